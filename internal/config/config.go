@@ -1,0 +1,152 @@
+// Package config owns .wikitool.yml, and which files it makes pages.
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/fault"
+	"wikitool/internal/glob"
+	"wikitool/internal/page"
+)
+
+// FileName is the name of the configuration file, at the wiki's root.
+const FileName = ".wikitool.yml"
+
+// Config is the wiki's settings. Paths and globs are relative to the root.
+type Config struct {
+	Pages       []string
+	Sources     []string
+	Exclude     []string
+	Types       string
+	Languages   []string
+	WantedPages bool
+	Links       Links
+	// Lint is in the order of the file.
+	Lint    []LintSetting
+	Publish Publish
+}
+
+// Links says how links are read.
+type Links struct {
+	// LabelFirst selects the pipe order of a GitHub wiki.
+	LabelFirst bool
+	// SiteRoot is the folder in which links that start with SitePrefix begin.
+	// It is empty if the wiki does not say.
+	SiteRoot   string
+	SitePrefix string
+}
+
+// LintSetting gives a rule a severity, in the files that Glob matches or in all.
+type LintSetting struct {
+	Glob, Rule, Severity string
+	Line                 int
+}
+
+// Publish is the policy that the gates apply, and the default remote.
+type Publish struct {
+	Remote         string
+	ConfirmAt      ConfirmAt
+	Uncounted      []string
+	Immutable      []string
+	AppendOnly     []string
+	AllowedSecrets []string
+}
+
+// ConfirmAt holds the figures at which a change needs a token.
+type ConfirmAt struct {
+	Files, Lines, DeletedPages, FilesPerHour int
+}
+
+// Default returns the settings of a wiki that has no configuration file.
+func Default() Config {
+	return Config{
+		Pages: []string{"."}, Sources: []string{"raw"}, Types: "types", Languages: []string{"en"},
+		Links:   Links{SitePrefix: "/"},
+		Publish: Publish{Remote: "origin", ConfirmAt: ConfirmAt{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20}},
+	}
+}
+
+// Load reads the configuration of the wiki at root.
+func Load(root string) (Config, error) {
+	name := filepath.Join(root, FileName)
+	info, err := os.Lstat(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		return Default(), fault.Usage("config", "%s is not a regular file", FileName).Then("Replace it with a file, or remove it.")
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return Default(), fault.Usage("config", "cannot read %s: %w", FileName, err).Then("Check the file's permissions.")
+	}
+	return Parse(data)
+}
+
+// RootEnv names the wiki's root, unless a flag does.
+const RootEnv = "WIKITOOL_ROOT"
+
+// FromRoot turns a path that someone typed in the folder cwd into one from the
+// root. It is taken from cwd, as a shell would, unless only the root has it.
+func FromRoot(root, cwd, typed string) string {
+	exists := func(name string) bool {
+		_, err := os.Lstat(name)
+		return err == nil
+	}
+	full := typed
+	if !filepath.IsAbs(typed) {
+		if full = filepath.Join(cwd, typed); !exists(full) && exists(filepath.Join(root, typed)) {
+			return filepath.ToSlash(filepath.Clean(typed))
+		}
+	}
+	if !atomicfile.Inside(filepath.Dir(full), root) && atomicfile.Resolve(full) == atomicfile.Resolve(root) {
+		return "."
+	}
+	full = filepath.Join(atomicfile.Resolve(filepath.Dir(full)), filepath.Base(full))
+	if relative, err := filepath.Rel(atomicfile.Resolve(root), full); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(filepath.Clean(typed))
+}
+
+// FindRoot returns the nearest folder at or above dir that has a configuration
+// file, else the top of the git work tree, else dir.
+func FindRoot(dir string) string {
+	for at := dir; ; at = filepath.Dir(at) {
+		// A configuration above a repository's top belongs to some other wiki.
+		for _, marker := range [...]string{FileName, ".git"} {
+			if _, err := os.Lstat(filepath.Join(at, marker)); err == nil {
+				return at
+			}
+		}
+		if at == filepath.Dir(at) {
+			return dir
+		}
+	}
+}
+
+func underAny(file string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return glob.Under(file, folder) })
+}
+
+func (c *Config) hidden(file string) bool {
+	return strings.HasPrefix(file, ".") || strings.Contains(file, "/.") || glob.Match(c.Exclude, file)
+}
+
+// IsPage reports whether a file that git does not ignore is a page.
+func (c *Config) IsPage(file string) bool {
+	return page.SyntaxOf(file) != page.NoSyntax && (underAny(file, c.Pages) || glob.Under(file, c.Types)) &&
+		!underAny(file, c.Sources) && !c.hidden(file)
+}
+
+// IsSource reports whether file is source material.
+func (c *Config) IsSource(file string) bool { return underAny(file, c.Sources) && !c.hidden(file) }
+
+// ParseOptions returns the settings that a parser needs.
+func (c *Config) ParseOptions() page.Options { return page.Options{LabelFirst: c.Links.LabelFirst} }

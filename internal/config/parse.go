@@ -1,0 +1,198 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/fields"
+	"wikitool/internal/glob"
+	"wikitool/internal/near"
+	"wikitool/internal/terms"
+	"wikitool/internal/textfile"
+)
+
+// Parse reads a configuration file. With an error, it returns the defaults.
+func Parse(data []byte) (Config, error) {
+	file, err := textfile.Decode(data)
+	if err != nil {
+		return Default(), fault.Usage("config", "cannot read %s: %w", FileName, err).Then("Save it as UTF-8.")
+	}
+	tree, syntaxErr := fields.ParseYAML(file.Text, 1)
+	if syntaxErr != nil {
+		return Default(), ErrorAt(syntaxErr.Line, "%s", syntaxErr.Message)
+	}
+	c := Default()
+	at := &c.Publish.ConfirmAt
+	err = section(keys{
+		"pages":        list(&c.Pages, folder),
+		"sources":      list(&c.Sources, folder),
+		"exclude":      list(&c.Exclude, pattern),
+		"types":        scalar(&c.Types, folder),
+		"languages":    list(&c.Languages, oneOf(terms.Languages()...)),
+		"wanted_pages": scalar(&c.WantedPages, boolean),
+		"lint":         func(v fields.Value) error { return c.readLint(v, "") },
+		"links": section(keys{
+			"label_first": scalar(&c.Links.LabelFirst, boolean),
+			"site_root":   scalar(&c.Links.SiteRoot, folder),
+			"site_prefix": scalar(&c.Links.SitePrefix, func(s string) (string, error) { return path.Clean("/" + s), nil }),
+		}),
+		"publish": section(keys{
+			"remote":          scalar(&c.Publish.Remote, word),
+			"uncounted":       list(&c.Publish.Uncounted, pattern),
+			"immutable":       list(&c.Publish.Immutable, pattern),
+			"append_only":     list(&c.Publish.AppendOnly, pattern),
+			"allowed_secrets": list(&c.Publish.AllowedSecrets, word),
+			"confirm_at": section(keys{
+				"files": scalar(&at.Files, positive), "lines": scalar(&at.Lines, positive),
+				"deleted_pages": scalar(&at.DeletedPages, positive), "files_per_hour": scalar(&at.FilesPerHour, positive),
+			}),
+		}),
+	})(tree)
+	if err != nil {
+		return Default(), err
+	}
+	return c, nil
+}
+
+// ErrorAt reports a fault on a line of the configuration file.
+func ErrorAt(line int, format string, args ...any) error {
+	return fault.Usage("config", "%s:%d: %s", FileName, line, fmt.Sprintf(format, args...)).
+		Then("Correct that line, or delete it to use the default.")
+}
+
+// A reader stores one setting.
+type reader func(fields.Value) error
+
+type keys map[string]reader
+
+func section(known keys) reader {
+	return func(v fields.Value) error {
+		if v.Kind != fields.Map {
+			return ErrorAt(v.Line, `%s must hold lines of "key: value"`, v.Key)
+		}
+		for _, item := range v.Items {
+			read, ok := known[item.Key]
+			if !ok {
+				names := slices.Sorted(maps.Keys(known))
+				return ErrorAt(item.Line, "unknown key %q%s; the keys here are %s", item.Key, near.Hint(item.Key, names), strings.Join(names, ", "))
+			}
+			if item.Kind == fields.Null {
+				continue
+			}
+			if err := read(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func scalar[T any](dst *T, parse func(string) (T, error)) reader {
+	return func(v fields.Value) (err error) {
+		if v.Kind == fields.List || v.Kind == fields.Map || v.Kind == fields.Null {
+			return ErrorAt(v.Line, "%s needs a single value here", v.Key)
+		}
+		if *dst, err = parse(strings.TrimSpace(v.Text)); err != nil {
+			return ErrorAt(v.Line, "%s: %v", v.Key, err)
+		}
+		return nil
+	}
+}
+
+func list(dst *[]string, parse func(string) (string, error)) reader {
+	return func(v fields.Value) error {
+		items := v.Items
+		if v.Kind != fields.List {
+			items = []fields.Value{v}
+		}
+		*dst = make([]string, len(items))
+		for i, item := range items {
+			item.Key = v.Key
+			if err := scalar(&(*dst)[i], parse)(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (c *Config) readLint(v fields.Value, within string) error {
+	if v.Kind != fields.Map {
+		return ErrorAt(v.Line, `lint must hold lines of "rule: severity"`)
+	}
+	for _, item := range v.Items {
+		if item.Kind == fields.Map && within == "" {
+			files, err := pattern(item.Key)
+			if err != nil {
+				return ErrorAt(item.Line, "%v", err)
+			}
+			if err := c.readLint(item, files); err != nil {
+				return err
+			}
+			continue
+		}
+		setting := LintSetting{Glob: within, Rule: item.Key, Line: item.Line}
+		if err := scalar(&setting.Severity, oneOf("error", "warning", "off"))(item); err != nil {
+			return err
+		}
+		c.Lint = append(c.Lint, setting)
+	}
+	return nil
+}
+
+func word(s string) (string, error) {
+	if s == "" {
+		return "", fmt.Errorf("%q is empty", s)
+	}
+	return s, nil
+}
+
+func folder(s string) (string, error) {
+	clean := path.Clean(strings.TrimLeft(strings.ReplaceAll(s, `\`, "/"), "/"))
+	if glob.Under(clean, "..") {
+		return "", fmt.Errorf("%q is outside the wiki's root", s)
+	}
+	return clean, nil
+}
+
+func pattern(s string) (string, error) {
+	clean := path.Clean(strings.TrimLeft(s, "/"))
+	if s == "" || !doublestar.ValidatePattern(clean) {
+		return "", fmt.Errorf("%q is not a valid glob", s)
+	}
+	return clean, nil
+}
+
+func boolean(s string) (bool, error) {
+	switch strings.ToLower(s) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither true nor false", s)
+}
+
+func positive(s string) (int, error) {
+	n, err := strconv.Atoi(s)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("%q is not a whole number of 1 or more", s)
+	}
+	return n, nil
+}
+
+func oneOf(names ...string) func(string) (string, error) {
+	return func(s string) (string, error) {
+		if lower := strings.ToLower(s); slices.Contains(names, lower) {
+			return lower, nil
+		}
+		return "", fmt.Errorf("%q is not one of %s", s, strings.Join(names, ", "))
+	}
+}

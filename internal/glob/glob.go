@@ -1,0 +1,29 @@
+// Package glob matches slash-separated paths against folders and patterns.
+package glob
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Under reports whether file is folder or lies inside it.
+func Under(file, folder string) bool {
+	return folder == "." || strings.HasPrefix(file, folder) && (len(file) == len(folder) || file[len(folder)] == '/')
+}
+
+// Match reports whether one of globs matches file or a folder that holds it.
+func Match(globs []string, file string) bool {
+	for _, glob := range globs {
+		if Under(file, glob) {
+			return true
+		}
+		for name := file; name != "." && name != "/"; name = path.Dir(name) {
+			if doublestar.MatchUnvalidated(glob, name) {
+				return true
+			}
+		}
+	}
+	return false
+}

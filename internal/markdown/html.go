@@ -1,0 +1,83 @@
+package markdown
+
+import (
+	"html"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/text"
+
+	"wikitool/internal/page"
+)
+
+const space = " \t\r\n"
+
+// html records the anchors, links and silencing comments in a run of raw HTML.
+func (w *walker) html(span text.Index) {
+	raw := w.body[:span.Stop]
+	for at := span.Start; ; {
+		i := strings.IndexByte(raw[at:], '<')
+		if i < 0 {
+			return
+		}
+		at += i
+		if rest, ok := strings.CutPrefix(raw[at:], "<!--"); ok {
+			comment, _, _ := strings.Cut(rest, "-->")
+			if strings.Contains(comment, page.SilenceWord) {
+				line := w.lines.Line(w.page.Body + at)
+				alone := strings.TrimSpace(w.lines.Text(line)) == "<!--"+comment+"-->"
+				w.page.AddSilence(comment, line, alone)
+			}
+			at += len("<!--") + len(comment)
+			continue
+		}
+		at = w.tag(raw, at)
+	}
+}
+
+// tag reads the tag that opens at start, and returns the offset at which it stopped.
+func (w *walker) tag(raw string, start int) int {
+	at := start + 1
+	until := func(stops string) string {
+		n := strings.IndexAny(raw[at:], stops)
+		if n < 0 {
+			n = len(raw) - at
+		}
+		at += n
+		return raw[at-n : at]
+	}
+	skipSpace := func() { at = len(raw) - len(strings.TrimLeft(raw[at:], space)) }
+	element := strings.ToLower(until(space + "<>"))
+	if element == "script" || element == "style" {
+		return len(raw)
+	}
+	for skipSpace(); at < len(raw) && raw[at] != '>' && raw[at] != '<'; skipSpace() {
+		name := strings.ToLower(until(space + "=<>"))
+		if skipSpace(); !strings.HasPrefix(raw[at:], "=") {
+			continue
+		}
+		at++
+		skipSpace()
+		stops, quoted := space+">", at < len(raw) && (raw[at] == '"' || raw[at] == '\'')
+		if quoted {
+			stops = raw[at : at+1]
+			at++
+		}
+		value := until(stops)
+		switch {
+		case name == "id", name == "name":
+			w.page.IDs = append(w.page.IDs, html.UnescapeString(value))
+		case name == "href" && element == "a", name == "src" && element == "img":
+			if ref, ok := page.ParseURL(html.UnescapeString(strings.TrimSpace(value))); ok && !strings.HasPrefix(value, "{") {
+				ref.Start, ref.End = at-len(value), at
+				if element == "img" {
+					ref.Flags = page.Embed
+				}
+				w.addRef(start, ref)
+			}
+		}
+		if quoted && at < len(raw) {
+			at++
+		}
+	}
+	return at
+}

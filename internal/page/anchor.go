@@ -1,0 +1,146 @@
+package page
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Slug returns the anchor that GitHub gives a heading's rendered text.
+func Slug(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-', unicode.IsLetter(r), unicode.IsDigit(r), r == '_':
+			return unicode.ToLower(r)
+		case r >= utf8.RuneSelf && unicode.In(r, unicode.M, unicode.Nl, unicode.Pc, unicode.Other_Alphabetic):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.ReplaceAll(title, "İ", "i\u0307"))
+}
+
+// Hyphenate returns the letters and digits of s in lower case, with one hyphen for each run of anything else.
+func Hyphenate(s string) string {
+	return strings.Join(strings.FieldsFunc(Fold(s), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }), "-")
+}
+
+// Slugger numbers repeated anchors within one page, as GitHub does.
+type Slugger map[string]int
+
+// Next returns the anchor of the page's next heading.
+func (s Slugger) Next(title string) string {
+	base := Slug(title)
+	slug := base
+	for {
+		if _, taken := s[slug]; !taken {
+			s[slug] = 0
+			return slug
+		}
+		s[base]++
+		slug = base + "-" + strconv.Itoa(s[base])
+	}
+}
+
+// Fold removes the differences of case and Unicode form between names.
+func Fold(s string) string {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return strings.ToLower(norm.NFC.String(s))
+		}
+	}
+	return strings.ToLower(s)
+}
+
+// headingKey is the form in which Obsidian compares a link with a heading.
+func headingKey(s string) string {
+	return strings.Join(strings.FieldsFunc(Fold(s), func(r rune) bool {
+		return unicode.IsSpace(r) || r < utf8.RuneSelf && !strings.ContainsRune("-_'", r) && (unicode.IsPunct(r) || unicode.IsSymbol(r))
+	}), " ")
+}
+
+// Anchors finds the places in one page. It is safe for concurrent use.
+type Anchors struct {
+	page     *Page
+	exact    map[string]int
+	byTitle  map[string][]int
+	byFolded map[string]int
+}
+
+// NoSection is the index of a place that is in the page but is not a section.
+const NoSection = -1
+
+// Anchors indexes the places in p.
+func (p *Page) Anchors() *Anchors {
+	a := &Anchors{p, map[string]int{}, map[string][]int{}, map[string]int{}}
+	for _, id := range p.IDs {
+		a.exact[id], a.byFolded[Fold(id)] = NoSection, NoSection
+	}
+	for i, s := range slices.Backward(p.Sections) {
+		a.exact[s.Anchor], a.byFolded[Fold(s.Anchor)] = i, i
+	}
+	for i, s := range p.Sections {
+		key := headingKey(s.Title)
+		a.byTitle[key] = append(a.byTitle[key], i)
+	}
+	return a
+}
+
+// Exact reports whether fragment is an anchor just as it is written.
+func (a *Anchors) Exact(fragment string) bool {
+	_, ok := a.exact[fragment]
+	return ok && !strings.HasPrefix(fragment, "^")
+}
+
+// Find returns the section that fragment names: by anchor, by a heading's text
+// in any case, or by a path of headings joined with #.
+func (a *Anchors) Find(fragment string) (section int, ok bool) {
+	if i, ok := a.exact[fragment]; ok {
+		return i, true
+	}
+	if strings.HasPrefix(fragment, "^") {
+		i, ok := a.byFolded[Fold(fragment)]
+		return i, ok
+	}
+	if found := a.byTitle[headingKey(fragment)]; len(found) > 0 {
+		// "C" and "C++" have one key, so prefer the very text.
+		very := slices.IndexFunc(found, func(i int) bool { return strings.EqualFold(a.page.Sections[i].Title, fragment) })
+		return found[max(very, 0)], true
+	}
+	for _, form := range [...]string{Fold(strings.TrimPrefix(fragment, "user-content-")), Fold(Slug(fragment))} {
+		if i, ok := a.byFolded[form]; ok && !strings.Contains(fragment, "#") {
+			return i, true
+		}
+	}
+	return a.FindPath(strings.Split(fragment, "#"))
+}
+
+// FindPath returns the section reached through headings, each inside the one before.
+func (a *Anchors) FindPath(steps []string) (section int, ok bool) {
+	if len(steps) < 2 || len(steps) > 8 {
+		return 0, false
+	}
+	return a.descend(steps, 0, len(a.page.Sections))
+}
+
+func (a *Anchors) descend(steps []string, from, to int) (int, bool) {
+	key := headingKey(steps[0])
+	for i := from; i < to; i++ {
+		s := a.page.Sections[i]
+		if s.Anchor != steps[0] && headingKey(s.Title) != key && Slug(s.Title) != strings.ToLower(steps[0]) {
+			continue
+		}
+		if len(steps) == 1 {
+			return i, true
+		}
+		if found, ok := a.descend(steps[1:], i+1, a.page.After(i)); ok {
+			return found, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,51 @@
+package page
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"wikitool/internal/textfile"
+)
+
+// Opening returns the first paragraph of the page's text, and its line.
+func (p *Page) Opening(text string) (line int, paragraph string) {
+	line, n, next, offset := 1, 0, 0, 0
+	start, end := -1, len(text)
+	for row := range strings.Lines(text) {
+		n++
+		for next < len(p.Sections) && p.Sections[next].Body <= offset {
+			next++
+		}
+		trimmed := strings.TrimSpace(row)
+		skip := offset < p.Body || trimmed == "" || next < len(p.Sections) && offset >= p.Sections[next].Start
+		if start >= 0 && skip {
+			end = offset
+			break
+		}
+		if start < 0 && !skip && !isDecoration(trimmed) {
+			line, start = n, offset
+		}
+		offset += len(row)
+	}
+	if start < 0 {
+		return 1, p.Summary
+	}
+	return line, strings.TrimSpace(textfile.LF(text[start:end]))
+}
+
+// Etag returns a short digest of text, which is the same for any kind of line end.
+func Etag(text string) string {
+	sum := sha256.Sum256([]byte(textfile.LF(text)))
+	return hex.EncodeToString(sum[:6])
+}
+
+// isDecoration reports whether a line is a badge, a rule, a comment or the like, and no prose.
+func isDecoration(line string) bool {
+	for _, opener := range [...]string{"![", "[![", "<!--", "---", "***"} {
+		if strings.HasPrefix(line, opener) && (len(opener) != 3 || opener == "[![" || strings.Trim(line, opener) == "") {
+			return true
+		}
+	}
+	return line[0] == '<' && strings.IndexByte(line, '>') == len(line)-1
+}

@@ -1,0 +1,186 @@
+// Package page owns the model that every syntax is parsed into, and frontmatter.
+package page
+
+import (
+	"path"
+	"strings"
+
+	"wikitool/internal/fields"
+)
+
+// MaxSize is the size of the largest page that is read.
+const MaxSize = 16 << 20
+
+// Page is what is known of one file without looking at any other. Offsets
+// count bytes of the decoded text. A Page is not changed once it is parsed.
+type Page struct {
+	Path    string
+	Title   string
+	Type    string
+	Summary string
+	Aliases []string
+	Tags    []string
+	Fields  fields.Value
+
+	// Body is the offset at which the frontmatter ends.
+	Body  int
+	Size  int
+	Lines int
+	Words int
+
+	Sections []Section
+	// IDs are the anchors that open no section: HTML ids, and block ids with their ^.
+	IDs      []string
+	Refs     []Ref
+	Problems []Problem
+	Silences []Silence
+	// Unreadable says why the page, or its frontmatter, could not be read.
+	Unreadable string
+}
+
+// Section is a heading. It runs to the next heading of the same or a lower level.
+type Section struct {
+	Level  int
+	Title  string
+	Anchor string
+	Line   int
+	// Start is the offset of the heading's first line, and Body that of the line after its last.
+	Start, Body int
+}
+
+// RefKind is the notation of a reference, which decides how it is resolved.
+type RefKind uint8
+
+// The notations.
+const (
+	// Wikilink is [[name]].
+	Wikilink RefKind = iota
+	// Link is a URL: a Markdown link or image, or an HTML attribute.
+	Link
+	// Source is an entry of the "sources" field, which may also be free text.
+	Source
+)
+
+// RefFlags say how a reference was written.
+type RefFlags uint8
+
+// The flags.
+const (
+	Embed RefFlags = 1 << iota
+	InField
+	InTable
+	// Labelled marks a wikilink with a pipe.
+	Labelled
+)
+
+// Ref points at a page, a section or a file. External URLs are not recorded.
+type Ref struct {
+	Kind  RefKind
+	Flags RefFlags
+	// Target and Fragment are decoded. An empty Target is the page itself.
+	Target, Fragment string
+	Line, Column     int
+	// Start and End enclose the target and fragment as written. They are equal
+	// if the text is not there verbatim, as in a folded YAML string.
+	Start, End int
+}
+
+// Has reports whether the reference has the flag.
+func (r Ref) Has(flag RefFlags) bool { return r.Flags&flag != 0 }
+
+// String returns the destination, for messages.
+func (r Ref) String() string {
+	s := r.Target
+	if r.Fragment != "" {
+		s += "#" + r.Fragment
+	}
+	if r.Kind == Wikilink {
+		return "[[" + s + "]]"
+	}
+	return s
+}
+
+// Problem is a fault that shows in the file alone.
+type Problem struct {
+	Rule         string
+	Line, Column int
+	Message      string
+	// Key tells the problem from others of its rule, wherever its line moves.
+	Key string
+	Fix Edit
+}
+
+// Edit replaces the text between two offsets. The zero Edit changes nothing.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Silence is a comment that switches a rule off on one line.
+type Silence struct {
+	Line int
+	// Rule is empty for all rules.
+	Rule string
+}
+
+// Syntax is a markup language.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	NoSyntax Syntax = iota
+	Markdown
+)
+
+// SyntaxOf tells a file's syntax from its name.
+func SyntaxOf(name string) Syntax {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".md", ".markdown", ".mdx":
+		return Markdown
+	}
+	return NoSyntax
+}
+
+// TrimExt drops the extension of a page's name, and leaves other names alone.
+func TrimExt(name string) string {
+	if SyntaxOf(name) == NoSyntax {
+		return name
+	}
+	return name[:len(name)-len(path.Ext(name))]
+}
+
+// Name returns the file's name without its folder or a page's extension.
+func Name(file string) string { return TrimExt(path.Base(file)) }
+
+// IsTemplate reports whether file lies in a folder of templates.
+func IsTemplate(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		folder = strings.ToLower(folder)
+		if strings.HasSuffix(folder, "templates") || strings.TrimLeft(folder, "_") == "template" {
+			return true
+		}
+	}
+	return false
+}
+
+// HasPlaceholder reports whether s holds a template expression.
+func HasPlaceholder(s string) bool {
+	return strings.Contains(s, "{{") || strings.Contains(s, "<%") || strings.Contains(s, "{%") || strings.Contains(s, "${")
+}
+
+// After returns the index of the first section that is not i or inside it.
+func (p *Page) After(i int) int {
+	next := i + 1
+	for next < len(p.Sections) && p.Sections[next].Level > p.Sections[i].Level {
+		next++
+	}
+	return next
+}
+
+// End returns the offset and the line just past section i and its children.
+func (p *Page) End(i int) (offset, line int) {
+	if next := p.After(i); next < len(p.Sections) {
+		return p.Sections[next].Start, p.Sections[next].Line
+	}
+	return p.Size, p.Lines + 1
+}

@@ -1,0 +1,48 @@
+package page
+
+import "strings"
+
+// ScanConflicts records the markers of an unfinished merge. A line of seven "="
+// alone is a heading's underline, and markers in code are examples.
+func (p *Page) ScanConflicts(text string, inCode func(offset int) bool) {
+	if !strings.Contains(text, "<<<<<<<") && !strings.Contains(text, ">>>>>>>") {
+		return
+	}
+	offset, n, open := 0, 0, false
+	for line := range strings.Lines(text) {
+		n++
+		marker, _, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
+		if (marker == "<<<<<<<" || marker == ">>>>>>>" && !open) && !inCode(offset) {
+			p.Problems = append(p.Problems, Problem{
+				Rule: "conflict-markers", Line: n, Column: 1,
+				Message: "a merge conflict was left here; keep the right text and delete the marker lines",
+			})
+			open = marker == "<<<<<<<"
+		} else if marker == ">>>>>>>" {
+			open = false
+		}
+		offset += len(line)
+	}
+}
+
+// SilenceWord starts a comment that silences findings.
+const SilenceWord = "wikitool-ignore"
+
+// AddSilence records comment, the text inside a comment's marks, if it
+// silences findings. One that is alone on its line applies to the next.
+func (p *Page) AddSilence(comment string, line int, alone bool) {
+	comment, _, _ = strings.Cut(comment, " -- ")
+	words := strings.FieldsFunc(comment, func(r rune) bool { return strings.ContainsRune(" \t\r\n,:", r) })
+	if len(words) == 0 || words[0] != SilenceWord {
+		return
+	}
+	if alone {
+		line++
+	}
+	if len(words) == 1 {
+		words = append(words, "")
+	}
+	for _, rule := range words[1:] {
+		p.Silences = append(p.Silences, Silence{line, rule})
+	}
+}

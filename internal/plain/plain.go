@@ -1,0 +1,127 @@
+// Package plain keeps users' text as text on a terminal, in JSON and in a shell.
+package plain
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// dangerous reports whether r can move the cursor or reorder what is shown.
+func dangerous(r rune) bool {
+	return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+}
+
+// Text spells out control characters, apart from line feeds and tabs.
+func Text(s string) string {
+	return escape(s, func(r rune) bool { return r != '\n' && r != '\t' && dangerous(r) })
+}
+
+// Line spells out every control character, so that s stays on one line.
+func Line(s string) string { return escape(s, dangerous) }
+
+func escape(s string, unsafe func(rune) bool) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, unsafe) {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if unsafe(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// JSON encodes v on one line. It also escapes the control characters that the
+// standard encoder lets through.
+func JSON(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		return nil, err
+	}
+	rest := bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+	var out []byte
+	for {
+		i := bytes.IndexFunc(rest, dangerous)
+		if i < 0 && out == nil {
+			return rest, nil
+		} else if i < 0 {
+			return append(out, rest...), nil
+		}
+		r, size := utf8.DecodeRune(rest[i:])
+		out = fmt.Appendf(append(out, rest[:i]...), `\u%04x`, r)
+		rest = rest[i+size:]
+	}
+}
+
+// Shell quotes each word for a POSIX shell, where it needs it, and joins them.
+func Shell(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, w := range words {
+		special := func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:=@+,", r)
+		}
+		if w == "" || strings.ContainsFunc(w, special) {
+			w = "'" + strings.ReplaceAll(w, "'", `'\''`) + "'"
+		}
+		quoted[i] = w
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Clip shortens s to at most limit bytes, and marks the cut.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return Prefix(s, max(limit-len("…"), 0)) + "…"
+}
+
+// Prefix returns the longest start of s that has at most n bytes and splits no character.
+func Prefix(s string, n int) string {
+	if n >= len(s) {
+		return s
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n]
+}
+
+// Count writes a number with its noun: "1 page", "1,200 pages".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Number writes a count with commas between thousands.
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
+}
+
+// List joins the first few names and counts the rest.
+func List(names []string, most int) string {
+	shown := make([]string, min(len(names), most))
+	for i := range shown {
+		shown[i] = Clip(Line(names[i]), 120)
+	}
+	s := strings.Join(shown, ", ")
+	if len(names) > most {
+		s += " and " + Number(len(names)-most) + " more"
+	}
+	return s
+}

@@ -1,0 +1,176 @@
+package terms
+
+import (
+	"path"
+	"strings"
+
+	"wikitool/internal/fields"
+	"wikitool/internal/page"
+)
+
+// How many times a word counts in each place. Headings are also part of the body.
+const (
+	weightName    = 3
+	weightSummary = 2
+	weightTag     = 2
+	weightHeading = 1
+	weightPath    = 1
+	weightBody    = 1
+)
+
+// The counts under a NameKey, by how strongly the name stands for the page.
+const (
+	NamedByFile = 1 + iota
+	NamedByAlias
+	NamedByTitle
+)
+
+// A page of more than longPage words is also indexed by passage: a section, or
+// passageWords words of a longer one.
+const (
+	longPage     = 5000
+	passageWords = 400
+)
+
+// Term is a key's weighted count in one page.
+type Term struct {
+	Key   string
+	Count int
+	// Passages lists where a long page has the term. It is empty for a short
+	// page, and for a term that describes the whole page, as its title's do.
+	Passages []int32
+}
+
+// Analyzer counts the terms of pages. It remembers tokens between pages, and
+// is not safe for concurrent use.
+type Analyzer struct {
+	stemmer Stemmer
+	byToken map[string][]int32
+	byWord  map[string][]int32
+	tallies []tally
+	touched []int32
+	length  int
+}
+
+type tally struct {
+	Term
+	everywhere bool
+}
+
+// NewAnalyzer returns an analyzer that stems with s.
+func NewAnalyzer(s Stemmer) *Analyzer {
+	return &Analyzer{stemmer: s, byToken: map[string][]int32{}, byWord: map[string][]int32{}}
+}
+
+const wholePage = -1
+
+// Analyze returns the terms of a page, and its weighted length in tokens.
+func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int) {
+	a.touched, a.length = a.touched[:0], 0
+	a.add(p.Title, weightName)
+	a.add(strings.Join(p.Aliases, " "), weightName)
+	a.add(p.Summary, weightSummary)
+	a.add(strings.Join(p.Tags, " "), weightTag)
+	a.add(path.Dir(p.Path)+" "+page.Name(p.Path), weightPath)
+	if p.Fields.Kind != fields.Map {
+		a.add(text[:p.Body], weightBody)
+	}
+	for _, field := range p.Fields.Items {
+		if field.Text == "" || field.Text != p.Title && field.Text != p.Summary {
+			a.add(strings.Join(field.Strings(), " "), weightBody)
+		}
+	}
+	a.addBody(p, text)
+
+	terms = make([]Term, len(a.touched), len(a.touched)+len(p.Aliases)+2)
+	for i, id := range a.touched {
+		t := &a.tallies[id]
+		terms[i] = t.Term
+		*t = tally{Term: Term{Key: t.Key}}
+	}
+	named := map[string]int{NameKey(page.Name(p.Path)): NamedByFile}
+	for _, alias := range p.Aliases {
+		named[NameKey(alias)] = NamedByAlias
+	}
+	named[NameKey(p.Title)] = NamedByTitle
+	for key, strength := range named {
+		terms = append(terms, Term{Key: key, Count: strength})
+	}
+	return terms, a.length
+}
+
+func (a *Analyzer) addBody(p *page.Page, text string) {
+	if p.Words <= longPage {
+		a.add(text[p.Body:], weightBody)
+		for _, s := range p.Sections {
+			if s.Title != p.Title {
+				a.add(s.Title, weightHeading)
+			}
+		}
+		return
+	}
+	passage, words, next := int32(0), 0, 0
+	for at, token := range Tokens(text[p.Body:]) {
+		for ; next < len(p.Sections) && p.Sections[next].Start <= p.Body+at; next++ {
+			words = passageWords
+		}
+		if words++; words > passageWords {
+			passage, words = passage+1, 1
+		}
+		weight := weightBody
+		if next > 0 && p.Body+at < p.Sections[next-1].Body {
+			weight += weightHeading
+		}
+		a.count(token, weight, passage)
+	}
+}
+
+func (a *Analyzer) add(text string, weight int) {
+	for _, token := range Tokens(text) {
+		a.count(token, weight, wholePage)
+	}
+}
+
+func (a *Analyzer) count(token string, weight int, passage int32) {
+	ids, ok := a.byToken[token]
+	if !ok {
+		ids = a.learn(token)
+	}
+	a.length += weight
+	for _, id := range ids {
+		t := &a.tallies[id]
+		if t.Count == 0 {
+			a.touched = append(a.touched, id)
+		}
+		t.Count += weight
+		if passage == wholePage {
+			t.everywhere = true
+		} else if n := len(t.Passages); !t.everywhere && (n == 0 || t.Passages[n-1] != passage) {
+			t.Passages = append(t.Passages, passage)
+		}
+	}
+}
+
+func (a *Analyzer) learn(token string) []int32 {
+	// The copy keeps the page's text from living as long as the analyzer.
+	token = strings.Clone(token)
+	var ids []int32
+	for _, word := range Words(token) {
+		known, ok := a.byWord[word]
+		if !ok {
+			for _, stem := range a.stemmer.Stems(word) {
+				known = append(known, int32(len(a.tallies)))
+				a.tallies = append(a.tallies, tally{Term: Term{Key: Key(stem, word)}})
+			}
+			a.byWord[word] = known
+		}
+		ids = append(ids, known...)
+	}
+	if IsUnspaced(token) {
+		// Such a run is a whole clause, which will not come again.
+		a.length += len(ids) / 4
+	} else {
+		a.byToken[token] = ids
+	}
+	return ids
+}
