@@ -1,0 +1,127 @@
+package cache
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+)
+
+// encoder writes numbers as varints, and strings with their length.
+type encoder struct{ buf []byte }
+
+func (e *encoder) int(ns ...int) {
+	for _, n := range ns {
+		e.buf = binary.AppendUvarint(e.buf, uint64(n))
+	}
+}
+
+func (e *encoder) fixed(ns ...int64) {
+	for _, n := range ns {
+		e.buf = binary.LittleEndian.AppendUint64(e.buf, uint64(n))
+	}
+}
+
+func (e *encoder) bool(b bool) {
+	if b {
+		e.int(1)
+	} else {
+		e.int(0)
+	}
+}
+
+func (e *encoder) string(ss ...string) {
+	for _, s := range ss {
+		e.int(len(s))
+		e.buf = append(e.buf, s...)
+	}
+}
+
+func (e *encoder) strings(ss []string) {
+	e.int(len(ss))
+	e.string(ss...)
+}
+
+func (e *encoder) stamp(s Stamp) { e.fixed(s.Size, s.Modified, s.Changed, s.Inode) }
+
+// seal ends the record that began at start with its checksum.
+func (e *encoder) seal(start int) span {
+	e.buf = binary.LittleEndian.AppendUint32(e.buf, crc32.ChecksumIEEE(e.buf[start:]))
+	return span{start, len(e.buf) - start}
+}
+
+// span is the place of a sealed record.
+type span struct{ offset, size int }
+
+// unseal returns a decoder for a record, which has failed if the checksum is wrong.
+func unseal(record []byte) decoder {
+	n := len(record) - crc32.Size
+	if n < 0 || crc32.ChecksumIEEE(record[:n]) != binary.LittleEndian.Uint32(record[n:]) {
+		return decoder{failed: true}
+	}
+	return decoder{rest: string(record[:n])}
+}
+
+// decoder reads what encoder wrote. After a fault it returns zero values.
+type decoder struct {
+	rest   string
+	failed bool
+}
+
+func (d *decoder) fail() { *d = decoder{failed: true} }
+
+func (d *decoder) int() int {
+	n := 0
+	for i := 0; i < len(d.rest) && i < 8; i++ {
+		c := d.rest[i]
+		if n |= int(c&0x7f) << (7 * i); c < 0x80 {
+			d.rest = d.rest[i+1:]
+			return n
+		}
+	}
+	d.fail()
+	return 0
+}
+
+// count reads the length of a list, which cannot exceed the bytes that are left.
+func (d *decoder) count() int {
+	n := d.int()
+	if n < 0 || n > len(d.rest) {
+		d.fail()
+		return 0
+	}
+	return n
+}
+
+func (d *decoder) fixed() int64 {
+	if len(d.rest) < 8 {
+		d.fail()
+		return 0
+	}
+	n := binary.LittleEndian.Uint64([]byte(d.rest[:8]))
+	d.rest = d.rest[8:]
+	return int64(n)
+}
+
+func (d *decoder) bool() bool { return d.int() != 0 }
+
+func (d *decoder) string() string {
+	n := d.count()
+	s := d.rest[:n]
+	d.rest = d.rest[n:]
+	return s
+}
+
+func (d *decoder) strings() []string { return decodeList(d, d.string) }
+
+func (d *decoder) stamp() Stamp { return Stamp{d.fixed(), d.fixed(), d.fixed(), d.fixed()} }
+
+func decodeList[T any](d *decoder, item func() T) []T {
+	n := d.count()
+	if n == 0 {
+		return nil
+	}
+	list := make([]T, n)
+	for i := range list {
+		list[i] = item()
+	}
+	return list
+}

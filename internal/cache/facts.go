@@ -1,0 +1,77 @@
+package cache
+
+import (
+	"wikitool/internal/fields"
+	"wikitool/internal/page"
+)
+
+// page and decoder.page list the same fields in the same order. A test fills
+// every field by reflection, so one that is forgotten here fails it.
+func (e *encoder) page(p *page.Page) {
+	e.string(p.Title, p.Type, p.Summary, p.Unreadable)
+	e.strings(p.Aliases)
+	e.strings(p.Tags)
+	e.strings(p.IDs)
+	e.value(p.Fields)
+	e.int(p.Body, p.Size, p.Lines, p.Words, len(p.Sections))
+	for _, s := range p.Sections {
+		e.string(s.Title, s.Anchor)
+		e.int(s.Level, s.Line, s.Start, s.Body)
+	}
+	e.int(len(p.Refs))
+	for _, r := range p.Refs {
+		e.string(r.Target, r.Fragment)
+		e.int(int(r.Kind), int(r.Flags), r.Line, r.Column, r.Start, r.End)
+	}
+	e.int(len(p.Problems))
+	for _, pr := range p.Problems {
+		e.string(pr.Rule, pr.Message, pr.Key, pr.Fix.Text)
+		e.int(pr.Line, pr.Column, pr.Fix.Start, pr.Fix.End)
+	}
+	e.int(len(p.Silences))
+	for _, s := range p.Silences {
+		e.string(s.Rule)
+		e.int(s.Line)
+	}
+}
+
+func (d *decoder) page(path string) *page.Page {
+	return &page.Page{
+		Path: path, Title: d.string(), Type: d.string(), Summary: d.string(), Unreadable: d.string(),
+		Aliases: d.strings(), Tags: d.strings(), IDs: d.strings(), Fields: d.value(0),
+		Body: d.int(), Size: d.int(), Lines: d.int(), Words: d.int(),
+		Sections: decodeList(d, func() page.Section {
+			return page.Section{Title: d.string(), Anchor: d.string(), Level: d.int(), Line: d.int(), Start: d.int(), Body: d.int()}
+		}),
+		Refs: decodeList(d, func() page.Ref {
+			return page.Ref{
+				Target: d.string(), Fragment: d.string(), Kind: page.RefKind(d.int()), Flags: page.RefFlags(d.int()),
+				Line: d.int(), Column: d.int(), Start: d.int(), End: d.int(),
+			}
+		}),
+		Problems: decodeList(d, func() page.Problem {
+			p := page.Problem{Rule: d.string(), Message: d.string(), Key: d.string(), Fix: page.Edit{Text: d.string()}}
+			p.Line, p.Column, p.Fix.Start, p.Fix.End = d.int(), d.int(), d.int(), d.int()
+			return p
+		}),
+		Silences: decodeList(d, func() page.Silence { return page.Silence{Rule: d.string(), Line: d.int()} }),
+	}
+}
+
+func (e *encoder) value(v fields.Value) {
+	e.string(v.Key, v.Text)
+	e.int(int(v.Kind), v.Line, len(v.Items))
+	for _, item := range v.Items {
+		e.value(item)
+	}
+}
+
+func (d *decoder) value(depth int) fields.Value {
+	if depth > 4*fields.MaxDepth {
+		d.fail()
+	}
+	return fields.Value{
+		Key: d.string(), Text: d.string(), Kind: fields.Kind(d.int()), Line: d.int(),
+		Items: decodeList(d, func() fields.Value { return d.value(depth + 1) }),
+	}
+}

@@ -1,0 +1,210 @@
+// Package cache owns the files that keep parsed pages and postings between runs.
+//
+// An index is one immutable file of checksummed records: a record for each
+// page, blocks of postings in key order, and a table of both at the end. Only
+// the table and the records that a query needs are read. Records are read
+// rather than mapped, so a file cut short under a reader cannot crash it.
+package cache
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sort"
+	"strings"
+	"sync/atomic"
+
+	"wikitool/internal/page"
+)
+
+// magic opens every cache file. Its number changes with the format.
+const magic = "wikitool cache 1\n"
+
+// Stamp is the stat data by which a file is known to be unchanged. The zero Stamp proves nothing.
+type Stamp struct{ Size, Modified, Changed, Inode int64 }
+
+// Entry is what the index knows of a page without reading its record.
+type Entry struct {
+	Path  string
+	Stamp Stamp
+	// Blob is git's binary id for the file's bytes.
+	Blob string
+	// Length is the weighted number of tokens.
+	Length     int
+	Unreadable bool
+}
+
+// Index is an open index. It is safe for concurrent use.
+type Index struct {
+	// Entries are sorted by path.
+	Entries []Entry
+
+	file    io.ReaderAt
+	size    int
+	records []span
+	blocks  []block
+	pages   []atomic.Pointer[page.Page]
+	damaged atomic.Bool
+}
+
+type block struct {
+	firstKey string
+	span
+}
+
+// Open returns the index in a file, or nil if it is missing, damaged, or was
+// built under another signature. The file closes when the index is collected.
+func Open(path, signature string) *Index {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	if info, err := f.Stat(); err == nil {
+		if ix, built := load(f, int(info.Size())); ix != nil && built == signature {
+			return ix
+		}
+	}
+	_ = f.Close() // it was only read
+	return nil
+}
+
+// FromBytes returns the index that a Builder finished.
+func FromBytes(data []byte) *Index {
+	ix, _ := load(bytes.NewReader(data), len(data))
+	return ix
+}
+
+// Verify reads every record of an index file, and reports the first fault.
+// A missing file, or one of another version, is no fault.
+func Verify(path string) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if bytes.HasPrefix(data, []byte("wikitool cache ")) && len(data) > len(magic) && !bytes.HasPrefix(data, []byte(magic)) {
+		return nil
+	}
+	if ix := FromBytes(data); ix != nil {
+		for i := range ix.Entries {
+			ix.Page(i)
+		}
+		ix.Scan("", func(string, Postings) {})
+		if !ix.Damaged() {
+			return nil
+		}
+	}
+	return errors.New("a checksum does not match")
+}
+
+func load(file io.ReaderAt, size int) (ix *Index, signature string) {
+	ix = &Index{file: file, size: size}
+	tail := ix.read(span{size - 8, 8})
+	if string(ix.read(span{0, len(magic)})) != magic || tail == nil {
+		return nil, ""
+	}
+	tableAt := int(binary.LittleEndian.Uint64(tail))
+	d := unseal(ix.read(span{tableAt, size - 8 - tableAt}))
+	signature = d.string()
+	n := d.count()
+	ix.Entries, ix.records, ix.pages = make([]Entry, n), make([]span, n), make([]atomic.Pointer[page.Page], n)
+	for i := range n {
+		ix.Entries[i] = Entry{Path: d.string(), Blob: d.string(), Stamp: d.stamp(), Length: d.int(), Unreadable: d.bool()}
+		ix.records[i] = span{d.int(), d.int()}
+	}
+	ix.blocks = decodeList(&d, func() block { return block{d.string(), span{d.int(), d.int()}} })
+	if d.failed {
+		return nil, ""
+	}
+	return ix, signature
+}
+
+func (ix *Index) read(s span) []byte {
+	if s.offset < 0 || s.size < 0 || s.size > ix.size-s.offset {
+		return nil
+	}
+	buf := make([]byte, s.size)
+	if n, _ := ix.file.ReadAt(buf, int64(s.offset)); n < s.size {
+		return nil
+	}
+	return buf
+}
+
+// Damaged reports whether any record read so far was bad. If so, every answer
+// from this index must be thrown away.
+func (ix *Index) Damaged() bool { return ix != nil && ix.damaged.Load() }
+
+// Page returns the facts of entry i.
+func (ix *Index) Page(i int) *page.Page {
+	if p := ix.pages[i].Load(); p != nil {
+		return p
+	}
+	d := unseal(ix.read(ix.records[i]))
+	p := d.page(ix.Entries[i].Path)
+	if d.failed {
+		ix.damaged.Store(true)
+		p = &page.Page{Path: p.Path}
+	}
+	ix.pages[i].Store(p)
+	return p
+}
+
+// Scan calls fn for each key that starts with prefix, in order.
+func (ix *Index) Scan(prefix string, fn func(key string, postings Postings)) {
+	first := sort.Search(len(ix.blocks), func(i int) bool { return ix.blocks[i].firstKey > prefix })
+	for _, b := range ix.blocks[max(first-1, 0):] {
+		if b.firstKey > prefix && !strings.HasPrefix(b.firstKey, prefix) {
+			return
+		}
+		d := unseal(ix.read(b.span))
+		for d.rest != "" {
+			if key, postings := d.string(), d.string(); strings.HasPrefix(key, prefix) {
+				fn(key, Postings{postings, len(ix.Entries)})
+			}
+		}
+		if d.failed {
+			ix.damaged.Store(true)
+		}
+	}
+}
+
+// Postings are the pages that have one key, in no particular order.
+type Postings struct {
+	data    string
+	entries int
+}
+
+// Each calls fn for each page. The passages are valid only during the call.
+func (p Postings) Each(fn func(entry, count int, passages []int32)) {
+	var passages []int32
+	for d := (decoder{rest: p.data}); d.rest != ""; {
+		entry, count := d.int(), d.int()
+		passages = passages[:0]
+		if count&1 == 1 {
+			for range d.count() {
+				passages = append(passages, int32(d.int()))
+			}
+		}
+		if !d.failed && entry < p.entries {
+			fn(entry, count>>1, passages)
+		}
+	}
+}
+
+func (e *encoder) posting(entry, count int, passages []int32) {
+	if len(passages) == 0 {
+		e.int(entry, count<<1)
+		return
+	}
+	e.int(entry, count<<1|1, len(passages))
+	for _, passage := range passages {
+		e.int(int(passage))
+	}
+}

@@ -1,0 +1,71 @@
+package cache
+
+import (
+	"bytes"
+	"os"
+)
+
+// Listing is the set of files that git last showed, with all that it depends
+// on. It has a small file of its own because it changes far more often than the index.
+type Listing struct {
+	// Environment is the variables that choose git's configuration.
+	Environment string
+	// Inputs are the index, and the configuration and ignore files, by absolute path.
+	Inputs []Watch
+	// Folders are all that could gain a file that git would show, by path from the root.
+	Folders []Watch
+	Files   []string
+	// Verdict is the last answer to whether the pages differ from HEAD.
+	Verdict Verdict
+}
+
+// Watch is a path with what was last seen of it.
+type Watch struct {
+	Path  string
+	Stamp Stamp
+	// Names is a digest of a folder's entries.
+	Names int64
+}
+
+// Verdict says whether the pages with that digest differ from that commit.
+type Verdict struct {
+	Commit, Digest string
+	Dirty          bool
+}
+
+// ReadListing returns the listing in a file, or nil if it is missing or damaged.
+func ReadListing(path string) *Listing {
+	data, err := os.ReadFile(path)
+	if err != nil || !bytes.HasPrefix(data, []byte(magic)) {
+		return nil
+	}
+	d := unseal(data[len(magic):])
+	watch := func() Watch { return Watch{d.string(), d.stamp(), d.fixed()} }
+	l := &Listing{
+		Environment: d.string(), Inputs: decodeList(&d, watch), Folders: decodeList(&d, watch), Files: d.strings(),
+		Verdict: Verdict{d.string(), d.string(), d.bool()},
+	}
+	if d.failed {
+		return nil
+	}
+	return l
+}
+
+// Bytes returns the content of the listing's file.
+func (l *Listing) Bytes() []byte {
+	e := encoder{append(make([]byte, 0, 64*len(l.Files)+1024), magic...)}
+	e.string(l.Environment)
+	for _, watches := range [...][]Watch{l.Inputs, l.Folders} {
+		e.int(len(watches))
+		for _, w := range watches {
+			e.string(w.Path)
+			e.stamp(w.Stamp)
+			e.fixed(w.Names)
+		}
+	}
+	e.strings(l.Files)
+	e.string(l.Verdict.Commit, l.Verdict.Digest)
+	e.bool(l.Verdict.Dirty)
+	e.seal(len(magic))
+	return e.buf
+}

@@ -1,0 +1,236 @@
+package corpus
+
+import (
+	"context"
+	"hash/crc64"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/cache"
+	"wikitool/internal/git"
+	"wikitool/internal/parallel"
+)
+
+// missing is the stamp of an input that does not exist, which is a fact too.
+func missing() cache.Stamp { return cache.Stamp{Size: -1} }
+
+func inputStamp(name string) cache.Stamp {
+	if state := stat(name); state.kind != absent {
+		return state.stamp
+	}
+	return missing()
+}
+
+func gitEnvironment() string {
+	return strings.Join(slices.Sorted(slices.Values(slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		// Values given with -c may be secrets, and only one of them matters.
+		return !strings.HasPrefix(entry, "HOME=") && !strings.HasPrefix(entry, "XDG_CONFIG_HOME=") &&
+			!strings.HasPrefix(entry, "GIT_CONFIG_GLOBAL=") && !strings.HasPrefix(entry, "GIT_CONFIG_SYSTEM=") &&
+			!strings.HasPrefix(entry, "GIT_CONFIG_NOSYSTEM=")
+	}))), "\x00")
+}
+
+// stillHolds reports whether git would list the same files as it did for old.
+func (l *Loader) stillHolds(ctx context.Context, old *cache.Listing) bool {
+	if old == nil || old.Environment != gitEnvironment() {
+		return false
+	}
+	for _, input := range old.Inputs {
+		if !unchanged(input.Stamp, inputStamp(input.Path)) {
+			return false
+		}
+	}
+	holds := make([]bool, len(old.Folders))
+	err := parallel.For(ctx, len(old.Folders), func(_, i int) {
+		w := old.Folders[i]
+		state := lstat(l.abs(w.Path))
+		// Saving through a rename changes a folder's time, but not its names.
+		holds[i] = state.kind == folder && (unchanged(w.Stamp, state.stamp) || digestNames(l.readFolder(w.Path)) == w.Names)
+	})
+	return err == nil && !slices.Contains(holds, false)
+}
+
+func (l *Loader) abs(file string) string { return filepath.Join(l.root, filepath.FromSlash(file)) }
+
+// readFolder returns what can be read of a folder, unsorted.
+func (l *Loader) readFolder(dir string) []fs.DirEntry {
+	f, err := os.Open(l.abs(dir))
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	entries, _ := f.ReadDir(-1)
+	return entries
+}
+
+func digestNames(entries []fs.DirEntry) int64 {
+	table := crc64.MakeTable(crc64.ECMA)
+	var sum uint64
+	for _, e := range entries {
+		h := crc64.Update(uint64(e.Type()), table, []byte(e.Name()))
+		// Mixed, so that the linearity of a CRC cannot make two sets of names cancel.
+		sum += (h ^ h>>31) * 0x9e3779b97f4a7c15
+	}
+	return int64(sum)
+}
+
+// list finds the wiki's files: those that exist and that git does not ignore.
+// It looks at every input before it asks git, so that a change in between spoils the listing.
+func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
+	w := &folderWalk{loader: l, start: time.Now(), listing: &cache.Listing{Environment: gitEnvironment()}, present: map[string]bool{}}
+	if l.repo == nil {
+		err := w.walk(ctx)
+		for file := range w.present {
+			w.listing.Files = append(w.listing.Files, file)
+		}
+		slices.Sort(w.listing.Files)
+		return w.listing, err
+	}
+	// Whatever changes after start has an unsettled stamp, so git can run meanwhile.
+	var visible []string
+	var visibleErr error
+	var wg sync.WaitGroup
+	wg.Go(func() { visible, visibleErr = l.repo.Visible(ctx, l.repo.Prefix) })
+	inputs, err := ignoreInputs(ctx, l.repo)
+	if err == nil {
+		err = w.walk(ctx)
+	}
+	wg.Wait()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range append(inputs, w.ignoreFiles...) {
+		w.listing.Inputs = append(w.listing.Inputs, cache.Watch{Path: name, Stamp: settled(inputStamp(name), w.start)})
+	}
+	for _, name := range visible {
+		// A tracked file may be deleted, or lie behind a folder that has become a symlink.
+		if file := strings.TrimSuffix(strings.TrimPrefix(name, l.repo.Prefix), "/"); w.present[file] {
+			w.listing.Files = append(w.listing.Files, file)
+		}
+	}
+	slices.Sort(w.listing.Files)
+	w.listing.Files = slices.Compact(w.listing.Files)
+	return w.listing, visibleErr
+}
+
+type folderWalk struct {
+	loader      *Loader
+	start       time.Time
+	listing     *cache.Listing
+	present     map[string]bool
+	ignoreFiles []string
+}
+
+// walk reads the folders level by level, and stays out of those that git ignores.
+func (w *folderWalk) walk(ctx context.Context) error {
+	for level := []string{"."}; len(level) > 0; {
+		var next []string
+		for _, dir := range level {
+			next = append(next, w.visit(dir)...)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		var err error
+		if level, err = w.unignored(ctx, next); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *folderWalk) visit(dir string) (subfolders []string) {
+	l := w.loader
+	entries := l.readFolder(dir)
+	watch := cache.Watch{Path: dir, Stamp: settled(lstat(l.abs(dir)).stamp, w.start)}
+	if watch.Stamp != (cache.Stamp{}) {
+		// Otherwise git may have seen other names than these.
+		watch.Names = digestNames(entries)
+	}
+	w.listing.Folders = append(w.listing.Folders, watch)
+	if dir != "." && l.repo != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+		w.present[dir] = true // another repository, which git lists as one entry
+		if tracked, _ := os.Stat(l.abs(dir + "/.git")); tracked != nil && !tracked.IsDir() {
+			return nil
+		}
+	}
+	for _, e := range entries {
+		file := path.Join(dir, e.Name())
+		switch {
+		case e.Name() == ".git", strings.HasPrefix(e.Name(), atomicfile.TempPrefix):
+		case e.IsDir():
+			subfolders = append(subfolders, file)
+		case e.Type().IsRegular(), e.Type()&fs.ModeSymlink != 0:
+			w.present[file] = true
+			if e.Name() == ".gitignore" {
+				w.ignoreFiles = append(w.ignoreFiles, l.abs(file))
+			}
+		}
+	}
+	return subfolders
+}
+
+// unignored drops the folders that git ignores. One that holds a tracked file is not among them.
+func (w *folderWalk) unignored(ctx context.Context, folders []string) ([]string, error) {
+	repo := w.loader.repo
+	if repo == nil {
+		return folders, nil
+	}
+	fromTop := make([]string, len(folders))
+	for i, dir := range folders {
+		fromTop[i] = repo.Prefix + dir
+	}
+	ignored, err := repo.Ignored(ctx, fromTop)
+	slices.Sort(ignored)
+	return slices.DeleteFunc(folders, func(dir string) bool {
+		_, found := slices.BinarySearch(ignored, repo.Prefix+dir)
+		return found
+	}), err
+}
+
+// ignoreInputs returns the files outside the wiki's folders that decide what git lists.
+func ignoreInputs(ctx context.Context, repo *git.Repo) ([]string, error) {
+	home, _ := os.UserHomeDir()
+	xdg := os.Getenv("XDG_CONFIG_HOME")
+	if xdg == "" {
+		xdg = filepath.Join(home, ".config")
+	}
+	inputs := []string{
+		filepath.Join(repo.GitDir, "index"), filepath.Join(repo.GitDir, "HEAD"), filepath.Join(repo.GitDir, "config.worktree"),
+		filepath.Join(repo.CommonDir, "info", "exclude"), filepath.Join(home, ".gitconfig"),
+		filepath.Join(xdg, "git", "config"), filepath.Join(xdg, "git", "ignore"), "/etc/gitconfig", os.Getenv("GIT_CONFIG_GLOBAL"),
+	}
+	for dir := repo.Root(); len(dir) > len(repo.Top); {
+		dir = filepath.Dir(dir)
+		inputs = append(inputs, filepath.Join(dir, ".gitignore"))
+	}
+	locate := func(name, from string) string {
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			return filepath.Join(home, rest)
+		} else if filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(from, name)
+	}
+	out, err := repo.Output(ctx, "config", "--list", "--show-origin", "-z")
+	for pair := range slices.Chunk(git.Records(out), 2) {
+		origin, isFile := strings.CutPrefix(pair[0], "file:")
+		if origin = locate(origin, repo.Top); isFile {
+			inputs = append(inputs, origin)
+		}
+		if key, value, _ := strings.Cut(pair[len(pair)-1], "\n"); key == "core.excludesfile" {
+			inputs = append(inputs, locate(value, repo.Top))
+		} else if strings.HasPrefix(key, "include") {
+			inputs = append(inputs, locate(value, filepath.Dir(origin)))
+		}
+	}
+	slices.Sort(inputs)
+	return slices.Compact(inputs), err
+}

@@ -1,0 +1,342 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/config"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/parallel"
+	"wikitool/internal/terms"
+)
+
+// Scope selects the files that a snapshot takes as pages.
+type Scope string
+
+// The scopes. Each has its own cache, so that a search of the pages never pays for the sources.
+const (
+	Pages   Scope = "pages"
+	Sources Scope = "sources"
+	All     Scope = "all"
+)
+
+func (s Scope) has(cfg *config.Config, file string) bool {
+	return s != Sources && cfg.IsPage(file) || s != Pages && cfg.IsSource(file) && isText(file)
+}
+
+// Options say how a Loader uses the cache.
+type Options struct {
+	// ReadOnly keeps the loader from writing the cache.
+	ReadOnly bool
+	// NoCache keeps it from reading or writing it.
+	NoCache bool
+	// Progress, if set, is told how a long parse is going.
+	Progress func(done, total int)
+}
+
+// Loader makes snapshots of one wiki, and parses only what has changed since
+// the last. It is safe for concurrent use.
+type Loader struct {
+	root string
+	repo *git.Repo
+	opts Options
+
+	mu      sync.Mutex
+	listing *cache.Listing
+	last    map[Scope]*content
+}
+
+// Open returns a loader for the wiki in the folder root, in git or not.
+func Open(ctx context.Context, root string, opts Options) (*Loader, error) {
+	abs, err := filepath.Abs(root)
+	if err == nil {
+		abs, err = filepath.EvalSymlinks(abs)
+	}
+	if err != nil || stat(abs).kind != folder {
+		return nil, fault.Usage("no-such-root", "there is no folder %s", root).Then("Name the wiki's folder with --root.")
+	}
+	repo, err := git.Open(ctx, abs)
+	if errors.Is(err, git.ErrNotRepository) {
+		return NewLoader(abs, nil, opts), nil
+	} else if err != nil {
+		return nil, err
+	}
+	if repo.Bare {
+		return nil, fault.Usage("bare-repository", "%s is a bare repository, which has no pages on disk", root).Then("Clone it, and work in the clone.")
+	}
+	return NewLoader(abs, repo, opts), nil
+}
+
+// Root returns the wiki's folder.
+func (l *Loader) Root() string { return l.root }
+
+// Repo returns the repository, or nil outside git.
+func (l *Loader) Repo() *git.Repo { return l.repo }
+
+// Sound runs use on a snapshot, and once more on a new one if the cache turned out to be damaged.
+func Sound[T any](load func() (*Snapshot, error), use func(*Snapshot) (T, error)) (result T, err error) {
+	for range 2 {
+		var s *Snapshot
+		if s, err = load(); err != nil {
+			break
+		}
+		if result, err = use(s); !s.Damaged() {
+			break
+		}
+	}
+	return result, err
+}
+
+// NewLoader returns a loader for the wiki at root. Outside git, repo is nil.
+func NewLoader(root string, repo *git.Repo, opts Options) *Loader {
+	opts.NoCache = opts.NoCache || repo == nil
+	opts.ReadOnly = opts.ReadOnly || opts.NoCache
+	return &Loader{root: root, repo: repo, opts: opts, last: map[Scope]*content{}}
+}
+
+// CacheDir returns the folder that holds the caches of the repository's work tree.
+func CacheDir(repo *git.Repo) string { return repo.LocalFile("cache") }
+
+// VerifyCache reports a fault in the cache of a wiki's pages.
+func VerifyCache(repo *git.Repo) error { return cache.Verify(cachePath(repo, string(Pages))) }
+
+func cachePath(repo *git.Repo, name string) string {
+	if repo.Prefix != "" {
+		name += fmt.Sprintf("-%x", git.HashObject("blob", []byte(repo.Prefix), false)[:6])
+	}
+	return filepath.Join(CacheDir(repo), name)
+}
+
+func (l *Loader) save(name string, data func() []byte) {
+	if !l.opts.ReadOnly {
+		cache.Save(cachePath(l.repo, name), data())
+	}
+}
+
+// signature covers all that decides how a file is parsed. The program's size
+// stands for its version, so that a development build never trusts another's facts.
+func signature(cfg *config.Config) string {
+	var size int64
+	if exe, err := os.Executable(); err == nil {
+		size = stat(exe).stamp.Size
+	}
+	return fmt.Sprint(size, cfg.Languages, cfg.ParseOptions())
+}
+
+// previous returns the best content to start from. It may be empty.
+func (l *Loader) previous(scope Scope, sig string) *content {
+	last := l.last[scope]
+	switch {
+	case last != nil && last.signature == sig && !last.Damaged():
+		return last
+	case l.opts.NoCache, last != nil && last.Damaged():
+		return &content{signature: sig}
+	}
+	return fromIndex(cache.Open(cachePath(l.repo, string(scope)), sig), sig)
+}
+
+func fromIndex(index *cache.Index, sig string) *content {
+	c := &content{signature: sig, index: index}
+	if index != nil {
+		c.docs, c.numbers = make([]doc, len(index.Entries)), make([]int32, len(index.Entries))
+		for i, e := range index.Entries {
+			c.docs[i], c.numbers[i] = doc{Entry: e, entry: i}, int32(i)
+		}
+	}
+	return c
+}
+
+// wanted is a file that should be in the snapshot.
+type wanted struct {
+	// Entry has the path, and either a blob id or a stamp, if one can be trusted.
+	cache.Entry
+	// fault, if set, makes the page unreadable without a look at it.
+	fault error
+}
+
+// update is one pass from old content to new.
+type update struct {
+	loader    *Loader
+	cfg       *config.Config
+	source    source
+	old       *content
+	docs      []doc
+	faults    map[int]error
+	stale     []int
+	analyzers []*terms.Analyzer
+}
+
+// chunk is how many pages are held parsed in memory while an index is built.
+const chunk = 256
+
+// errDamaged means that the old index was corrupt, and the work must start again without it.
+var errDamaged = errors.New("the cache is damaged")
+
+// refresh returns the content for files. It reuses what it can of old, and
+// returns old itself if nothing differs. If it built an index, it also returns its bytes.
+func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, files []wanted, src source) (*content, []byte, error) {
+	u := &update{loader: l, cfg: cfg, source: src, old: old, analyzers: make([]*terms.Analyzer, parallel.Workers())}
+	if u.match(files) {
+		return old, nil, nil
+	}
+	// Pages outside the index cost every run a parse. Past a few, rebuilding is cheaper.
+	inIndex := 0
+	for i := range u.docs {
+		if d := &u.docs[i]; d.entry >= 0 && d.parsed == nil {
+			inIndex++
+		}
+	}
+	outside := len(u.docs) - inIndex + len(old.numbers) - inIndex + len(u.stale)
+	if old.index == nil || outside > 24+len(u.docs)/20 {
+		c, data, err := u.build(ctx)
+		if errors.Is(err, errDamaged) {
+			return l.refresh(ctx, cfg, &content{signature: old.signature}, files, src)
+		}
+		return c, data, err
+	}
+	if err := u.parse(ctx, u.stale); err != nil {
+		return nil, nil, err
+	}
+	c := &content{signature: old.signature, docs: u.docs, index: old.index, numbers: make([]int32, len(old.numbers))}
+	for i := range c.numbers {
+		c.numbers[i] = -1
+	}
+	for i := range c.docs {
+		if d := &c.docs[i]; d.parsed != nil {
+			c.fresh = append(c.fresh, i)
+		} else {
+			c.numbers[d.entry] = int32(i)
+		}
+	}
+	return c, nil, nil
+}
+
+// match pairs each file with its old self, notes those that need a look, and
+// reports whether there is no difference at all.
+func (u *update) match(files []wanted) (same bool) {
+	holds := func(old *doc, f *wanted) bool {
+		return f.fault == nil && (unchanged(old.Stamp, f.Stamp) || f.Blob != "" && f.Blob == old.Blob)
+	}
+	old := u.old.docs
+	same = len(files) == len(old)
+	for i := 0; same && i < len(files); i++ {
+		same = old[i].Path == files[i].Path && holds(&old[i], &files[i])
+	}
+	if same {
+		return true
+	}
+	u.docs, u.faults = make([]doc, len(files)), map[int]error{}
+	for i := range files {
+		f := &files[i]
+		for len(old) > 0 && old[0].Path < f.Path {
+			old = old[1:]
+		}
+		known := len(old) > 0 && old[0].Path == f.Path
+		switch {
+		case known && holds(&old[0], f):
+			u.docs[i] = old[0]
+			continue
+		case known && f.Blob == "":
+			// It may only have been touched; the hash of its bytes will tell.
+			u.docs[i] = old[0]
+			u.docs[i].Stamp = f.Stamp
+		default:
+			u.docs[i] = doc{Entry: f.Entry, entry: -1}
+		}
+		if u.stale = append(u.stale, i); f.fault != nil {
+			u.faults[i] = f.fault
+		}
+	}
+	return false
+}
+
+// parse brings the given docs up to date.
+func (u *update) parse(ctx context.Context, stale []int) error {
+	sha256 := u.loader.repo != nil && u.loader.repo.SHA256
+	fatal := make([]error, len(u.analyzers))
+	err := parallel.For(ctx, len(stale), func(worker, n int) {
+		d := &u.docs[stale[n]]
+		var data []byte
+		err := u.faults[stale[n]]
+		if err == nil {
+			data, err = u.source.read(d)
+		}
+		if _, ok := errors.AsType[lostObject](err); ok {
+			fatal[worker] = err
+		}
+		var result parsed
+		text := ""
+		if err != nil {
+			// The cause may pass without a change to the file, so it gets no stamp.
+			d.Stamp, d.Blob, result.page = cache.Stamp{}, "", unreadable(d.Path, err)
+		} else {
+			blob := string(git.HashObject("blob", data, sha256))
+			if blob == d.Blob && (d.entry >= 0 || d.parsed != nil) {
+				return
+			}
+			p, file := Parse(d.Path, data, u.cfg.ParseOptions())
+			d.Blob, result.page, text = blob, p, file.Text
+		}
+		if u.analyzers[worker] == nil {
+			u.analyzers[worker] = terms.NewAnalyzer(terms.NewStemmer(u.cfg.Languages))
+		}
+		result.terms, d.Length = u.analyzers[worker].Analyze(result.page, text)
+		d.entry, d.parsed, d.Unreadable = -1, &result, result.page.Unreadable != ""
+	})
+	for _, e := range fatal {
+		if err == nil {
+			err = e
+		}
+	}
+	return err
+}
+
+// build makes a new index of all the docs. One goroutine stores a chunk while the next is parsed.
+func (u *update) build(ctx context.Context) (*content, []byte, error) {
+	builder := cache.NewBuilder(u.old.index)
+	ready := make(chan []doc, 1)
+	var storing sync.WaitGroup
+	storing.Go(func() {
+		for docs := range ready {
+			for i := range docs {
+				if d := &docs[i]; d.parsed == nil {
+					builder.Keep(d.Entry, d.entry)
+				} else {
+					builder.Add(d.Entry, d.parsed.page, d.parsed.terms)
+					d.parsed = nil
+				}
+			}
+		}
+	})
+	var err error
+	for done, stored := 0, 0; err == nil && stored < len(u.docs); {
+		batch := u.stale[done:min(done+chunk, len(u.stale))]
+		upTo := len(u.docs)
+		if done += len(batch); done < len(u.stale) {
+			upTo = u.stale[done]
+		}
+		if err = u.parse(ctx, batch); err == nil {
+			ready <- u.docs[stored:upTo]
+			stored = upTo
+		}
+		if progress := u.loader.opts.Progress; progress != nil && len(u.stale) > 4*chunk {
+			progress(done, len(u.stale))
+		}
+	}
+	close(ready)
+	storing.Wait()
+	if err != nil {
+		return nil, nil, err
+	}
+	data := builder.Finish(u.old.signature)
+	if u.old.Damaged() {
+		return nil, nil, errDamaged
+	}
+	return fromIndex(cache.FromBytes(data), u.old.signature), data, nil
+}

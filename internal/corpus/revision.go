@@ -1,0 +1,123 @@
+package corpus
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"slices"
+	"time"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/config"
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+)
+
+// At returns the wiki as it is in a commit or a tree; "" is the empty tree.
+// The repo is the loader's own, or a view of it that sees more objects.
+func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scope Scope, treeish string) (*Snapshot, error) {
+	entries, err := repo.Tree(ctx, treeish)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{Config: cfg, Repo: repo, Commit: treeish, AsOf: time.Now(), Historic: true}
+	s.open = func(ctx context.Context) source { return objectSource{repo.Objects(ctx)} }
+	all := make([]string, len(entries))
+	s.RepoFiles = func() []string { return all }
+	symlinks := map[string]string{}
+	var pages []git.Entry
+	for i, e := range entries {
+		all[i] = e.Path
+		file, inside := repo.FromRoot(e.Path)
+		if !inside {
+			continue
+		}
+		s.Files = append(s.Files, file)
+		if e.Mode == git.ModeSymlink {
+			symlinks[file] = e.ID
+		}
+		if e.Path = file; e.IsBlob() && scope.has(&cfg, file) {
+			pages = append(pages, e)
+		}
+	}
+	src := objectSource{repo.Objects(ctx)}
+	defer src.close()
+	readlink := func(file string) (string, bool) {
+		if id, ok := symlinks[file]; ok {
+			target, err := src.objects.Read(id, 4096)
+			return string(target), err == nil
+		}
+		return "", false
+	}
+	files := make([]wanted, 0, len(pages))
+	for _, e := range pages {
+		blob, err := hex.DecodeString(e.ID)
+		if err != nil {
+			return nil, err
+		}
+		f := wanted{Entry: cache.Entry{Path: e.Path, Blob: string(blob)}}
+		if e.Mode == git.ModeSymlink {
+			if f.fault = s.followSymlink(e.Path, readlink); f.fault == nil {
+				continue
+			}
+		}
+		files = append(files, f)
+	}
+	return s, l.fill(ctx, s, scope, slices.Clip(files), src)
+}
+
+func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []wanted, src source) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	old := l.previous(scope, signature(&s.Config))
+	content, index, err := l.refresh(ctx, &s.Config, old, files, src)
+	if err != nil {
+		return err
+	}
+	s.content = content
+	// The cache belongs to the working tree, so a revision replaces only a missing one.
+	if old.index == nil || old.Damaged() || l.repo.Bare {
+		if old = content; index != nil && len(files) > 0 {
+			l.save(string(scope), func() []byte { return index })
+		}
+	}
+	if len(old.docs) > 0 {
+		l.last[scope] = old
+	}
+	return nil
+}
+
+// ConfigAt returns the configuration in a commit or a tree, or the defaults if it has none.
+func ConfigAt(repo *git.Repo, objects *git.Objects, treeish string) (config.Config, error) {
+	if treeish == "" {
+		return config.Default(), nil
+	}
+	data, err := objects.Read(treeish+":"+repo.Prefix+config.FileName, 1<<20)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return config.Default(), nil
+	case errors.Is(err, git.ErrTooLarge):
+		return config.Default(), config.ErrorAt(1, "it is larger than the limit of 64 KiB")
+	case err != nil:
+		return config.Default(), err
+	}
+	return config.Parse(data)
+}
+
+// lostObject is a failure of git, as opposed to a fault in one page.
+type lostObject struct{ error }
+
+func (e lostObject) Unwrap() error { return e.error }
+
+type objectSource struct{ objects *git.Objects }
+
+func (o objectSource) close() { o.objects.Close() }
+
+func (o objectSource) read(d *doc) ([]byte, error) {
+	data, err := o.objects.Read(hex.EncodeToString([]byte(d.Blob)), page.MaxSize)
+	if err != nil && !errors.Is(err, git.ErrTooLarge) {
+		return nil, lostObject{err}
+	}
+	return data, err
+}

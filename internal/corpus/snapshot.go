@@ -1,0 +1,206 @@
+// Package corpus decides which files are pages, in the working tree or at a
+// revision, and hands them out as a fresh, immutable snapshot.
+package corpus
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/config"
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+	"wikitool/internal/parallel"
+	"wikitool/internal/terms"
+	"wikitool/internal/textfile"
+)
+
+// Snapshot is a wiki at one moment. Its pages are numbered in the order of
+// their paths. It is safe for concurrent use.
+type Snapshot struct {
+	Config config.Config
+	// Repo is nil outside git.
+	Repo *git.Repo
+	// Commit is HEAD, or the revision that was asked for. It is "" if there is none.
+	Commit string
+	Dirty  bool
+	AsOf   time.Time
+	// Historic is true for a snapshot of a revision.
+	Historic bool
+	// Files are all that a link may point at, pages too, sorted.
+	Files []string
+	// Symlinks maps each symlink that is named like a page to the file it leads to.
+	Symlinks map[string]string
+	// RepoFiles lists the whole repository, sorted, with paths from its top.
+	RepoFiles func() []string
+
+	*content
+	root string
+	open func(ctx context.Context) source
+}
+
+// Written returns the time at which a file in the working tree was last written.
+func (s *Snapshot) Written(file string) time.Time {
+	if s.Historic {
+		return time.Time{}
+	}
+	return time.Unix(0, lstat(filepath.Join(s.root, file)).stamp.Modified)
+}
+
+// content is the parsed pages: most in an index, and those changed since in memory.
+type content struct {
+	signature string
+	docs      []doc
+	index     *cache.Index
+	// numbers maps an entry of the index to its page's number, or to -1.
+	numbers []int32
+	// fresh lists the pages that are not in the index.
+	fresh []int
+}
+
+type doc struct {
+	cache.Entry
+	// entry is the page's place in the index, if parsed is nil.
+	entry  int
+	parsed *parsed
+}
+
+type parsed struct {
+	page  *page.Page
+	terms []terms.Term
+}
+
+// source reads the bytes of pages.
+type source interface {
+	read(d *doc) ([]byte, error)
+	close()
+}
+
+// Len returns the number of pages.
+func (c *content) Len() int { return len(c.docs) }
+
+// Path returns the path of page i.
+func (c *content) Path(i int) string { return c.docs[i].Path }
+
+// Length returns the weighted number of tokens in page i.
+func (c *content) Length(i int) int { return c.docs[i].Length }
+
+// Blob returns git's binary id for the bytes of page i.
+func (c *content) Blob(i int) string { return c.docs[i].Blob }
+
+// Find returns the number of the page with exactly that path.
+func (c *content) Find(path string) (int, bool) {
+	return slices.BinarySearchFunc(c.docs, path, func(d doc, path string) int { return strings.Compare(d.Path, path) })
+}
+
+// Page returns the facts of page i.
+func (c *content) Page(i int) *page.Page {
+	if d := &c.docs[i]; d.parsed != nil {
+		return d.parsed.page
+	}
+	return c.index.Page(c.docs[i].entry)
+}
+
+// Pages returns the facts of every page.
+func (c *content) Pages(ctx context.Context) ([]*page.Page, error) {
+	pages := make([]*page.Page, len(c.docs))
+	return pages, parallel.For(ctx, len(pages), func(_, i int) { pages[i] = c.Page(i) })
+}
+
+// Unreadable returns the numbers of the pages that could not be read in full.
+func (c *content) Unreadable() []int {
+	var found []int
+	for i := range c.docs {
+		if c.docs[i].Unreadable {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// Postings calls fn for each page that has a key which starts with prefix and
+// which want, if it is not nil, accepts. The order is not defined.
+func (c *content) Postings(prefix string, want func(key string) bool, fn func(page int, t terms.Term)) {
+	if c.index != nil {
+		c.index.Scan(prefix, func(key string, postings cache.Postings) {
+			if want != nil && !want(key) {
+				return
+			}
+			postings.Each(func(entry, count int, passages []int32) {
+				if n := c.numbers[entry]; n >= 0 {
+					fn(int(n), terms.Term{Key: key, Count: count, Passages: passages})
+				}
+			})
+		})
+	}
+	for _, n := range c.fresh {
+		for _, t := range c.docs[n].parsed.terms {
+			if strings.HasPrefix(t.Key, prefix) && (want == nil || want(t.Key)) {
+				fn(n, t)
+			}
+		}
+	}
+}
+
+// Damaged reports whether the cache has turned out to be corrupt, so that all
+// that was learnt from the snapshot must be thrown away. The next load is sound.
+func (c *content) Damaged() bool { return c.index.Damaged() }
+
+// Same reports whether both snapshots certainly have the same pages and files.
+func (s *Snapshot) Same(other *Snapshot) bool {
+	return s.content == other.content && slices.Equal(s.Files, other.Files)
+}
+
+// Holds reports whether data is what page i was parsed from.
+func (s *Snapshot) Holds(i int, data []byte) bool {
+	return string(git.HashObject("blob", data, s.Repo != nil && s.Repo.SHA256)) == s.docs[i].Blob
+}
+
+// HasFile reports whether the wiki has a file with exactly that path.
+func (s *Snapshot) HasFile(path string) bool {
+	_, ok := slices.BinarySearch(s.Files, path)
+	return ok
+}
+
+// Reader reads the text of a snapshot's pages. It is safe for concurrent use, and must be closed.
+type Reader struct {
+	snapshot *Snapshot
+	source   source
+}
+
+// Reader returns a reader that lasts as long as ctx.
+func (s *Snapshot) Reader(ctx context.Context) *Reader { return &Reader{s, s.open(ctx)} }
+
+// Close releases the reader.
+func (r *Reader) Close() { r.source.close() }
+
+// Read returns the text of page i, and facts that fit that very text even if
+// the file has changed since the snapshot. A page that cannot be read has no text.
+func (r *Reader) Read(i int) (*page.Page, string) {
+	s, d := r.snapshot, &r.snapshot.docs[i]
+	data, err := r.source.read(d)
+	switch {
+	case d.Blob == "":
+		return s.Page(i), ""
+	case err != nil:
+		return unreadable(d.Path, err), ""
+	}
+	if s.Holds(i, data) {
+		file, err := textfile.Decode(data)
+		if p := s.Page(i); err == nil && p.Size == len(file.Text) {
+			return p, file.Text
+		}
+	}
+	p, file := Parse(d.Path, data, s.Config.ParseOptions())
+	return p, file.Text
+}
+
+// Text returns the text of page i alone.
+func (r *Reader) Text(i int) string {
+	data, _ := r.source.read(&r.snapshot.docs[i])
+	file, _ := textfile.Decode(data)
+	return file.Text
+}

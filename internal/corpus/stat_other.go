@@ -1,0 +1,41 @@
+//go:build !unix
+
+package corpus
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"wikitool/internal/cache"
+)
+
+const openFlags = os.O_RDONLY
+
+type statter struct{}
+
+func (*statter) stat(root, file string) fileState { return lstat(filepath.Join(root, file)) }
+
+func (*statter) close() {}
+
+func lstat(name string) fileState { return stateOf(os.Lstat(name)) }
+
+func stat(name string) fileState { return stateOf(os.Stat(name)) }
+
+// stateOf makes do with the size and the time of the last write, as git does here.
+func stateOf(info fs.FileInfo, err error) fileState {
+	if err != nil {
+		return failedStat(err)
+	}
+	modified := info.ModTime().UnixNano()
+	state := fileState{stamp: cache.Stamp{Size: info.Size(), Modified: modified, Changed: modified}}
+	switch {
+	case info.Mode().IsRegular():
+		state.kind = regular
+	case info.Mode()&fs.ModeSymlink != 0:
+		state.kind = symlink
+	case info.IsDir():
+		state.kind = folder
+	}
+	return state
+}

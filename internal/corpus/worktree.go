@@ -1,0 +1,251 @@
+package corpus
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/config"
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+)
+
+const listingFile = "listing"
+
+// Load returns the working tree as it is now.
+func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Snapshot, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, AsOf: time.Now(), RepoFiles: func() []string { return nil }}
+	s.open = func(context.Context) source { return openFolder(l.root) }
+
+	// Asking git, reading the cache and looking at the files do not depend on each other.
+	var old *content
+	var headErr error
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	wg.Go(func() { old = l.previous(scope, signature(&cfg)) })
+	if l.repo != nil {
+		wg.Go(func() { s.Commit, headErr = l.repo.Head(ctx) })
+		s.RepoFiles = sync.OnceValue(func() []string {
+			files, _ := l.repo.Visible(context.WithoutCancel(ctx), "")
+			return slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
+				return lstat(filepath.Join(l.repo.Top, file)).kind == absent
+			})
+		})
+	}
+	listing, relisted, err := l.currentListing(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.Files = listing.Files
+	files, err := l.look(ctx, s, scope)
+	if wg.Wait(); err != nil || headErr != nil {
+		return nil, errors.Join(err, headErr)
+	}
+
+	// If a page has been edited, git can confirm the difference while the page is parsed.
+	var edited bool
+	if witness := firstEdited(old, files); witness != "" && l.repo != nil && !listing.Verdict.Dirty {
+		wg.Go(func() { edited, _ = l.differs(ctx, s, scope, l.repo.Prefix+witness) })
+	}
+	src := s.open(ctx)
+	defer src.close()
+	var index []byte
+	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src); err != nil {
+		return nil, err
+	}
+	if l.last[scope] = s.content; index != nil {
+		l.save(string(scope), func() []byte { return index })
+	}
+	wg.Wait()
+	if l.repo != nil {
+		verdict, err := l.judge(ctx, s, scope, listing.Verdict, edited, firstEdited(old, files))
+		if err != nil {
+			return nil, err
+		}
+		if s.Dirty = verdict.Dirty; relisted || verdict != listing.Verdict && scope == Pages {
+			listing.Verdict = verdict
+			l.save(listingFile, listing.Bytes)
+		}
+	}
+	return s, nil
+}
+
+func (l *Loader) currentListing(ctx context.Context) (listing *cache.Listing, relisted bool, err error) {
+	if l.listing == nil && !l.opts.NoCache {
+		l.listing = cache.ReadListing(cachePath(l.repo, listingFile))
+	}
+	if l.stillHolds(ctx, l.listing) {
+		return l.listing, false, nil
+	}
+	if listing, err = l.list(ctx); err != nil {
+		return nil, false, err
+	}
+	if l.listing != nil {
+		listing.Verdict = l.listing.Verdict
+	}
+	l.listing = listing
+	return listing, true, nil
+}
+
+// look stats the files in scope, and returns those that are pages.
+func (l *Loader) look(ctx context.Context, s *Snapshot, scope Scope) ([]wanted, error) {
+	names := make([]string, 0, len(s.Files))
+	for _, file := range s.Files {
+		if scope.has(&s.Config, file) {
+			names = append(names, file)
+		}
+	}
+	states, err := statAll(ctx, l.root, names)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]wanted, 0, len(names))
+	for i, name := range names {
+		f := wanted{Entry: cache.Entry{Path: name, Stamp: settled(states[i].stamp, s.AsOf)}}
+		switch states[i].kind {
+		case absent, folder:
+			continue
+		case forbidden:
+			f.fault = fs.ErrPermission
+		case symlink:
+			readlink := func(file string) (string, bool) {
+				target, err := os.Readlink(l.abs(file))
+				if relative, relErr := filepath.Rel(filepath.Dir(l.abs(file)), target); relErr == nil {
+					target = relative
+				}
+				return filepath.ToSlash(target), err == nil
+			}
+			if f.fault = s.followSymlink(name, readlink); f.fault == nil {
+				continue
+			}
+		case regular:
+		}
+		files = append(files, f)
+	}
+	return files, nil
+}
+
+// followSymlink records where a symlink leads. It goes by names alone, so it
+// never reaches a file that is ignored or outside the root. A good symlink is
+// another name for its target, not a second page.
+func (s *Snapshot) followSymlink(name string, readlink func(file string) (string, bool)) error {
+	at := name
+	for range 8 {
+		target, ok := readlink(at)
+		if !ok {
+			if s.Symlinks == nil {
+				s.Symlinks = map[string]string{}
+			}
+			s.Symlinks[name] = at
+			return nil
+		}
+		if at = path.Join(path.Dir(at), target); path.IsAbs(target) || !s.HasFile(at) {
+			return errors.New("it is a symlink to something that is missing, ignored or outside the wiki")
+		}
+	}
+	return errors.New("it is a symlink loop")
+}
+
+// firstEdited returns a file whose stamp is not the one in old, or "".
+func firstEdited(old *content, files []wanted) string {
+	for i, f := range files {
+		if i < len(old.docs) && (old.docs[i].Path != f.Path || old.docs[i].Stamp != f.Stamp) {
+			return f.Path
+		}
+	}
+	return ""
+}
+
+// judge says whether the pages differ from HEAD. The last verdict holds while HEAD and the pages do.
+func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache.Verdict, edited bool, witness string) (cache.Verdict, error) {
+	h := sha256.New()
+	buf := make([]byte, 0, 4096)
+	for i := range s.docs {
+		if buf = append(append(buf, s.docs[i].Path...), s.docs[i].Blob...); len(buf) > 2048 {
+			h.Write(buf)
+			buf = buf[:0]
+		}
+	}
+	h.Write(buf)
+	v := cache.Verdict{Commit: s.Commit, Digest: string(h.Sum(nil)), Dirty: last.Dirty}
+	if v == last {
+		return v, nil
+	}
+	var err error
+	if !edited && witness != "" && last.Dirty {
+		edited, _ = l.differs(ctx, s, scope, l.repo.Prefix+witness)
+	}
+	if v.Dirty = edited; !edited {
+		v.Dirty, err = l.differs(ctx, s, scope, l.repo.Prefix)
+	}
+	return v, err
+}
+
+// differs asks git whether a page at or under a path from the top differs from HEAD.
+func (l *Loader) differs(ctx context.Context, s *Snapshot, scope Scope, under string) (bool, error) {
+	modified, err := l.repo.Modified(ctx, git.Literal(under))
+	return slices.ContainsFunc(modified, func(name string) bool {
+		file, inside := l.repo.FromRoot(name)
+		return inside && scope.has(&s.Config, file)
+	}), err
+}
+
+// folderSource reads files through an os.Root, which no symlink can lead out of.
+type folderSource struct {
+	root *os.Root
+	err  error
+}
+
+func openFolder(dir string) source {
+	root, err := os.OpenRoot(dir)
+	return folderSource{root, err}
+}
+
+func (f folderSource) close() {
+	if f.err == nil {
+		_ = f.root.Close() // it was only read
+	}
+}
+
+func (f folderSource) read(d *doc) ([]byte, error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	name := filepath.FromSlash(d.Path)
+	before, err := f.root.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !before.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	file, err := f.root.OpenFile(name, openFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > page.MaxSize {
+		return nil, git.ErrTooLarge
+	}
+	data := make([]byte, info.Size())
+	n, err := io.ReadFull(file, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil // it is being written; the next look will see a new stamp
+	}
+	return data[:n], err
+}

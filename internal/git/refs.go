@@ -1,0 +1,128 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/fault"
+)
+
+// Resolve returns the id of an object, or "" if rev names none.
+func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	return r.Optional(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev)
+}
+
+// Head returns the commit that is checked out, or "" before the first one.
+func (r *Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
+
+// Commit returns the commit that a user named, or an error that says how to get it.
+func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
+	id, err := r.Resolve(ctx, rev+"^{commit}")
+	if id != "" || ctx.Err() != nil {
+		return id, err
+	}
+	e := fault.Usage("no-such-revision", "git has no commit called %q here", rev)
+	if !r.Shallow() {
+		return "", e.Then("Check the name with `git log --oneline --all`, or run `git fetch`.")
+	}
+	return "", e.Then("This clone is shallow. Fetch the history first: " +
+		"git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'")
+}
+
+// Shallow reports whether the clone lacks older history.
+func (r *Repo) Shallow() bool {
+	_, err := os.Stat(filepath.Join(r.CommonDir, "shallow"))
+	return err == nil
+}
+
+// Branch returns the name of the branch that is checked out, or "" if HEAD is detached.
+func (r *Repo) Branch(ctx context.Context) (string, error) {
+	ref, err := r.Optional(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(ref, "refs/heads/"), err
+}
+
+// Refs returns the id of every ref under the prefixes, by name.
+func (r *Repo) Refs(ctx context.Context, prefixes ...string) (map[string]string, error) {
+	out, err := r.Output(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, prefixes...)...)
+	refs := map[string]string{}
+	for line := range strings.Lines(out) {
+		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
+		refs[name] = id
+	}
+	return refs, err
+}
+
+// AheadBehind counts the commits that only HEAD has, and that only its upstream has.
+// Both are 0 if there is no upstream.
+func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
+	out, err := r.Output(ctx, "rev-list", "--count", "--left-right", "HEAD...@{upstream}", "--")
+	if Exited(err, 128) {
+		return 0, 0, nil
+	} else if err == nil {
+		_, err = fmt.Sscan(out, &ahead, &behind)
+	}
+	return ahead, behind, err
+}
+
+// IsAncestor reports whether commit descends from, or is, ancestor.
+func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, error) {
+	if ancestor == commit {
+		return true, nil
+	}
+	_, err := r.Output(ctx, "merge-base", "--is-ancestor", ancestor, commit)
+	if Exited(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// MergeBase returns the best common ancestor of a and any of others, or "".
+func (r *Repo) MergeBase(ctx context.Context, a string, others ...string) (string, error) {
+	return r.Optional(ctx, append([]string{"merge-base", a}, others...)...)
+}
+
+// Independent drops the commits that another of them descends from, and sorts the rest.
+func (r *Repo) Independent(ctx context.Context, commits []string) ([]string, error) {
+	commits = slices.Compact(slices.Sorted(slices.Values(commits)))
+	if len(commits) < 2 {
+		return commits, nil
+	}
+	out, err := r.Output(ctx, append([]string{"merge-base", "--independent"}, commits...)...)
+	return slices.Sorted(strings.FieldsSeq(out)), err
+}
+
+// RevList runs rev-list on what include reaches and exclude does not, and returns its lines.
+func (r *Repo) RevList(ctx context.Context, include, exclude []string, flags ...string) ([]string, error) {
+	var in strings.Builder
+	for _, id := range include {
+		in.WriteString(id + "\n")
+	}
+	for _, id := range exclude {
+		in.WriteString("^" + id + "\n")
+	}
+	out, err := r.Run(ctx, Command{Args: slices.Concat([]string{"rev-list"}, flags, []string{"--stdin"}), Stdin: in.String()})
+	if out == "" {
+		return nil, err
+	}
+	return strings.Split(strings.TrimSuffix(out, "\n"), "\n"), err
+}
+
+// Operation names the merge, rebase or the like that is half done, or returns "".
+func (r *Repo) Operation() string {
+	for _, op := range [...][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick"},
+	} {
+		if _, err := os.Stat(filepath.Join(r.GitDir, op[0])); err == nil {
+			return op[1]
+		}
+	}
+	return ""
+}
+
+// Short abbreviates an object id for people.
+func Short(id string) string { return id[:min(len(id), 10)] }

@@ -1,0 +1,155 @@
+// Package git starts git. Every call is built here; the commands that this
+// package itself issues only read.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/plain"
+)
+
+// Command is one call of git.
+type Command struct {
+	Args  []string
+	Stdin string
+	// Input, if set, is read instead of Stdin.
+	Input io.Reader
+	Env   []string
+	// Stdout, if set, receives the output instead of the caller.
+	Stdout io.Writer
+	// Stderr, if set, also receives git's messages.
+	Stderr io.Writer
+}
+
+// Error is a call that git refused.
+type Error struct {
+	Command string
+	Exit    int
+	// Stderr has no credentials in it.
+	Stderr string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("git %s failed: %s", e.Command, e.Stderr) }
+
+// Exited reports whether err is git ending with the given status.
+func Exited(err error, status int) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Exit == status
+}
+
+// cleanEnv returns the environment without what would point git at another
+// repository, or change the meaning of a pathspec.
+func cleanEnv() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		switch name {
+		case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",
+			"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "LANGUAGE":
+			return true
+		}
+		return strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
+	})
+}
+
+func (r *Repo) command(ctx context.Context, c Command) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-replace-objects"}, c.Args...)...)
+	cmd.Dir = r.Top
+	// Some of git's messages are matched, so they must be in English.
+	cmd.Env = slices.Concat(cleanEnv(), []string{"GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en"}, r.env, c.Env)
+	if r.unattended {
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
+	}
+	// A child that git leaves behind, such as a credential cache, may hold the pipes open.
+	cmd.WaitDelay = 2 * time.Second
+	stopGently(cmd, r.unattended && usesNetwork(c.Args))
+	return cmd
+}
+
+func subcommand(args []string) string {
+	for len(args) > 2 && (args[0] == "-c" || args[0] == "-C") {
+		args = args[2:]
+	}
+	return args[0]
+}
+
+func usesNetwork(args []string) bool {
+	return slices.Contains([]string{"push", "fetch", "ls-remote", "clone"}, subcommand(args))
+}
+
+// Run runs c and returns its output, also when it fails.
+func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
+	cmd := r.command(ctx, c)
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if cmd.Stdin = c.Input; c.Stdin != "" {
+		cmd.Stdin = strings.NewReader(c.Stdin)
+	}
+	if c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
+	if c.Stderr != nil {
+		cmd.Stderr = io.MultiWriter(&stderr, c.Stderr)
+	}
+	err := cmd.Run()
+	return stdout.String(), explain(ctx, c, err, stderr.String())
+}
+
+func explain(ctx context.Context, c Command, err error, stderr string) error {
+	switch {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return fault.Failed("git-missing", "git is not on PATH").Then("Install git %s or newer.", MinVersion)
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		if stderr = strings.TrimSpace(plain.Redact(stderr)); stderr == "" {
+			stderr = exit.String()
+		}
+		return &Error{Command: subcommand(c.Args), Exit: exit.ExitCode(), Stderr: stderr}
+	}
+	return fmt.Errorf("git %s: %w", subcommand(c.Args), err)
+}
+
+// Output runs git and returns its output without the last line end.
+func (r *Repo) Output(ctx context.Context, args ...string) (string, error) {
+	out, err := r.Run(ctx, Command{Args: args})
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// Optional is like Output for a command that exits with 1 when there is no answer.
+func (r *Repo) Optional(ctx context.Context, args ...string) (string, error) {
+	out, err := r.Output(ctx, args...)
+	if Exited(err, 1) {
+		return "", nil
+	}
+	return out, err
+}
+
+// Records splits the output of a command that was given -z.
+func Records(out string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}
+
+// Literal returns the pathspec for exactly that path from the top, whatever characters it has.
+func Literal(path string) string {
+	if path = strings.TrimSuffix(path, "/"); path == "" || path == "." {
+		return ":/"
+	}
+	return ":(top,literal)" + path
+}

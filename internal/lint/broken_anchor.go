@@ -1,0 +1,60 @@
+package lint
+
+import (
+	"strings"
+
+	"wikitool/internal/links"
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+)
+
+func brokenAnchor(c *pageCheck) {
+	for ref, edge := range c.refs {
+		if ref.Fragment == "" || edge.Page == links.NoPage || ref.Kind == page.Source {
+			continue
+		}
+		target := c.Pages[edge.Page]
+		if _, ok := c.Anchors(edge.Page).Find(ref.Fragment); ok || builtIn(ref) || target.Size == 0 && target.Unreadable != "" {
+			continue
+		}
+		advice := "add it, or correct the link"
+		if c.opts.Advice {
+			if guess := nearestAnchor(target, ref); guess != "" {
+				advice = "did you mean #" + guess + "?"
+			}
+		}
+		c.reportRef(ref, ref.String()+": "+target.Path+" has no such heading or anchor; "+advice)
+	}
+}
+
+// builtIn reports whether a browser or a forge gives the fragment a meaning in any page.
+func builtIn(ref page.Ref) bool {
+	first, last, isRange := strings.Cut(ref.Fragment, "-")
+	isLine := func(s string) bool { return len(s) > 1 && s[0] == 'L' && strings.Trim(s[1:], "0123456789C") == "" }
+	return ref.Kind == page.Link && (strings.EqualFold(ref.Fragment, "top") || ref.Fragment == "readme" ||
+		strings.HasPrefix(ref.Fragment, ":~:") || isLine(first) && (!isRange || isLine(last)))
+}
+
+func nearestAnchor(target *page.Page, ref page.Ref) string {
+	const most = 2000 // beyond this, many broken links to one page would cost its size each
+	if len(target.Sections)+len(target.IDs) > most {
+		return ""
+	}
+	names := append([]string(nil), target.IDs...)
+	for _, s := range target.Sections {
+		if ref.Kind == page.Wikilink {
+			names = append(names, s.Title)
+		} else {
+			names = append(names, s.Anchor)
+		}
+	}
+	if best := near.Best(ref.Fragment, names); best != "" {
+		return best
+	}
+	for _, name := range names {
+		if len(ref.Fragment) > 3 && strings.Contains(page.Fold(name), page.Fold(ref.Fragment)) {
+			return name
+		}
+	}
+	return ""
+}

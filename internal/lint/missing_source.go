@@ -1,0 +1,16 @@
+package lint
+
+import (
+	"wikitool/internal/links"
+	"wikitool/internal/page"
+)
+
+func missingSource(c *pageCheck) {
+	for ref, edge := range c.refs {
+		if ref.Kind == page.Source && edge.Match == links.Broken {
+			f := c.reportRef(ref, "")
+			c.adviseOn(f, ref)
+			f.Message = "the source " + f.Message
+		}
+	}
+}

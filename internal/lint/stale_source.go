@@ -1,0 +1,64 @@
+package lint
+
+import (
+	"context"
+
+	"wikitool/internal/page"
+)
+
+// history says how many commits ago each file last changed. Uncommitted changes count as 0.
+type history struct{ age map[string]int }
+
+func staleSource(c *pageCheck) {
+	for ref, edge := range c.refs {
+		if !edge.Found() || ref.Kind != page.Source && !c.cfg.IsSource(edge.File) || isIndex(c.page.Path) {
+			continue
+		}
+		h := c.history()
+		if h == nil {
+			return
+		}
+		if age, known := h.age[edge.File]; known && age > 0 && age < h.age[c.page.Path] {
+			c.reportRef(ref, "the source "+edge.File+" changed after this page last did; check the page against it")
+		}
+	}
+}
+
+func (r *run) readHistory(ctx context.Context) *history {
+	s := r.Snapshot
+	if s.Repo == nil || s.Commit == "" {
+		return nil
+	}
+	if s.Repo.Shallow() {
+		r.note("stale-source cannot tell in a shallow clone; run `git fetch --unshallow`")
+		return nil
+	}
+	if id, err := s.Repo.Resolve(ctx, s.Commit+"^{commit}"); err != nil || id == "" {
+		return nil // a tree that is about to be pushed has no history yet
+	}
+	changes, err := s.Repo.WithRoot("").Log(ctx, s.Commit, "--no-renames")
+	var modified []string
+	if err == nil && s.Dirty {
+		modified, err = s.Repo.Modified(ctx)
+	}
+	if err != nil {
+		r.note("stale-source cannot tell: " + err.Error())
+		return nil
+	}
+	h := &history{age: map[string]int{}}
+	age, commit := 0, ""
+	for _, change := range changes {
+		if change.Commit != commit {
+			age, commit = age+1, change.Commit
+		}
+		if file, _ := s.Repo.FromRoot(change.New.Path); h.age[file] == 0 {
+			h.age[file] = age
+		}
+	}
+	for _, name := range modified {
+		if file, _ := s.Repo.FromRoot(name); s.Config.IsPage(file) {
+			h.age[file] = 0
+		}
+	}
+	return h
+}

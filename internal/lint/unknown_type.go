@@ -1,0 +1,18 @@
+package lint
+
+import (
+	"fmt"
+
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+	"wikitool/internal/pagetype"
+)
+
+func unknownType(c *pageCheck) {
+	name := c.page.Type
+	if len(c.specs) == 0 || name == "" || c.specs.Get(name) != nil || page.IsTemplate(c.page.Path) || pagetype.IsSpec(c.cfg, c.page) {
+		return
+	}
+	c.report(c.page.Fields.Get("type").Line, 1, name, fmt.Sprintf(
+		"the type %q has no spec%s; use one from `wikitool types`, or add a spec to %s/", name, near.Hint(name, c.specs.Names()), c.cfg.Types))
+}

@@ -1,0 +1,143 @@
+// Package locate finds the page and the section that a person or an agent names.
+package locate
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/search"
+	"wikitool/internal/terms"
+)
+
+// Page finds the page of "PAGE" or "PAGE#SECTION", by path, name, title or
+// alias. It looks only in the snapshot, never on disk.
+func Page(ctx context.Context, s *corpus.Snapshot, address string) (number int, section string, err error) {
+	address = strings.TrimSpace(address)
+	if inner, ok := strings.CutPrefix(address, "[["); ok {
+		address, _, _ = strings.Cut(strings.TrimSuffix(inner, "]]"), "|")
+	}
+	if len(address) > search.MaxQuery {
+		return 0, "", fault.Usage("no-such-page", "the page's name is longer than the limit of 4 KiB").Then("Give its path.")
+	}
+	// A name may hold a "#" itself, so the longest name that exists wins.
+	name := address
+	for end := len(address); end > 0; end = strings.LastIndexByte(name, '#') {
+		name = address[:end]
+		switch found := candidates(s, strings.TrimSpace(name)); len(found) {
+		case 0:
+		case 1:
+			return found[0], strings.TrimSpace(strings.TrimPrefix(address[end:], "#")), nil
+		default:
+			return 0, "", fault.Usage("ambiguous-page", "%q names %d pages: %s", name, len(found), plain.List(paths(s, found), 10)).
+				Then("Give one of those paths.")
+		}
+	}
+	missing := fault.Usage("no-such-page", "there is no page %q", plain.Clip(name, 200))
+	if nearest := nearestPages(ctx, s, name); len(nearest) > 0 {
+		return 0, "", missing.Then("The nearest are: %s", plain.List(nearest, 5))
+	}
+	return 0, "", missing.Then("Use search or list to find its path.")
+}
+
+func paths(s *corpus.Snapshot, pages []int) []string {
+	names := make([]string, len(pages))
+	for i, n := range pages {
+		names[i] = s.Path(n)
+	}
+	return names
+}
+
+// candidates returns the pages that fit name in the most exact way that any does.
+func candidates(s *corpus.Snapshot, name string) []int {
+	file := strings.TrimPrefix(path.Clean(name), "/")
+	if target, ok := s.Symlinks[file]; ok {
+		file = target
+	}
+	if i, ok := s.Find(file); ok {
+		return []int{i}
+	}
+	want := page.Fold(file)
+	var byPath, bySuffix, byTitle, byAlias []int
+	for i := range s.Len() {
+		folded := page.Fold(s.Path(i))
+		if bare := page.TrimExt(folded); folded == want || bare == want {
+			if page.TrimExt(s.Path(i)) == file && len(byPath) > 0 && page.TrimExt(s.Path(byPath[0])) != file {
+				byPath = nil
+			}
+			byPath = append(byPath, i)
+		} else if strings.HasSuffix(folded, "/"+want) || strings.HasSuffix(bare, "/"+want) {
+			bySuffix = append(bySuffix, i)
+		}
+	}
+	s.Postings(terms.NameKey(name), nil, func(i int, _ terms.Term) {
+		same := func(other string) bool { return page.Fold(other) == page.Fold(name) }
+		if p := s.Page(i); same(p.Title) {
+			byTitle = append(byTitle, i)
+		} else if slices.ContainsFunc(p.Aliases, same) {
+			byAlias = append(byAlias, i)
+		}
+	})
+	for _, found := range [...][]int{byPath, bySuffix, byTitle, byAlias} {
+		if len(found) > 0 {
+			return slices.Sorted(slices.Values(found))
+		}
+	}
+	return nil
+}
+
+func nearestPages(ctx context.Context, s *corpus.Snapshot, name string) []string {
+	names := make([]string, s.Len())
+	for i := range names {
+		names[i] = page.Name(s.Path(i))
+	}
+	closest := near.New(names).Closest(page.Name(name))
+	var found []int
+	for i, n := range names {
+		if slices.Contains(closest, n) {
+			found = append(found, i)
+		}
+	}
+	words := strings.NewReplacer("-", " ", "_", " ", `"`, " ").Replace(page.Name(name))
+	if res, err := search.Run(ctx, s, search.Request{Text: words}); err == nil && strings.TrimSpace(words) != "" {
+		for _, h := range res.Hits[:min(len(res.Hits), 5)] {
+			if !slices.Contains(found, h.Page) {
+				found = append(found, h.Page)
+			}
+		}
+	}
+	return paths(s, found[:min(len(found), 5)])
+}
+
+// Section finds a section by its anchor, its heading's text in any case, or a
+// path of headings joined by "#", "/", ">" or ".".
+func Section(p *page.Page, name string) (int, error) {
+	anchors := p.Anchors()
+	if i, ok := anchors.Find(name); ok && i != page.NoSection {
+		return i, nil
+	}
+	for _, separator := range [...]string{">", "/", "."} {
+		steps := strings.Split(name, separator)
+		for i := range steps {
+			steps[i] = strings.TrimSpace(steps[i])
+		}
+		if i, ok := anchors.FindPath(steps); ok {
+			return i, nil
+		}
+	}
+	var known []string
+	for _, s := range p.Sections {
+		known = append(known, s.Anchor)
+	}
+	missing := fault.Usage("no-such-section", "%s has no section %q%s", p.Path, plain.Clip(name, 200), near.Hint(page.Slug(name), known))
+	if len(known) == 0 {
+		return 0, missing.Then("The page has no headings; leave the section out.")
+	}
+	return 0, missing.Then("Its anchors are: %s", plain.List(known, 40))
+}

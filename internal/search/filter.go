@@ -1,0 +1,157 @@
+package search
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/fields"
+	"wikitool/internal/glob"
+	"wikitool/internal/page"
+)
+
+// Filter selects pages by what they are rather than what they say. A page must
+// have one of the types, lie under one of the paths, and pass every tag and condition.
+type Filter struct {
+	Types, Tags, Paths, Where []string
+}
+
+type compiledFilter struct {
+	Filter
+	conditions []condition
+}
+
+// condition is "field op value". The operator is "" for existence, and "!" for absence.
+type condition struct{ field, op, value string }
+
+func (f Filter) compile() (compiledFilter, error) {
+	c := compiledFilter{Filter: f}
+	c.Paths = nil
+	for _, pattern := range f.Paths {
+		if !doublestar.ValidatePattern(pattern) {
+			return c, fault.Usage("filter", "the path is not a valid glob\n%s", pointAt(pattern, max(strings.LastIndexAny(pattern, `[{\`), 0))).
+				Then("Close the bracket, or put a backslash before it.")
+		}
+		c.Paths = append(c.Paths, path.Clean(strings.TrimLeft(pattern, "/")))
+	}
+	for _, text := range f.Where {
+		cond, err := parseCondition(text)
+		if err != nil {
+			return c, err
+		}
+		c.conditions = append(c.conditions, cond)
+	}
+	return c, nil
+}
+
+func parseCondition(text string) (condition, error) {
+	const operators = "=!<>~"
+	bad := func(at int, why string) (condition, error) {
+		return condition{}, fault.Usage("filter", "the filter is not valid: %s\n%s", why, pointAt(text, at)).
+			Then("Write FIELD, !FIELD, or FIELD OP VALUE with one of = != < <= > >= ~, such as updated>=2030-01-31.")
+	}
+	start := strings.IndexAny(text, operators)
+	switch {
+	case strings.TrimSpace(text) == "":
+		return bad(0, "it is empty")
+	case start < 0:
+		return condition{field: strings.TrimSpace(text)}, nil
+	case text[0] == '!' && len(text) > 1 && !strings.ContainsAny(text[1:], operators):
+		return condition{field: strings.TrimSpace(text[1:]), op: "!"}, nil
+	}
+	end := len(text) - len(strings.TrimLeft(text[start:], operators))
+	c := condition{strings.TrimSpace(text[:start]), text[start:end], strings.TrimSpace(text[end:])}
+	switch {
+	case c.field == "":
+		return bad(start, "the field's name is missing")
+	case !slices.Contains([]string{"=", "==", "!=", "<", "<=", ">", ">=", "~"}, c.op):
+		return bad(start, "there is no operator "+c.op)
+	case c.value == "":
+		return bad(len(text), "the value is missing")
+	}
+	if n := len(c.value); n >= 2 && c.value[0] == c.value[n-1] && strings.ContainsAny(c.value[:1], `"'`) {
+		c.value = c.value[1 : n-1]
+	}
+	if _, isDate := fields.ParseTime(c.value); !isDate && strings.ContainsAny(c.op, "<>") && looksLikeDate(c.value) {
+		return bad(end, "the date is not a real one written as YYYY-MM-DD")
+	}
+	return c, nil
+}
+
+func looksLikeDate(s string) bool {
+	return strings.Trim(s, "0123456789/-") == "" && strings.Count(s, "/")+strings.Count(s, "-") == 2
+}
+
+func (f *compiledFilter) accepts(s *corpus.Snapshot, i int) bool {
+	if len(f.Paths) > 0 && !glob.Match(f.Paths, s.Path(i)) {
+		return false
+	}
+	if len(f.Types)+len(f.Tags)+len(f.conditions) == 0 {
+		return true
+	}
+	p := s.Page(i)
+	if len(f.Types) > 0 && !slices.ContainsFunc(f.Types, func(t string) bool { return page.Fold(t) == page.Fold(p.Type) }) {
+		return false
+	}
+	for _, tag := range f.Tags {
+		tag = page.Fold(strings.TrimPrefix(tag, "#"))
+		if !slices.ContainsFunc(p.Tags, func(t string) bool { return glob.Under(page.Fold(t), tag) }) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(f.conditions, func(c condition) bool { return !c.holds(p) })
+}
+
+// values returns the scalars of a field.
+func values(p *page.Page, field string) []string {
+	if field == "tags" {
+		return p.Tags
+	}
+	return fields.Value{Kind: fields.List, Items: p.Fields.Find(field)}.Strings()
+}
+
+// holds is true of a list if it is true of any item, and "!=" is the opposite of "=".
+func (c condition) holds(p *page.Page) bool {
+	switch c.op {
+	case "", "!":
+		return (len(values(p, c.field)) > 0) == (c.op == "")
+	case "!=":
+		return !condition{c.field, "=", c.value}.holds(p)
+	}
+	return slices.ContainsFunc(values(p, c.field), func(have string) bool {
+		if c.op == "~" {
+			return strings.Contains(page.Fold(have), page.Fold(c.value))
+		}
+		order, comparable := compare(have, c.value)
+		return comparable && (order == 0 && strings.Contains(c.op, "=") || order < 0 && c.op[0] == '<' || order > 0 && c.op[0] == '>')
+	})
+}
+
+// compare orders have against want as dates if want is one, as numbers if it is one, else as text.
+func compare(have, want string) (order int, comparable bool) {
+	if w, ok := fields.ParseTime(want); ok {
+		h, ok := fields.ParseTime(have)
+		if !strings.Contains(want, ":") {
+			h = time.Date(h.Year(), h.Month(), h.Day(), 0, 0, 0, 0, time.UTC)
+		}
+		return h.Compare(w), ok
+	}
+	if w, ok := number(want); ok {
+		h, ok := number(have)
+		return cmp.Compare(h, w), ok
+	}
+	unlink := func(s string) string { return page.Fold(strings.TrimSuffix(strings.TrimPrefix(s, "[["), "]]")) }
+	return strings.Compare(unlink(have), unlink(want)), true
+}
+
+func number(s string) (float64, bool) {
+	n, err := strconv.ParseFloat(s, 64)
+	return n, err == nil && !strings.ContainsAny(s, "nNxX")
+}

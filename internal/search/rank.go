@@ -1,0 +1,216 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/terms"
+)
+
+// The usual constants of BM25.
+const (
+	k1 = 1.2
+	b  = 0.75
+)
+
+// presence is where one term or word is found.
+type presence struct {
+	// pages lists the pages that have it, in no particular order.
+	pages []int32
+	// counts is by page number.
+	counts []int32
+	// passages is set for the long pages that have it only in some places.
+	passages map[int32][]int32
+}
+
+// ranker scores one query against one snapshot.
+type ranker struct {
+	snapshot      *corpus.Snapshot
+	stemmer       terms.Stemmer
+	averageLength float64
+	// weights holds the rarity of each word, for choosing a snippet.
+	weights map[string]float64
+}
+
+func newRanker(s *corpus.Snapshot) *ranker {
+	total := 0
+	for i := range s.Len() {
+		total += s.Length(i)
+	}
+	return &ranker{s, terms.NewStemmer(s.Config.Languages), float64(max(total, 1)) / float64(max(s.Len(), 1)), map[string]float64{}}
+}
+
+// find returns the pages that have any form of a folded word.
+func (r *ranker) find(text string, prefix bool) presence {
+	p := presence{counts: make([]int32, r.snapshot.Len())}
+	add := func(page int, t terms.Term) {
+		n := int32(page)
+		first := p.counts[n] == 0
+		if p.counts[n] += int32(t.Count); first {
+			p.pages = append(p.pages, n)
+		}
+		switch _, partial := p.passages[n]; {
+		case len(t.Passages) == 0:
+			delete(p.passages, n)
+		case first || partial:
+			if p.passages == nil {
+				p.passages = map[int32][]int32{}
+			}
+			p.passages[n] = append(p.passages[n], t.Passages...)
+		}
+	}
+	// With several languages a word stands under each of its stems, and must count once.
+	stems := r.stemmer.Stems(text)
+	once := func(key string) bool {
+		stem, spelling := terms.SplitKey(key)
+		own := r.stemmer.Stems(spelling)
+		return stem == own[max(slices.IndexFunc(own, func(s string) bool { return prefix || slices.Contains(stems, s) }), 0)]
+	}
+	if prefix {
+		// A stem starts as its word does, apart from the odd spelling that a stemmer mends.
+		r.snapshot.Postings(text[:1], func(key string) bool {
+			_, spelling := terms.SplitKey(key)
+			return strings.HasPrefix(spelling, text) && once(key)
+		}, add)
+		return p
+	}
+	if len(r.snapshot.Config.Languages) < 2 {
+		once = nil
+	}
+	for _, stem := range stems {
+		r.snapshot.Postings(terms.Key(stem, ""), once, add)
+	}
+	return p
+}
+
+func (r *ranker) rarity(p presence) float64 {
+	n, df := float64(r.snapshot.Len()), float64(len(p.pages))
+	return math.Log(1 + (n-df+0.5)/(df+0.5))
+}
+
+// score adds a term's BM25 to the pages that have it.
+func (r *ranker) score(p presence, share float64, scores []float64) {
+	weight := share * r.rarity(p)
+	for _, n := range p.pages {
+		count := float64(p.counts[n])
+		scores[n] += weight * count * (k1 + 1) / (count + k1*(1-b+b*float64(r.snapshot.Length(int(n)))/r.averageLength))
+	}
+}
+
+// match returns the pages that have w. If scores is not nil, it adds w's score to them.
+func (r *ranker) match(w word, scores []float64) presence {
+	var all presence
+	for i, part := range w.parts {
+		p := r.find(part, w.prefix)
+		if scores != nil {
+			r.score(p, 1, scores)
+		}
+		if i == 0 {
+			all = p
+			continue
+		}
+		all.pages = slices.DeleteFunc(all.pages, func(n int32) bool { return p.counts[n] == 0 })
+		for n, passages := range p.passages {
+			if known, ok := all.passages[n]; ok {
+				all.passages[n] = slices.DeleteFunc(known, func(x int32) bool { return !slices.Contains(passages, x) })
+			}
+		}
+	}
+	if w.whole != "" {
+		// "GitHub" must also find "github", which has no parts.
+		whole := r.find(w.whole, false)
+		if scores != nil {
+			r.score(whole, 1, scores)
+		}
+		for _, n := range all.pages {
+			if passages, ok := all.passages[n]; whole.counts[n] == 0 {
+				if whole.pages = append(whole.pages, n); ok {
+					whole.passages = withPassages(whole.passages, n, passages)
+				}
+			}
+		}
+		all = whole
+	}
+	r.weights[w.typed] = r.rarity(all)
+	return all
+}
+
+func withPassages(m map[int32][]int32, page int32, passages []int32) map[int32][]int32 {
+	if m == nil {
+		m = map[int32][]int32{}
+	}
+	m[page] = passages
+	return m
+}
+
+// withAll reports, for each page, whether it has every one of words.
+func (r *ranker) withAll(words []word) []bool {
+	counts := make([]int, r.snapshot.Len())
+	for _, w := range words {
+		for _, n := range r.match(w, nil).pages {
+			counts[n]++
+		}
+	}
+	has := make([]bool, len(counts))
+	for n, count := range counts {
+		has[n] = count == len(words)
+	}
+	return has
+}
+
+// countFirst is the most words for which the number matched outranks the score.
+// In a longer query most words are incidental, and counting them ranks worse.
+const countFirst = 4
+
+// rank returns a hit, unsorted, for each page that has any word, or with all set, every word.
+func (r *ranker) rank(q query, text string, all bool) []Hit {
+	n := r.snapshot.Len()
+	scores, anywhere, together := make([]float64, n), make([]int32, n), make([]int32, n)
+	inPassage := map[int32]map[int32]int32{}
+	for _, w := range q.words {
+		p := r.match(w, scores)
+		for _, page := range p.pages {
+			anywhere[page]++
+			passages, partial := p.passages[page]
+			if !partial {
+				together[page]++
+				continue
+			}
+			if inPassage[page] == nil {
+				inPassage[page] = map[int32]int32{}
+			}
+			slices.Sort(passages)
+			for _, passage := range slices.Compact(passages) {
+				inPassage[page][passage]++
+			}
+		}
+	}
+	for page, counts := range inPassage {
+		best := int32(0)
+		for _, count := range counts {
+			best = max(best, count)
+		}
+		together[page] += best
+	}
+	named := make([]int8, n)
+	r.snapshot.Postings(terms.NameKey(text), nil, func(page int, t terms.Term) {
+		// Titles that differ only in punctuation share a key; the very one comes first.
+		if named[page] = int8(t.Count); strings.EqualFold(r.snapshot.Page(page).Title, text) {
+			named[page] = terms.NamedByTitle + 1
+		}
+	})
+	var hits []Hit
+	for page, words := range anywhere {
+		if named[page] == 0 && (words == 0 || all && int(words) < len(q.words)) {
+			continue
+		}
+		hit := Hit{Page: page, Score: scores[page], named: named[page], words: together[page]}
+		if len(q.words) > countFirst && int(hit.words) < len(q.words) {
+			hit.words = 0
+		}
+		hits = append(hits, hit)
+	}
+	return hits
+}

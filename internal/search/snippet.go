@@ -1,0 +1,195 @@
+package search
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/terms"
+	"wikitool/internal/textfile"
+)
+
+// snippetSize is the most bytes that a snippet has.
+const snippetSize = 200
+
+// Place is the best spot in a page for a query.
+type Place struct {
+	// Section is page.NoSection before the first heading.
+	Section int
+	Line    int
+	Snippet string
+}
+
+// Matcher finds a query's words in text. It is not safe for concurrent use.
+type Matcher struct {
+	res   *Result
+	words []word
+	// stems holds the stems of every part of each word, and initials their first bytes.
+	stems    [][]string
+	initials string
+	seen     map[string]uint64
+}
+
+// Matcher returns a matcher for the result's query.
+func (res *Result) Matcher() *Matcher {
+	m := &Matcher{res: res, words: res.query.words[:min(len(res.query.words), 64)], seen: map[string]uint64{}}
+	for _, w := range m.words {
+		var stems []string
+		for _, part := range append([]string{w.typed}, w.parts...) {
+			stems, m.initials = append(stems, res.ranker.stemmer.Stems(part)...), m.initials+part[:1]
+		}
+		m.stems = append(m.stems, stems)
+	}
+	return m
+}
+
+// wordsIn returns a bit for each of the query's words that token stands for.
+func (m *Matcher) wordsIn(token string) uint64 {
+	set, ok := m.seen[token]
+	if ok {
+		return set
+	}
+	for _, spelling := range terms.Words(token) {
+		if spelling == "" || strings.IndexByte(m.initials, spelling[0]) < 0 {
+			continue
+		}
+		stems := m.res.ranker.stemmer.Stems(spelling)
+		for i, w := range m.words {
+			if w.prefix && strings.HasPrefix(spelling, w.typed) ||
+				!w.prefix && slices.ContainsFunc(stems, func(s string) bool { return slices.Contains(m.stems[i], s) }) {
+				set |= 1 << i
+			}
+		}
+	}
+	m.seen[token] = set
+	return set
+}
+
+func (m *Matcher) weigh(set uint64) float64 {
+	total := 0.0
+	for i, w := range m.words {
+		if set&(1<<i) != 0 {
+			total += 1 + m.res.ranker.weights[w.typed]
+		}
+	}
+	return total
+}
+
+// Spans returns the start and end of each match in text.
+func (m *Matcher) Spans(text string) [][]int {
+	if m.res.pattern != nil {
+		return m.res.pattern.FindAllStringIndex(text, -1)
+	}
+	var spans [][]int
+	for at, token := range terms.Tokens(text) {
+		if m.wordsIn(token) != 0 {
+			spans = append(spans, []int{at, at + len(token)})
+		}
+	}
+	return spans
+}
+
+// spot is the best line of one section.
+type spot struct {
+	words, headingWords uint64
+	matches             int
+	hasPhrase           bool
+	line, at            int
+	text                string
+	weight              float64
+}
+
+// Locate returns the section that has the most of the query, and its best line.
+func (m *Matcher) Locate(p *page.Page, text string) Place {
+	sectionAt := func(line int) int {
+		return sort.Search(len(p.Sections), func(i int) bool { return p.Sections[i].Line > line }) - 1
+	}
+	if m.res.pattern != nil {
+		text = textfile.LF(text)
+		if found := m.res.pattern.FindStringIndex(text); found != nil {
+			lines := textfile.NewLines(text)
+			line := lines.Line(found[0])
+			return Place{sectionAt(line), line, excerpt(lines.Text(line), found[0]-lines.Start(line))}
+		}
+	}
+	spots := make([]spot, len(p.Sections)+1)
+	var inFields spot
+	n, offset := 0, 0
+	for line := range strings.Lines(text) {
+		n++
+		if section := sectionAt(n); offset < p.Body {
+			m.consider(&inFields, line, n, false)
+		} else if len(m.words) > 0 {
+			m.consider(&spots[section+1], line, n, section >= 0 && offset < p.Sections[section].Body)
+		}
+		offset += len(line)
+	}
+	best, bestWeight := -1, 0.0
+	for i, s := range spots {
+		weight := m.weigh(s.words) + m.weigh(s.headingWords)/2 + 1 - 1/float64(1+s.matches)
+		if s.hasPhrase {
+			weight += 1000
+		}
+		if s.words != 0 && weight > bestWeight {
+			best, bestWeight = i, weight
+		}
+	}
+	if best < 0 {
+		line, opening := p.Opening(text)
+		if inFields.words != 0 && !strings.Contains(inFields.text, p.Title) {
+			return Place{page.NoSection, inFields.line, excerpt(inFields.text, inFields.at)}
+		}
+		return Place{page.NoSection, line, excerpt(opening, 0)}
+	}
+	s := spots[best]
+	if best > 0 && s.line == p.Sections[best-1].Line {
+		// The anchor already tells the heading, so show what follows it too.
+		end, _ := p.End(best - 1)
+		s.text, s.at = p.Sections[best-1].Title+": "+plain.Prefix(text[p.Sections[best-1].Body:end], 4*snippetSize), 0
+	}
+	return Place{best - 1, s.line, excerpt(s.text, s.at)}
+}
+
+func (m *Matcher) consider(s *spot, line string, n int, isHeading bool) {
+	var words uint64
+	first := 0
+	for at, token := range terms.Tokens(line) {
+		if set := m.wordsIn(token); set != 0 {
+			if m.weigh(set) > m.weigh(words) {
+				first = at
+			}
+			words |= set
+			s.matches++
+		}
+	}
+	if words == 0 {
+		return
+	}
+	weight := m.weigh(words)
+	if s.words |= words; isHeading {
+		s.headingWords |= words
+	}
+	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return strings.Contains(terms.Phrase(line), p.text) }) {
+		s.hasPhrase, weight = true, weight+1000
+	}
+	if weight > s.weight {
+		s.line, s.text, s.at, s.weight = n, line, first, weight
+	}
+}
+
+// excerpt returns the part of text around the offset at, on one line.
+func excerpt(text string, at int) string {
+	const lead = 60
+	cut := ""
+	if at = min(at, len(text)); at > lead && len(text) > snippetSize {
+		start := len(plain.Prefix(text, at-lead))
+		if space := strings.IndexByte(text[start:at], ' '); space >= 0 {
+			start += space
+		}
+		cut, text = "…", text[start:]
+	}
+	text = strings.Join(strings.Fields(plain.Prefix(text, 8*snippetSize)), " ")
+	return plain.Clip(cut+strings.TrimSuffix(text, ":"), snippetSize)
+}

@@ -1,0 +1,78 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/fields"
+	"wikitool/internal/page"
+)
+
+// sortKey orders numbers and dates before text, and pages without a value last.
+type sortKey struct {
+	class  int
+	number float64
+	text   string
+}
+
+const noValue = 2
+
+// Modified returns when a page last changed: by its own word, else by its file.
+func Modified(s *corpus.Snapshot, i int) time.Time {
+	if t, ok := fields.ParseTime(s.Page(i).Fields.Get("updated", "last_updated", "modified", "date").Text); ok {
+		return t
+	}
+	return s.Written(s.Path(i))
+}
+
+func keyOf(s *corpus.Snapshot, i int, by string) sortKey {
+	switch by {
+	case "path":
+		return sortKey{number: float64(i)}
+	case "title":
+		return sortKey{text: page.Fold(s.Page(i).Title)}
+	case "modified":
+		return sortKey{number: -float64(Modified(s, i).UnixMilli())}
+	}
+	all := values(s.Page(i), by)
+	if len(all) == 0 {
+		return sortKey{class: noValue}
+	}
+	if t, ok := fields.ParseTime(all[0]); ok {
+		return sortKey{number: float64(t.Unix())}
+	}
+	if n, ok := number(all[0]); ok {
+		return sortKey{number: n}
+	}
+	return sortKey{class: 1, text: page.Fold(all[0])}
+}
+
+// sortHits reorders hits, which come by relevance. A leading "-" reverses the order.
+func sortHits(s *corpus.Snapshot, hits []Hit, order string) error {
+	by, reverse := strings.CutPrefix(order, "-")
+	if by == "" || by == "relevance" || by == "score" || len(hits) == 0 {
+		return nil
+	}
+	keys := make([]sortKey, s.Len())
+	known := false
+	for _, h := range hits {
+		keys[h.Page] = keyOf(s, h.Page, by)
+		known = known || keys[h.Page].class != noValue
+	}
+	if !known {
+		return fault.Usage("usage", "cannot sort by %q: none of these pages has that field", by).
+			Then("Sort by relevance, path, title, modified, or a field that `wikitool types` lists.")
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int {
+		x, y := keys[a.Page], keys[b.Page]
+		if reverse && x.class == y.class {
+			x, y = y, x
+		}
+		return cmp.Or(x.class-y.class, cmp.Compare(x.number, y.number), strings.Compare(x.text, y.text))
+	})
+	return nil
+}

@@ -1,0 +1,128 @@
+package wiki
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/glob"
+	"wikitool/internal/lint"
+	"wikitool/internal/plain"
+)
+
+// LintRequest selects the findings to report. Links always resolve against the whole wiki.
+type LintRequest struct {
+	// Paths are files or folders, from the root. With none, all pages are checked.
+	Paths []string
+	// Rules, if set, are the only rules to report.
+	Rules []string
+	// Since is a git revision. Findings that it already had are left out.
+	Since string
+	// Window has no limit by default.
+	Window
+}
+
+// LintResult lists findings, errors first. The counts cover all of them, also outside the window.
+type LintResult struct {
+	Errors     int       `json:"errors"`
+	Warnings   int       `json:"warnings"`
+	Findings   []Finding `json:"findings"`
+	NextOffset *int      `json:"next_offset"`
+	// Rules counts the findings of each rule that has any.
+	Rules []RuleCount `json:"rules"`
+	// Notes say what could not be checked.
+	Notes []string `json:"notes,omitempty"`
+	Stamp
+}
+
+// Finding is one fault in one place.
+type Finding struct {
+	Rule string `json:"rule"`
+	// Severity is "error" or "warning".
+	Severity string `json:"severity"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	// Column counts characters from 1.
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	// Fixable is true if `wikitool lint --fix` can repair it.
+	Fixable bool `json:"fixable"`
+}
+
+// RuleCount is the number of findings that a rule has at one severity.
+type RuleCount struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Count    int    `json:"count"`
+}
+
+// maxMessage is the most bytes of a finding's message.
+const maxMessage = 600
+
+// Lint checks the wiki.
+func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
+	if err := req.check(); err != nil {
+		return nil, err
+	}
+	if err := lint.CheckNames(req.Rules); err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(req.Paths))
+	for i, name := range req.Paths {
+		paths[i] = path.Clean(strings.TrimLeft(name, "/"))
+	}
+	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*LintResult, error) {
+		if err := checkPaths(s, paths...); err != nil {
+			return nil, err
+		}
+		opts := lint.Options{Advice: true}
+		if len(paths) > 0 {
+			opts.Only = func(file string) bool {
+				return slices.ContainsFunc(paths, func(name string) bool { return glob.Under(file, name) })
+			}
+		}
+		report, err := lint.Run(ctx, s, opts)
+		if err != nil {
+			return nil, err
+		}
+		findings := report.Findings
+		if req.Since != "" {
+			before, err := ask(ctx, w, corpus.Pages, req.Since, func(old *corpus.Snapshot) (*lint.Report, error) {
+				return lint.Run(ctx, old, lint.Options{})
+			})
+			if err != nil {
+				return nil, err
+			}
+			findings = lint.Added(report, before)
+		}
+		if len(req.Rules) > 0 {
+			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !slices.Contains(req.Rules, f.Rule) })
+		}
+		shown := cut(req.Window, findings)
+		res := &LintResult{Findings: make([]Finding, len(shown)), Notes: report.Notes, Stamp: stampOf(s)}
+		res.count(findings)
+		for i, f := range shown {
+			res.Findings[i] = Finding{f.Rule, f.Severity, f.Path, f.Line, f.Column, plain.Clip(f.Message, maxMessage), f.Fix != nil}
+		}
+		fit(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
+		return res, nil
+	})
+}
+
+func (r *LintResult) count(findings []lint.Finding) {
+	r.Rules = []RuleCount{}
+	for _, f := range findings {
+		if f.Severity == lint.Error {
+			r.Errors++
+		} else {
+			r.Warnings++
+		}
+		i := slices.IndexFunc(r.Rules, func(c RuleCount) bool { return c.Rule == f.Rule && c.Severity == f.Severity })
+		if i < 0 {
+			i, r.Rules = len(r.Rules), append(r.Rules, RuleCount{Rule: f.Rule, Severity: f.Severity})
+		}
+		r.Rules[i].Count++
+	}
+}

@@ -1,0 +1,288 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"sort"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/locate"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/textfile"
+)
+
+// ReadRequest names a page or a section, and the form that is wanted.
+type ReadRequest struct {
+	// Page is a path, a name, a title or an alias. "#SECTION" may follow: an
+	// anchor, a heading's text, or a path of headings.
+	Page string
+	// Full asks for text and Outline for the outline, whatever the page's size.
+	Full, Outline bool
+	// Depth, if not zero, is the number of levels that an outline shows.
+	Depth int
+	// Etag is that of an earlier reply. If the text is the same, it is not sent again.
+	Etag string
+	// Offset continues an earlier reply, from its NextOffset.
+	Offset int
+	// MaxBytes is the size of the largest reply. The default is ReplySize.
+	MaxBytes int
+	// At is a git revision to read instead of the working tree.
+	At string
+}
+
+// The modes of a ReadResult.
+const (
+	ModeFull      = "full"
+	ModeSection   = "section"
+	ModeOutline   = "outline"
+	ModeUnchanged = "unchanged"
+)
+
+// ReadResult is a page, a section or an outline. Its String is the reply in text.
+type ReadResult struct {
+	Path string `json:"path"`
+	// Anchor is that of the section that was asked for.
+	Anchor string `json:"anchor,omitempty"`
+	Mode   string `json:"mode"`
+	// Text has Unix line ends. With an outline, it is the opening paragraph.
+	Text string `json:"text"`
+	// Line is the one on which Text starts.
+	Line int `json:"line,omitempty"`
+	// Etag covers exactly Text. An outline has none.
+	Etag string `json:"etag"`
+	// Changed is true if the request's etag is no longer the text's.
+	Changed bool      `json:"changed,omitempty"`
+	Outline []Heading `json:"outline"`
+	// NextOffset is nil unless more follows.
+	NextOffset *int `json:"next_offset"`
+	Stamp
+}
+
+// Heading is an entry of an outline.
+type Heading struct {
+	Level  int    `json:"level"`
+	Title  string `json:"title"`
+	Anchor string `json:"anchor"`
+	// Path and Line say where the heading is written.
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Lines is the length of the section with its children.
+	Lines int `json:"lines"`
+}
+
+// maxOpening is the most bytes of an opening paragraph that are shown.
+const maxOpening = 800
+
+// Read returns a page if it fits in one reply, and else its outline.
+func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
+	const least = 1000
+	req.MaxBytes = cmp.Or(req.MaxBytes, ReplySize)
+	switch {
+	case req.Full && req.Outline:
+		return nil, fault.Usage("usage", "full and outline exclude each other").Then("Ask for one of them.")
+	case req.Offset < 0 || req.Depth < 0 || req.MaxBytes < least:
+		return nil, fault.Usage("usage", "an offset or a depth is negative, or the reply's size is under %d bytes", least).Then("Use a larger number.")
+	}
+	answer := func(s *corpus.Snapshot) (*ReadResult, error) { return read(ctx, s, req) }
+	res, err := ask(ctx, w, corpus.Pages, req.At, answer)
+	if e, ok := errors.AsType[*Error](err); ok && e.Code == "no-such-page" {
+		// Source material is read by its path alone, so a miss elsewhere never loads it.
+		if cfg, cfgErr := w.config(); cfgErr == nil && cfg.IsSource(path.Clean(req.Page)) {
+			return ask(ctx, w, corpus.Sources, req.At, answer)
+		}
+	}
+	return res, err
+}
+
+// open returns the page at an address with its text, and the section named, or page.NoSection.
+func open(ctx context.Context, s *corpus.Snapshot, address string) (doc *document, section int, err error) {
+	number, name, err := locate.Page(ctx, s, address)
+	if err != nil {
+		return nil, 0, err
+	}
+	reader := s.Reader(ctx)
+	defer reader.Close()
+	p, text := reader.Read(number)
+	if text == "" && p.Unreadable != "" {
+		return nil, 0, fault.Failed("unreadable", "%s: %s", p.Path, p.Unreadable).Then("Open the file with another program.")
+	}
+	section = page.NoSection
+	if name != "" {
+		section, err = locate.Section(p, name)
+	}
+	return &document{p, number, text}, section, err
+}
+
+// document is a page with its text.
+type document struct {
+	*page.Page
+	number int
+	text   string
+}
+
+// outline lists a section and its children, or with page.NoSection, every section.
+func (d *document) outline(section, depth int) []Heading {
+	from, to := 0, len(d.Sections)
+	if section != page.NoSection {
+		from, to = section, d.After(section)
+	}
+	headings := []Heading{}
+	var parents []int
+	for i := from; i < to; i++ {
+		s := d.Sections[i]
+		for len(parents) > 0 && parents[len(parents)-1] >= s.Level {
+			parents = parents[:len(parents)-1]
+		}
+		if parents = append(parents, s.Level); depth == 0 || len(parents) <= depth {
+			_, end := d.End(i)
+			headings = append(headings, Heading{s.Level, plain.Clip(s.Title, maxTitle), s.Anchor, d.Path, s.Line, end - s.Line})
+		}
+	}
+	return headings
+}
+
+func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult, error) {
+	doc, section, err := open(ctx, s, req.Page)
+	if err != nil {
+		return nil, err
+	}
+	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Stamp: stampOf(s)}
+	text := doc.text
+	if section != page.NoSection {
+		end, _ := doc.End(section)
+		at := doc.Sections[section]
+		res.Mode, res.Anchor, res.Line, text = ModeSection, at.Anchor, at.Line, text[at.Start:end]
+	}
+	text = textfile.LF(text)
+	res.setText(text, req)
+	tooLong := section == page.NoSection && !req.Full && (len(text) > req.MaxBytes || len(res.String()) > req.MaxBytes)
+	if req.Outline || tooLong || req.Depth > 0 && !req.Full {
+		return res, res.fitOutline(doc, section, req)
+	}
+	if err := res.fitText(text, req); err != nil {
+		return nil, err
+	}
+	if req.Etag == res.Etag {
+		res.Mode, res.Text = ModeUnchanged, ""
+	}
+	return res, nil
+}
+
+func (r *ReadResult) setText(text string, req ReadRequest) {
+	r.Text, r.Etag = text, page.Etag(text)
+	r.Changed = req.Etag != "" && req.Etag != r.Etag
+}
+
+func pastTheEnd(offset int) error {
+	return fault.Usage("usage", "offset %d is past the end, or the page has changed", offset).Then("Read again without an offset.")
+}
+
+// fitText keeps the part of text that starts at the offset and fits, ending at a line's end if it can.
+func (r *ReadResult) fitText(text string, req ReadRequest) error {
+	if req.Offset > len(text) {
+		return pastTheEnd(req.Offset)
+	}
+	start := len(plain.Prefix(text, req.Offset))
+	r.Line += strings.Count(text[:start], "\n")
+	part := plain.Prefix(text[start:], req.MaxBytes)
+	for {
+		if r.NextOffset = nil; start+len(part) < len(text) {
+			if end := strings.LastIndexByte(part, '\n'); end > len(part)/2 {
+				part = part[:end+1]
+			}
+			r.NextOffset = new(start + len(part))
+		}
+		r.setText(part, req)
+		// Measured with the note on a change, so that a part ends in the same place with an etag or without.
+		widest := *r
+		widest.Changed, widest.Dirty = true, true
+		excess := len(widest.String()) - req.MaxBytes
+		if excess <= 0 || len(part) < 8 || r.NextOffset == nil && len(r.String()) <= req.MaxBytes {
+			return nil
+		}
+		part = plain.Prefix(part, max(len(part)-excess, len(part)/2))
+	}
+}
+
+func (r *ReadResult) fitOutline(doc *document, section int, req ReadRequest) error {
+	all := doc.outline(section, req.Depth)
+	if req.Offset > len(all) {
+		return pastTheEnd(req.Offset)
+	}
+	r.Mode, r.Text, r.Line, r.Etag, r.Changed = ModeOutline, "", 0, "", false
+	if req.Offset == 0 && section == page.NoSection {
+		r.Line, r.Text = doc.Opening(doc.text)
+		r.Text = plain.Clip(r.Text, min(maxOpening, req.MaxBytes/8))
+	}
+	rest := all[req.Offset:]
+	show := func(n int) {
+		if r.Outline, r.NextOffset = rest[:n], nil; n < len(rest) {
+			r.NextOffset = new(req.Offset + n)
+		}
+	}
+	tooMany := sort.Search(min(len(rest), req.MaxBytes)+1, func(n int) bool {
+		show(n)
+		return len(r.String()) > req.MaxBytes
+	})
+	show(min(max(tooMany-1, 1), len(rest)))
+	return nil
+}
+
+// String returns the reply as the read command prints it: the content, then one line about it.
+func (r *ReadResult) String() string {
+	var b strings.Builder
+	name := plain.Line(r.Path)
+	if r.Anchor != "" {
+		name += "#" + plain.Clip(plain.Line(r.Anchor), maxTitle)
+	}
+	var notes []string
+	switch r.Mode {
+	case ModeUnchanged:
+		notes = append(notes, "unchanged: "+name, "etag "+r.Etag)
+	case ModeOutline:
+		if r.Text != "" {
+			b.WriteString(plain.Text(r.Text) + "\n\n")
+		}
+		writeOutline(&b, r.Outline, r.Path)
+		notes = append(notes, "outline of "+name, "read PAGE#anchor for a section, or full for the text")
+	default:
+		b.WriteString(plain.Text(r.Text))
+		if !strings.HasSuffix(r.Text, "\n") {
+			b.WriteByte('\n')
+		}
+		notes = append(notes, fmt.Sprintf("%s, line %d", name, r.Line), "etag "+r.Etag)
+		if r.Changed {
+			notes = append(notes, "changed since your etag")
+		}
+	}
+	if r.NextOffset != nil {
+		how := ""
+		if r.Mode == ModeFull {
+			how = " and full"
+		}
+		notes = append(notes, fmt.Sprintf("more follows: read with offset %d%s", *r.NextOffset, how))
+	}
+	b.WriteString("[" + strings.Join(append(notes, r.describe()), "; ") + "]\n")
+	return b.String()
+}
+
+func writeOutline(b *strings.Builder, outline []Heading, file string) {
+	top := 6
+	for _, h := range outline {
+		top = min(top, h.Level)
+	}
+	for _, h := range outline {
+		where := ""
+		if h.Path != file {
+			where = ", " + plain.Line(h.Path)
+		}
+		fmt.Fprintf(b, "%s%s  #%s (%s%s)\n", strings.Repeat("  ", h.Level-top), plain.Line(h.Title),
+			plain.Clip(plain.Line(h.Anchor), 2*maxTitle), plain.Count(h.Lines, "line"), where)
+	}
+}

@@ -1,0 +1,217 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"path"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/glob"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/search"
+)
+
+// Filter selects pages by what they are. A page must have one of the Types,
+// lie under one of the Paths, have all the Tags and meet all of Where.
+type Filter struct {
+	Types []string
+	// Tags also match the tags nested under them.
+	Tags []string
+	// Paths are folders or globs.
+	Paths []string
+	// Where holds conditions on frontmatter, such as "status=open" or "updated>=2030-01-31".
+	Where []string
+}
+
+// SearchRequest is a query. With filters, it needs no words.
+type SearchRequest struct {
+	// Query is words, with "a phrase", -word and prefix* as the only syntax.
+	Query string
+	// All requires every word.
+	All bool
+	// Regex takes Query as a regular expression.
+	Regex bool
+	Filter
+	// Sort is "relevance", "path", "title", "modified" or a field. A leading "-" reverses it.
+	Sort string
+	// In is "pages", "sources" or "all". The default is "pages".
+	In string
+	// At is a git revision to search instead of the working tree.
+	At string
+	// Window's Limit is 10 by default.
+	Window
+}
+
+// SearchResult is the ranked answer to a query.
+type SearchResult struct {
+	// Total counts all the pages that match.
+	Total      int   `json:"total"`
+	Results    []Hit `json:"results"`
+	NextOffset *int  `json:"next_offset"`
+	// Suggestion is a near spelling of a query that found nothing.
+	Suggestion string `json:"suggestion,omitempty"`
+	// Unreadable names the first five pages that could not be read in full.
+	Unreadable      []Unreadable `json:"unreadable"`
+	UnreadableTotal int          `json:"unreadable_total"`
+	Stamp
+}
+
+// Hit is a page that matches, and the best place in it.
+type Hit struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+	Type  string `json:"type"`
+	// Anchor is empty if the best place is before the first heading.
+	Anchor  string  `json:"anchor"`
+	Line    int     `json:"line"`
+	Snippet string  `json:"snippet"`
+	Score   float64 `json:"score"`
+	// Marks holds the start and the end, in bytes, of each match in Snippet.
+	Marks [][]int `json:"-"`
+}
+
+// Unreadable is a page whose text or frontmatter could not be read.
+type Unreadable struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+func scopeOf(in string) (corpus.Scope, error) {
+	switch scope := corpus.Scope(cmp.Or(in, "pages")); scope {
+	case corpus.Pages, corpus.Sources, corpus.All:
+		return scope, nil
+	}
+	return "", fault.Usage("usage", "there is nothing called %q to look in", in).Then("Choose pages, sources or all.")
+}
+
+// Search ranks the pages for a query.
+func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, error) {
+	scope, err := scopeOf(req.In)
+	if err = cmp.Or(err, req.check()); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(req.Query) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {
+		return nil, fault.Usage("usage", "there is nothing to search for").Then("Give some words or a filter, or use list to see every page.")
+	}
+	req.Limit = cmp.Or(req.Limit, 10)
+	return ask(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {
+		found, err := search.Run(ctx, s, search.Request{
+			Text: req.Query, All: req.All, Regex: req.Regex, Filter: search.Filter(req.Filter), Sort: req.Sort,
+		})
+		if err != nil {
+			return nil, err
+		}
+		res := &SearchResult{Total: len(found.Hits), Results: []Hit{}, Stamp: stampOf(s)}
+		res.Unreadable, res.UnreadableTotal = unreadablePages(s)
+		if res.Total == 0 {
+			res.Suggestion = found.Suggest()
+		}
+		reader, matcher := s.Reader(ctx), found.Matcher()
+		defer reader.Close()
+		for _, h := range cut(req.Window, found.Hits) {
+			p, text := reader.Read(h.Page)
+			place := matcher.Locate(p, text)
+			info := infoOf(p)
+			hit := Hit{
+				Path: p.Path, Title: info.Title, Type: info.Type, Line: place.Line,
+				Snippet: place.Snippet, Marks: matcher.Spans(place.Snippet), Score: math.Round(h.Score*1000) / 1000,
+			}
+			if place.Section != page.NoSection && len(p.Sections[place.Section].Anchor) <= 5*maxTitle {
+				hit.Anchor = p.Sections[place.Section].Anchor
+			}
+			res.Results = append(res.Results, hit)
+		}
+		fit(req.Window, res, &res.Results, &res.NextOffset, res.Total)
+		return res, ctx.Err()
+	})
+}
+
+func unreadablePages(s *corpus.Snapshot) (first []Unreadable, total int) {
+	all := s.Unreadable()
+	first = []Unreadable{}
+	for _, i := range all[:min(len(all), 5)] {
+		first = append(first, Unreadable{s.Path(i), plain.Clip(s.Page(i).Unreadable, maxTitle)})
+	}
+	return first, len(all)
+}
+
+// ListRequest selects pages to list.
+type ListRequest struct {
+	// Folder limits the list to a folder and all below it.
+	Folder string
+	Filter
+	// Sort, In and At are as in a SearchRequest. The default order is by path.
+	Sort, In, At string
+	// Window has no limit by default.
+	Window
+}
+
+// ListResult is a list of pages.
+type ListResult struct {
+	Total      int        `json:"total"`
+	Pages      []PageInfo `json:"pages"`
+	NextOffset *int       `json:"next_offset"`
+	Stamp
+}
+
+// PageInfo names a page.
+type PageInfo struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+	Type  string `json:"type"`
+}
+
+func infoOf(p *page.Page) PageInfo {
+	return PageInfo{p.Path, plain.Clip(p.Title, maxTitle), plain.Clip(p.Type, maxTitle)}
+}
+
+// List returns the pages that pass a filter.
+func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
+	scope, err := scopeOf(req.In)
+	if err = cmp.Or(err, req.check()); err != nil {
+		return nil, err
+	}
+	return ask(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*ListResult, error) {
+		folder := path.Clean(strings.TrimLeft(req.Folder, "/"))
+		if err := checkPaths(s, folder); err != nil {
+			return nil, err
+		}
+		found, err := search.Run(ctx, s, search.Request{Filter: search.Filter(req.Filter), Sort: req.Sort})
+		if err != nil {
+			return nil, err
+		}
+		var pages []int
+		for _, h := range found.Hits {
+			if glob.Under(s.Path(h.Page), folder) {
+				pages = append(pages, h.Page)
+			}
+		}
+		res := &ListResult{Total: len(pages), Pages: []PageInfo{}, Stamp: stampOf(s)}
+		for _, i := range cut(req.Window, pages) {
+			res.Pages = append(res.Pages, infoOf(s.Page(i)))
+		}
+		fit(req.Window, res, &res.Pages, &res.NextOffset, res.Total)
+		return res, nil
+	})
+}
+
+// checkPaths reports a path that is neither a file nor a folder of the wiki.
+func checkPaths(s *corpus.Snapshot, paths ...string) error {
+next:
+	for _, name := range paths {
+		for _, file := range s.Files {
+			if glob.Under(file, name) {
+				continue next
+			}
+		}
+		if name != "." {
+			return fault.Usage("no-such-page", "the wiki has no file or folder %q", plain.Clip(name, maxTitle)).
+				Then("Give a path from the wiki's root; list shows them.")
+		}
+	}
+	return nil
+}

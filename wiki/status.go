@@ -1,0 +1,47 @@
+package wiki
+
+import (
+	"context"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/lint"
+)
+
+// StatusResult is the wiki at a glance.
+type StatusResult struct {
+	Pages int `json:"pages"`
+	// Branch is empty outside git, and on a detached HEAD.
+	Branch string `json:"branch"`
+	// Ahead and Behind count commits against the upstream, as it was last fetched.
+	Ahead  int `json:"ahead"`
+	Behind int `json:"behind"`
+	// Types counts the types that have a spec or a page.
+	Types      int `json:"types"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Unreadable int `json:"unreadable_total"`
+	Stamp
+}
+
+// Status counts pages, findings and unpublished commits. It does not use the network.
+func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
+	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*StatusResult, error) {
+		report, err := lint.Run(ctx, s, lint.Options{})
+		if err != nil {
+			return nil, err
+		}
+		var counts LintResult
+		counts.count(report.Findings)
+		res := &StatusResult{
+			Pages: s.Len(), Types: len(groupByType(s, report.Graph.Pages)), Errors: counts.Errors, Warnings: counts.Warnings,
+			Unreadable: len(s.Unreadable()), Stamp: stampOf(s),
+		}
+		if s.Repo == nil {
+			return res, nil
+		}
+		if res.Branch, err = s.Repo.Branch(ctx); err == nil {
+			res.Ahead, res.Behind, err = s.Repo.AheadBehind(ctx)
+		}
+		return res, err
+	})
+}

@@ -1,0 +1,195 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+	"wikitool/internal/pagetype"
+	"wikitool/internal/plain"
+	"wikitool/internal/textfile"
+)
+
+// TypesRequest selects a part of the list of types. It has no limit by default.
+type TypesRequest struct{ Window }
+
+// TypesResult lists the types that have a spec or a page, the most used first.
+type TypesResult struct {
+	Types      []TypeInfo `json:"types"`
+	NextOffset *int       `json:"next_offset"`
+	// Fields are the most used frontmatter fields of the whole wiki.
+	Fields []Field `json:"fields"`
+	Stamp
+}
+
+// TypeInfo names a type.
+type TypeInfo struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Pages       int    `json:"pages"`
+	// Spec is the path of the type's spec, or empty if the type is only observed.
+	Spec string `json:"spec"`
+}
+
+// Field is a frontmatter field as pages use it.
+type Field struct {
+	Name  string `json:"name"`
+	Pages int    `json:"pages"`
+	// Kinds are the JSON types of its values.
+	Kinds []string `json:"kinds"`
+}
+
+// TypeRequest names a type.
+type TypeRequest struct {
+	Name string
+	// Infer also writes a starting spec that the type's pages satisfy.
+	Infer bool
+	// MaxBytes, if not zero, shortens the guidance, and drops the schema if it
+	// must, until the result's JSON fits. Truncated then says so.
+	MaxBytes int
+}
+
+// TypeResult says how to write a page of one type.
+type TypeResult struct {
+	TypeInfo
+	// Schema is a JSON Schema for the frontmatter, or null without a spec.
+	Schema json.RawMessage `json:"schema"`
+	Folder string          `json:"folder"`
+	// Sections are the headings that a page must have.
+	Sections []string `json:"sections"`
+	Guidance string   `json:"guidance"`
+	// Fields are those that the type's pages really have.
+	Fields   []Field `json:"fields"`
+	Inferred string  `json:"inferred,omitempty"`
+	// Truncated is true if something was left out; the page at Spec has all of it.
+	Truncated bool `json:"truncated,omitempty"`
+	Stamp
+}
+
+type typeGroup struct {
+	TypeInfo
+	spec  *pagetype.Spec
+	pages []*page.Page
+}
+
+func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
+	byName := map[string]*typeGroup{}
+	for key, spec := range pagetype.Find(&s.Config, pages) {
+		byName[key] = &typeGroup{TypeInfo: TypeInfo{Name: spec.Name, Description: plain.Clip(spec.Description, maxMessage), Spec: s.Path(spec.Page)}, spec: spec}
+	}
+	for _, p := range pages {
+		if p.Type == "" || page.IsTemplate(p.Path) || pagetype.IsSpec(&s.Config, p) {
+			continue
+		}
+		g := byName[page.Fold(p.Type)]
+		if g == nil {
+			g = &typeGroup{TypeInfo: TypeInfo{Name: plain.Clip(p.Type, maxTitle)}}
+			byName[page.Fold(p.Type)] = g
+		}
+		g.Pages, g.pages = g.Pages+1, append(g.pages, p)
+	}
+	groups := make([]*typeGroup, 0, len(byName))
+	for _, g := range byName {
+		groups = append(groups, g)
+	}
+	slices.SortFunc(groups, func(a, b *typeGroup) int { return cmp.Or(b.Pages-a.Pages, cmp.Compare(a.Name, b.Name)) })
+	return groups
+}
+
+func observedFields(pages []*page.Page) []Field {
+	const most, longest = 30, 60
+	found := []Field{}
+	for _, o := range cut(Window{Limit: most}, pagetype.Observe(pages)) {
+		found = append(found, Field{plain.Clip(o.Name, longest), o.Pages, o.Kinds})
+	}
+	return found
+}
+
+// Types lists the wiki's types, and the fields that its pages use.
+func (w *Wiki) Types(ctx context.Context, req TypesRequest) (*TypesResult, error) {
+	if err := req.check(); err != nil {
+		return nil, err
+	}
+	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*TypesResult, error) {
+		pages, err := s.Pages(ctx)
+		if err != nil {
+			return nil, err
+		}
+		groups := groupByType(s, pages)
+		content := slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return pagetype.IsSpec(&s.Config, p) })
+		res := &TypesResult{Types: []TypeInfo{}, Fields: observedFields(content), Stamp: stampOf(s)}
+		for _, g := range cut(req.Window, groups) {
+			res.Types = append(res.Types, g.TypeInfo)
+		}
+		fit(req.Window, res, &res.Types, &res.NextOffset, len(groups))
+		return res, nil
+	})
+}
+
+// DescribeType returns a type's spec, or what can be observed of a type that has none.
+func (w *Wiki) DescribeType(ctx context.Context, req TypeRequest) (*TypeResult, error) {
+	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*TypeResult, error) {
+		pages, err := s.Pages(ctx)
+		if err != nil {
+			return nil, err
+		}
+		g, err := findType(groupByType(s, pages), req.Name)
+		if err != nil {
+			return nil, err
+		}
+		res := &TypeResult{TypeInfo: g.TypeInfo, Sections: []string{}, Fields: observedFields(g.pages), Stamp: stampOf(s)}
+		if req.Infer {
+			if len(g.pages) == 0 {
+				return nil, fault.Usage("no-such-type", "no page has the type %q, so there is nothing to infer from", g.Name).Then("Write one first.")
+			}
+			res.Inferred = pagetype.Infer(g.Name, g.pages)
+		}
+		if g.spec != nil {
+			reader := s.Reader(ctx)
+			defer reader.Close()
+			p, text := reader.Read(g.spec.Page)
+			res.Guidance = strings.TrimSpace(textfile.LF(text[p.Body:]))
+			res.Folder, res.Sections = g.spec.Folder, append(res.Sections, g.spec.Sections...)
+			if res.Schema, err = plain.JSON(g.spec.Schema.Data()); err != nil {
+				return nil, err
+			}
+		}
+		res.shrink(req.MaxBytes)
+		return res, nil
+	})
+}
+
+func findType(groups []*typeGroup, name string) (*typeGroup, error) {
+	var names []string
+	for _, g := range groups {
+		if page.Fold(g.Name) == page.Fold(name) {
+			return g, nil
+		}
+		names = append(names, g.Name)
+	}
+	missing := fault.Usage("no-such-type", "there is no type %q%s", plain.Clip(name, maxTitle), near.Hint(name, names))
+	if len(names) == 0 {
+		return nil, missing.Then("No page has a `type` field, and there are no specs.")
+	}
+	return nil, missing.Then("The types are: %s", plain.List(names, 30))
+}
+
+func (r *TypeResult) shrink(maxBytes int) {
+	for maxBytes > 0 {
+		data, err := plain.JSON(r)
+		if err != nil || len(data) <= maxBytes {
+			return
+		}
+		if r.Truncated = true; r.Guidance == "" {
+			r.Schema, r.Sections, r.Folder = nil, []string{}, plain.Clip(r.Folder, maxTitle)
+			return
+		}
+		r.Guidance = plain.Prefix(r.Guidance, max(len(r.Guidance)-(len(data)-maxBytes), len(r.Guidance)/2))
+	}
+}
