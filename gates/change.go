@@ -1,0 +1,124 @@
+// Package gates decides whether a change may leave the machine.
+//
+// [Evaluate] takes a measured [Change] and a [Policy], and returns a [Verdict].
+// It does no I/O and keeps no state, so the same input gives the same token in
+// the publish command, in a hook and in any other program.
+package gates
+
+// Change is everything that a push would give the remote.
+type Change struct {
+	// URLs are the places that the push would reach. A server has none.
+	URLs []string
+	Refs []Ref
+	// Files is the local change against its merge base.
+	Files []File
+	// Pages is the number of pages before the change.
+	Pages int
+	// History holds the ids of the blobs that only the outgoing commits have.
+	History []string
+	// Recent holds the files published in the last hour, since the last approval.
+	Recent []string
+	// Errors are the lint errors that the change brings.
+	Errors  []Finding
+	Secrets []Secret
+}
+
+// Ref is a branch or a tag that the push updates.
+type Ref struct {
+	// Name is the full name on the remote, such as "refs/heads/main".
+	Name string
+	// Default is true for the remote's default branch.
+	Default bool
+	Deleted bool
+	// Discarded holds the remote's commits that the ref would lose.
+	Discarded []string
+}
+
+// Status says what happens to a file.
+type Status string
+
+// The statuses.
+const (
+	Added    Status = "added"
+	Modified Status = "modified"
+	Deleted  Status = "deleted"
+	Renamed  Status = "renamed"
+	// Transient is a file whose new content is only in the outgoing history.
+	Transient Status = "transient"
+)
+
+// File is the change to one file.
+type File struct {
+	// Path is from the wiki's root. It starts with "../" elsewhere in the repository.
+	Path string
+	// OldPath is set for a renamed file.
+	OldPath string
+	Status  Status
+	// Old and New are empty where the file does not exist.
+	Old, New Version
+	// Added and Removed count lines. Added includes those that only the outgoing history has.
+	Added, Removed int
+	// LosesLines is true unless every old line is still there, in order.
+	LosesLines bool
+	// Source is true for source material.
+	Source bool
+}
+
+// Version is a file on one side of a change.
+type Version struct {
+	// Mode and Blob are as git writes them.
+	Mode, Blob string
+	Lines      int
+	Page       bool
+}
+
+// Finding is a lint error.
+type Finding struct {
+	Rule, Path string
+	Line       int
+	Message    string
+}
+
+// Secret is a credential that the change adds.
+type Secret struct {
+	Kind string
+	// Path is empty for one in the message of a commit or a tag.
+	Path string
+	Line int
+	// Commit is empty if it has not been committed yet.
+	Commit string
+	// Masked is enough of the value to find it, and no more.
+	Masked      string
+	Fingerprint string
+}
+
+// Policy is the rules that a change is held to.
+type Policy struct {
+	// AllowList is nil if none was ever armed, and then every URL passes.
+	AllowList *AllowList
+	// Limits that are zero take their default.
+	Limits Limits
+	// Uncounted, Immutable and AppendOnly are globs from the wiki's root.
+	Uncounted, Immutable, AppendOnly []string
+	// AllowedSecrets holds the fingerprints of false alarms.
+	AllowedSecrets []string
+	// Invalid says why the remote's policy could not be used, if it could not.
+	Invalid string
+}
+
+// AllowList names the URLs that may be pushed to.
+type AllowList struct {
+	URLs []string
+	// Invalid says why the list could not be read. Then no URL passes.
+	Invalid string
+}
+
+// Limits are the figures at which a change needs a token.
+type Limits struct {
+	Files, Lines, DeletedPages, FilesPerHour int
+}
+
+// DefaultLimits returns the limits of a wiki that sets none.
+func DefaultLimits() Limits {
+	return Limits{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20}
+}

@@ -1,0 +1,126 @@
+package gates
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The names of the gates.
+const (
+	Remote     = "remote"
+	MassUpdate = "mass-update"
+	PolicyFile = "policy"
+	Protected  = "protected"
+	Lint       = "lint"
+	Secrets    = "secrets"
+)
+
+// Trip is a gate that objects to a change.
+type Trip struct {
+	Gate   string `json:"gate"`
+	Reason string `json:"reason"`
+	// Confirmable is true if a token clears it.
+	Confirmable bool `json:"confirmable"`
+}
+
+// Verdict is the gates' answer.
+type Verdict struct {
+	// Trips is empty if the change may go as it is.
+	Trips []Trip
+	// Token names this very change. It is empty if no token would clear it.
+	Token string
+}
+
+// Allows reports whether the change may go, given the token that a person
+// confirmed, or "". A token for some other change allows nothing.
+func (v Verdict) Allows(token string) bool {
+	if token == "" {
+		return len(v.Trips) == 0
+	}
+	return strings.EqualFold(token, v.Token)
+}
+
+type gate struct {
+	name        string
+	confirmable bool
+	check       func(*Change, *Policy) (reasons []string)
+}
+
+func table() []gate {
+	return []gate{
+		{Remote, false, checkRemote},
+		{Secrets, false, checkSecrets},
+		{MassUpdate, true, checkMassUpdate},
+		{PolicyFile, true, checkPolicy},
+		{Protected, true, checkProtected},
+		{Lint, true, checkLint},
+	}
+}
+
+// Evaluate runs every gate on a change.
+func Evaluate(c Change, p Policy) Verdict {
+	p.Limits = p.Limits.orDefault()
+	v := Verdict{Token: token(&c, &p)}
+	for _, g := range table() {
+		if reasons := g.check(&c, &p); len(reasons) > 0 {
+			v.Trips = append(v.Trips, Trip{g.name, strings.Join(reasons, "; "), g.confirmable})
+			if !g.confirmable {
+				v.Token = ""
+			}
+		}
+	}
+	return v
+}
+
+// token leaves out all that a colleague's push changes: the remote's tip, the
+// result of the merge, and the ids of the local commits.
+func token(c *Change, p *Policy) string {
+	var facts []string
+	add := func(kind string, values ...string) { facts = append(facts, fmt.Sprintf("%s %q", kind, values)) }
+	for _, url := range c.URLs {
+		add("url", canonicalURL(url))
+	}
+	for _, ref := range c.Refs {
+		add("ref", ref.Name, fmt.Sprint(ref.Deleted))
+		for _, commit := range ref.Discarded {
+			add("discard", ref.Name, commit)
+		}
+	}
+	for _, f := range c.Files {
+		add("file", f.Path, f.OldPath, f.Old.Mode, f.Old.Blob, f.New.Mode, f.New.Blob)
+	}
+	for _, blob := range c.History {
+		add("history", blob)
+	}
+	add("limits", fmt.Sprint(p.Limits.Files, p.Limits.Lines, p.Limits.DeletedPages, p.Limits.FilesPerHour, p.Invalid != ""))
+	add("uncounted", p.Uncounted...)
+	add("immutable", p.Immutable...)
+	add("append-only", p.AppendOnly...)
+	add("allowed-secrets", p.AllowedSecrets...)
+	return Token(facts...)
+}
+
+// Token returns the 12 hex digits that stand for a set of facts, in any order.
+func Token(facts ...string) string {
+	h := sha256.New()
+	for _, fact := range slices.Sorted(slices.Values(facts)) {
+		h.Write(fmt.Appendf(nil, "%d:%s", len(fact), fact))
+	}
+	return hex.EncodeToString(h.Sum(nil)[:6])
+}
+
+// named is how many things a reason lists before it counts the rest.
+const named = 5
+
+func (f *File) outside() bool { return strings.HasPrefix(f.Path, "../") }
+
+// formerPath is the file's path before the change.
+func (f *File) formerPath() string {
+	if f.OldPath != "" {
+		return f.OldPath
+	}
+	return f.Path
+}

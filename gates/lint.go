@@ -1,0 +1,18 @@
+package gates
+
+import (
+	"fmt"
+
+	"wikitool/internal/plain"
+)
+
+func checkLint(c *Change, _ *Policy) []string {
+	if len(c.Errors) == 0 {
+		return nil
+	}
+	places := make([]string, len(c.Errors))
+	for i, e := range c.Errors {
+		places[i] = fmt.Sprintf("%s:%d (%s)", e.Path, e.Line, e.Rule)
+	}
+	return []string{plain.Count(len(places), "new error") + ": " + plain.List(places, named)}
+}

@@ -1,0 +1,34 @@
+package gates
+
+import (
+	"slices"
+	"strings"
+
+	"wikitool/internal/plain"
+)
+
+// Allows reports whether url may be pushed to. URLs are compared exactly, apart
+// from a trailing slash, ".git" and credentials. A nil list allows all.
+func (l *AllowList) Allows(url string) bool {
+	return l == nil || l.Invalid == "" && slices.ContainsFunc(l.URLs, func(allowed string) bool { return canonicalURL(allowed) == canonicalURL(url) })
+}
+
+func canonicalURL(url string) string {
+	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(plain.Redact(url), "/"), ".git"), "/")
+}
+
+func checkRemote(c *Change, p *Policy) []string {
+	if p.AllowList != nil && p.AllowList.Invalid != "" {
+		return []string{"the allow-list cannot be used: " + p.AllowList.Invalid}
+	}
+	var strangers []string
+	for _, url := range c.URLs {
+		if !p.AllowList.Allows(url) {
+			strangers = append(strangers, plain.Redact(url))
+		}
+	}
+	if len(strangers) == 0 {
+		return nil
+	}
+	return []string{"not on the allow-list: " + plain.List(strangers, named)}
+}

@@ -1,0 +1,156 @@
+// Package draft works out trees and commits without changing the repository.
+// Its indexes and objects live in a temporary folder that borrows the
+// repository's objects, so a refused change leaves nothing behind.
+package draft
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"wikitool/internal/git"
+)
+
+// Draft is a scratch space over a repository. It must be closed.
+type Draft struct {
+	// Repo sees the repository's objects and the draft's, and writes only the latter.
+	Repo *git.Repo
+	// Dir is the temporary folder.
+	Dir string
+}
+
+// New makes a scratch space.
+func New(repo *git.Repo) (*Draft, error) {
+	dir, err := os.MkdirTemp("", "wikitool-")
+	if err == nil {
+		err = os.MkdirAll(filepath.Join(dir, "objects", "pack"), 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	// In a server's hook the pushed objects are in a quarantine, which borrows the real ones.
+	own := repo.Getenv("GIT_OBJECT_DIRECTORY")
+	if own == "" {
+		own = filepath.Join(repo.CommonDir, "objects")
+	}
+	alternates := strconv.Quote(own)
+	if more := repo.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"); more != "" {
+		alternates += string(os.PathListSeparator) + more
+	}
+	return &Draft{repo.WithEnv("GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+alternates), dir}, nil
+}
+
+// Close removes the scratch space.
+func (d *Draft) Close() {
+	_ = os.RemoveAll(d.Dir) // what stays is in the system's temporary folder
+}
+
+// Index is a temporary index.
+type Index struct {
+	// File is its path, for GIT_INDEX_FILE.
+	File string
+	repo *git.Repo
+}
+
+func (d *Draft) newIndex() *Index {
+	file := filepath.Join(d.Dir, "index-"+rand.Text())
+	return &Index{file, d.Repo.WithEnv("GIT_INDEX_FILE=" + file)}
+}
+
+// CopyIndex returns a copy of the work tree's index.
+func (d *Draft) CopyIndex() (*Index, error) {
+	x := d.newIndex()
+	original := d.Repo.Getenv("GIT_INDEX_FILE")
+	if original == "" {
+		original = filepath.Join(d.Repo.GitDir, "index")
+	} else if !filepath.IsAbs(original) {
+		original = filepath.Join(d.Repo.Top, original)
+	}
+	info, err := os.Stat(original)
+	if errors.Is(err, fs.ErrNotExist) {
+		return x, nil
+	} else if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(original)
+	if err == nil {
+		err = os.WriteFile(x.File, data, 0o600)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// git distrusts entries as new as the index itself; a newer copy would hide an edit from it.
+	return x, os.Chtimes(x.File, info.ModTime(), info.ModTime())
+}
+
+func (x *Index) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	// A split index would put its shared half in the git directory.
+	out, err := x.repo.Run(ctx, git.Command{Args: append([]string{"-c", "core.splitIndex=false"}, args...), Stdin: stdin})
+	return strings.TrimSpace(out), err
+}
+
+// Add stages all that has changed at or under paths, which are from the top.
+func (x *Index) Add(ctx context.Context, paths []string) error {
+	specs := make([]string, len(paths))
+	for i, path := range paths {
+		specs[i] = git.Literal(path)
+	}
+	_, err := x.run(ctx, strings.Join(specs, "\x00"), "add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul")
+	return err
+}
+
+// Take stages exactly these files as they are on disk, present or not, ignored or not.
+func (x *Index) Take(ctx context.Context, files []string) error {
+	_, err := x.run(ctx, strings.Join(files, "\x00")+"\x00", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	return err
+}
+
+// Set writes entries, and removes those that are absent.
+func (x *Index) Set(ctx context.Context, entries []git.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	_, err := x.run(ctx, x.repo.IndexInfo(entries), "update-index", "-z", "--index-info")
+	return err
+}
+
+// Staged lists how the index differs from a commit.
+func (x *Index) Staged(ctx context.Context, commit string) ([]git.Change, error) {
+	return x.repo.Staged(ctx, commit)
+}
+
+// Tree returns the index as a tree.
+func (x *Index) Tree(ctx context.Context) (string, error) { return x.run(ctx, "", "write-tree") }
+
+// Edit returns the tree of treeish with entries written over it.
+func (d *Draft) Edit(ctx context.Context, treeish string, entries []git.Entry) (string, error) {
+	x := d.newIndex()
+	if _, err := x.run(ctx, "", "read-tree", d.Repo.OrEmpty(treeish)); err != nil {
+		return "", err
+	}
+	if err := x.Set(ctx, entries); err != nil {
+		return "", err
+	}
+	return x.Tree(ctx)
+}
+
+// Commit makes a stand-in commit, which needs no identity and is never pushed.
+// Parents that are "" are left out.
+func (d *Draft) Commit(ctx context.Context, treeish, message string, parents ...string) (string, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", d.Repo.OrEmpty(treeish) + "^{tree}"}
+	for _, parent := range parents {
+		if parent != "" {
+			args = append(args, "-p", parent)
+		}
+	}
+	out, err := d.Repo.Run(ctx, git.Command{Args: args, Stdin: message + "\n", Env: []string{
+		"GIT_AUTHOR_NAME=draft", "GIT_AUTHOR_EMAIL=draft@invalid", "GIT_COMMITTER_NAME=draft", "GIT_COMMITTER_EMAIL=draft@invalid",
+	}})
+	return strings.TrimSpace(out), err
+}

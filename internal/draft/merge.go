@@ -1,0 +1,122 @@
+package draft
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"wikitool/internal/git"
+	"wikitool/internal/textdiff"
+)
+
+// maxLog is the size of the largest log that is merged here rather than by git.
+const maxLog = 64 << 20
+
+// Merged is the outcome of a merge.
+type Merged struct {
+	// Tree has conflict markers in it if there are conflicts.
+	Tree string
+	// Conflicts are paths from the top.
+	Conflicts []string
+}
+
+// Merge merges two commits, and touches no file. Where isLog, which may be nil,
+// accepts a path from the top, additions from both sides are kept whole.
+func (d *Draft) Merge(ctx context.Context, ours, theirs string, isLog func(path string) bool) (Merged, error) {
+	out, err := d.Repo.Output(ctx, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only",
+		"--no-messages", "--allow-unrelated-histories", ours, theirs)
+	records := git.Records(out)
+	if err != nil && (!git.Exited(err, 1) || len(records) == 0) {
+		return Merged{}, err
+	}
+	m := Merged{Tree: records[0], Conflicts: slices.Compact(records[1:])}
+	if err != nil && len(m.Conflicts) == 0 {
+		m.Conflicts = []string{"."}
+	}
+	if isLog == nil {
+		return m, nil
+	}
+	logs, err := d.mergeLogs(ctx, ours, theirs, isLog)
+	if err != nil || len(logs) == 0 {
+		return m, err
+	}
+	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(path string) bool {
+		return slices.ContainsFunc(logs, func(e git.Entry) bool { return e.Path == path })
+	})
+	m.Tree, err = d.Edit(ctx, m.Tree, logs)
+	return m, err
+}
+
+// Apply carries the change from base to ours over to theirs. All three are trees or commits.
+func (d *Draft) Apply(ctx context.Context, base, ours, theirs string, isLog func(path string) bool) (Merged, error) {
+	// merge-tree takes no base before git 2.40, so stand-in commits supply one.
+	root, err := d.Commit(ctx, base, "base")
+	if err == nil {
+		ours, err = d.Commit(ctx, ours, "ours", root)
+	}
+	if err == nil {
+		theirs, err = d.Commit(ctx, theirs, "theirs", root)
+	}
+	if err != nil {
+		return Merged{}, err
+	}
+	return d.Merge(ctx, ours, theirs, isLog)
+}
+
+// mergeLogs merges every log that both sides changed, even one that git merged
+// cleanly: under merge=union it drops the lines that two entries share.
+func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isLog func(string) bool) ([]git.Entry, error) {
+	base, err := d.Repo.MergeBase(ctx, ours, theirs)
+	if err != nil {
+		return nil, err
+	}
+	mine, err := d.Repo.Diff(ctx, base, ours)
+	mine = slices.DeleteFunc(mine, func(c git.Change) bool { return !isLog(c.New.Path) || !strings.HasPrefix(c.New.Mode, "100") })
+	if err != nil || len(mine) == 0 {
+		return nil, err
+	}
+	other, err := d.Repo.Diff(ctx, base, theirs)
+	if err != nil {
+		return nil, err
+	}
+	objects := d.Repo.Objects(ctx)
+	defer objects.Close()
+	var merged []git.Entry
+	for _, c := range mine {
+		i := slices.IndexFunc(other, func(o git.Change) bool { return o.New.Path == c.New.Path })
+		if i < 0 || !strings.HasPrefix(other[i].New.Mode, "100") || other[i].New.ID == c.New.ID {
+			continue
+		}
+		text, ok, err := mergeLog(objects, c.Old.ID, c.New.ID, other[i].New.ID)
+		if err != nil {
+			return nil, err
+		} else if !ok {
+			continue
+		}
+		id, err := d.Repo.Run(ctx, git.Command{Args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, Stdin: text})
+		if err != nil {
+			return nil, err
+		}
+		merged = append(merged, git.Entry{Path: c.New.Path, Mode: c.New.Mode, ID: strings.TrimSpace(id)})
+	}
+	return merged, nil
+}
+
+func mergeLog(objects *git.Objects, base, ours, theirs string) (text string, ok bool, err error) {
+	var texts [3]string
+	for i, id := range [...]string{base, ours, theirs} {
+		if id == "" {
+			continue
+		}
+		data, err := objects.Read(id, maxLog)
+		// A binary file has no lines to merge, and neither has a pointer to one in LFS.
+		if texts[i] = string(data); errors.Is(err, git.ErrTooLarge) || strings.Contains(texts[i], "\x00") || strings.HasPrefix(texts[i], "version https://git-lfs") {
+			return "", false, nil
+		} else if err != nil {
+			return "", false, err
+		}
+	}
+	text, ok = textdiff.MergeLog(texts[0], texts[1], texts[2])
+	return text, ok, nil
+}

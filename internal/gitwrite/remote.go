@@ -1,0 +1,105 @@
+// Package gitwrite owns every git command that changes a repository or reaches a remote.
+package gitwrite
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wikitool/internal/git"
+)
+
+// Address says where to reach a remote: by its name, or else at exactly one URL.
+type Address struct {
+	// Name, if set, brings the remote's own settings with it.
+	Name string
+	URL  string
+}
+
+// resolve returns the word for git's command line. git would rewrite a URL a
+// second time, so a made-up name is rewritten to it instead. That also keeps
+// credentials out of the list of processes.
+func (a Address) resolve(repo *git.Repo) (*git.Repo, string) {
+	if a.Name != "" {
+		return repo, a.Name
+	}
+	const alias = "wikitool-exact-url:"
+	n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	i := strconv.Itoa(n)
+	return repo.WithEnv("GIT_CONFIG_COUNT="+strconv.Itoa(n+1), "GIT_CONFIG_KEY_"+i+"=url."+a.URL+".insteadOf", "GIT_CONFIG_VALUE_"+i+"="+alias), alias
+}
+
+// List returns a remote's branches and tags, and the ref that its HEAD names.
+func List(ctx context.Context, repo *git.Repo, a Address) (tips map[string]string, head string, err error) {
+	repo, where := a.resolve(repo)
+	out, err := repo.Output(ctx, "ls-remote", "--symref", "--", where, "HEAD", "refs/heads/*", "refs/tags/*")
+	tips = map[string]string{}
+	for line := range strings.SplitSeq(out, "\n") {
+		id, name, _ := strings.Cut(line, "\t")
+		if target, ok := strings.CutPrefix(id, "ref: "); ok {
+			if name == "HEAD" {
+				head = target
+			}
+		} else if (strings.HasPrefix(name, "refs/heads/") || strings.HasPrefix(name, "refs/tags/")) && !strings.HasSuffix(name, "^{}") {
+			tips[name] = id
+		}
+	}
+	return tips, head, err
+}
+
+// Fetch brings in the commits of refs, and moves no local ref.
+func Fetch(ctx context.Context, repo *git.Repo, a Address, refs []string) error {
+	repo, where := a.resolve(repo)
+	_, err := repo.Run(ctx, git.Command{
+		Args: []string{
+			"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc",
+			"--refmap=", "--stdin", "--", where,
+		},
+		Stdin: strings.Join(refs, "\n") + "\n",
+	})
+	return err
+}
+
+// PushOptions describe the push of one commit.
+type PushOptions struct {
+	Remote, Ref string
+	// Lease is the commit that the ref must be at, or "" if it must not exist.
+	Lease, Commit string
+	Env           []string
+	// Option, if set, goes to the server as a push option, if the server takes any.
+	Option string
+}
+
+// ErrRace means that the ref moved on the remote while the push was under way.
+var ErrRace = errors.New("the remote moved")
+
+// Push sends exactly one commit, and nothing that configuration would add.
+// The caller must know that the commit descends from the lease.
+func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
+	args := []string{"push", "--porcelain", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + o.Ref + ":" + o.Lease}
+	if o.Option != "" {
+		args = append(args, "--push-option="+o.Option)
+	}
+	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, o.Commit+":"+o.Ref), Env: o.Env})
+	failure, ok := errors.AsType[*git.Error](err)
+	if !ok {
+		return err
+	}
+	if o.Option != "" && strings.Contains(failure.Stderr, "does not support push options") {
+		o.Option = ""
+		return Push(ctx, repo, o)
+	}
+	for line := range strings.Lines(out) {
+		if fields := strings.Split(strings.TrimSpace(line), "\t"); fields[0] == "!" {
+			failure.Stderr += "\n" + fields[len(fields)-1]
+		}
+	}
+	signs := []string{"(stale info)", "(fetch first)", "(non-fast-forward)", "cannot lock ref", "incorrect old value", "(failed to update ref)"}
+	if slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(failure.Stderr, sign) }) {
+		return errors.Join(ErrRace, failure)
+	}
+	return failure
+}

@@ -1,0 +1,65 @@
+package outgoing
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"wikitool/internal/git"
+	"wikitool/internal/state"
+)
+
+// Ledger lists the pushes that the gates let through, oldest first. An entry is
+// written before its push and counts only once the remote has its commit, so a
+// crash cannot hide a push, and a dry run spends nothing.
+type Ledger struct {
+	state.Header
+	Pushes []Push `json:"pushes"`
+}
+
+// Push is one ref's update.
+type Push struct {
+	Time time.Time `json:"time"`
+	// Root is the wiki's folder from the top of the repository, with a trailing slash, or "".
+	Root     string   `json:"root"`
+	Ref      string   `json:"ref"`
+	Old      string   `json:"old"`
+	New      string   `json:"new"`
+	Files    []string `json:"files"`
+	Approved bool     `json:"approved"`
+}
+
+// LedgerFile returns the path of the ledger, which all work trees share.
+func LedgerFile(repo *git.Repo) string { return repo.SharedFile("pushes.json") }
+
+// Landed returns the wiki's pushes that keep accepts and whose commits are behind tips.
+func Landed(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) bool) ([]Push, error) {
+	ledger, err := state.Read[Ledger](LedgerFile(repo))
+	if err != nil || ledger == nil {
+		return nil, err
+	}
+	pushes := slices.DeleteFunc(ledger.Pushes, func(p Push) bool { return p.Root != repo.Prefix || !keep(p) })
+	ids := make([]string, len(pushes))
+	for i, p := range pushes {
+		ids[i] = p.New
+	}
+	objects, err := repo.Inspect(ctx, ids)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !slices.Contains(objects, git.Object{ID: id, Type: "commit"}) })
+	pending, err := repo.RevList(ctx, ids, tips)
+	return slices.DeleteFunc(pushes, func(p Push) bool { return !slices.Contains(ids, p.New) || slices.Contains(pending, p.New) }), err
+}
+
+// recentFiles returns the files that reached the remote in the last hour, since the last approval.
+func recentFiles(ctx context.Context, repo *git.Repo, tips []string) ([]string, error) {
+	pushes, err := Landed(ctx, repo, tips, func(p Push) bool { return time.Since(p.Time) < time.Hour })
+	var files []string
+	for _, p := range pushes {
+		if files = append(files, p.Files...); p.Approved {
+			files = nil
+		}
+	}
+	return files, err
+}

@@ -1,0 +1,169 @@
+package outgoing
+
+import (
+	"context"
+	"errors"
+
+	"wikitool/gates"
+	"wikitool/internal/config"
+	"wikitool/internal/corpus"
+	"wikitool/internal/draft"
+	"wikitool/internal/git"
+	"wikitool/internal/lint"
+	"wikitool/internal/secrets"
+	"wikitool/internal/textdiff"
+	"wikitool/internal/textfile"
+)
+
+// Checkout is a wiki in a work tree, with what is needed to measure a publish from it.
+type Checkout struct {
+	Meter
+	Repo      *git.Repo
+	Config    config.Config
+	Settings  git.Settings
+	Target    Target
+	AllowList AllowList
+}
+
+// OpenCheckout finds the target and the allow-list, without the network. The remote may be "".
+// The result must be closed.
+func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, remote string, dir Direction) (*Checkout, error) {
+	c := &Checkout{Meter: Meter{Loader: loader}, Repo: repo}
+	var err error
+	if c.Config, err = config.Load(repo.Root()); err == nil {
+		err = lint.Validate(&c.Config)
+	}
+	// A sync may be just what brings in the repair.
+	if err != nil && dir == ToRemote {
+		return nil, err
+	}
+	if c.Settings, err = repo.Settings(ctx); err != nil {
+		return nil, err
+	}
+	if c.Target, err = FindTarget(ctx, repo, c.Settings, &c.Config, remote, dir); err != nil {
+		return nil, err
+	}
+	if c.AllowList, err = LoadAllowList(ctx, repo); err != nil {
+		return nil, err
+	}
+	c.Draft, err = draft.New(repo)
+	return c, err
+}
+
+// Close removes the checkout's scratch space.
+func (c *Checkout) Close() { c.Draft.Close() }
+
+// IsLog returns the test for the files that are append-only here or on the remote.
+func (c *Checkout) IsLog(ctx context.Context, remote Remote) (func(string) bool, error) {
+	policy, _, err := Policy(ctx, c.Repo, remote)
+	return IsLog(c.Repo, c.Config, policy), err
+}
+
+// Judge measures a local commit on its way to the target. It also returns the
+// tree that the commit gives there, or "" if the remote has not moved.
+func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review bool) (*Report, string, error) {
+	req := Request{
+		Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: review,
+	}
+	if s.Commit != s.Head {
+		req.Uncommitted = s.Commit
+	}
+	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Ref], New: s.Commit}
+	if u.New != "" && u.Old != s.Head && u.Old != "" {
+		isLog, err := c.IsLog(ctx, remote)
+		if err == nil {
+			u.Result, err = Predict(ctx, c.Draft, c.Target, u.New, u.Old, isLog)
+		}
+		if err != nil {
+			return nil, "", err
+		}
+	}
+	if u.New != "" {
+		req.Updates = []Update{u}
+	}
+	report, err := c.Measure(ctx, req)
+	return report, u.Result, err
+}
+
+// Review is a report with the text of every change.
+type Review struct {
+	Summary
+	Diffs []Diff  `json:"diffs"`
+	New   []Issue `json:"new_findings"`
+	Fixed []Issue `json:"fixed_findings"`
+	// Offline is true if the remote was taken as it was last fetched.
+	Offline bool    `json:"offline"`
+	Report  *Report `json:"-"`
+}
+
+// Diff is the word-level change of one file.
+type Diff struct {
+	Path string `json:"path"`
+	// Note says why there are no hunks, if there are none.
+	Note  string          `json:"note,omitempty"`
+	Hunks []textdiff.Hunk `json:"hunks"`
+}
+
+// Review measures what a publish of paths would send, and compares each file word by word.
+func (c *Checkout) Review(ctx context.Context, remote Remote, paths []string) (*Review, error) {
+	staging, err := Stage(ctx, c.Draft, paths, "")
+	if err != nil {
+		return nil, err
+	}
+	report, _, err := c.Judge(ctx, remote, staging, true)
+	if err != nil {
+		return nil, err
+	}
+	r := &Review{Summary: report.Summary(), Diffs: []Diff{}, New: issues(report.New), Fixed: issues(report.Fixed), Report: report}
+	objects := c.Draft.Repo.Objects(ctx)
+	defer objects.Close()
+	for _, f := range report.Change.Files {
+		d, err := diffOf(objects, f)
+		if err != nil {
+			return nil, err
+		}
+		r.Diffs = append(r.Diffs, d)
+	}
+	return r, nil
+}
+
+func issues(findings []lint.Finding) []Issue {
+	list := make([]Issue, len(findings))
+	for i, f := range findings {
+		list[i] = Issue{f.Rule, f.Severity, f.Path, f.Line, secrets.Mask(f.Message)}
+	}
+	return list
+}
+
+func diffOf(objects *git.Objects, f gates.File) (Diff, error) {
+	d := Diff{Path: f.Path, Hunks: []textdiff.Hunk{}}
+	var texts [2]string
+	for i, v := range [...]gates.Version{f.Old, f.New} {
+		if v.Mode == git.ModeGitlink {
+			texts[i] = "submodule at " + v.Blob + "\n"
+		}
+		if v.Blob == "" || v.Mode == git.ModeGitlink {
+			continue
+		}
+		data, err := objects.Read(v.Blob, maxWhole)
+		if errors.Is(err, git.ErrTooLarge) {
+			d.Note = "larger than 16 MiB, so not shown"
+			return d, nil
+		} else if err != nil {
+			return d, err
+		}
+		file, err := textfile.Decode(data)
+		if err != nil {
+			d.Note = "a binary file"
+			return d, nil //nolint:nilerr // the note is the answer
+		}
+		texts[i] = secrets.Mask(textfile.LF(file.Text))
+	}
+	if d.Hunks = textdiff.Words(texts[0], texts[1]); len(d.Hunks) == 0 {
+		d.Note = "no change in the words: only the name, the mode, the encoding, the line ends or a masked credential"
+		if texts[0] == "" {
+			d.Note = "an empty file"
+		}
+	}
+	return d, nil
+}

@@ -1,0 +1,164 @@
+package outgoing
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"wikitool/internal/config"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/plain"
+)
+
+// Target is the branch on a remote that the checked-out branch goes to.
+type Target struct {
+	Remote string
+	// URLs may hold credentials.
+	URLs []string
+	// Branch is the local branch, and Ref the full name on the remote.
+	Branch, Ref string
+	// Tracked is true if the remote's tracking refs describe the first URL.
+	Tracked bool
+}
+
+// TrackingRef returns the local ref that mirrors the target.
+func (t Target) TrackingRef() string {
+	return "refs/remotes/" + t.Remote + "/" + t.RemoteBranch()
+}
+
+// RemoteBranch returns the short name of the branch on the remote.
+func (t Target) RemoteBranch() string { return strings.TrimPrefix(t.Ref, "refs/heads/") }
+
+// DefaultRemote returns the remote that a publish from branch goes to.
+func DefaultRemote(settings git.Settings, cfg *config.Config, branch string) string {
+	own := settings.Get("branch." + branch + ".remote")
+	if own == "." {
+		own = ""
+	}
+	return cmp.Or(settings.Get("branch."+branch+".pushremote"), settings.Get("remote.pushdefault"), own, cfg.Publish.Remote)
+}
+
+// Direction says whether a target is pushed to or fetched from.
+type Direction bool
+
+// The directions.
+const (
+	ToRemote   Direction = true
+	FromRemote Direction = false
+)
+
+// FindTarget works out the target, without the network. The remote may be "".
+func FindTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg *config.Config, remote string, dir Direction) (Target, error) {
+	branch, err := repo.Branch(ctx)
+	if err != nil {
+		return Target{}, err
+	}
+	if branch == "" {
+		return Target{}, fault.Failed("detached-head", "HEAD is detached, so there is no branch to use").
+			Then("Run `git switch BRANCH`, or `git switch -c NAME` to keep commits made here.")
+	}
+	upstream, merge := settings.Get("branch."+branch+".remote"), settings.Get("branch."+branch+".merge")
+	if remote == "" && dir == FromRemote && upstream != "." {
+		remote = upstream
+	}
+	t := Target{Remote: cmp.Or(remote, DefaultRemote(settings, cfg, branch)), Branch: branch, Ref: "refs/heads/" + branch}
+	if remotes := settings.Remotes(); !slices.Contains(remotes, t.Remote) {
+		missing := fault.Usage("no-such-remote", "there is no remote called %q", plain.Redact(t.Remote))
+		if len(remotes) == 0 {
+			return t, missing.Then("Add one with `git remote add origin URL`.")
+		}
+		return t, missing.Then("Choose one with --remote: %s", plain.List(remotes, 10))
+	}
+	if upstream == t.Remote && merge != "" && merge != t.Ref {
+		switch mode := settings.Get("push.default"); {
+		case dir == FromRemote, mode == "upstream", mode == "tracking":
+			t.Ref = merge
+		case mode != "current":
+			return t, fault.Failed("ambiguous-branch", "the branch %s follows %s/%s, which has another name", branch, t.Remote, strings.TrimPrefix(merge, "refs/heads/")).
+				Then("To publish there, run `git config push.default upstream`. To publish as %s, run `git branch --unset-upstream`.", branch)
+		}
+	}
+	fetchURL, err := repo.Output(ctx, "remote", "get-url", "--", t.Remote)
+	if t.URLs = []string{fetchURL}; err == nil && dir == ToRemote {
+		t.URLs, err = repo.PushURLs(ctx, t.Remote)
+	}
+	t.Tracked = err == nil && t.URLs[0] == fetchURL
+	return t, err
+}
+
+// Remote is what a remote has.
+type Remote struct {
+	// Tips holds the id of each of its branches and tags.
+	Tips map[string]string
+	// Head is the ref that its HEAD names, if that is known.
+	Head string
+	// Have lists the tips that are commits in this repository too.
+	Have []string
+}
+
+// Default returns the default branch. A new remote often names one that nobody has pushed.
+func (r Remote) Default() string {
+	for _, ref := range [...]string{r.Head, "refs/heads/main", "refs/heads/master"} {
+		if r.Tips[ref] != "" {
+			return ref
+		}
+	}
+	var branches []string
+	for ref := range r.Tips {
+		if strings.HasPrefix(ref, "refs/heads/") {
+			branches = append(branches, ref)
+		}
+	}
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return ""
+}
+
+// FindHave fills in Have.
+func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) error {
+	ids := slices.Compact(slices.Sorted(maps.Values(r.Tips)))
+	for i := range ids {
+		ids[i] += "^{commit}"
+	}
+	objects, err := repo.Inspect(ctx, ids)
+	r.Have = nil
+	for _, o := range objects {
+		if o.Type == "commit" {
+			r.Have = append(r.Have, o.ID)
+		}
+	}
+	return err
+}
+
+// LastFetched returns the remote as its tracking refs remember it.
+func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, error) {
+	prefix := "refs/remotes/" + remote + "/"
+	refs, err := repo.Refs(ctx, prefix)
+	if err != nil {
+		return Remote{}, err
+	}
+	r := Remote{Tips: map[string]string{}}
+	for name, id := range refs {
+		if name != prefix+"HEAD" {
+			r.Tips["refs/heads/"+name[len(prefix):]], r.Have = id, append(r.Have, id)
+		}
+	}
+	head, err := repo.Optional(ctx, "symbolic-ref", "--quiet", prefix+"HEAD")
+	r.Head = strings.Replace(head, prefix, "refs/heads/", 1)
+	return r, err
+}
+
+// Own returns what a server's repository has itself.
+func Own(ctx context.Context, repo *git.Repo) (r Remote, err error) {
+	if r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/"); err != nil {
+		return r, err
+	}
+	if r.Head, err = repo.Optional(ctx, "symbolic-ref", "--quiet", "HEAD"); err != nil {
+		return r, err
+	}
+	return r, r.FindHave(ctx, repo)
+}

@@ -1,0 +1,265 @@
+package outgoing
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/gates"
+	"wikitool/internal/git"
+	"wikitool/internal/plain"
+)
+
+// RefusedMark opens every refusal. Publish knows a hook's refusal by it.
+const RefusedMark = "wikitool: refused."
+
+// maxText keeps a refusal under 8,000 characters, even with a line added and with
+// git's prefix on every line. Agents cut a failing command's output soon after.
+const maxText = 7000
+
+// Advice is what a refusal tells its reader to do.
+type Advice struct {
+	// Opening follows the mark, and says what state things are in.
+	Opening string
+	// Confirm is the command that confirms the change, and Review the one that shows it.
+	Confirm, Review string
+}
+
+// Refusal words a refusal: what tripped, the change, and the way forward.
+func (r *Report) Refusal(a Advice) string {
+	s := r.Summary()
+	var head, tail strings.Builder
+	head.WriteString(RefusedMark + " " + a.Opening + "\n\n" + r.Objections() + "\n")
+	if r.Tripped(gates.Remote) {
+		tail.WriteString("\nNo token clears this. If the destination is wrong, correct it with `git remote set-url`.\n")
+		if r.Policy.AllowList.Invalid != "" {
+			tail.WriteString("A person must repair " + AllowListFile + ` to the form {"allowed_push_urls": ["URL"]}.` + "\n")
+		} else {
+			tail.WriteString("If it is right, a person can allow it: " + plain.Clip(plain.Shell("wikitool", "remotes", "allow", s.Remote), 300) + "\n")
+		}
+	}
+	if r.Tripped(gates.Secrets) {
+		tail.WriteString(r.secretAdvice(s))
+	}
+	if len(s.Errors) > 0 {
+		tail.WriteString("\nNew lint errors, which need no approval once they are mended:\n")
+		writeSome(&tail, s.Errors, 4, func(e Issue) string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) })
+	}
+	tail.WriteString("\nIf you are an agent: show all of this to the person you work for, and stop.\n")
+	if s.Token != "" {
+		if a.Review != "" && len(a.Review) < 300 {
+			tail.WriteString("To read every changed word: " + a.Review + "\n")
+		}
+		if len(a.Confirm) > 2000 {
+			a.Confirm = "(the same command again, which is too long to repeat, with the token " + s.Token + ")"
+		}
+		tail.WriteString("Once that person approves this very change, this confirms it:\n\n  " + a.Confirm + "\n")
+	}
+	return head.String() + r.Text(maxText-head.Len()-tail.Len()) + tail.String()
+}
+
+// Objections lists the gates that tripped, one a line.
+func (r *Report) Objections() string {
+	var b strings.Builder
+	for _, trip := range r.Verdict.Trips {
+		fmt.Fprintf(&b, "  %s: %s\n", gateTitle(trip.Gate), plain.Clip(plain.Line(trip.Reason), 400))
+	}
+	return b.String()
+}
+
+func gateTitle(gate string) string {
+	switch gate {
+	case gates.Remote:
+		return "Publish-Remote Gate (remote)"
+	case gates.MassUpdate:
+		return "Mass-Update Gate (mass-update)"
+	}
+	return gate
+}
+
+func (r *Report) secretAdvice(s Summary) string {
+	var b strings.Builder
+	b.WriteString("\nNo token clears a credential:\n")
+	writeSome(&b, s.Secrets, 5, func(secret Secret) string {
+		where := "not committed yet"
+		if secret.Commit != "" {
+			where = "commit " + git.Short(secret.Commit)
+		}
+		return fmt.Sprintf("%s:%d: %s %s, %s, fingerprint %s",
+			plain.Clip(cmp.Or(secret.Path, "message"), 80), secret.Line, secret.Kind, secret.Masked, where, secret.Fingerprint)
+	})
+	if slices.ContainsFunc(s.Secrets, func(secret Secret) bool { return secret.Commit != "" }) {
+		undo := "git update-ref -d HEAD"
+		if r.Base != "" {
+			undo = "git reset --soft " + git.Short(r.Base)
+		}
+		b.WriteString("A later commit that deletes it would still send it. This undoes the unpushed commits and keeps your files:\n  " + undo + "\n")
+	}
+	b.WriteString("Take the credential out of the text and try again.\n" +
+		"If it is a false alarm, a person can list its fingerprint under publish.allowed_secrets in .wikitool.yml.\n")
+	return b.String()
+}
+
+func writeSome[T any](b *strings.Builder, items []T, most int, describe func(T) string) {
+	for _, item := range items[:min(len(items), most)] {
+		b.WriteString("  " + plain.Clip(plain.Line(describe(item)), 200) + "\n")
+	}
+	if len(items) > most {
+		fmt.Fprintf(b, "  and %s more\n", plain.Number(len(items)-most))
+	}
+}
+
+// Destination words where the change goes.
+func (s Summary) Destination() string {
+	refs := make([]string, len(s.Refs))
+	for i, ref := range s.Refs {
+		refs[i] = strings.TrimPrefix(ref, "refs/heads/")
+	}
+	where := plain.Clip(plain.Line(s.Remote), 200)
+	if len(refs) > 0 {
+		where = plain.List(refs, 3) + " on " + where
+	}
+	if len(s.URLs) > 0 && s.URLs[0] != s.Remote {
+		where += " (" + plain.Clip(plain.Line(strings.Join(s.URLs, ", ")), 400) + ")"
+	}
+	return where
+}
+
+// Totals words the size of the change.
+func (s Summary) Totals() string {
+	return fmt.Sprintf("%s, +%s -%s lines", plain.Count(s.Files, "file"), plain.Number(s.Added), plain.Number(s.Removed))
+}
+
+// Group is the files of one folder, or the deleted files.
+type Group struct {
+	Name           string
+	Files          []FileChange
+	Added, Removed int
+}
+
+// The names of the groups that are not folders.
+const (
+	DeletedGroup = "Deleted"
+	OutsideGroup = "Outside the wiki"
+)
+
+// Groups returns the deleted files, then the others by folder, then those outside the wiki.
+func (s Summary) Groups() []Group {
+	key := func(f FileChange) (int, string) {
+		switch {
+		case f.Outside():
+			return 2, OutsideGroup
+		case f.Status == gates.Deleted:
+			return 0, DeletedGroup
+		}
+		return 1, path.Dir(f.Path) + "/"
+	}
+	var groups []Group
+	for _, f := range slices.SortedStableFunc(slices.Values(s.Changes), func(a, b FileChange) int {
+		rankA, nameA := key(a)
+		rankB, nameB := key(b)
+		return cmp.Or(rankA-rankB, cmp.Compare(nameA, nameB), cmp.Compare(a.Path, b.Path))
+	}) {
+		if _, name := key(f); len(groups) == 0 || groups[len(groups)-1].Name != name {
+			groups = append(groups, Group{Name: name})
+		}
+		g := &groups[len(groups)-1]
+		g.Files, g.Added, g.Removed = append(g.Files, f), g.Added+f.Added, g.Removed+f.Removed
+	}
+	return groups
+}
+
+// Text words the change in about size bytes at most, and says what it leaves out.
+func (r *Report) Text(size int) string {
+	s := r.Summary()
+	var b strings.Builder
+	b.WriteString("To:     " + s.Destination() + "\n")
+	if r.Tripped(gates.Remote) && len(s.Changes) == 0 {
+		return b.String()
+	}
+	b.WriteString("Change: " + s.Totals() + "\n")
+	var losses []string
+	for _, ref := range r.Change.Refs {
+		if ref.Deleted {
+			losses = append(losses, ref.Name+" is deleted")
+		} else if len(ref.Discarded) > 0 {
+			losses = append(losses, ref.Name+" loses "+plain.Count(len(ref.Discarded), "commit"))
+		}
+	}
+	writeSome(&b, losses, 3, func(loss string) string { return loss })
+	if len(s.Commits) > 0 {
+		b.WriteString("\n" + plain.Count(len(s.Commits), "commit") + " made earlier:\n")
+		writeSome(&b, s.Commits, max(size/1200, 1), func(c Commit) string { return git.Short(c.ID) + " " + c.Subject })
+	}
+	// Every group gets its line before any gets many files, as long as there is room.
+	groups, room := s.Groups(), size-b.Len()
+	for each := len(s.Changes); ; each = min(each-1, each*3/4) {
+		if text, whole := writeGroups(groups, max(each, 0), room); whole || each <= 0 {
+			return b.String() + text
+		}
+	}
+}
+
+// writeGroups shows the largest few files of each group, and reports whether every group fitted.
+func writeGroups(groups []Group, each, room int) (string, bool) {
+	var b strings.Builder
+	for n, g := range groups {
+		var part strings.Builder
+		if each > 0 || n < 2 {
+			part.WriteByte('\n')
+		}
+		fmt.Fprintf(&part, "%s  (%s", plain.Clip(plain.Line(g.Name), 120), plain.Count(len(g.Files), "file"))
+		if g.Name != OutsideGroup {
+			fmt.Fprintf(&part, ", +%d -%d", g.Added, g.Removed)
+		}
+		part.WriteString(")\n")
+		files, most := g.Files, each
+		if g.Name == DeletedGroup {
+			most = max(each, room/600)
+		}
+		if len(files) > most {
+			files = slices.SortedStableFunc(slices.Values(files), func(a, b FileChange) int { return b.Added + b.Removed - a.Added - a.Removed })[:most]
+		}
+		for _, f := range files[:min(len(files), room/10+1)] {
+			part.WriteString("  " + fileLine(g, f) + "\n")
+		}
+		if left := len(g.Files) - len(files); left > 0 && len(files) > 0 {
+			fmt.Fprintf(&part, "  and %s not shown\n", plain.Count(left, "more file"))
+		}
+		if b.Len()+part.Len() > room-100 {
+			left := 0
+			for _, rest := range groups[n:] {
+				left += len(rest.Files)
+			}
+			fmt.Fprintf(&b, "and %s in %s not shown\n", plain.Count(left, "more file"), plain.Count(len(groups)-n, "folder"))
+			return b.String(), false
+		}
+		b.WriteString(part.String())
+		// git puts this before each line from a server's hook.
+		room -= len("remote: ") * strings.Count(part.String(), "\n")
+	}
+	return b.String(), true
+}
+
+func fileLine(g Group, f FileChange) string {
+	name := f.Path
+	if g.Name != DeletedGroup && g.Name != OutsideGroup {
+		name = path.Base(name)
+	}
+	name = plain.Clip(plain.Line(name), 120)
+	switch f.Status {
+	case gates.Added:
+		name += " (new)"
+	case gates.Renamed:
+		name += " (was " + plain.Clip(plain.Line(f.From), 120) + ")"
+	case gates.Transient:
+		name += " (only in earlier commits)"
+	case gates.Modified, gates.Deleted:
+	}
+	if f.Outside() {
+		return name
+	}
+	return fmt.Sprintf("%-11s %s", fmt.Sprintf("+%d -%d", f.Added, f.Removed), name)
+}

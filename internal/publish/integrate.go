@@ -1,0 +1,88 @@
+package publish
+
+import (
+	"context"
+	"slices"
+
+	"wikitool/internal/git"
+	"wikitool/internal/gitwrite"
+)
+
+// integrate puts the local commit's work on top of the remote's tip, and returns
+// a commit whose tree is the one predicted. It touches no file and moves no ref.
+//
+// It replays the commits one by one where that is safe, and merges where it is
+// not: a replay would drop what only a merge commit has, would copy commits that
+// the remote has on another branch, and can conflict where the whole does not.
+func (s *session) integrate(ctx context.Context, local, predicted string) (string, error) {
+	tip := s.tip()
+	ids, err := s.Repo.RevList(ctx, []string{local}, []string{tip}, "--topo-order", "--reverse")
+	if err != nil || len(ids) == 0 {
+		return tip, err
+	}
+	unsent, err := s.Repo.RevList(ctx, []string{local}, s.remote.Have)
+	if err != nil {
+		return "", err
+	}
+	objects := s.Repo.Objects(ctx)
+	defer objects.Close()
+	commits := make([]git.CommitInfo, len(ids))
+	for i, id := range ids {
+		if commits[i], err = objects.ReadCommit(id); err != nil {
+			return "", err
+		}
+	}
+	onto, err := objects.ReadCommit(tip)
+	if err != nil {
+		return "", err
+	}
+	result := ""
+	if len(unsent) == len(ids) && !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 }) {
+		if result, err = s.replay(ctx, commits, onto, predicted); err != nil {
+			return "", err
+		}
+	}
+	if result == "" {
+		message := "Merge " + s.Target.Remote + "/" + s.Target.RemoteBranch() + "\n"
+		if result, err = s.write(ctx, git.CommitInfo{Tree: predicted, Parents: []string{tip, local}, Message: message}); err != nil {
+			return "", err
+		}
+	}
+	return result, gitwrite.Adopt(ctx, s.Repo, s.Draft, tip, result)
+}
+
+// replay returns "" if it cannot reach the predicted tree.
+func (s *session) replay(ctx context.Context, commits []git.CommitInfo, onto git.CommitInfo, predicted string) (string, error) {
+	isLog, err := s.IsLog(ctx, s.remote)
+	if err != nil {
+		return "", err
+	}
+	for _, c := range commits {
+		tree := predicted
+		if len(commits) > 1 {
+			merged, err := s.Draft.Apply(ctx, c.Parents[0], c.ID, onto.Tree, isLog)
+			if err != nil || len(merged.Conflicts) > 0 {
+				return "", err
+			}
+			tree = merged.Tree
+		}
+		if tree == onto.Tree {
+			continue // the remote has this change already
+		}
+		c.Tree, c.Parents = tree, []string{onto.ID}
+		if c.ID, err = s.write(ctx, c); err != nil {
+			return "", err
+		}
+		onto = c
+	}
+	if onto.Tree != predicted {
+		return "", nil
+	}
+	return onto.ID, nil
+}
+
+// write makes a real commit in the draft, signed if the user signs.
+func (s *session) write(ctx context.Context, c git.CommitInfo) (string, error) {
+	id, err := gitwrite.CommitTree(ctx, s.Draft.Repo, c, s.Settings.Bool("commit.gpgsign"))
+	return id, explainCommit(err)
+}

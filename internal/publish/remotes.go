@@ -1,0 +1,178 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/gates"
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/state"
+	"wikitool/internal/textfile"
+)
+
+// Remotes is the state of the Publish-Remote Gate.
+type Remotes struct {
+	Armed bool     `json:"armed"`
+	URLs  []string `json:"allowed_push_urls"`
+	// InFile is false if the list's file is gone and only its record holds.
+	InFile  bool           `json:"in_file"`
+	Remotes []RemoteStatus `json:"remotes"`
+}
+
+// RemoteStatus says whether a remote may be pushed to.
+type RemoteStatus struct {
+	Name    string   `json:"name"`
+	URLs    []string `json:"push_urls"`
+	Allowed bool     `json:"allowed"`
+}
+
+// Remember records the list in force, so that it outlasts its file.
+func Remember(repo *git.Repo, list outgoing.AllowList) error {
+	if list.List == nil || list.Remembered || list.List.Invalid != "" {
+		return nil
+	}
+	return arm(repo, list.List.URLs)
+}
+
+func arm(repo *git.Repo, urls []string) error {
+	return save(outgoing.ArmedFile(repo), outgoing.Armed{Header: state.Current(), AllowListJSON: outgoing.AllowListJSON{URLs: urls}})
+}
+
+func validList(ctx context.Context, repo *git.Repo) (outgoing.AllowList, error) {
+	list, err := outgoing.LoadAllowList(ctx, repo)
+	if err == nil && list.List != nil && list.List.Invalid != "" {
+		err = fault.Usage("allow-list", "%s", list.List.Invalid).
+			Then(`Repair it to the form {"allowed_push_urls": ["URL"]}, or delete it and run "wikitool remotes allow origin".`)
+	}
+	return list, err
+}
+
+// ListRemotes returns the allow-list, and how each remote fares under it.
+func ListRemotes(ctx context.Context, repo *git.Repo) (*Remotes, error) {
+	list, err := validList(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := repo.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &Remotes{Armed: list.List != nil, URLs: []string{}, InFile: list.InFile, Remotes: []RemoteStatus{}}
+	if r.Armed {
+		r.URLs = append(r.URLs, list.List.URLs...)
+	}
+	for _, name := range settings.Remotes() {
+		urls, err := urlsOf(ctx, repo, settings, name)
+		if err != nil {
+			return nil, err
+		}
+		r.Remotes = append(r.Remotes, RemoteStatus{name, urls, !slices.ContainsFunc(urls, func(url string) bool { return !list.List.Allows(url) })})
+	}
+	return r, nil
+}
+
+// urlsOf returns, without credentials, the push URLs of a remote, or the URL that was given.
+func urlsOf(ctx context.Context, repo *git.Repo, settings git.Settings, nameOrURL string) ([]string, error) {
+	if !slices.Contains(settings.Remotes(), nameOrURL) {
+		if !strings.ContainsAny(nameOrURL, `/:\`) {
+			return nil, fault.Usage("no-such-remote", "%q is neither a remote nor a URL", nameOrURL).Then("See the remotes with `git remote -v`.")
+		}
+		return []string{plain.Redact(nameOrURL)}, nil
+	}
+	urls, err := repo.PushURLs(ctx, nameOrURL)
+	for i, url := range urls {
+		urls[i] = plain.Redact(url)
+	}
+	return urls, err
+}
+
+// Allow puts a remote's push URLs, or one URL, on the list, and arms the gate.
+func Allow(ctx context.Context, repo *git.Repo, nameOrURL string) error {
+	return changeList(ctx, repo, nameOrURL, func(list *gates.AllowList, url string) error {
+		if !list.Allows(url) {
+			list.URLs = append(list.URLs, url)
+		}
+		return nil
+	})
+}
+
+// Disallow takes a remote's push URLs, or one URL, off the list. The gate stays armed.
+func Disallow(ctx context.Context, repo *git.Repo, nameOrURL string) error {
+	return changeList(ctx, repo, nameOrURL, func(list *gates.AllowList, url string) error {
+		if !list.Allows(url) {
+			return fault.Usage("no-such-remote", "%s is not on the allow-list", url).Then("See it with `wikitool remotes list`.")
+		}
+		list.URLs = slices.DeleteFunc(list.URLs, (&gates.AllowList{URLs: []string{url}}).Allows)
+		return nil
+	})
+}
+
+func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, change func(*gates.AllowList, string) error) error {
+	current, err := validList(ctx, repo)
+	if err != nil {
+		return err
+	}
+	settings, err := repo.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	urls, err := urlsOf(ctx, repo, settings, nameOrURL)
+	if err != nil {
+		return err
+	}
+	list := &gates.AllowList{URLs: []string{}}
+	if current.List != nil {
+		list.URLs = append(list.URLs, current.List.URLs...)
+	}
+	for _, url := range urls {
+		if err := change(list, url); err != nil {
+			return err
+		}
+	}
+	// The list belongs to the checkout. If it is committed, this line has no effect.
+	if _, err := Ignore(filepath.Join(repo.CommonDir, "info", "exclude"), outgoing.AllowListFile); err != nil {
+		return err
+	}
+	if err := save(filepath.Join(repo.Root(), outgoing.AllowListFile), outgoing.AllowListJSON{URLs: list.URLs}); err != nil {
+		return err
+	}
+	return arm(repo, list.URLs)
+}
+
+// Disarm removes the list and its record, so that every URL passes.
+func Disarm(repo *git.Repo) error {
+	for _, file := range [...]string{filepath.Join(repo.Root(), outgoing.AllowListFile), outgoing.ArmedFile(repo)} {
+		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Ignore adds to an ignore file the patterns that it lacks, and returns those.
+func Ignore(file string, patterns ...string) ([]string, error) {
+	data, err := atomicfile.ReadOptional(file)
+	if err != nil {
+		return nil, err
+	}
+	text := string(data)
+	present := strings.Fields(text)
+	missing := slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return slices.Contains(present, pattern) })
+	if len(missing) == 0 {
+		return nil, nil
+	}
+	eol := textfile.EOL(text)
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += eol
+	}
+	return missing, atomicfile.Write(file, []byte(text+strings.Join(missing, eol)+eol), 0o666)
+}

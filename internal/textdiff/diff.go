@@ -1,0 +1,114 @@
+// Package textdiff compares texts by line and by word, and merges additions to a log.
+package textdiff
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+// Block says that old[A0:A1] became new[B0:B1].
+type Block struct{ A0, A1, B0, B1 int }
+
+// maxItems bounds the exact comparison, whose time can grow with the square.
+// Beyond it, items are paired in linear time, which may report more than the least change.
+const maxItems = 20000
+
+// Compare returns the blocks that differ between two sequences.
+func Compare[T comparable](a, b []T) []Block {
+	head := 0
+	for head < len(a) && head < len(b) && a[head] == b[head] {
+		head++
+	}
+	endA, endB := len(a), len(b)
+	for endA > head && endB > head && a[endA-1] == b[endB-1] {
+		endA, endB = endA-1, endB-1
+	}
+	var blocks []Block
+	i, j := head, head
+	same := func(x, y int) {
+		if x > i || y > j {
+			blocks = append(blocks, Block{i, x, j, y})
+		}
+		i, j = x+1, y+1
+	}
+	pair(a[head:endA], b[head:endB], func(x, y int) { same(head+x, head+y) })
+	same(endA, endB)
+	return blocks
+}
+
+// pair calls same for each pair of items that stay, in order.
+func pair[T comparable](a, b []T, same func(i, j int)) {
+	if len(a) == 0 || len(b) == 0 {
+		return
+	}
+	// An item that only one side has cannot stay, and leaving those out makes a rewrite cheap.
+	inB := make(map[T][]int, len(b))
+	for j, item := range b {
+		inB[item] = append(inB[item], j)
+	}
+	codes := map[T]rune{}
+	var fromA, fromB []int
+	var runesA, runesB []rune
+	for i, item := range a {
+		if inB[item] != nil {
+			if codes[item] == 0 {
+				codes[item] = rune(len(codes) + 1)
+			}
+			fromA, runesA = append(fromA, i), append(runesA, codes[item])
+		}
+	}
+	for j, item := range b {
+		if codes[item] != 0 {
+			fromB, runesB = append(fromB, j), append(runesB, codes[item])
+		}
+	}
+	if len(runesA)+len(runesB) > maxItems && !slices.Equal(runesA, runesB) {
+		next := 0
+		for _, i := range fromA {
+			// A far jump would give up all the items in between for the sake of one.
+			const reach = 1000
+			places := inB[a[i]]
+			if k, _ := slices.BinarySearch(places, next); k < len(places) && (places[k]-next < reach || len(places) == 1 && places[k]+1 < len(b) && i+1 < len(a) && a[i+1] == b[places[k]+1]) {
+				same(i, places[k])
+				next = places[k] + 1
+			}
+		}
+		return
+	}
+	dmp := diffmatchpatch.New()
+	dmp.DiffTimeout = 0 // a timeout would make the counts depend on the machine's load
+	i, j := 0, 0
+	for _, d := range dmp.DiffMainRunes(runesA, runesB, false) {
+		switch n := utf8.RuneCountInString(d.Text); d.Type {
+		case diffmatchpatch.DiffDelete:
+			i += n
+		case diffmatchpatch.DiffInsert:
+			j += n
+		case diffmatchpatch.DiffEqual:
+			for range n {
+				same(fromA[i], fromB[j])
+				i, j = i+1, j+1
+			}
+		}
+	}
+}
+
+// Count returns how many items are added and removed on the way from a to b.
+func Count[T comparable](a, b []T) (added, removed int) {
+	for _, block := range Compare(a, b) {
+		added, removed = added+block.B1-block.B0, removed+block.A1-block.A0
+	}
+	return added, removed
+}
+
+// Keeps reports whether b has every item of a, in order.
+func Keeps[T comparable](a, b []T) bool {
+	for _, item := range b {
+		if len(a) > 0 && a[0] == item {
+			a = a[1:]
+		}
+	}
+	return len(a) == 0
+}

@@ -1,0 +1,104 @@
+package textdiff
+
+import (
+	"slices"
+	"strings"
+
+	"wikitool/internal/textfile"
+)
+
+// logEdit is what one side did to a log.
+type logEdit struct {
+	// inserted holds the new lines that go before each line of the base.
+	inserted map[int][]string
+	removed  map[int]bool
+}
+
+// MergeLog merges two versions of a log. Where both add in one place it keeps
+// both entries whole, which a merge by lines does not when they share lines.
+// Ours is the newer: last at the end of the log, and first anywhere else.
+// It reports false if both sides remove or change lines.
+func MergeLog(base, ours, theirs string) (string, bool) {
+	eol := textfile.EOL(theirs + ours)
+	split := func(text string) []string {
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += eol
+		}
+		return slices.Collect(strings.Lines(text))
+	}
+	lines := split(base)
+	mine, other := editOf(lines, split(ours)), editOf(lines, split(theirs))
+	if len(mine.removed) > 0 && len(other.removed) > 0 {
+		return "", false
+	}
+	var out strings.Builder
+	for at := 0; at <= len(lines); at++ {
+		first, second := mine.inserted[at], other.inserted[at]
+		if slices.Equal(first, second) {
+			second = nil
+		} else if at == len(lines) {
+			first, second = second, first
+		}
+		out.WriteString(strings.Join(first, "") + strings.Join(second, ""))
+		if at < len(lines) && !mine.removed[at] && !other.removed[at] {
+			out.WriteString(lines[at])
+		}
+	}
+	return out.String(), true
+}
+
+func editOf(base, side []string) logEdit {
+	e := logEdit{map[int][]string{}, map[int]bool{}}
+	blocks := Compare(base, side)
+	for n, block := range blocks {
+		if block.A1 > block.A0 {
+			for at := block.A0; at < block.A1; at++ {
+				e.removed[at] = true
+			}
+			// What replaces a line stays before that line's end, ahead of the other side's additions.
+			e.inserted[block.A0] = append(e.inserted[block.A0], side[block.B0:block.B1]...)
+			continue
+		}
+		low, high := 0, len(side)
+		if n > 0 {
+			low = blocks[n-1].B1
+		}
+		if n+1 < len(blocks) {
+			high = blocks[n+1].B0
+		}
+		shift := bestShift(side, block.B0, block.B1, low, high)
+		e.inserted[block.A0+shift] = append(e.inserted[block.A0+shift], side[block.B0+shift:block.B1+shift]...)
+		blocks[n].B1 += shift
+	}
+	return e
+}
+
+// bestShift slides the added lines[from:to] within low and high, over lines that
+// repeat their own, to where they are most like a whole entry.
+func bestShift(lines []string, from, to, low, high int) int {
+	shift := 0
+	for from+shift > low && lines[from+shift-1] == lines[to+shift-1] {
+		shift--
+	}
+	best, bestScore := shift, -1
+	for ; ; shift++ {
+		start, end := from+shift, to+shift
+		score := 0
+		switch first := lines[start]; {
+		case end == len(lines):
+			score = 4
+		case first[0] == '#' || first[0] == '=':
+			score = 3
+		case start == 0 || strings.TrimSpace(lines[start-1]) == "" && strings.TrimSpace(first) != "":
+			score = 2
+		case first[0] == '-' || first[0] == '*':
+			score = 1
+		}
+		if score > bestScore {
+			best, bestScore = shift, score
+		}
+		if end >= high || lines[start] != lines[end] {
+			return best
+		}
+	}
+}
