@@ -1,0 +1,10 @@
+// Command wikitool searches, checks and publishes a wiki that lives in git.
+package main
+
+import (
+	"os"
+
+	"wikitool/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

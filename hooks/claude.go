@@ -1,0 +1,100 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"wikitool/internal/config"
+	"wikitool/internal/fault"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/publish"
+	"wikitool/internal/shellscan"
+)
+
+// runClaude answers Claude Code's PreToolUse event. For a harmless command it
+// prints nothing, since "allow" would skip the person's usual prompt.
+func runClaude(ctx context.Context, c Call) error {
+	var event struct {
+		Tool  string `json:"tool_name"`
+		Input struct {
+			Command string `json:"command"`
+		} `json:"tool_input"`
+		Cwd string `json:"cwd"`
+	}
+	if err := json.NewDecoder(io.LimitReader(c.Stdin, 32<<20)).Decode(&event); err != nil {
+		return ask(c.Stdout, "wikitool could not read this tool call, so it cannot tell whether it confirms a change: "+err.Error())
+	}
+	risk := shellscan.Scan(event.Input.Command)
+	if len(risk.Reasons) == 0 {
+		return nil
+	}
+	reason := "wikitool: this command " + strings.Join(risk.Reasons, ", and ") + ". Only you can approve that.\n\n"
+	return ask(c.Stdout, reason+describeChange(ctx, cmp.Or(event.Cwd, c.Dir), risk))
+}
+
+func ask(w io.Writer, reason string) error {
+	type decision struct {
+		Event    string `json:"hookEventName"`
+		Decision string `json:"permissionDecision"`
+		Reason   string `json:"permissionDecisionReason"`
+	}
+	data, err := plain.JSON(struct {
+		Output decision `json:"hookSpecificOutput"`
+	}{decision{"PreToolUse", "ask", strings.TrimSpace(plain.Text(reason))}})
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", data)
+	}
+	return err
+}
+
+// describeChange measures the change itself, so that the person does not depend on the agent's account.
+func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string {
+	// The client gives a hook a minute, and goes ahead without its answer after that.
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	from := func(dir, name string) string {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name+"/", "~/") {
+			return filepath.Join(home, name[1:])
+		} else if filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(dir, name)
+	}
+	for _, dir := range risk.Dirs {
+		cwd = from(cwd, dir)
+	}
+	root := config.FindRoot(cwd)
+	if named := cmp.Or(risk.Root, os.Getenv(config.RootEnv)); named != "" {
+		root = from(cwd, named)
+	} else if s, err := openSite(ctx, cwd); err == nil && risk.Action == shellscan.Push && len(s.record.Roots[PrePush]) > 0 {
+		root = filepath.Join(s.repo.Top, s.record.Roots[PrePush][0])
+	}
+	paths := make([]string, len(risk.Paths))
+	for i, name := range risk.Paths {
+		paths[i] = config.FromRoot(root, cwd, name)
+	}
+	source := map[shellscan.Action]publish.Source{shellscan.Push: publish.FromCommits, shellscan.Undo: publish.FromUndo}[risk.Action]
+	report, err := publish.Preview(ctx, publish.Where{Root: root, Remote: risk.Remote}, source, paths)
+	if err != nil {
+		return "wikitool could not measure the change: " + fault.From(err).Message
+	}
+	return describeReport(report, risk)
+}
+
+func describeReport(report *outgoing.Report, risk shellscan.Risk) string {
+	var b strings.Builder
+	b.WriteString("What the checked-out branch would send now, against the remote as last fetched:\n")
+	b.WriteString(report.Objections())
+	if risk.Token != "" && !strings.EqualFold(risk.Token, report.Verdict.Token) {
+		b.WriteString("  The token in the command is not the one for this change.\n")
+	}
+	return b.String() + report.Text(3000)
+}

@@ -1,0 +1,239 @@
+// Package hooks installs the hooks that hold git and coding agents to
+// wikitool's gates, and does their work when they are called.
+package hooks
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/glob"
+	"wikitool/internal/program"
+	"wikitool/internal/state"
+)
+
+// The hooks.
+const (
+	// PrePush runs the gates on a plain `git push`.
+	PrePush = "pre-push"
+	// PreCommit checks the staged content for secrets and new lint errors.
+	PreCommit = "pre-commit"
+	// PreReceive runs the content gates in a bare repository on the server.
+	PreReceive = "pre-receive"
+	// Claude has Claude Code ask the person before a command that confirms or skips a gate.
+	Claude = "claude"
+)
+
+// State is the condition of a hook.
+type State string
+
+// The states. Only On and Outdated guard anything.
+const (
+	On State = "on"
+	// Off was never installed, or has been uninstalled.
+	Off State = "off"
+	// Outdated works, but is not the script that this version writes.
+	Outdated State = "outdated"
+	// Displaced was installed, but git now runs something else.
+	Displaced State = "displaced"
+	// NotExecutable is in place, but git will not run it.
+	NotExecutable State = "not-executable"
+	// Manual waits for lines that a person must add.
+	Manual State = "manual"
+)
+
+// Hook describes one hook.
+type Hook struct {
+	Name  string `json:"name"`
+	State State  `json:"state"`
+	// Path is the file that holds it, or should.
+	Path string `json:"path"`
+	// Manager is the tool that owns git's hooks here, if one does.
+	Manager string `json:"manager"`
+	// Changed is true if this call changed anything.
+	Changed bool `json:"changed"`
+	// Fix is what turns the hook on, if it is not.
+	Fix string `json:"fix"`
+}
+
+// Options say which hook to install, and where.
+type Options struct {
+	// Dir is the wiki's root or, for PreReceive, the bare repository.
+	Dir string
+	// Hook is PrePush by default.
+	Hook string
+	// Wiki is the wiki's folder inside the repository, for PreReceive. The default is its top.
+	Wiki string
+	// Program is the wikitool binary that the hook calls. The default is the running program.
+	Program string
+}
+
+// record is what an installation must remember in order to be taken back.
+type record struct {
+	state.Header
+	// Roots holds, for each installed git hook, the wikis that it guards.
+	Roots map[string][]string `json:"roots"`
+	// PushOptions is the former value of receive.advertisePushOptions, if it was changed.
+	PushOptions *string `json:"push_options,omitempty"`
+	// Claude is keyed by the path of the settings file.
+	Claude map[string]claudeRecord `json:"claude"`
+}
+
+// site is a repository with its record.
+type site struct {
+	repo   *git.Repo
+	record record
+}
+
+func openSite(ctx context.Context, dir string) (*site, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	repo, err := git.Open(ctx, abs)
+	if err != nil {
+		return nil, err
+	}
+	s := &site{repo, record{Header: state.Current(), Roots: map[string][]string{}, Claude: map[string]claudeRecord{}}}
+	stored, err := state.Read[record](s.recordFile())
+	if stored != nil && stored.Roots != nil && stored.Claude != nil {
+		s.record = *stored
+	}
+	return s, err
+}
+
+func (s *site) recordFile() string  { return s.repo.SharedFile("hooks.json") }
+func (s *site) programFile() string { return s.repo.SharedFile("program") }
+
+func (s *site) save() error {
+	if len(s.record.Roots)+len(s.record.Claude) == 0 {
+		return errors.Join(removeIfThere(s.recordFile()), removeIfThere(s.programFile()))
+	}
+	data, err := state.Encode(s.record)
+	if err == nil {
+		_, err = writeIfDifferent(s.recordFile(), string(data), 0o666)
+	}
+	return err
+}
+
+func removeIfThere(file string) error {
+	if err := os.Remove(file); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func writeIfDifferent(file, content string, perm fs.FileMode) (changed bool, err error) {
+	if old, err := os.ReadFile(file); err == nil && string(old) == content {
+		return false, nil
+	}
+	return true, atomicfile.Write(file, []byte(content), perm)
+}
+
+// Install puts a hook in place, or repairs it. It never destroys a hook that is
+// there. If the result's State is Manual, its Fix has the lines to add.
+func Install(ctx context.Context, o Options) (Hook, error) {
+	s, err := openSite(ctx, o.Dir)
+	if err != nil {
+		return Hook{}, err
+	}
+	if o.Hook == "" {
+		o.Hook = PrePush
+	}
+	root := path.Clean(s.repo.Prefix)
+	switch {
+	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude}, o.Hook):
+		return Hook{}, unknownHook(o.Hook)
+	case o.Hook == PreReceive && !s.repo.Bare:
+		return Hook{}, fault.Usage("usage", "%s is not a bare repository", o.Dir).Then("Run this on the server, in the repository that people push to.")
+	case o.Hook != PreReceive && s.repo.Bare:
+		return Hook{}, fault.Usage("usage", "%s is a bare repository", o.Dir).Then("Use `wikitool hooks install --server` here.")
+	case o.Hook == PreReceive:
+		if root = path.Clean(filepath.ToSlash(o.Wiki)); path.IsAbs(root) || glob.Under(root, "..") {
+			return Hook{}, fault.Usage("usage", "%q is not a folder inside the repository", o.Wiki).Then("Give a path from its top, such as docs.")
+		}
+	}
+	if o.Program == "" {
+		if o.Program, _, err = program.Path(); err != nil {
+			return Hook{}, err
+		}
+	}
+	// The path stays out of the script, which may be committed and shared.
+	moved, err := writeIfDifferent(s.programFile(), filepath.ToSlash(o.Program)+"\n", 0o666)
+	if err != nil {
+		return Hook{}, err
+	}
+	var h Hook
+	if o.Hook == Claude {
+		h, err = s.installClaude()
+	} else {
+		h, err = s.installGitHook(ctx, o.Hook, root)
+	}
+	h.Changed = h.Changed || moved
+	return h, errors.Join(err, s.save())
+}
+
+func unknownHook(name string) error {
+	return fault.Usage("usage", "there is no hook called %q", name).Then("Choose pre-push, pre-commit, pre-receive or claude.")
+}
+
+func (s *site) names() []string {
+	if s.repo.Bare {
+		return []string{PreReceive}
+	}
+	return []string{PrePush, PreCommit, Claude}
+}
+
+// Uninstall takes the named hooks, or all of them, out of the repository that
+// holds dir, and puts back what was there before.
+func Uninstall(ctx context.Context, dir string, names ...string) ([]Hook, error) {
+	s, err := openSite(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	hooks := []Hook{}
+	for _, name := range s.names() {
+		if len(names) > 0 && !slices.Contains(names, name) {
+			continue
+		}
+		var h Hook
+		if name == Claude {
+			h, err = s.uninstallClaude()
+		} else {
+			h, err = s.uninstallGitHook(ctx, name)
+		}
+		if err != nil {
+			break
+		}
+		hooks = append(hooks, h)
+	}
+	return hooks, errors.Join(err, s.save())
+}
+
+// Status describes each hook of the repository that holds dir. It runs none of them.
+func Status(ctx context.Context, dir string) ([]Hook, error) {
+	s, err := openSite(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	var hooks []Hook
+	for _, name := range s.names() {
+		if name == Claude {
+			hooks = append(hooks, s.claudeStatus())
+			continue
+		}
+		p, err := s.place(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		hooks = append(hooks, s.status(p))
+	}
+	return hooks, nil
+}

@@ -1,0 +1,49 @@
+package hooks
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"wikitool/gates"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/publish"
+)
+
+// preCommitCheck judges the staged content as a push onto HEAD, and heeds two gates.
+func preCommitCheck(ctx context.Context, g *guard, _ []refLine) error {
+	head, err := g.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	merging, err := g.repo.Resolve(ctx, "MERGE_HEAD")
+	if err != nil {
+		return err
+	}
+	index, err := g.Draft.CopyIndex()
+	if err != nil {
+		return err
+	}
+	tree, err := index.Tree(ctx)
+	if err != nil || os.Getenv(publish.PassEnv) == publish.CommitPass(g.repo, head, tree) {
+		return err
+	}
+	commit, err := g.Draft.Commit(ctx, tree, "", head, merging)
+	if err != nil {
+		return err
+	}
+	const ref = "HEAD"
+	local := outgoing.Remote{Head: ref, Tips: map[string]string{ref: head}}
+	local.Have = slices.DeleteFunc([]string{head, merging}, func(id string) bool { return id == "" })
+	report, err := g.Measure(ctx, outgoing.Request{
+		Name: "this clone", Remote: local, Updates: []outgoing.Update{{Ref: ref, New: commit}}, Uncommitted: commit,
+	})
+	if err != nil {
+		return err
+	}
+	report.Verdict.Trips = slices.DeleteFunc(report.Verdict.Trips, func(t gates.Trip) bool { return t.Gate != gates.Secrets && t.Gate != gates.Lint })
+	if len(report.Verdict.Trips) == 0 || !report.Refuses(g.token(report)) {
+		return nil
+	}
+	return g.refuse(report, outgoing.Advice{Opening: "Nothing was committed.", Confirm: g.confirmEnv(report) + " git commit"})
+}

@@ -1,0 +1,106 @@
+package hooks
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/gitwrite"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/publish"
+)
+
+func prePush(ctx context.Context, g *guard, lines []refLine) error {
+	if len(g.Args) != 2 {
+		return fault.Failed("hook-input", "the pre-push hook needs the remote's name and URL").Then(`Whatever calls the hook must pass "$@" on.`)
+	}
+	name, url, updates := plain.Redact(g.Args[0]), g.Args[1], updatesOf(lines)
+	list, err := outgoing.LoadAllowList(ctx, g.repo)
+	if err == nil {
+		err = publish.Remember(g.repo, list)
+	}
+	if err != nil {
+		return err
+	}
+	advice := outgoing.Advice{Opening: "Nothing was pushed."}
+	if report := outgoing.CheckRemote(name, []string{url}, list.List); report != nil {
+		return g.refuse(report, advice)
+	}
+	if len(updates) == 0 || os.Getenv(publish.PassEnv) == publish.Pass(g.repo, updates...) {
+		return nil
+	}
+	if err := g.checkFetched(ctx, name, updates); err != nil {
+		return err
+	}
+	remote, urls, err := g.survey(ctx, name, url)
+	if err != nil {
+		return err
+	}
+	report, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, Hourly: true})
+	if err != nil {
+		return err
+	}
+	token := g.token(report)
+	if report.Refuses(token) {
+		advice.Confirm = g.confirmEnv(report) + " " + pushCommand(name, lines, report)
+		if branch, _ := g.repo.Branch(ctx); len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch && len(report.Change.Refs[0].Discarded) == 0 {
+			advice.Review = "wikitool review"
+		}
+		return g.refuse(report, advice)
+	}
+	return publish.Record(ctx, g.repo, report, token != "", updates...)
+}
+
+// survey asks the remote what it has. It also returns all the URLs of the push:
+// git calls the hook once for each, and one token must serve them all.
+func (g *guard) survey(ctx context.Context, name, url string) (outgoing.Remote, []string, error) {
+	address, urls := gitwrite.Address{URL: url}, []string{url}
+	if all, err := g.repo.PushURLs(ctx, name); err == nil && slices.Contains(all, url) {
+		urls = all
+		if fetchURL, _ := g.repo.Output(ctx, "remote", "get-url", "--", name); fetchURL == url {
+			address.Name = name
+		}
+	}
+	remote, err := publish.Survey(ctx, g.repo, name, address)
+	return remote, urls, err
+}
+
+// checkFetched refuses to replace a commit that nobody here has seen.
+func (g *guard) checkFetched(ctx context.Context, name string, updates []outgoing.Update) error {
+	updates = slices.DeleteFunc(slices.Clone(updates), func(u outgoing.Update) bool { return u.Old == "" })
+	ids := make([]string, len(updates))
+	for i, u := range updates {
+		ids[i] = u.Old
+	}
+	objects, err := g.repo.Inspect(ctx, ids)
+	if i := slices.Index(objects, git.Object{}); i >= 0 {
+		return fault.Failed("fetch-first", "the remote's %s is at %s, which this clone lacks, so the push cannot be measured", updates[i].Ref, git.Short(ids[i])).
+			Then("Please fetch first: `wikitool sync`, or `%s`.", plain.Shell("git", "fetch", name))
+	}
+	return err
+}
+
+// pushCommand returns a command that sends the same refs again.
+func pushCommand(remote string, lines []refLine, report *outgoing.Report) string {
+	var flags, specs []string
+	for _, line := range lines {
+		switch branch, isBranch := strings.CutPrefix(line.Ref, "refs/heads/"); {
+		case line.New == "":
+			specs = append(specs, ":"+line.Ref)
+		case line.local == line.Ref && isBranch:
+			specs = append(specs, branch)
+		default:
+			specs = append(specs, line.local+":"+line.Ref)
+		}
+		for _, ref := range report.Change.Refs {
+			if ref.Name == line.Ref && len(ref.Discarded) > 0 && !ref.Deleted {
+				flags = append(flags, "--force-with-lease="+line.Ref+":"+line.Old)
+			}
+		}
+	}
+	return plain.Shell(slices.Concat([]string{"git", "push"}, flags, []string{remote}, specs)...)
+}

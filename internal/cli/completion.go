@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+)
+
+func completionCommand() command {
+	return command{
+		name: "completion", group: groupStart, summary: "Print a completion script for bash, zsh or fish", args: "SHELL", least: 1, most: 1, silent: true,
+		about: "The script is static: pressing Tab never runs a command.", example: "wikitool completion bash",
+		run: func(c *call) error {
+			script, ok := Completion(c.args[0])
+			if !ok {
+				return c.typed.mistake("there is no completion for %q; choose bash, zsh or fish", c.args[0])
+			}
+			_, err := fmt.Fprint(c.Out, script)
+			return err
+		},
+	}
+}
+
+// Completion returns the completion script for a shell.
+func Completion(shell string) (script string, ok bool) {
+	// Each line of the table is a command's name and the words that may follow it.
+	table := [][2]string{{"wikitool", strings.Join(namesOf(commands()), " ")}}
+	walk(func(l *commandLine) {
+		words := namesOf(l.command().subs)
+		if len(words) == 0 {
+			for _, f := range l.command().allFlags() {
+				words = append(words, "--"+f.name)
+			}
+		}
+		table = append(table, [2]string{l.name(), strings.Join(words, " ")})
+	})
+	cases := func(format string) string {
+		var b strings.Builder
+		for _, row := range table {
+			fmt.Fprintf(&b, format, row[0], row[1])
+		}
+		return b.String()
+	}
+	switch shell {
+	case "bash":
+		return `_wikitool_words() {
+	case $1 in
+` + cases("\t'%s') echo '%s' ;;\n") + `	esac
+}
+_wikitool() {
+	local name=wikitool word
+	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+		[[ -n $(_wikitool_words "$name $word") ]] && name="$name $word"
+	done
+	COMPREPLY=()
+	for word in $(_wikitool_words "$name"); do
+		[[ $word == -* && ${COMP_WORDS[COMP_CWORD]} != -* ]] && continue
+		[[ $word == "${COMP_WORDS[COMP_CWORD]}"* ]] && COMPREPLY+=("$word")
+	done
+	return 0
+}
+complete -o default -F _wikitool wikitool
+`, true
+	case "zsh":
+		return `#compdef wikitool
+_wikitool() {
+	local name=wikitool word
+	local -A next=(
+` + cases("\t\t'%s' '%s'\n") + `	)
+	for word in "${(@)words[2,CURRENT-1]}"; do
+		word="$name $word"
+		[[ -n ${next[$word]} ]] && name=$word
+	done
+	if [[ ${next[$name]} == -* && $PREFIX != -* ]]; then _files; else compadd -- ${=next[$name]}; fi
+}
+if [[ $funcstack[1] == _wikitool ]]; then _wikitool "$@"; else compdef _wikitool wikitool; fi
+`, true
+	case "fish":
+		return `function __wikitool_words
+	switch $argv[1]
+` + cases("\tcase '%s'\n\t\tprintf '%%s\\n' %s\n") + `	end
+end
+function __wikitool_next
+	set -l name wikitool
+	for word in (commandline -opc)[2..-1]
+		set -l words (__wikitool_words "$name $word")
+		set -q words[1]; and set name "$name $word"
+	end
+	__wikitool_words $name
+end
+complete -c wikitool -a '(__wikitool_next)'
+`, true
+	}
+	return "", false
+}

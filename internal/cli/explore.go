@@ -1,0 +1,18 @@
+package cli
+
+import "wikitool/wiki"
+
+func exploreCommand() command {
+	return command{
+		name: "explore", group: groupRead, summary: "Show a page's outline, links, backlinks and siblings", args: "PAGE", least: 1, most: 1,
+		example: "wikitool explore Compost",
+		run: func(c *call) error {
+			w, err := c.wiki()
+			if err != nil {
+				return err
+			}
+			res, err := w.Explore(c.ctx, wiki.ExploreRequest{Page: c.page(c.args[0])})
+			return show(c, res, err, printReply)
+		},
+	}
+}

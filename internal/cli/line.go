@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/near"
+)
+
+// commandLine is a command line with its flags and its arguments told apart.
+// urfave/cli stops at the first argument, so that `publish page.md --dry-run`
+// would publish for real.
+type commandLine struct {
+	path []*command
+	// flags are all of the form --name or --name=value.
+	flags, args          []string
+	wantsHelp, wantsJSON bool
+}
+
+func (l *commandLine) command() *command { return l.path[len(l.path)-1] }
+
+func (l *commandLine) name() string {
+	words := []string{"wikitool"}
+	for _, c := range l.path {
+		words = append(words, c.name)
+	}
+	return strings.Join(words, " ")
+}
+
+func (l *commandLine) mistake(format string, args ...any) error {
+	return fault.Usage("usage", format, args...).Then("See `%s --help`.", l.name())
+}
+
+func findFlag(flags []flag, word string) (f flag, value string, joined, ok bool) {
+	name, value, joined := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(word, "-"), "-"), "=")
+	i := slices.IndexFunc(flags, func(f flag) bool { return f.name == name || f.short == name && name != "" })
+	if i < 0 || !strings.HasPrefix(word, "-") {
+		return flag{}, "", false, false
+	}
+	return flags[i], value, joined, true
+}
+
+func isHelp(word string) bool { return word == "--help" || word == "-h" }
+
+func parseLine(top []command, words []string) (commandLine, error) {
+	end := slices.Index(words, "--")
+	if end < 0 {
+		end = len(words)
+	}
+	l := commandLine{wantsJSON: slices.Contains(words[:end], "--json")}
+	rest, err := l.findCommand(top, words)
+	if err != nil || l.wantsHelp {
+		return l, err
+	}
+	cmd := l.command()
+	flags := cmd.allFlags()
+	for i := 0; i < len(rest); i++ {
+		word := rest[i]
+		f, value, joined, known := findFlag(flags, word)
+		switch {
+		case word == "--":
+			l.args, i = append(l.args, rest[i+1:]...), len(rest)
+		case isHelp(word):
+			l.wantsHelp = true
+			return l, nil
+		case !strings.HasPrefix(word, "-"), word == "-", cmd.dashWords && !strings.HasPrefix(word, "--"):
+			l.args = append(l.args, word)
+		case !known:
+			var names []string
+			for _, f := range flags {
+				names = append(names, "--"+f.name)
+			}
+			name, _, _ := strings.Cut(word, "=")
+			return l, l.mistake("%s has no flag %s%s", l.name(), name, near.Hint(name, names))
+		case f.kind == switchFlag && !joined:
+			l.flags = append(l.flags, "--"+f.name)
+		default:
+			if !joined && (f.kind != tokenFlag || i+1 < len(rest) && mayBeToken(rest[i+1])) {
+				if i++; i == len(rest) || looksLikeFlag(flags, rest[i]) {
+					return l, l.mistake("%s needs a value; if the value looks like a flag, write --%s=VALUE", word, f.name)
+				}
+				value = rest[i]
+			}
+			if _, err := strconv.Atoi(value); f.kind == numberFlag && err != nil {
+				return l, l.mistake("--%s needs a whole number, not %q", f.name, value)
+			}
+			l.flags = append(l.flags, "--"+f.name+"="+value)
+		}
+	}
+	switch {
+	case len(l.args) < cmd.least:
+		return l, l.mistake("%s needs %s", l.name(), cmd.args)
+	case len(l.args) > cmd.most:
+		return l, l.mistake("%s does not expect the argument %q; put quotes around a name with spaces", l.name(), l.args[cmd.most])
+	}
+	return l, nil
+}
+
+func looksLikeFlag(flags []flag, word string) bool {
+	_, _, _, known := findFlag(flags, word)
+	return known && (strings.HasPrefix(word, "--") || len(word) == 2) || word == "--" || isHelp(word)
+}
+
+// mayBeToken tells the value of --confirm from a path that follows a bare --confirm.
+func mayBeToken(word string) bool {
+	_, err := os.Lstat(word)
+	return !strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "./") && err != nil
+}
+
+// findCommand takes the command's names out of words. The common flags may stand before and among them.
+func (l *commandLine) findCommand(choices []command, words []string) (rest []string, err error) {
+	for len(choices) > 0 {
+		if len(words) == 0 {
+			if len(l.path) > 0 && !l.wantsHelp {
+				return nil, l.mistake("%s needs one of: %s", l.name(), strings.Join(namesOf(choices), ", "))
+			}
+			l.wantsHelp = true
+			return nil, nil
+		}
+		word := words[0]
+		words = words[1:]
+		if word == "--version" && len(l.path) == 0 {
+			word = "version"
+		}
+		f, _, joined, common := findFlag(commonFlags(), word)
+		i := slices.IndexFunc(choices, func(c command) bool { return c.name == word })
+		switch {
+		case i >= 0:
+			l.path, choices = append(l.path, &choices[i]), choices[i].subs
+		case isHelp(word), word == "help":
+			l.wantsHelp = true
+		case common && f.kind != switchFlag && !joined && len(words) > 0:
+			rest, words = append(rest, word, words[0]), words[1:]
+		case common:
+			rest = append(rest, word)
+		case strings.HasPrefix(word, "-"):
+			return nil, l.mistake("the flag %s must come after the command's name", word)
+		default:
+			return nil, l.mistake("%s has no command %q%s", l.name(), word, near.Hint(word, namesOf(choices)))
+		}
+	}
+	return append(rest, words...), nil
+}
+
+func namesOf(commands []command) []string {
+	names := make([]string, len(commands))
+	for i, c := range commands {
+		names[i] = c.name
+	}
+	return names
+}

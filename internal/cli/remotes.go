@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/publish"
+)
+
+func remotesCommand() command {
+	change := func(do func(context.Context, *git.Repo, string) error) func(*call) error {
+		return func(c *call) error {
+			repo, err := git.Open(c.ctx, c.root())
+			if err == nil && do != nil {
+				err = do(c.ctx, repo, c.arg(0))
+			}
+			if err != nil {
+				return err
+			}
+			res, err := publish.ListRemotes(c.ctx, repo)
+			return show(c, res, err, printRemotes)
+		}
+	}
+	return command{name: "remotes", group: groupGuard, summary: "Say which URLs may be pushed to", subs: []command{
+		{name: "list", summary: "Show the allow-list, and how each remote fares", example: "wikitool remotes list", run: change(nil)},
+		{
+			name: "allow", summary: "Allow a remote's push URLs, and arm the gate", args: "REMOTE|URL", least: 1, most: 1,
+			example: "wikitool remotes allow origin", run: change(publish.Allow),
+		},
+		{
+			name: "remove", summary: "Take a remote's push URLs off the list", args: "REMOTE|URL", least: 1, most: 1,
+			example: "wikitool remotes remove origin", run: change(publish.Disallow),
+		},
+		{
+			name: "disarm", summary: "Remove the list, so that every URL passes", example: "wikitool remotes disarm",
+			run: change(func(_ context.Context, repo *git.Repo, _ string) error { return publish.Disarm(repo) }),
+		},
+	}}
+}
+
+func printRemotes(p *printer, r *publish.Remotes) {
+	switch {
+	case !r.Armed:
+		p.line("Gate not armed: every URL passes.")
+	case len(r.URLs) == 0:
+		p.line("Gate armed: the list is empty, so no URL passes.")
+	case r.InFile:
+		p.line("Gate armed: pushes may go only to")
+	default:
+		p.line("Gate armed: %s is not here, but the list is remembered. Pushes may go only to", outgoing.AllowListFile)
+	}
+	for _, url := range r.URLs {
+		p.line("  %s", url)
+	}
+	for _, remote := range r.Remotes {
+		verdict := p.style(green, "passes")
+		if !remote.Allowed {
+			verdict = p.style(red, "is refused")
+		}
+		p.line("%s (%s) %s", remote.Name, strings.Join(remote.URLs, ", "), verdict)
+	}
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/publish"
+	"wikitool/internal/textdiff"
+)
+
+func reviewCommand() command {
+	return command{
+		name: "review", group: groupPublish, summary: "Show all that a publish would send, word by word", args: "[PATH...]", most: many,
+		about:   "Without colour, [-this-] is removed and {+this+} is added. It exits with 0 whatever the gates say.",
+		flags:   []flag{remoteFlag(), option("offline", "take the remote as it was last fetched")},
+		example: "wikitool review",
+		run: func(c *call) error {
+			paths, err := c.paths(c.args)
+			if err != nil {
+				return err
+			}
+			res, err := publish.Review(c.ctx, c.where(), paths, c.is("offline"))
+			return show(c, res, err, func(p *printer, r *outgoing.Review) { printReview(c, p, r) })
+		},
+	}
+}
+
+func printReview(c *call, p *printer, r *outgoing.Review) {
+	if r.Offline {
+		c.warn("note: the remote was not asked; this is against what was last fetched")
+	}
+	if len(r.Changes)+len(r.Commits)+len(r.Gates) == 0 {
+		p.line("Nothing to publish.")
+		return
+	}
+	p.block(r.Report.Text(math.MaxInt32))
+	byPath := map[string]outgoing.Diff{}
+	for _, d := range r.Diffs {
+		byPath[d.Path] = d
+	}
+	for _, group := range r.Groups() {
+		for _, f := range group.Files {
+			p.line("\n%s %s", p.style(bold, "=== "+f.Path), p.style(dim, "("+string(f.Status)+")"))
+			d := byPath[f.Path]
+			if d.Note != "" {
+				p.line("%s", p.style(dim, d.Note))
+			}
+			for _, hunk := range d.Hunks {
+				p.line("%s", p.style(dim, "@ line "+plain.Number(hunk.Line)))
+				p.spans(hunk.Spans)
+			}
+		}
+	}
+	for i, findings := range [...][]outgoing.Issue{r.New, r.Fixed} {
+		if len(findings) > 0 {
+			p.line("\n%s", p.style(bold, [...]string{"New findings", "Fixed findings"}[i]))
+		}
+		for _, f := range findings {
+			p.line("  %s:%d: %s: %s [%s]", f.Path, f.Line, f.Severity, f.Message, f.Rule)
+		}
+	}
+	if len(r.Gates) == 0 {
+		p.line("\nNo gate holds this back.")
+		return
+	}
+	p.line("\n%s", p.style(bold, "Held back by"))
+	p.block(r.Report.Objections())
+	if r.Token == "" {
+		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
+	} else {
+		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", c.confirmCommand("publish", r.Token))
+	}
+}
+
+func (p *printer) spans(spans []textdiff.Span) {
+	var b strings.Builder
+	for i, span := range spans {
+		open, shut := "", ""
+		switch {
+		case span.Op == textdiff.Removed && p.colour:
+			open, shut = "\x1b[31;9m", "\x1b[0m"
+		case span.Op == textdiff.Added && p.colour:
+			open, shut = "\x1b[32m", "\x1b[0m"
+		case span.Op == textdiff.Removed:
+			open, shut = "[-", "-]"
+		case span.Op == textdiff.Added:
+			open, shut = "{+", "+}"
+		}
+		for line := range strings.Lines(plain.Text(span.Text)) {
+			// A line break that comes or goes has no letters to mark, so it gets a sign.
+			words, ended := strings.CutSuffix(line, "\n")
+			if words == "" && open != "" && strings.TrimSpace(span.Text) == "" {
+				words = "¶"
+			}
+			if words != "" {
+				b.WriteString(open + words + shut)
+			}
+			if ended {
+				b.WriteByte('\n')
+			}
+		}
+		if i == len(spans)-1 && !strings.HasSuffix(span.Text, "\n") {
+			b.WriteByte('\n')
+		}
+	}
+	_, _ = p.out.WriteString(b.String()) // Flush reports a failure
+}
+
+// diff prints a unified diff.
+func (p *printer) diff(text string) {
+	for line := range strings.Lines(plain.Text(text)) {
+		line = strings.TrimSuffix(line, "\n")
+		if i := slices.Index([]string{"+", "-", "@"}, line[:min(len(line), 1)]); i >= 0 && p.colour {
+			line = "\x1b[" + [...]string{green, red, dim}[i] + "m" + line + "\x1b[0m"
+		}
+		p.line("%s", styled(line))
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"strings"
+
+	"wikitool/internal/plain"
+	"wikitool/wiki"
+)
+
+func typesCommand() command {
+	return command{
+		name: "types", group: groupRead, summary: "List the page types, or describe one", args: "[NAME]", most: 1,
+		flags:   append([]flag{option("infer", "print a starting spec from the pages of type NAME")}, windowFlags("all by default")...),
+		example: "wikitool types crop",
+		run: func(c *call) error {
+			w, err := c.wiki()
+			switch {
+			case err != nil:
+				return err
+			case len(c.args) == 1:
+				res, err := w.DescribeType(c.ctx, wiki.TypeRequest{Name: c.args[0], Infer: c.is("infer")})
+				return show(c, res, err, printType)
+			case c.is("infer"):
+				return c.typed.mistake("--infer needs the name of a type")
+			}
+			res, err := w.Types(c.ctx, wiki.TypesRequest{Window: c.window()})
+			return show(c, res, err, printTypes)
+		},
+	}
+}
+
+func printTypes(p *printer, res *wiki.TypesResult) {
+	if len(res.Types) == 0 {
+		p.line("No page has a type, and there are no specs.")
+	}
+	for _, t := range res.Types {
+		printTypeInfo(p, t)
+	}
+	printFields(p, res.Fields)
+}
+
+func printTypeInfo(p *printer, t wiki.TypeInfo) {
+	about := styled(plain.Line(t.Description))
+	if t.Spec == "" {
+		about = p.style(dim, "no spec")
+	}
+	p.line("%s (%s)  %s", p.style(bold, t.Name), plain.Count(t.Pages, "page"), about)
+}
+
+func printFields(p *printer, fields []wiki.Field) {
+	if len(fields) > 0 {
+		p.line("\nFields in use:")
+	}
+	for _, f := range fields {
+		p.line("  %s: %s, in %s", f.Name, strings.Join(f.Kinds, " or "), plain.Count(f.Pages, "page"))
+	}
+}
+
+func printType(p *printer, t *wiki.TypeResult) {
+	if t.Inferred != "" {
+		p.block(t.Inferred)
+		return
+	}
+	if printTypeInfo(p, t.TypeInfo); t.Spec == "" {
+		printFields(p, t.Fields)
+		return
+	}
+	if t.Folder != "" {
+		p.line("Folder:   %s", t.Folder)
+	}
+	if len(t.Sections) > 0 {
+		p.line("Sections: %s", strings.Join(t.Sections, ", "))
+	}
+	p.line("Schema:   %s\n", string(t.Schema))
+	p.block(t.Guidance)
+}

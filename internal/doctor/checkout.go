@@ -1,0 +1,124 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"time"
+
+	"wikitool/hooks"
+	"wikitool/internal/corpus"
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/publish"
+)
+
+func (e *exam) gitVersion(ctx context.Context) (Check, error) {
+	version, enough, err := git.At("").Version(ctx)
+	switch {
+	case err != nil:
+		return Check{}, err
+	case !enough:
+		return fail("git "+version+" is too old", "Install git "+git.MinVersion+" or newer."), nil
+	case errors.Is(e.repoErr, git.ErrNotRepository):
+		return warn("the wiki is not in git, so it can be read but not published", "git init"), nil
+	}
+	return ok("git " + version), e.repoErr
+}
+
+func (e *exam) hooks(ctx context.Context) (Check, error) {
+	all, err := hooks.Status(ctx, e.Root)
+	if err != nil {
+		return Check{}, err
+	}
+	var on []string
+	var outdated *hooks.Hook
+	for _, h := range all {
+		switch h.State {
+		case hooks.Off:
+		case hooks.Displaced:
+			by := "its lines are no longer in " + h.Path
+			if h.Manager != "" {
+				by = h.Manager + " has taken git's hooks over"
+			}
+			return fail("the "+h.Name+" gate is off: "+by, h.Fix), nil
+		case hooks.NotExecutable:
+			return fail("the "+h.Name+" gate is off: "+h.Path+" is not executable", h.Fix), nil
+		case hooks.Manual:
+			return fail("the "+h.Name+" gate is off until "+h.Manager+" is set up to call it", h.Fix), nil
+		case hooks.Outdated:
+			outdated = &h
+			fallthrough
+		case hooks.On:
+			on = append(on, h.Name)
+		}
+	}
+	if all[0].State == hooks.Off {
+		return warn("the pre-push hook is not installed, so a plain `git push` passes no gate", all[0].Fix), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	if err := hooks.Probe(ctx, e.Root); err != nil {
+		return fail("the pre-push gate does not fire: "+err.Error(), "wikitool hooks install, and then read "+all[0].Path+" for what ends it early"), nil
+	}
+	if outdated != nil {
+		return warn("the "+outdated.Name+" hook is outdated", outdated.Fix), nil
+	}
+	return ok("the pre-push gate fires; installed: " + strings.Join(on, ", ")), nil
+}
+
+func (e *exam) identity(ctx context.Context) (Check, error) {
+	ident, err := e.repo.Output(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
+	if git.Exited(err, 128) {
+		return warn("git does not know who you are, so a publish may not be able to commit",
+			"git config --global user.name NAME; git config --global user.email ADDRESS"), nil
+	}
+	name, _, _ := strings.Cut(ident, ">")
+	return ok(name + ">"), err
+}
+
+func (e *exam) operation(context.Context) (Check, error) {
+	if op := e.repo.Operation(); op != "" {
+		return fail("a git "+op+" is half done", fmt.Sprintf("git %[1]s --continue, or git %[1]s --abort", op)), nil
+	}
+	return ok("no merge or rebase is under way"), nil
+}
+
+func (e *exam) locks(ctx context.Context) (Check, error) {
+	if locks := publish.StaleLocks(ctx, e.repo); len(locks) > 0 {
+		return fail("git has left a lock: "+strings.Join(locks, ", "), "If no git command is running: "+plain.Shell(append([]string{"rm"}, locks...)...)), nil
+	}
+	return ok("no stale lock"), nil
+}
+
+func (e *exam) cache(context.Context) (Check, error) {
+	if err := corpus.VerifyCache(e.repo); err != nil {
+		return warn("the cache is damaged, which costs time but changes no answer: "+err.Error(), plain.Shell("rm", "-r", corpus.CacheDir(e.repo))), nil
+	}
+	return ok("sound"), nil
+}
+
+func (e *exam) letterCase(ctx context.Context) (Check, error) {
+	files, err := e.repo.Visible(ctx, e.repo.Prefix)
+	first := map[string]string{}
+	var clashes []string
+	for _, file := range files {
+		for name := strings.TrimSuffix(file, "/"); name != "."; name = path.Dir(name) {
+			key := page.Fold(name)
+			other, seen := first[key]
+			if seen && other != name {
+				clashes = append(clashes, other+" and "+name)
+			}
+			if first[key] = name; seen {
+				break
+			}
+		}
+	}
+	if len(clashes) > 0 {
+		return warn("paths differ only in case, and collide on macOS and Windows: "+plain.List(clashes, 5), "Rename one of each pair with `git mv`."), err
+	}
+	return ok("no paths differ only in case"), err
+}

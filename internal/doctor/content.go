@@ -1,0 +1,66 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/plain"
+	"wikitool/wiki"
+)
+
+func (e *exam) configuration(context.Context) (Check, error) {
+	return ok("the settings are valid"), e.configErr
+}
+
+func skipped() Check {
+	return warn("not checked, because the settings are invalid", "See the check config.")
+}
+
+func (e *exam) unreadable(ctx context.Context) (Check, error) {
+	if e.configErr != nil {
+		return skipped(), nil
+	}
+	loader, err := corpus.Open(ctx, e.Root, corpus.Options{})
+	if err != nil {
+		return Check{}, err
+	}
+	return corpus.Sound(func() (*corpus.Snapshot, error) { return loader.Load(ctx, e.cfg, corpus.Pages) }, func(s *corpus.Snapshot) (Check, error) {
+		var names []string
+		for _, i := range s.Unreadable() {
+			names = append(names, s.Path(i))
+		}
+		switch {
+		case len(names) == 0:
+			return ok(plain.Count(s.Len(), "page") + ", all readable"), nil
+		case e.Since != "":
+			return ok(plain.Count(len(names), "page") + " cannot be read in full; the check lint says whether that is new"), nil
+		}
+		return warn(plain.Count(len(names), "page")+" cannot be read in full: "+plain.List(names, 5), "wikitool lint says why, and wikitool lint --fix mends the common slips"), nil
+	})
+}
+
+func (e *exam) lint(ctx context.Context) (Check, error) {
+	if e.configErr != nil {
+		return skipped(), nil
+	}
+	w, err := wiki.Open(e.Root)
+	if err != nil {
+		return Check{}, err
+	}
+	res, err := w.Lint(ctx, wiki.LintRequest{Since: e.Since, Window: wiki.Window{Limit: 3}})
+	if err != nil {
+		return Check{}, err
+	}
+	message, command := plain.Count(res.Errors, "error")+", "+plain.Count(res.Warnings, "warning"), []string{"wikitool", "lint"}
+	if e.Since != "" {
+		message, command = message+" new since "+e.Since, append(command, "--since", e.Since)
+	}
+	if res.Errors == 0 {
+		return ok(message), nil
+	}
+	for _, f := range res.Findings[:min(res.Errors, len(res.Findings))] {
+		message += fmt.Sprintf("; %s:%d: %s", f.Path, f.Line, f.Rule)
+	}
+	return fail(message, plain.Shell(command...)), nil
+}

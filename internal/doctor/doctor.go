@@ -1,0 +1,147 @@
+// Package doctor checks a wiki and its set-up. Each check has a name, and says how to mend what it finds.
+package doctor
+
+import (
+	"context"
+	"errors"
+
+	"wikitool/internal/config"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/lint"
+)
+
+// The statuses of a check.
+const (
+	OK   = "ok"
+	Warn = "warn"
+	Fail = "fail"
+)
+
+// Check is the outcome of one check.
+type Check struct {
+	Name    string `json:"name"`
+	Status  string `json:"status"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+}
+
+// Options say what to check.
+type Options struct {
+	Root string
+	// Since is a revision whose lint errors do not count.
+	Since string
+	// Online allows the use of the network.
+	Online bool
+	// CI leaves out what only matters on a machine that people publish from.
+	CI bool
+}
+
+// Report lists every check.
+type Report struct {
+	Checks []Check `json:"checks"`
+}
+
+// Count returns the number of checks with a status.
+func (r *Report) Count(status string) int {
+	n := 0
+	for _, c := range r.Checks {
+		if c.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// needs says when a check applies.
+type needs uint8
+
+const (
+	always needs = iota
+	// aRepository needs git.
+	aRepository
+	// aWorkplace needs git, and is not for CI.
+	aWorkplace
+	// theNetwork runs only when asked for.
+	theNetwork
+)
+
+type check struct {
+	name  string
+	needs needs
+	run   func(*exam, context.Context) (Check, error)
+}
+
+func checks() []check {
+	return []check{
+		{"git", always, (*exam).gitVersion},
+		{"config", always, (*exam).configuration},
+		{"remote", aWorkplace, (*exam).remote},
+		{"upstream", aWorkplace, (*exam).upstream},
+		{"publish-remotes", aRepository, (*exam).publishRemotes},
+		{"hooks", aWorkplace, (*exam).hooks},
+		{"identity", aWorkplace, (*exam).identity},
+		{"operation", aWorkplace, (*exam).operation},
+		{"locks", aWorkplace, (*exam).locks},
+		// Before the checks that read pages, which would repair it.
+		{"cache", aWorkplace, (*exam).cache},
+		{"case", aRepository, (*exam).letterCase},
+		{"unreadable", always, (*exam).unreadable},
+		{"lint", always, (*exam).lint},
+		{"online", theNetwork, (*exam).online},
+	}
+}
+
+// exam is what the checks share.
+type exam struct {
+	Options
+	repo      *git.Repo
+	repoErr   error
+	cfg       config.Config
+	configErr error
+	settings  git.Settings
+	branch    string
+}
+
+// Run runs every check. A check that cannot run fails; only a bad request is an error.
+func Run(ctx context.Context, o Options) (*Report, error) {
+	e := &exam{Options: o}
+	if e.cfg, e.configErr = config.Load(o.Root); e.configErr == nil {
+		e.configErr = lint.Validate(&e.cfg)
+	}
+	if e.repo, e.repoErr = git.Open(ctx, o.Root); e.repoErr == nil {
+		var settingsErr, branchErr error
+		e.settings, settingsErr = e.repo.Settings(ctx)
+		e.branch, branchErr = e.repo.Branch(ctx)
+		e.repoErr = errors.Join(settingsErr, branchErr)
+	}
+	if o.Since != "" {
+		if e.repoErr != nil {
+			return nil, e.repoErr
+		}
+		if _, err := e.repo.Commit(ctx, o.Since); err != nil {
+			return nil, err
+		}
+	}
+	report := &Report{}
+	for _, c := range checks() {
+		if c.needs == theNetwork && !o.Online || c.needs != always && e.repoErr != nil {
+			continue
+		}
+		outcome := ok("not checked in CI")
+		if c.needs != aWorkplace || !o.CI {
+			var err error
+			if outcome, err = c.run(e, ctx); err != nil {
+				f := fault.From(err)
+				outcome = fail(f.Message, f.Hint)
+			}
+		}
+		outcome.Name = c.name
+		report.Checks = append(report.Checks, outcome)
+	}
+	return report, ctx.Err()
+}
+
+func ok(message string) Check        { return Check{Status: OK, Message: message} }
+func warn(message, fix string) Check { return Check{Status: Warn, Message: message, Fix: fix} }
+func fail(message, fix string) Check { return Check{Status: Fail, Message: message, Fix: fix} }

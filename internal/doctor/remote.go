@@ -1,0 +1,80 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/gitwrite"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/publish"
+)
+
+func (e *exam) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }
+
+func (e *exam) remote(ctx context.Context) (Check, error) {
+	name, all := e.remoteName(), e.settings.Remotes()
+	if len(all) == 0 {
+		return warn("there is no remote to publish to", "git remote add origin URL"), nil
+	}
+	if !slices.Contains(all, name) {
+		return fail(fmt.Sprintf("there is no remote called %q", plain.Redact(name)), "Set publish.remote in .wikitool.yml to one of: "+plain.List(all, 10)), nil
+	}
+	urls, err := e.repo.PushURLs(ctx, name)
+	return ok(name + " is " + plain.Redact(strings.Join(urls, ", "))), err
+}
+
+func (e *exam) upstream(ctx context.Context) (Check, error) {
+	if e.branch == "" {
+		return warn("HEAD is detached, so there is no branch to publish", "git switch BRANCH"), nil
+	}
+	merge := e.settings.Get("branch." + e.branch + ".merge")
+	if merge == "" {
+		return warn(e.branch+" has no upstream yet", "wikitool publish, which sets it"), nil
+	}
+	ahead, behind, err := e.repo.AheadBehind(ctx)
+	return ok(fmt.Sprintf("%s follows %s/%s: %d ahead, %d behind when last fetched", e.branch,
+		plain.Redact(e.settings.Get("branch."+e.branch+".remote")), strings.TrimPrefix(merge, "refs/heads/"), ahead, behind)), err
+}
+
+func (e *exam) publishRemotes(ctx context.Context) (Check, error) {
+	name := e.remoteName()
+	allow := plain.Shell("wikitool", "remotes", "allow", name)
+	r, err := publish.ListRemotes(ctx, e.repo)
+	if err != nil {
+		f := fault.From(err)
+		return fail("Gate armed: every push is refused. "+f.Message, f.Hint), nil
+	}
+	if !r.Armed {
+		if len(r.Remotes) > 1 && !e.CI {
+			return warn(fmt.Sprintf("Gate not armed: there are %d remotes, and every target passes", len(r.Remotes)), allow), nil
+		}
+		return ok("Gate not armed: there is no allow-list, so every target passes"), nil
+	}
+	// CI clones by a URL of its own, and does not publish.
+	if i := slices.IndexFunc(r.Remotes, func(s publish.RemoteStatus) bool { return s.Name == name }); i >= 0 && !r.Remotes[i].Allowed && !e.CI {
+		return fail("Gate armed: "+name+" ("+strings.Join(r.Remotes[i].URLs, ", ")+") is not on the allow-list", "If that is the right place: "+allow), nil
+	}
+	message := "Gate armed: pushes may go to " + plain.List(r.URLs, 5)
+	if len(r.URLs) == 0 {
+		message = "Gate armed: the allow-list is empty"
+	}
+	if !r.InFile {
+		message += " (remembered; " + outgoing.AllowListFile + " is not here)"
+	}
+	return ok(message), nil
+}
+
+func (e *exam) online(ctx context.Context) (Check, error) {
+	name := e.remoteName()
+	if !slices.Contains(e.settings.Remotes(), name) {
+		return warn("there is no remote to reach", "git remote add origin URL"), nil
+	}
+	if _, _, err := gitwrite.List(ctx, e.repo.Unattended(), gitwrite.Address{Name: name}); err != nil {
+		return fail("cannot reach "+name+": "+err.Error(), "Check the network, the URL and your credentials with `"+plain.Shell("git", "ls-remote", name)+"`."), nil
+	}
+	return ok(name + " answers"), nil
+}

@@ -1,0 +1,149 @@
+package edit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/fault"
+	"wikitool/internal/fields"
+	"wikitool/internal/glob"
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+	"wikitool/internal/pagetype"
+	"wikitool/internal/plain"
+)
+
+// Created describes a new page.
+type Created struct {
+	Path string `json:"path"`
+	// Missing are the required fields that are left to fill in.
+	Missing []string `json:"missing"`
+	Text    string   `json:"text"`
+}
+
+// New makes a page from its type's spec. It never overwrites.
+func New(ctx context.Context, o Options, typeName, title string) (*Created, error) {
+	e, err := open(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer e.unlock()
+	pages, err := e.snapshot.Pages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	specs := pagetype.Find(&e.cfg, pages)
+	spec := specs.Get(typeName)
+	if spec == nil {
+		missing := fault.Usage("no-such-type", "there is no spec for the type %q%s", typeName, near.Hint(typeName, specs.Names()))
+		if len(specs) > 0 {
+			return nil, missing.Then("The types with a spec are: %s", plain.List(specs.Names(), 30))
+		}
+		return nil, missing.Then("Write %s/%s.md; `wikitool types --infer NAME` starts one from the pages you have.", e.cfg.Types, typeName)
+	}
+	title = strings.Join(strings.Fields(title), " ")
+	folder := path.Clean(strings.TrimLeft(spec.Folder, "/"))
+	if spec.Folder == "" && len(e.cfg.Pages) > 0 {
+		folder = e.cfg.Pages[0]
+	}
+	name := fileName(title, slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return path.Dir(p.Path) != folder }))
+	if name == "" {
+		return nil, fault.Usage("usage", "no file name can be made from the title %q", title).Then("Give a title with letters or digits in it.")
+	}
+	res := &Created{Path: path.Join(folder, name+".md")}
+	if err := e.checkNewPath(ctx, res.Path); err != nil {
+		return nil, err
+	}
+	if !e.cfg.IsPage(res.Path) {
+		return nil, fault.Usage("usage", "%s would not be a page of this wiki", res.Path).Then("Correct `folder` in %s.", pages[spec.Page].Path)
+	}
+	if res.Text, res.Missing = skeleton(spec, title); o.DryRun {
+		return res, nil
+	}
+	if err = atomicfile.Create(e.abs(res.Path), []byte(res.Text), 0o666); errors.Is(err, fs.ErrExist) {
+		err = exists(res.Path)
+	}
+	return res, err
+}
+
+func exists(file string) error {
+	return fault.Failed("exists", "%s exists already", file).Then("Edit that one, or choose another name.")
+}
+
+// checkNewPath refuses a path that is taken, in any case, or where the wiki would not see a file.
+func (e *editor) checkNewPath(ctx context.Context, file string, leaving ...string) error {
+	if glob.Under(file, "..") || path.IsAbs(file) || atomicfile.Resolve(e.abs(path.Dir(file))) != e.abs(path.Dir(file)) ||
+		slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git") {
+		return fault.Usage("usage", "%s is outside the wiki, or behind a symlink", file).Then("Choose a path inside the wiki's root.")
+	}
+	folded := page.Fold(file)
+	for _, other := range e.snapshot.Files {
+		if page.Fold(other) == folded && !slices.Contains(leaving, other) {
+			return exists(other)
+		}
+	}
+	if repo := e.loader.Repo(); repo != nil {
+		if ignored, err := repo.Ignored(ctx, []string{repo.Prefix + file}); err != nil {
+			return err
+		} else if len(ignored) > 0 {
+			return fault.Usage("ignored-path", "git ignores %s, so it would not be part of the wiki", file).Then("Choose another path.")
+		}
+	}
+	return nil
+}
+
+// fileName names the file as its neighbours are named: by its title, or by a slug of it.
+func fileName(title string, neighbours []*page.Page) string {
+	titled := 0
+	for _, p := range neighbours {
+		if name := page.Name(p.Path); name != strings.ToLower(name) && name != strings.ToUpper(name) || strings.Contains(name, " ") {
+			titled++
+		}
+	}
+	const longest = 120
+	if 2*titled > len(neighbours) {
+		words := strings.FieldsFunc(title, func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(` /\:*?"<>|#^[]`, r) })
+		return strings.Trim(plain.Prefix(strings.Join(words, " "), longest), ". ")
+	}
+	return plain.Prefix(page.Hyphenate(title), longest)
+}
+
+func skeleton(spec *pagetype.Spec, title string) (text string, missing []string) {
+	var b strings.Builder
+	properties := spec.Schema.Get("properties")
+	b.WriteString("---\ntype: " + fields.Scalar(spec.Name) + "\n")
+	closed := spec.Schema.Get("additionalProperties").Text == "false"
+	if !closed || properties.Get("title").Kind != fields.Null {
+		b.WriteString("title: " + fields.Scalar(title) + "\n")
+	}
+	missing = []string{}
+	for _, name := range spec.Required() {
+		if name == "type" || name == "title" {
+			continue
+		}
+		property, value := properties.Get(name), ""
+		if preset := property.Get("const", "default"); preset.Kind == fields.String {
+			value = " " + fields.Scalar(preset.Text)
+		} else if data, err := plain.JSON(preset.Data()); err == nil && preset.Kind != fields.Null {
+			value = " " + string(data)
+		} else if property.Get("format").Text == "date" && slices.Contains([]string{"created", "updated", "last_updated", "modified", "date"}, name) {
+			value = " " + time.Now().Format(time.DateOnly)
+		} else {
+			missing = append(missing, name)
+		}
+		fmt.Fprintf(&b, "%s:%s\n", fields.Scalar(name), value)
+	}
+	b.WriteString("---\n\n# " + title + "\n")
+	for _, heading := range spec.Sections {
+		b.WriteString("\n## " + heading + "\n")
+	}
+	return b.String(), missing
+}

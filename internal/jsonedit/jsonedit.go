@@ -1,0 +1,296 @@
+// Package jsonedit changes one value in a JSON file and keeps every other byte:
+// order, spacing, and the comments that editors allow in their settings.
+package jsonedit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"wikitool/internal/textfile"
+)
+
+// Document is a JSON object that is being edited.
+type Document struct {
+	text string
+	// bare is text with comments and trailing commas blanked, at the same offsets.
+	bare string
+	root node
+}
+
+// node is a value. For an object's member, from is where its key starts.
+type node struct {
+	key              string
+	from, start, end int
+	children         []node
+}
+
+// Parse reads a JSON object. An empty file counts as an empty one.
+func Parse(data []byte) (*Document, error) {
+	d := &Document{text: string(data)}
+	if strings.TrimSpace(blank(d.text)) == "" {
+		d.text += "{}\n"
+	}
+	return d, d.parse()
+}
+
+// Bytes returns the document as it is now.
+func (d *Document) Bytes() []byte { return []byte(d.text) }
+
+// blank replaces what is not strict JSON with spaces.
+func blank(text string) string {
+	b := []byte(text)
+	erase := func(from, to int) { copy(b[from:to], bytes.Repeat([]byte(" "), to-from)) }
+	if strings.HasPrefix(text, "\xef\xbb\xbf") {
+		erase(0, 3)
+	}
+	comma := -1
+	for i := 0; i < len(b); i++ {
+		switch c := b[i]; {
+		case strings.HasPrefix(text[i:], "//"), strings.HasPrefix(text[i:], "/*"):
+			closer := map[byte]string{'/': "\n", '*': "*/"}[text[i+1]]
+			end := len(b)
+			if n := strings.Index(text[i+2:], closer); n >= 0 {
+				end = i + 2 + n + len(strings.TrimSpace(closer))
+			}
+			erase(i, end)
+			i = end - 1
+		case c == '"':
+			for i++; i < len(b) && b[i] != '"'; i++ {
+				if b[i] == '\\' {
+					i++
+				}
+			}
+			comma = -1
+		case c == ',':
+			comma = i
+		case (c == '}' || c == ']') && comma >= 0:
+			b[comma], comma = ' ', -1
+		case c > ' ':
+			comma = -1
+		}
+	}
+	return string(b)
+}
+
+func (d *Document) parse() error {
+	d.bare = blank(d.text)
+	var raw json.RawMessage
+	if err := json.Unmarshal([]byte(d.bare), &raw); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return fmt.Errorf("line %d: %w", textfile.NewLines(d.text).Line(int(syntax.Offset)-1), err)
+		}
+		return err
+	}
+	dec := json.NewDecoder(strings.NewReader(d.bare))
+	dec.UseNumber()
+	var err error
+	if d.root, err = d.read(dec); err == nil && d.bare[d.root.start] != '{' {
+		err = errors.New("it is not a JSON object")
+	}
+	return err
+}
+
+func (d *Document) next(dec *json.Decoder) int {
+	return len(d.bare) - len(strings.TrimLeft(d.bare[dec.InputOffset():], " \t\r\n,:"))
+}
+
+func (d *Document) read(dec *json.Decoder) (node, error) {
+	n := node{start: d.next(dec)}
+	token, err := dec.Token()
+	if open, ok := token.(json.Delim); ok {
+		for err == nil && dec.More() {
+			from := d.next(dec)
+			var key json.Token
+			if open == '{' {
+				if key, err = dec.Token(); err != nil {
+					break
+				}
+			}
+			var child node
+			child, err = d.read(dec)
+			child.from = from
+			child.key, _ = key.(string)
+			n.children = append(n.children, child)
+		}
+		if err == nil {
+			_, err = dec.Token()
+		}
+	}
+	n.end = int(dec.InputOffset())
+	return n, err
+}
+
+// find returns the deepest value on path that exists, and how many steps lead to it.
+func (d *Document) find(path []string) (n node, depth int) {
+	for n = d.root; depth < len(path) && d.bare[n.start] == '{'; depth++ {
+		found := -1
+		for i, child := range n.children {
+			if child.key == path[depth] {
+				found = i // of two equal keys, readers take the last
+			}
+		}
+		if found < 0 {
+			break
+		}
+		n = n.children[found]
+	}
+	return n, depth
+}
+
+// Get returns the value at path, or nil.
+func (d *Document) Get(path ...string) json.RawMessage {
+	if n, depth := d.find(path); depth == len(path) {
+		return json.RawMessage(d.bare[n.start:n.end])
+	}
+	return nil
+}
+
+// Keys returns the keys of the object at path, in order.
+func (d *Document) Keys(path ...string) []string {
+	var keys []string
+	if n, depth := d.find(path); depth == len(path) && d.bare[n.start] == '{' {
+		for _, child := range n.children {
+			keys = append(keys, child.key)
+		}
+	}
+	return keys
+}
+
+// Items returns the items of the array at path.
+func (d *Document) Items(path ...string) []json.RawMessage {
+	var items []json.RawMessage
+	if n, depth := d.find(path); depth == len(path) && d.bare[n.start] == '[' {
+		for _, child := range n.children {
+			items = append(items, json.RawMessage(d.bare[child.start:child.end]))
+		}
+	}
+	return items
+}
+
+// Set gives path a value, and makes the objects that lead to it.
+func (d *Document) Set(value json.RawMessage, path ...string) error {
+	n, depth := d.find(path)
+	if depth == len(path) {
+		if Equal(d.Get(path...), value) {
+			return nil
+		}
+		return d.replace(n.start, n.end, d.format(value, d.indentAt(n.from)))
+	}
+	if d.bare[n.start] != '{' {
+		return fmt.Errorf("%q is not an object", strings.Join(path[:depth], "."))
+	}
+	for _, key := range slices.Backward(path[depth+1:]) {
+		value = json.RawMessage("{" + string(String(key)) + ":" + string(value) + "}")
+	}
+	return d.insert(n, string(String(path[depth]))+": ", value)
+}
+
+// Append adds item to the array at path, and makes the array if there is none.
+// It reports false if the array has an equal item already.
+func (d *Document) Append(item json.RawMessage, path ...string) (bool, error) {
+	n, depth := d.find(path)
+	switch {
+	case depth < len(path):
+		return true, d.Set(json.RawMessage("["+string(item)+"]"), path...)
+	case d.bare[n.start] != '[':
+		return false, fmt.Errorf("%q is not a list", strings.Join(path, "."))
+	case slices.ContainsFunc(d.Items(path...), func(have json.RawMessage) bool { return Equal(have, item) }):
+		return false, nil
+	}
+	return true, d.insert(n, "", item)
+}
+
+// Delete removes the member at path, if there is one.
+func (d *Document) Delete(path ...string) error {
+	parent, depth := d.find(path[:len(path)-1])
+	if i := slices.IndexFunc(parent.children, func(n node) bool { return n.key == path[len(path)-1] }); i >= 0 && depth == len(path)-1 {
+		return d.remove(parent, i)
+	}
+	return nil
+}
+
+// DeleteItem removes an item that equals item from the array at path, if there is one.
+func (d *Document) DeleteItem(item json.RawMessage, path ...string) error {
+	if i := slices.IndexFunc(d.Items(path...), func(have json.RawMessage) bool { return Equal(have, item) }); i >= 0 {
+		parent, _ := d.find(path)
+		return d.remove(parent, i)
+	}
+	return nil
+}
+
+func (d *Document) remove(parent node, i int) error {
+	switch c := parent.children; {
+	case i > 0:
+		return d.replace(c[i-1].end, c[i].end, "")
+	case len(c) > 1:
+		return d.replace(c[0].from, c[1].from, "")
+	}
+	return d.replace(parent.start+1, parent.end-1, "")
+}
+
+func (d *Document) insert(parent node, label string, value json.RawMessage) error {
+	eol := textfile.EOL(d.text)
+	if len(parent.children) == 0 {
+		outer := d.indentAt(parent.start)
+		inner := outer + d.indentUnit()
+		kept := strings.TrimRight(d.text[parent.start+1:parent.end-1], " \t\r\n")
+		return d.replace(parent.start+1, parent.end-1, kept+eol+inner+label+d.format(value, inner)+eol+outer)
+	}
+	last := parent.children[len(parent.children)-1]
+	if !strings.Contains(d.text[parent.start:last.from], "\n") {
+		return d.replace(last.end, last.end, ", "+label+string(value))
+	}
+	indent := d.indentAt(last.from)
+	return d.replace(last.end, last.end, ","+eol+indent+label+d.format(value, indent))
+}
+
+func (d *Document) indentAt(offset int) string {
+	line := d.text[strings.LastIndexByte(d.text[:offset], '\n')+1 : offset]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+func (d *Document) indentUnit() string {
+	if len(d.root.children) > 0 && d.indentAt(d.root.children[0].from) != "" {
+		return d.indentAt(d.root.children[0].from)
+	}
+	return "  "
+}
+
+func (d *Document) format(value json.RawMessage, indent string) string {
+	var b bytes.Buffer
+	if json.Indent(&b, value, indent, d.indentUnit()) != nil {
+		return string(value) // parsing the result will report it
+	}
+	return strings.ReplaceAll(b.String(), "\n", textfile.EOL(d.text))
+}
+
+func (d *Document) replace(from, to int, with string) error {
+	d.text = d.text[:from] + with + d.text[to:]
+	return d.parse()
+}
+
+// String returns s as a JSON string.
+func String(s string) json.RawMessage {
+	var b bytes.Buffer
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(s) // a string always encodes
+	return bytes.TrimSpace(b.Bytes())
+}
+
+// Equal reports whether two values mean the same.
+func Equal(a, b json.RawMessage) bool {
+	canonical := func(raw json.RawMessage) string {
+		var v any
+		if json.Unmarshal(raw, &v) != nil {
+			return string(raw)
+		}
+		data, _ := json.Marshal(v) // what was decoded encodes
+		return string(data)
+	}
+	return canonical(a) == canonical(b)
+}

@@ -1,0 +1,57 @@
+// Package program knows this program's own name, place and version.
+package program
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+)
+
+// Name is the name of the command.
+const Name = "wikitool"
+
+// Set by the linker in a release.
+var version, commit string
+
+// Version returns the version and the commit that the program was built from.
+func Version() (v, revision string) {
+	v, revision = version, commit
+	if info, ok := debug.ReadBuildInfo(); ok && revision == "" {
+		for _, s := range info.Settings {
+			if s.Key == "vcs.revision" {
+				revision = s.Value
+			}
+		}
+	}
+	if v == "" {
+		v = "dev"
+	}
+	return v, revision
+}
+
+// Path returns where the program is. It prefers its entry on PATH, which
+// outlasts an upgrade, to the versioned file that the entry links to.
+func Path() (path string, onPath bool, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", false, err
+	}
+	if entry, err := exec.LookPath(Name); err == nil && filepath.IsAbs(entry) {
+		a, errA := os.Stat(entry)
+		b, errB := os.Stat(self)
+		if errA == nil && errB == nil && os.SameFile(a, b) {
+			return entry, true, nil
+		}
+	}
+	return self, false, nil
+}
+
+// Command returns the word that starts this program in a shell.
+func Command() string {
+	if path, onPath, err := Path(); err == nil && !onPath && strings.HasPrefix(filepath.Base(path), Name) {
+		return path
+	}
+	return Name
+}

@@ -1,0 +1,172 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/jsonedit"
+	"wikitool/internal/near"
+	"wikitool/internal/program"
+	"wikitool/internal/textfile"
+)
+
+// Clients returns the names of the MCP clients that can be configured.
+func Clients() []string {
+	return []string{"claude-code", "claude-desktop", "cursor", "vscode", "codex"}
+}
+
+// ClientConfig is a client's entry for the wiki's MCP server.
+type ClientConfig struct {
+	Client string `json:"client"`
+	// Path is the client's file.
+	Path string `json:"path"`
+	// Entry is what a file with only this server would hold.
+	Entry string `json:"entry"`
+	// Written is true if the file was changed.
+	Written bool `json:"written"`
+}
+
+// server is how a client starts wikitool, and where it keeps that.
+type server struct {
+	file string
+	// key is the JSON key that holds servers. It is empty for Codex, whose file is TOML.
+	key     string
+	Command string   `toml:"command"`
+	Args    []string `toml:"args"`
+}
+
+func serverFor(ctx context.Context, client, root string) (server, error) {
+	loader, err := corpus.Open(ctx, root, corpus.Options{})
+	if err != nil {
+		return server{}, err
+	}
+	self, onPath, err := program.Path()
+	if err != nil {
+		return server{}, err
+	}
+	// A file in the project is shared with others, so it gets no path of this machine if that can be helped.
+	project, inside, shared := loader.Root(), ".", self
+	if repo := loader.Repo(); repo != nil {
+		project, inside = repo.Top, path.Clean(repo.Prefix)
+	}
+	if onPath {
+		shared = program.Name
+	}
+	args := func(root string) []string { return []string{"mcp", "serve", "--root", root} }
+	workspace := args(path.Join("${workspaceFolder}", inside))
+	switch client {
+	case "claude-code":
+		return server{filepath.Join(project, ".mcp.json"), "mcpServers", shared, args(inside)}, nil
+	case "cursor":
+		return server{filepath.Join(project, ".cursor", "mcp.json"), "mcpServers", shared, workspace}, nil
+	case "vscode":
+		return server{filepath.Join(project, ".vscode", "mcp.json"), "servers", shared, workspace}, nil
+	case "claude-desktop":
+		dir, err := os.UserConfigDir()
+		return server{filepath.Join(dir, "Claude", "claude_desktop_config.json"), "mcpServers", self, args(loader.Root())}, err
+	case "codex":
+		home, err := os.UserHomeDir()
+		return server{filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"), "", self, args(loader.Root())}, err
+	}
+	return server{}, fault.Usage("usage", "there is no client called %q%s", client, near.Hint(client, Clients())).
+		Then("Choose one of: %s", strings.Join(Clients(), ", "))
+}
+
+// ConfigureClient returns a client's entry under a name, and with write, merges it into the client's file.
+func ConfigureClient(ctx context.Context, client, root, name string, write bool) (*ClientConfig, error) {
+	if name == "" || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+		return nil, fault.Usage("usage", "%q cannot name a server", name).Then("Use letters, digits, - and _.")
+	}
+	s, err := serverFor(ctx, client, root)
+	if err != nil {
+		return nil, err
+	}
+	merge := s.mergeJSON
+	if s.key == "" {
+		merge = s.mergeTOML
+	}
+	entry, err := merge(nil, name)
+	res := &ClientConfig{Client: client, Path: s.file, Entry: string(entry)}
+	if err != nil || !write {
+		return res, err
+	}
+	old, err := atomicfile.ReadOptional(s.file)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := merge(old, name)
+	if errors.Is(err, errTaken) {
+		return nil, fault.Usage("config", "%s already has another server called %q", s.file, name).Then("Choose a name with --name, or remove that entry.")
+	} else if err != nil {
+		return nil, fault.Usage("config", "cannot change %s: %w", s.file, err).Then("Repair the file, which is untouched, and run the command again.")
+	}
+	if res.Written = string(merged) != string(old); !res.Written {
+		return res, nil
+	}
+	return res, atomicfile.Write(atomicfile.Resolve(s.file), merged, 0o666)
+}
+
+var errTaken = errors.New("the name is taken")
+
+func (s server) mergeJSON(old []byte, name string) ([]byte, error) {
+	doc, err := jsonedit.Parse(old)
+	if err != nil {
+		return nil, err
+	}
+	if existing := doc.Get(s.key, name); existing != nil {
+		// The same wiki's entry may have more arguments, which stay.
+		var have server
+		if json.Unmarshal(existing, &have) != nil || !slices.Equal(have.Args[:min(len(have.Args), len(s.Args))], s.Args) {
+			return nil, errTaken
+		}
+		err = doc.Set(jsonedit.String(s.Command), s.key, name, "command")
+		return doc.Bytes(), err
+	}
+	entry, err := json.Marshal(struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{s.Command, s.Args})
+	if err == nil {
+		err = doc.Set(entry, s.key, name)
+	}
+	return doc.Bytes(), err
+}
+
+func (s server) mergeTOML(old []byte, name string) ([]byte, error) {
+	var file struct {
+		Servers map[string]server `toml:"mcp_servers"`
+	}
+	if _, err := toml.Decode(string(old), &file); err != nil {
+		return nil, err
+	}
+	if have, ok := file.Servers[name]; ok {
+		if !slices.Equal(have.Args[:min(len(have.Args), len(s.Args))], s.Args) {
+			return nil, errTaken
+		}
+		return old, nil
+	}
+	body, err := toml.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	table := fmt.Sprintf("[mcp_servers.%s]\n%s", name, body)
+	if len(old) > 0 {
+		table = "\n" + table
+	}
+	merged := string(old) + strings.ReplaceAll(table, "\n", textfile.EOL(string(old)))
+	_, err = toml.Decode(merged, &file)
+	return []byte(merged), err
+}

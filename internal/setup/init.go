@@ -1,0 +1,241 @@
+// Package setup prepares a wiki for wikitool, and MCP clients for the wiki.
+package setup
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/hooks"
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/config"
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/fields"
+	"wikitool/internal/git"
+	"wikitool/internal/gitwrite"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/publish"
+	"wikitool/internal/textfile"
+)
+
+// Step is one thing that Init did, or found done, or left to the user.
+type Step struct {
+	Name string `json:"name"`
+	// Status is Done, Kept or Skipped.
+	Status  string `json:"status"`
+	Message string `json:"message"`
+}
+
+// The statuses of a step.
+const (
+	Done    = "done"
+	Kept    = "kept"
+	Skipped = "skipped"
+)
+
+// Result says what Init did.
+type Result struct {
+	Root  string `json:"root"`
+	Pages int    `json:"pages"`
+	Steps []Step `json:"steps"`
+}
+
+type initializer struct {
+	root     string
+	repo     *git.Repo
+	snapshot *corpus.Snapshot
+}
+
+// Init sets the wiki at root up. It overwrites nothing, and a second run changes nothing.
+func Init(ctx context.Context, root string) (*Result, error) {
+	loader, err := corpus.Open(ctx, root, corpus.Options{ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(loader.Root())
+	if err != nil {
+		return nil, err
+	}
+	in := &initializer{root: loader.Root(), repo: loader.Repo()}
+	if in.snapshot, err = loader.Load(ctx, cfg, corpus.Pages); err != nil {
+		return nil, err
+	}
+	res := &Result{Root: in.root, Pages: in.snapshot.Len()}
+	for _, step := range []struct {
+		name     string
+		needsGit bool
+		run      func(context.Context) (status, message string, err error)
+	}{
+		{"config", false, in.configure}, {"allow-list", true, in.arm}, {"hook", true, in.hook},
+		{"ignore", false, in.ignore}, {"agents", false, in.instruct},
+	} {
+		status, message := Skipped, "the wiki is not in git; run `git init`, then `wikitool init` again"
+		if in.repo != nil || !step.needsGit {
+			if status, message, err = step.run(ctx); err != nil {
+				return nil, err
+			}
+		}
+		res.Steps = append(res.Steps, Step{step.name, status, message})
+	}
+	return res, nil
+}
+
+func (in *initializer) configure(context.Context) (status, message string, err error) {
+	var b strings.Builder
+	var noticed []string
+	b.WriteString("# Settings for wikitool. Every key is optional.\n\n")
+	if _, err := os.Stat(filepath.Join(in.root, ".obsidian")); err == nil {
+		noticed = append(noticed, "links to unwritten pages only warn")
+		b.WriteString("# An Obsidian vault: a wikilink to a page not yet written is only a warning.\nwanted_pages: true\n\n")
+	}
+	b.WriteString("publish:\n  # A change that reaches one of these figures waits for a person's token.\n" +
+		"  confirm_at: {files: 10, lines: 1000, deleted_pages: 3, files_per_hour: 20}\n")
+	if info, err := os.Stat(filepath.Join(in.root, "raw")); err == nil && info.IsDir() {
+		noticed = append(noticed, "raw/ is immutable")
+		b.WriteString("  # Source material may be added, but not changed or removed.\n  immutable: [\"raw/**\"]\n")
+	}
+	var logs []string
+	for _, file := range in.snapshot.Files {
+		if path.Base(file) == "log.md" && strings.Count(file, "/") <= 1 && in.snapshot.Config.IsPage(file) && !strings.ContainsAny(file, "*?[]{}\\") {
+			noticed, logs = append(noticed, file+" is append-only"), append(logs, fields.Quote(file))
+		}
+	}
+	if len(logs) > 0 {
+		b.WriteString("  # No line may be removed, and entries made at the same time are merged.\n  append_only: [" + strings.Join(logs, ", ") + "]\n")
+	}
+	file := filepath.Join(in.root, config.FileName)
+	if _, err := os.Lstat(file); err == nil {
+		return Kept, config.FileName + " is already there", nil
+	}
+	return Done, strings.Join(append([]string{"wrote " + config.FileName}, noticed...), "; "), atomicfile.Create(file, []byte(b.String()), 0o666)
+}
+
+func (in *initializer) arm(ctx context.Context) (status, message string, err error) {
+	list, err := outgoing.LoadAllowList(ctx, in.repo)
+	if err != nil {
+		return "", "", err
+	}
+	if list.List != nil {
+		return Kept, "the allow-list is already armed", publish.Remember(in.repo, list)
+	}
+	settings, err := in.repo.Settings(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	branch, err := in.repo.Branch(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	name := outgoing.DefaultRemote(settings, &in.snapshot.Config, branch)
+	if !slices.Contains(settings.Remotes(), name) {
+		return Skipped, fmt.Sprintf("there is no remote %q yet; once there is, run `wikitool remotes allow %s`", name, name), nil
+	}
+	urls, err := in.repo.PushURLs(ctx, name)
+	if err == nil {
+		err = publish.Allow(ctx, in.repo, name)
+	}
+	return Done, "pushes may go only to " + plain.Redact(strings.Join(urls, ", ")), err
+}
+
+func (in *initializer) hook(ctx context.Context) (status, message string, err error) {
+	h, err := hooks.Install(ctx, hooks.Options{Dir: in.root})
+	switch {
+	case h.State != hooks.On:
+		return Skipped, "the pre-push gate is off. " + h.Fix, err
+	case h.Changed:
+		return Done, "a plain `git push` now passes the gates too", err
+	}
+	return Kept, "the pre-push hook is already installed", err
+}
+
+func (in *initializer) ignore(ctx context.Context) (status, message string, err error) {
+	file := filepath.Join(in.root, ".gitignore")
+	if !atomicfile.Inside(file, in.root) {
+		return Skipped, ".gitignore is a symlink that leads out of the wiki", nil
+	}
+	added, err := publish.Ignore(atomicfile.Resolve(file), ".obsidian/workspace*.json", ".trash/")
+	status, message = Kept, ".gitignore already has the editor's volatile files"
+	if len(added) > 0 {
+		status, message = Done, "added to .gitignore: "+strings.Join(added, ", ")
+	}
+	if err != nil || in.repo == nil {
+		return status, message, err
+	}
+	out, err := in.repo.Output(ctx, "ls-files", "-z", "--", in.repo.Prefix+".obsidian/workspace*.json")
+	if tracked := git.Records(out); len(tracked) > 0 {
+		message += "; git still tracks one, until you run: " + plain.Shell(append([]string{"git", "rm", "--cached"}, tracked...)...)
+	}
+	return status, message, err
+}
+
+const agentsMark = "<!-- wikitool:start -->"
+
+const agentsBlock = agentsMark + `
+## Working in this wiki
+
+- Search first: ` + "`wikitool search WORDS`" + `. A page on the subject may exist already.
+- Read sections, not whole pages: ` + "`wikitool read 'PAGE#ANCHOR'`" + `, with the anchor from the search.
+- Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
+- Publish with ` + "`wikitool publish -m MESSAGE`" + `.
+- Exit code 42 means that a gate holds the change. Show the whole message to the person, and stop.
+  Use its token only after they have approved that very change. Do not split the change, alter the settings or skip a hook.
+<!-- wikitool:end -->
+`
+
+func (in *initializer) instruct(context.Context) (status, message string, err error) {
+	file := filepath.Join(in.root, "AGENTS.md")
+	if !atomicfile.Inside(file, in.root) {
+		return Skipped, "AGENTS.md is a symlink that leads out of the wiki", nil
+	}
+	data, err := atomicfile.ReadOptional(file)
+	if err != nil {
+		return "", "", err
+	}
+	old, err := textfile.Decode(data)
+	if again, _ := old.Encode(old.Text); err != nil || string(again) != string(data) {
+		return Skipped, "AGENTS.md is not clean text; save it as UTF-8 and run this again", nil //nolint:nilerr // the step is skipped
+	}
+	if strings.Contains(old.Text, agentsMark) {
+		return Kept, "AGENTS.md already has the instructions", nil
+	}
+	gap := ""
+	if old.Text != "" {
+		if gap = "\n"; !strings.HasSuffix(old.Text, "\n") {
+			gap = "\n\n"
+		}
+	}
+	if data, err = old.Encode(old.Text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(old.Text))); err != nil {
+		return "", "", err
+	}
+	return Done, "added instructions for agents to AGENTS.md", atomicfile.Write(atomicfile.Resolve(file), data, 0o666)
+}
+
+//go:embed example
+var example embed.FS
+
+// Example makes a small wiki in dir, which must be empty or new, and sets it up.
+func Example(ctx context.Context, dir string) (*Result, error) {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Usage("not-empty", "%s is not an empty folder", dir).Then("Name a new folder for the example.")
+	}
+	pages, err := fs.Sub(example, "example")
+	if err == nil {
+		err = os.CopyFS(dir, pages)
+	}
+	if err == nil {
+		err = gitwrite.Init(ctx, dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Init(ctx, dir)
+}

@@ -1,0 +1,81 @@
+package mcpserve
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"wikitool/internal/page"
+	"wikitool/wiki"
+)
+
+const resourcePrefix = "wiki:///"
+
+func mimeType(path string) string {
+	if page.SyntaxOf(path) == page.Markdown {
+		return "text/markdown"
+	}
+	return "text/plain"
+}
+
+// listResources fills in one part of the list of pages. The library's own list is fixed, and the wiki's is not.
+func (s *Server) listResources(ctx context.Context, _ any, req *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
+	decoded, _ := base64.StdEncoding.DecodeString(string(req.Params.Cursor))
+	offset, _ := strconv.Atoi(string(decoded))
+	// A resource repeats its path as a URI, which may be three times as long.
+	list, err := s.wiki.List(ctx, wiki.ListRequest{Window: wiki.Window{Limit: listLimit, Offset: offset, MaxBytes: wiki.ReplySize / 4}})
+	if err != nil {
+		return // a hook cannot fail; the tools report the cause
+	}
+	for _, p := range list.Pages {
+		segments := strings.Split(p.Path, "/")
+		for i, segment := range segments {
+			segments[i] = strings.ReplaceAll(url.QueryEscape(segment), "+", "%20")
+		}
+		result.Resources = append(result.Resources, mcp.Resource{
+			URI: resourcePrefix + strings.Join(segments, "/"), Name: p.Path, Title: p.Title, MIMEType: mimeType(p.Path),
+		})
+	}
+	if list.NextOffset != nil {
+		result.NextCursor = mcp.Cursor(base64.StdEncoding.EncodeToString([]byte(strconv.Itoa(*list.NextOffset))))
+	}
+}
+
+func (s *Server) addResources(m *server.MCPServer) {
+	template := mcp.NewResourceTemplate(resourcePrefix+"{+path}", "page", mcp.WithTemplateDescription("A whole page, or with #anchor, one section."))
+	m.AddResourceTemplate(template, func(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		name, err := url.PathUnescape(strings.TrimPrefix(req.Params.URI, resourcePrefix))
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", server.ErrResourceNotFound, err)
+		}
+		res, err := s.wiki.Read(context.WithoutCancel(ctx), wiki.ReadRequest{Page: name, Full: true, MaxBytes: 8 * page.MaxSize})
+		if e, ok := errors.AsType[*wiki.Error](err); ok && e.Usage {
+			return nil, fmt.Errorf("%w: %w", server.ErrResourceNotFound, err)
+		} else if err != nil {
+			return nil, err
+		}
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: mimeType(res.Path), Text: res.Text}}, nil
+	})
+}
+
+func addPrompt(m *server.MCPServer) {
+	const description = "Answer a question from the wiki, with citations."
+	prompt := mcp.NewPrompt("ask", mcp.WithPromptDescription(description),
+		mcp.WithArgument("question", mcp.RequiredArgument(), mcp.ArgumentDescription("What you want to know.")))
+	m.AddPrompt(prompt, func(_ context.Context, req mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+		question := strings.TrimSpace(req.Params.Arguments["question"])
+		if question == "" {
+			return nil, errors.New("the argument question is required")
+		}
+		text := "Answer this question from the wiki alone. Search for its key words, then read the best sections. " +
+			"Cite each claim as path#anchor. If the wiki does not say, or its pages disagree, say so.\n\nQuestion: " + question
+		return mcp.NewGetPromptResult(description, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(text))}), nil
+	})
+}

@@ -1,0 +1,105 @@
+package mcpserve
+
+import (
+	"context"
+
+	"wikitool/wiki"
+)
+
+// The default limits. A reply that would still pass wiki.ReplySize ends sooner.
+const (
+	listLimit  = 50
+	lintLimit  = 20
+	typesLimit = 50
+)
+
+// arguments are those of all the tools, named as the commands name them.
+type arguments struct {
+	Query   string     `json:"query"`
+	Page    string     `json:"page"`
+	Etag    string     `json:"etag"`
+	Path    string     `json:"path"`
+	Name    string     `json:"name"`
+	In      string     `json:"in"`
+	Where   stringList `json:"where"`
+	Full    bool       `json:"full"`
+	Outline bool       `json:"outline"`
+	Limit   int        `json:"limit"`
+	Offset  int        `json:"offset"`
+}
+
+// window bounds a reply's size unless the caller has chosen a limit.
+func (a *arguments) window(limit int) wiki.Window {
+	if a.Limit != 0 {
+		return wiki.Window{Limit: a.Limit, Offset: a.Offset}
+	}
+	return wiki.Window{Limit: limit, Offset: a.Offset, MaxBytes: wiki.ReplySize}
+}
+
+func (a *arguments) paths() []string {
+	if a.Path == "" {
+		return nil
+	}
+	return []string{a.Path}
+}
+
+// tools is the table of tools. Every word of it costs each client tokens in each conversation.
+func (s *Server) tools(c *connection) []tool {
+	w := s.wiki
+	return []tool{
+		{
+			"search", `Start here. Ranks pages; then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
+			[]string{"query", "path", "where", "in", "limit", "offset"}, 0,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.Search(ctx, wiki.SearchRequest{Query: a.Query, Filter: wiki.Filter{Paths: a.paths(), Where: a.Where}, In: a.In, Window: a.window(0)}))
+			},
+		},
+		{
+			"read", "Read PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
+			[]string{"page", "etag", "full", "outline", "offset"}, 1,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asText(c.read(ctx, w, wiki.ReadRequest{Page: a.Page, Etag: a.Etag, Full: a.Full, Outline: a.Outline, Offset: a.Offset}))
+			},
+		},
+		{
+			"explore", "A page's opening, outline, links, backlinks and siblings. Use after search, before read.",
+			[]string{"page"}, 1,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asText(w.Explore(ctx, wiki.ExploreRequest{Page: a.Page}))
+			},
+		},
+		{
+			"list", "List pages under a folder.",
+			[]string{"path", "where", "limit", "offset"}, 0,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.List(ctx, wiki.ListRequest{Folder: a.Path, Filter: wiki.Filter{Where: a.Where}, Window: a.window(listLimit)}))
+			},
+		},
+		{
+			"lint", "Broken links and other faults, errors first.",
+			[]string{"path", "limit", "offset"}, 0,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.Lint(ctx, wiki.LintRequest{Paths: a.paths(), Window: a.window(lintLimit)}))
+			},
+		},
+		{
+			"types", "Page types and fields in use.",
+			[]string{"offset"}, 0,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.Types(ctx, wiki.TypesRequest{Window: a.window(typesLimit)}))
+			},
+		},
+		{
+			"describe_type", "A type's schema and guidance. Use before writing such a page.",
+			[]string{"name"}, 1,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.DescribeType(ctx, wiki.TypeRequest{Name: a.Name, MaxBytes: wiki.ReplySize}))
+			},
+		},
+		{
+			"status", "Counts of pages and faults, and the git state.",
+			nil, 0,
+			func(ctx context.Context, _ *arguments) (reply, error) { return asJSON(w.Status(ctx)) },
+		},
+	}
+}
