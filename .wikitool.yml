@@ -1,0 +1,2 @@
+# The project's own documentation is checked by `make lint`.
+exclude: [internal]
