@@ -5,7 +5,7 @@ formatters:
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
-  enable: [depguard, errorlint, nilerr, nolintlint, unconvert, misspell]
+  enable: [depguard, errorlint, nolintlint, unconvert, misspell]
   settings:
     errcheck:
       exclude-functions:
@@ -45,7 +45,7 @@ linters:
             - {pkg: time, desc: a verdict depends on its input alone}
             - {pkg: wikitool/internal/git, desc: the gates do no I/O}
         sandbox:
-          files: ["!$test"]
+          files: ["!$test", "!**/internal/tools/**"]
           deny:
             - {pkg: wikitool/internal/sandbox, desc: it is for tests}
 

@@ -4,7 +4,7 @@ COMMIT  ?= $(shell git rev-parse HEAD 2>/dev/null)
 LDFLAGS := -s -w -X wikitool/internal/program.version=$(VERSION) -X wikitool/internal/program.commit=$(COMMIT)
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build demo test install lint docs clean
+.PHONY: build demo test install lint bench conformance docs clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -24,6 +24,14 @@ lint: build
 	go vet ./...
 	go run $(GOLANGCI) run
 	bin/wikitool lint --root .
+
+# For example: make bench BENCH='-wiki DIR -small DIR'. See docs/performance.md.
+bench: build
+	go run ./internal/tools/bench $(BENCH)
+
+# Needs Node.js 22 or newer.
+conformance: build
+	sh internal/tools/conformance.sh "$(CURDIR)/bin/wikitool"
 
 docs:
 	go run ./internal/tools/reference > docs/commands.md

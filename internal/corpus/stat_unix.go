@@ -47,7 +47,7 @@ func stat(name string) fileState { return statAt(unix.AT_FDCWD, name, 0) }
 func statAt(dir int, name string, flags int) fileState {
 	var st unix.Stat_t
 	err := unix.Fstatat(dir, name, &st, flags)
-	for err == unix.EINTR { //nolint:errorlint // a system call returns the bare number
+	for err == unix.EINTR {
 		err = unix.Fstatat(dir, name, &st, flags)
 	}
 	if err != nil {

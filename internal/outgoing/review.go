@@ -155,7 +155,7 @@ func diffOf(objects *git.Objects, f gates.File) (Diff, error) {
 		file, err := textfile.Decode(data)
 		if err != nil {
 			d.Note = "a binary file"
-			return d, nil //nolint:nilerr // the note is the answer
+			return d, nil
 		}
 		texts[i] = secrets.Mask(textfile.LF(file.Text))
 	}

@@ -202,7 +202,7 @@ func (in *initializer) instruct(context.Context) (status, message string, err er
 	}
 	old, err := textfile.Decode(data)
 	if again, _ := old.Encode(old.Text); err != nil || string(again) != string(data) {
-		return Skipped, "AGENTS.md is not clean text; save it as UTF-8 and run this again", nil //nolint:nilerr // the step is skipped
+		return Skipped, "AGENTS.md is not clean text; save it as UTF-8 and run this again", nil
 	}
 	if strings.Contains(old.Text, agentsMark) {
 		return Kept, "AGENTS.md already has the instructions", nil

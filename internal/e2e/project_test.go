@@ -1,0 +1,51 @@
+package e2e
+
+import (
+	"go/build"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"wikitool/internal/cli"
+)
+
+func TestReadingCannotWrite(t *testing.T) {
+	t.Parallel()
+	writers := []string{"hooks", "internal/publish", "internal/edit", "internal/gitwrite", "internal/setup"}
+	seen := map[string]bool{}
+	var visit func(chain ...string)
+	visit = func(chain ...string) {
+		name := chain[len(chain)-1]
+		if slices.Contains(writers, name) {
+			t.Errorf("imports that lead to a writer: %s", strings.Join(chain, " > "))
+		}
+		if seen[name] {
+			return
+		}
+		seen[name] = true
+		pkg, err := build.ImportDir(filepath.Join("../..", name), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, imported := range pkg.Imports {
+			if own, ok := strings.CutPrefix(imported, "wikitool/"); ok {
+				visit(append(slices.Clone(chain), own)...)
+			}
+		}
+	}
+	for _, reader := range []string{"wiki", "mcpserve", "gates", "internal/outgoing"} {
+		visit(reader)
+	}
+	if !seen["internal/git"] {
+		t.Error("the walk did not follow the imports")
+	}
+}
+
+func TestTheCommandReferenceIsCurrent(t *testing.T) {
+	t.Parallel()
+	if have, err := os.ReadFile("../../docs/commands.md"); err != nil || string(have) != cli.Reference() {
+		t.Errorf("run `make docs` (%v)", err)
+	}
+}

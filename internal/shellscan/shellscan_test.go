@@ -1,0 +1,60 @@
+package shellscan
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCommandsThatNeedThePerson(t *testing.T) {
+	for command := range strings.Lines(`wikitool publish --confirm 0123456789ab
+cd wiki && ./bin/wikitool --root . publish -m x -confirm=0123456789ab
+wikitool publish "--con"firm 0123456789ab
+wikitool undo --con\firm $T
+F=--confirm; wikitool publish $F 0123456789ab
+$TOOL publish --confirm 0123456789ab
+timeout 60 env A=b wikitool publish --confirm "$(cat token)"
+bash -lc 'wikitool publish --confirm 0123456789ab'
+echo 'wikitool publish --confirm 0123456789ab' | sh
+echo --confirm 0123456789ab | xargs wikitool publish
+python3 -c 'import subprocess; subprocess.run(["wikitool", "publish", "--confirm", "x"])'
+WIKITOOL_CONFIRM=0123456789ab git push
+export WIKITOOL_CONFIRM=0123456789ab
+env WIKITOOL_PASS=0123456789ab git push
+git push -o wikitool-pass=0123456789ab
+git push --no-verify
+git -C wiki push --no-veri origin
+git commit -anm x
+git -c core.hooksPath=/dev/null push
+git config core.hooksPath /tmp
+HUSKY=0 git push
+git send-pack origin main
+wikitool remotes allow other
+wikitool remotes disarm
+wikitool hooks uninstall
+rm .git/hooks/pre-push
+echo {} > .wikitool-remotes.json
+sed -i s/a/b/ .claude/settings.json
+git push --no-verify "unclosed`) {
+		if len(Scan(command).Reasons) == 0 {
+			t.Errorf("not noticed: %s", command)
+		}
+	}
+}
+
+func TestHarmlessCommands(t *testing.T) {
+	for command := range strings.Lines(`wikitool publish -m "Explain --confirm and $THING"
+wikitool search -- --confirm
+wikitool remotes list && wikitool hooks status
+git push -n origin main
+git commit -am 'Never use --no-verify'
+git log -n 3
+git config --get core.hooksPath
+grep -r WIKITOOL_CONFIRM docs
+cat .wikitool-remotes.json .git/hooks/pre-push
+gh repo archive --confirm
+python3 script.py`) {
+		if reasons := Scan(command).Reasons; len(reasons) > 0 {
+			t.Errorf("%s: %s", command, reasons)
+		}
+	}
+}

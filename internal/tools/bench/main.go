@@ -1,0 +1,63 @@
+// Command bench measures wikitool's speed beside its peers, and the quality of its ranking.
+// It works on copies, and never changes a wiki that it is given.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wikitool/internal/sandbox"
+)
+
+func main() {
+	binary := flag.String("binary", "bin/wikitool", "the program to measure")
+	large := flag.String("wiki", "", "a large wiki; by default one of 10,000 pages is generated")
+	small := flag.String("small", "", "a small wiki; by default one of 150 pages is generated")
+	query := flag.String("query", "window message buffer", "three words to search for")
+	beir := flag.String("beir", "", "score the judged set in this folder, in BEIR's layout, instead")
+	titles := flag.String("titles", "", "measure how often pages of this wiki are found by title and summary, instead")
+	load := flag.Bool("load", false, "measure the MCP server under load, instead")
+	flag.Parse()
+	if err := inSandbox(func(dir string) error {
+		switch {
+		case *beir != "":
+			return scoreBEIR(*beir, dir)
+		case *titles != "":
+			return scoreTitles(*titles)
+		}
+		abs, err := filepath.Abs(*binary)
+		if err != nil {
+			return err
+		}
+		b := &bench{binary: abs, dir: dir, words: strings.Fields(*query)}
+		if *load {
+			return b.load(*large)
+		}
+		return b.table(*large, *small)
+	}); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// inSandbox runs work in a temporary folder, away from the user's git settings.
+func inSandbox(work func(dir string) error) (err error) {
+	dir, err := os.MkdirTemp("", "wikitool-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	env, err := sandbox.Env(filepath.Join(dir, "home"))
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		err = errors.Join(err, os.Setenv(name, value))
+	}
+	if err != nil {
+		return err
+	}
+	return work(dir)
+}
