@@ -16,6 +16,9 @@ type Change struct {
 	Pages int
 	// History holds the ids of the blobs that only the outgoing commits have.
 	History []string
+	// OtherWikis are the folders, from the top of the repository, of wikis that
+	// the change touches and whose own policy is not the one applied.
+	OtherWikis []string
 	// Recent holds the files published in the last hour, since the last approval.
 	Recent []string
 	// Errors are the lint errors that the change brings.

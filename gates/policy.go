@@ -32,6 +32,9 @@ func checkPolicy(c *Change, p *Policy) []string {
 	if len(changed) > 0 {
 		reasons = append(reasons, "the change alters the rules for gates or agents: "+plain.List(changed, named))
 	}
+	if len(c.OtherWikis) > 0 {
+		reasons = append(reasons, "the change touches a wiki whose own rules apply only when it is the root: "+plain.List(c.OtherWikis, named))
+	}
 	if p.Invalid != "" && len(c.Files) > 0 {
 		reasons = append(reasons, "the remote's policy is invalid, so the defaults apply until it is repaired: "+p.Invalid)
 	}

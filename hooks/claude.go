@@ -81,8 +81,17 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	for i, name := range risk.Paths {
 		paths[i] = config.FromRoot(root, cwd, name)
 	}
-	source := map[shellscan.Action]publish.Source{shellscan.Push: publish.FromCommits, shellscan.Undo: publish.FromUndo}[risk.Action]
-	report, err := publish.Preview(ctx, publish.Where{Root: root, Remote: risk.Remote}, source, paths)
+	where := publish.Where{Root: root, Remote: risk.Remote}
+	var report *outgoing.Report
+	var err error
+	switch risk.Action {
+	case shellscan.Push:
+		report, err = publish.PreviewPush(ctx, where, risk.Refspecs)
+	case shellscan.Undo:
+		report, err = publish.PreviewUndo(ctx, where)
+	default:
+		report, err = publish.Preview(ctx, where, paths)
+	}
 	if err != nil {
 		return "wikitool could not measure the change: " + fault.From(err).Message
 	}
@@ -91,7 +100,7 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 
 func describeReport(report *outgoing.Report, risk shellscan.Risk) string {
 	var b strings.Builder
-	b.WriteString("What the checked-out branch would send now, against the remote as last fetched:\n")
+	b.WriteString("What would go out now, before any other part of the command has run, against the remote as last fetched:\n")
 	b.WriteString(report.Objections())
 	if risk.Token != "" && !strings.EqualFold(risk.Token, report.Verdict.Token) {
 		b.WriteString("  The token in the command is not the one for this change.\n")

@@ -7,14 +7,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/glob"
 	"wikitool/internal/program"
 	"wikitool/internal/state"
 )
@@ -55,6 +53,8 @@ type Hook struct {
 	State State  `json:"state"`
 	// Path is the file that holds it, or should.
 	Path string `json:"path"`
+	// Wikis are the folders that a git hook guards, from the top of the repository.
+	Wikis []string `json:"wikis,omitempty"`
 	// Manager is the tool that owns git's hooks here, if one does.
 	Manager string `json:"manager"`
 	// Changed is true if this call changed anything.
@@ -69,8 +69,9 @@ type Options struct {
 	Dir string
 	// Hook is PrePush by default.
 	Hook string
-	// Wiki is the wiki's folder inside the repository, for PreReceive. The default is its top.
-	Wiki string
+	// Wikis are the wikis' folders inside the repository, for PreReceive. The default
+	// is those given before, else those with settings on the default branch, else the top.
+	Wikis []string
 	// Program is the wikitool binary that the hook calls. The default is the running program.
 	Program string
 }
@@ -147,7 +148,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	if o.Hook == "" {
 		o.Hook = PrePush
 	}
-	root := path.Clean(s.repo.Prefix)
+	roots := []string{s.root()}
 	switch {
 	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude}, o.Hook):
 		return Hook{}, unknownHook(o.Hook)
@@ -156,8 +157,8 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	case o.Hook != PreReceive && s.repo.Bare:
 		return Hook{}, fault.Usage("usage", "%s is a bare repository", o.Dir).Then("Use `wikitool hooks install --server` here.")
 	case o.Hook == PreReceive:
-		if root = path.Clean(filepath.ToSlash(o.Wiki)); path.IsAbs(root) || glob.Under(root, "..") {
-			return Hook{}, fault.Usage("usage", "%q is not a folder inside the repository", o.Wiki).Then("Give a path from its top, such as docs.")
+		if roots, err = s.serverRoots(ctx, o.Wikis); err != nil {
+			return Hook{}, err
 		}
 	}
 	if o.Program == "" {
@@ -174,7 +175,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	if o.Hook == Claude {
 		h, err = s.installClaude()
 	} else {
-		h, err = s.installGitHook(ctx, o.Hook, root)
+		h, err = s.installGitHook(ctx, o.Hook, roots)
 	}
 	h.Changed = h.Changed || moved
 	return h, errors.Join(err, s.save())

@@ -94,7 +94,7 @@ func (s *site) status(p place) Hook {
 		_, section, _ := strings.Cut(readText(file), p.name)
 		return strings.Contains(section, lefthookScript)
 	})
-	switch {
+	switch h.Wikis = roots; {
 	case found == "" && p.manager == shared && wanted != nil:
 		h.State = Manual
 		h.Fix = fmt.Sprintf("core.hooksPath points outside this repository, and wikitool does not write there. Add these lines to %s, after its first line:\n\n%s",
@@ -119,13 +119,16 @@ func (s *site) status(p place) Hook {
 	return h
 }
 
-func (s *site) installGitHook(ctx context.Context, name, root string) (Hook, error) {
+func (s *site) installGitHook(ctx context.Context, name string, roots []string) (Hook, error) {
 	p, err := s.place(ctx, name)
 	if err != nil {
 		return Hook{}, err
 	}
-	_, found, _ := cutBlock(readText(p.file))
-	roots := slices.Compact(slices.Sorted(slices.Values(slices.Concat(rootsOf(found), s.record.Roots[name], []string{root}))))
+	// In a checkout each wiki adds itself, and on a server all are named at once.
+	if _, found, _ := cutBlock(readText(p.file)); name != PreReceive {
+		roots = slices.Concat(rootsOf(found), s.record.Roots[name], roots)
+	}
+	roots = slices.Compact(slices.Sorted(slices.Values(roots)))
 	s.record.Roots[name] = roots
 	changed := false
 	if p.manager != shared {

@@ -40,7 +40,7 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if err != nil {
 		return err
 	}
-	report, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, Hourly: true})
+	report, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoJudged: g.Wikis, Hourly: true})
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,12 @@ package hooks
 import (
 	"context"
 	"os"
+	"path"
+	"path/filepath"
 	"strconv"
 
+	"wikitool/internal/fault"
+	"wikitool/internal/glob"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/publish"
 )
@@ -17,11 +21,11 @@ func preReceive(ctx context.Context, g *guard, lines []refLine) error {
 		return err
 	}
 	updates := updatesOf(lines)
-	report, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates})
+	report, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoJudged: g.Wikis})
 	if err != nil || report.Verdict.Allows("") {
 		return err
 	}
-	option := publish.PassOption + "=" + publish.Pass(g.repo, updates...)
+	option := publish.PassOption(updates...)
 	// Only push options count: over a local path the client's environment arrives too.
 	count, _ := strconv.Atoi(os.Getenv("GIT_PUSH_OPTION_COUNT"))
 	for i := range count {
@@ -31,6 +35,42 @@ func preReceive(ctx context.Context, g *guard, lines []refLine) error {
 	}
 	return g.refuse(report, outgoing.Advice{
 		Opening: "The server took nothing.",
-		Confirm: "git push -o " + option + "\n\nGive it the same arguments as before. A confirmed `wikitool publish` sends this by itself.",
+		Confirm: "git push -o " + option + "\n\nKeep the rest of the command as it was, WIKITOOL_CONFIRM too if it had that.\nA confirmed `wikitool publish` sends this by itself.",
 	})
+}
+
+// serverRoots returns the wikis that a server's hook is to guard. A slip in a
+// name would switch the gates off unnoticed, so each must exist if anything does.
+func (s *site) serverRoots(ctx context.Context, named []string) ([]string, error) {
+	remote, err := outgoing.Own(ctx, s.repo)
+	if err != nil {
+		return nil, err
+	}
+	tip := remote.Tips[remote.Default()]
+	var roots []string
+	for _, name := range named {
+		root := path.Clean(filepath.ToSlash(name))
+		known := !path.IsAbs(root) && !glob.Under(root, "..")
+		if known && tip != "" && root != "." {
+			id, err := s.repo.Resolve(ctx, tip+":"+root+"/")
+			if err != nil {
+				return nil, err
+			}
+			known = id != ""
+		}
+		if !known {
+			return nil, fault.Usage("usage", "the default branch has no folder %q", name).Then("Give a path from the top of the repository, such as docs. Push the folder first if it is new.")
+		}
+		roots = append(roots, root)
+	}
+	if len(roots) == 0 {
+		roots = s.record.Roots[PreReceive]
+	}
+	if len(roots) == 0 {
+		roots, err = outgoing.Wikis(ctx, s.repo, tip)
+	}
+	if len(roots) == 0 {
+		roots = []string{"."}
+	}
+	return roots, err
 }

@@ -48,21 +48,21 @@ func (s *Server) tools(c *connection) []tool {
 	w := s.wiki
 	return []tool{
 		{
-			"search", `Start here. Ranks pages; then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
+			"search", `Start here, then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
 			[]string{"query", "path", "where", "in", "limit", "offset"}, 0,
 			func(ctx context.Context, a *arguments) (reply, error) {
 				return asJSON(w.Search(ctx, wiki.SearchRequest{Query: a.Query, Filter: wiki.Filter{Paths: a.paths(), Where: a.Where}, In: a.In, Window: a.window(0)}))
 			},
 		},
 		{
-			"read", "Read PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
+			"read", "PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
 			[]string{"page", "etag", "full", "outline", "offset"}, 1,
 			func(ctx context.Context, a *arguments) (reply, error) {
 				return asText(c.read(ctx, w, wiki.ReadRequest{Page: a.Page, Etag: a.Etag, Full: a.Full, Outline: a.Outline, Offset: a.Offset}))
 			},
 		},
 		{
-			"explore", "A page's opening, outline, links, backlinks and siblings. Use after search, before read.",
+			"explore", "A page's opening, outline, links, backlinks and siblings. Use before read.",
 			[]string{"page"}, 1,
 			func(ctx context.Context, a *arguments) (reply, error) {
 				return asText(w.Explore(ctx, wiki.ExploreRequest{Page: a.Page}))
@@ -76,7 +76,7 @@ func (s *Server) tools(c *connection) []tool {
 			},
 		},
 		{
-			"lint", "Broken links and other faults, errors first.",
+			"lint", "Broken links and other faults.",
 			[]string{"path", "limit", "offset"}, 0,
 			func(ctx context.Context, a *arguments) (reply, error) {
 				return asJSON(w.Lint(ctx, wiki.LintRequest{Paths: a.paths(), Window: a.window(lintLimit)}))
@@ -97,7 +97,7 @@ func (s *Server) tools(c *connection) []tool {
 			},
 		},
 		{
-			"status", "Counts of pages and faults, and the git state.",
+			"status", "Page counts and git state.",
 			nil, 0,
 			func(ctx context.Context, _ *arguments) (reply, error) { return asJSON(w.Status(ctx)) },
 		},

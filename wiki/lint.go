@@ -16,7 +16,7 @@ import (
 type LintRequest struct {
 	// Paths are files or folders, from the root. With none, all pages are checked.
 	Paths []string
-	// Rules, if set, are the only rules to report.
+	// Rules, if set, are the only rules to report. One that is off runs as a warning.
 	Rules []string
 	// Since is a git revision. Findings that it already had are left out.
 	Since string
@@ -77,7 +77,7 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		if err := checkPaths(s, paths...); err != nil {
 			return nil, err
 		}
-		opts := lint.Options{Advice: true}
+		opts := lint.Options{Advice: true, Enable: req.Rules}
 		if len(paths) > 0 {
 			opts.Only = func(file string) bool {
 				return slices.ContainsFunc(paths, func(name string) bool { return glob.Under(file, name) })
@@ -90,7 +90,7 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		findings := report.Findings
 		if req.Since != "" {
 			before, err := ask(ctx, w, corpus.Pages, req.Since, func(old *corpus.Snapshot) (*lint.Report, error) {
-				return lint.Run(ctx, old, lint.Options{})
+				return lint.Run(ctx, old, lint.Options{Enable: req.Rules})
 			})
 			if err != nil {
 				return nil, err

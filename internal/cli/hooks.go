@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"slices"
+
 	"wikitool/hooks"
+	"wikitool/internal/plain"
 )
 
 func hooksCommand() command {
@@ -14,7 +17,7 @@ func hooksCommand() command {
 		{
 			name: "install", summary: "Install or repair hooks, and keep those that are there",
 			about:   "It installs the pre-push hook, and any other that a flag names. With --server it installs only that one.\nIt exits with 3 if you must add lines by hand before the gate is on.",
-			flags:   append(which, text("wiki", "FOLDER", "with --server, the wiki's folder in the repository")),
+			flags:   append(which, several("wiki", "FOLDER", "with --server, a wiki's folder in the repository")),
 			example: "wikitool hooks install\nwikitool hooks install --agent claude", run: runHooksInstall,
 		},
 		{
@@ -84,7 +87,7 @@ func runHooksInstall(c *call) error {
 	var out hooksOutput
 	var outcome error
 	for _, name := range names {
-		h, err := hooks.Install(c.ctx, hooks.Options{Dir: c.root(), Hook: name, Wiki: c.text("wiki")})
+		h, err := hooks.Install(c.ctx, hooks.Options{Dir: c.root(), Hook: name, Wikis: c.list("wiki")})
 		if err != nil {
 			return err
 		}
@@ -102,7 +105,11 @@ func printHooks(p *printer, out hooksOutput) {
 	for _, h := range out.Hooks {
 		switch h.State {
 		case hooks.On:
-			p.line("%s: %s, in %s", h.Name, p.style(green, "on"), h.Path)
+			guarded := ""
+			if len(h.Wikis) > 0 && !slices.Equal(h.Wikis, []string{"."}) {
+				guarded = " for " + plain.List(h.Wikis, 10)
+			}
+			p.line("%s: %s%s, in %s", h.Name, p.style(green, "on"), guarded, h.Path)
 		case hooks.Outdated:
 			p.line("%s: %s, in %s", h.Name, p.style(yellow, "on but outdated"), h.Path)
 		case hooks.Off:

@@ -127,6 +127,11 @@ func printPublish(c *call, p *printer, out publishOutput) {
 	switch out.Status {
 	case publish.Nothing:
 		p.line("Nothing to publish: %s has it all.", out.Destination())
+		if out.Incoming != nil && c.is("dry-run") {
+			p.line("The checkout would follow it, which changes: %s", plain.List(out.Incoming.Paths, 10))
+		} else if out.Incoming != nil {
+			printSynced(p, out.Incoming)
+		}
 	case publish.Planned:
 		p.block(out.Report.Text(summarySize))
 		p.line("\nThis would be published. Nothing was changed.")

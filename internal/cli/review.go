@@ -32,7 +32,7 @@ func printReview(c *call, p *printer, r *outgoing.Review) {
 	if r.Offline {
 		c.warn("note: the remote was not asked; this is against what was last fetched")
 	}
-	if len(r.Changes)+len(r.Commits)+len(r.Gates) == 0 {
+	if len(r.Changes)+len(r.Commits)+len(r.Gates)+r.Known == 0 {
 		p.line("Nothing to publish.")
 		return
 	}

@@ -43,7 +43,7 @@ func printSynced(p *printer, res *publish.Synced) {
 		return
 	}
 	if res.Rewritten {
-		p.line("%s was rewritten, and this checkout has followed. It was at %s.", res.Remote, git.Short(*res.Previous))
+		p.line("%s was rewritten, and this checkout has followed. What it dropped is still in the commit %s.", res.Remote, git.Short(*res.Previous))
 	}
 	p.line("Now at %s. %s changed: %s", git.Short(*res.Commit), plain.Count(len(res.Paths), "file"), plain.List(res.Paths, 10))
 }

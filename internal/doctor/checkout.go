@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,11 +61,14 @@ func (e *exam) hooks(ctx context.Context) (Check, error) {
 		}
 	}
 	if all[0].State == hooks.Off {
-		return warn("the pre-push hook is not installed, so a plain `git push` passes no gate", all[0].Fix), nil
+		return warn("the "+all[0].Name+" hook is not installed, so no gate checks a plain `git push`", all[0].Fix), nil
+	}
+	if e.repo.Bare && outdated == nil {
+		return ok("the pre-receive hook guards " + plain.List(all[0].Wikis, 10)), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	if err := hooks.Probe(ctx, e.Root); err != nil {
+	if err := hooks.Probe(ctx, e.Root); err != nil && !e.repo.Bare {
 		return fail("the pre-push gate does not fire: "+err.Error(), "wikitool hooks install, and then read "+all[0].Path+" for what ends it early"), nil
 	}
 	if outdated != nil {
@@ -88,10 +95,24 @@ func (e *exam) operation(context.Context) (Check, error) {
 }
 
 func (e *exam) locks(ctx context.Context) (Check, error) {
-	if locks := publish.StaleLocks(ctx, e.repo); len(locks) > 0 {
+	locks := publish.StaleLocks(ctx, e.repo)
+	// These stop a fetch rather than a commit. git holds none of them for long.
+	others := []string{filepath.Join(e.repo.CommonDir, "packed-refs.lock"), filepath.Join(e.repo.CommonDir, "config.lock")}
+	err := filepath.WalkDir(filepath.Join(e.repo.CommonDir, "refs"), func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, ".lock") {
+			others = append(others, name)
+		}
+		return err
+	})
+	for _, name := range others {
+		if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()) > time.Minute && !slices.Contains(locks, name) {
+			locks = append(locks, name)
+		}
+	}
+	if len(locks) > 0 {
 		return fail("git has left a lock: "+strings.Join(locks, ", "), "If no git command is running: "+plain.Shell(append([]string{"rm"}, locks...)...)), nil
 	}
-	return ok("no stale lock"), nil
+	return ok("no stale lock"), err
 }
 
 func (e *exam) cache(context.Context) (Check, error) {

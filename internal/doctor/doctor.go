@@ -125,7 +125,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	report := &Report{}
 	for _, c := range checks() {
-		if c.needs == theNetwork && !o.Online || c.needs != always && e.repoErr != nil {
+		// A server's repository has no pages, no remote and no author.
+		idle := e.repoErr == nil && e.repo.Bare && c.name != "git" && c.name != "hooks"
+		if idle || c.needs == theNetwork && !o.Online || c.needs != always && e.repoErr != nil {
 			continue
 		}
 		outcome := ok("not checked in CI")

@@ -21,6 +21,9 @@ func RepairYAML(text string) (string, bool) {
 			continue
 		}
 		blockIndent = -1
+		if comment := strings.Index(body, " # "); comment >= 0 && !strings.ContainsAny(body[comment:], `"'`) {
+			body = strings.TrimRight(body[:comment], " ")
+		}
 		head, value, ok := splitEntry(body)
 		switch {
 		case !ok:
@@ -64,14 +67,14 @@ func needsRepair(value string) bool {
 	}
 	// An alias, an unclosed quote or an unclosed list could mean several things.
 	switch first := value[:1]; {
-	case first == "*" && !strings.Contains(value[1:], "*"),
+	case first == "*" && !strings.Contains(value[1:], "*"), first == "&", first == "!",
 		(first == `"` || first == "'") && strings.Count(value, first)%2 == 1,
 		first == "[" && (strings.Count(value, "[") != strings.Count(value, "]") || strings.HasSuffix(value, "]") && !strings.HasPrefix(value, "[[")),
 		first == "{" && !strings.HasPrefix(value, "{{"):
 		return false
 	}
 	_, err := ParseYAML("k: "+value, 1)
-	return err != nil
+	return err != nil && !err.tooDeep
 }
 
 func repairValue(value string) string {
@@ -83,6 +86,9 @@ func repairValue(value string) string {
 			links[i] = Quote(link)
 		}
 		return "[" + strings.Join(links, ", ") + "]"
+	}
+	if row, err := ParseYAML("k: ["+value+"]", 1); err == nil && strings.ContainsAny(value[:1], `"'`) && len(row.Get("k").Items) > 1 {
+		return "[" + value + "]"
 	}
 	if q := value[0]; (q == '"' || q == '\'') && len(value) > 1 && value[len(value)-1] == q {
 		value = value[1 : len(value)-1]

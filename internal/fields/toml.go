@@ -23,9 +23,9 @@ func ParseTOML(text string, firstLine int) (Value, *Error) {
 	var table map[string]any
 	if _, err := toml.Decode(text, &table); err != nil {
 		if parse, ok := errors.AsType[toml.ParseError](err); ok {
-			return Value{}, &Error{firstLine + max(parse.Position.Line-1, 0), max(parse.Position.Col, 1), parse.Message}
+			return Value{}, errorAt(firstLine+max(parse.Position.Line-1, 0), max(parse.Position.Col, 1), parse.Message)
 		}
-		return Value{}, &Error{firstLine, 1, err.Error()}
+		return Value{}, errorAt(firstLine, 1, err.Error())
 	}
 	v := tomlValue(table, firstLine)
 	// The decoder keeps neither positions nor spelling; recover both for top-level keys.

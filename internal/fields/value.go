@@ -45,6 +45,12 @@ type Value struct {
 type Error struct {
 	Line, Column int
 	Message      string
+
+	tooDeep bool
+}
+
+func errorAt(line, column int, message string) *Error {
+	return &Error{Line: line, Column: column, Message: message}
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }

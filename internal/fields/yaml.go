@@ -28,26 +28,26 @@ func ParseYAML(text string, firstLine int) (Value, *Error) {
 	case v.Kind == Null:
 		return Value{Kind: Map}, nil
 	case v.Kind != Map:
-		return Value{}, &Error{v.Line, 1, `expected lines of "key: value"`}
+		return Value{}, errorAt(v.Line, 1, `expected lines of "key: value"`)
 	}
 	return v, nil
 }
 
 func checkSize(text string, firstLine int) *Error {
 	if len(text) > MaxSize {
-		return &Error{firstLine, 1, "it is larger than the limit of 64 KiB"}
+		return errorAt(firstLine, 1, "it is larger than the limit of 64 KiB")
 	}
 	return nil
 }
 
 func tooDeep(line, column int) *Error {
-	return &Error{line, column, fmt.Sprintf("it nests deeper than the limit of %d levels", MaxDepth)}
+	return &Error{Line: line, Column: column, Message: fmt.Sprintf("it nests deeper than the limit of %d levels", MaxDepth), tooDeep: true}
 }
 
 func yamlError(err error, firstLine, moreLines int) *Error {
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
-		return &Error{firstLine, 1, err.Error()}
+		return errorAt(firstLine, 1, err.Error())
 	}
 	mark := load.Mark
 	if mark.Line == 0 || mark.Line > moreLines+1 || strings.Contains(load.Message, "expected ':'") {
@@ -57,13 +57,13 @@ func yamlError(err error, firstLine, moreLines int) *Error {
 	if strings.Contains(load.Message, "depth") {
 		return tooDeep(line, column)
 	}
-	return &Error{line, column, load.Message}
+	return errorAt(line, column, load.Message)
 }
 
 type converter struct{ linesBefore int }
 
 func (c converter) fault(n *yaml.Node, message string) *Error {
-	return &Error{n.Line + c.linesBefore, n.Column, message}
+	return errorAt(n.Line+c.linesBefore, n.Column, message)
 }
 
 func (c converter) value(n *yaml.Node, depth int) (Value, *Error) {

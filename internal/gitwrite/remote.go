@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
+	"wikitool/internal/plain"
 )
 
 // Address says where to reach a remote: by its name, or else at exactly one URL.
@@ -95,6 +96,8 @@ func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
 	for line := range strings.Lines(out) {
 		if fields := strings.Split(strings.TrimSpace(line), "\t"); fields[0] == "!" {
 			failure.Stderr += "\n" + fields[len(fields)-1]
+		} else if len(fields) == 1 && fields[0] != "Done" && !strings.HasPrefix(line, "To ") {
+			failure.Stderr += "\n" + plain.Redact(fields[0]) // what the user's own hook printed
 		}
 	}
 	signs := []string{"(stale info)", "(fetch first)", "(non-fast-forward)", "cannot lock ref", "incorrect old value", "(failed to update ref)"}

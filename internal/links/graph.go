@@ -120,10 +120,22 @@ func (g *Graph) Backlinks(i int) []int {
 }
 
 // Guess returns the file that a broken link's target probably means, or "".
-func (g *Graph) Guess(target string) string { return g.guesser().guess(target) }
+func (g *Graph) Guess(from, target string) string {
+	files := g.guesser().guess(target)
+	if len(files) == 1 {
+		return files[0]
+	}
+	// Many files may be called README.md, so the folder must agree too.
+	for _, file := range files {
+		if dir := path.Dir(file); path.Base(dir) == path.Base(path.Dir(target)) || dir == path.Dir(from) && file != from {
+			return file
+		}
+	}
+	return ""
+}
 
 type guesser struct {
-	files map[string]string
+	files map[string][]string
 	names *near.Index
 	known sync.Map
 }
@@ -139,26 +151,28 @@ func letters(name string) string {
 }
 
 func newGuesser(world World) *guesser {
-	g := &guesser{files: make(map[string]string, len(world.Files))}
+	g := &guesser{files: make(map[string][]string, len(world.Files))}
 	names := make([]string, 0, len(world.Files))
 	for _, file := range world.Files {
-		if name := letters(page.Name(file)); name != "" && g.files[name] == "" && !strings.HasPrefix(file, ".") {
-			g.files[name], names = file, append(names, name)
+		if name := letters(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
+			if g.files[name] = append(g.files[name], file); len(g.files[name]) == 1 {
+				names = append(names, name)
+			}
 		}
 	}
 	for _, p := range world.Pages {
-		if title := letters(p.Title); title != "" && g.files[title] == "" {
-			g.files[title] = p.Path
+		if title := letters(p.Title); title != "" && g.files[title] == nil {
+			g.files[title] = []string{p.Path}
 		}
 	}
 	g.names = near.New(names)
 	return g
 }
 
-func (g *guesser) guess(target string) string {
+func (g *guesser) guess(target string) []string {
 	name := letters(page.Name(path.Clean(target)))
-	if file := g.files[name]; file != "" {
-		return file
+	if files := g.files[name]; files != nil {
+		return files
 	}
 	best, ok := g.known.Load(name)
 	if !ok {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"wikitool/internal/fields"
 	"wikitool/internal/page"
 )
 
@@ -71,8 +72,23 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 }
 
 // Retarget returns the edit of text that gives ref a new target and keeps its fragment.
-func Retarget(text string, ref page.Ref, target string) page.Edit {
+// A wikilink in a heading, or to an alias, keeps its words as its label: an anchor and a sentence depend on them.
+func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string) page.Edit {
 	written := text[ref.Start:ref.End]
+	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && (ref.Has(page.InHeading) || rule == Alias) {
+		label, pipe := written, "|"
+		if _, fragment, ok := strings.Cut(written, "#"); ok {
+			target += "#" + fragment
+		}
+		if ref.Has(page.InTable) {
+			pipe = `\|`
+		}
+		if target = quoteInField(text, ref, target); r.world.Config.Links.LabelFirst {
+			label, target = target, label
+		}
+		return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + label}
+	}
+	target = quoteInField(text, ref, target)
 	stops := "#"
 	if ref.Kind == page.Link {
 		stops = "#?"
@@ -83,6 +99,23 @@ func Retarget(text string, ref page.Ref, target string) page.Edit {
 		written = written[:end]
 	}
 	return page.Edit{Start: ref.Start, End: ref.Start + len(strings.TrimRight(written, " ")), Text: target}
+}
+
+// quoteInField writes a target so that the YAML around it keeps its shape.
+func quoteInField(text string, ref page.Ref, target string) string {
+	if !ref.Has(page.InField) {
+		return target
+	}
+	before := strings.TrimRight(text[strings.LastIndexByte(text[:ref.Start], '\n')+1:ref.Start], "[")
+	switch {
+	case strings.HasSuffix(before, "'"):
+		return strings.ReplaceAll(target, "'", "''")
+	case strings.HasSuffix(before, `"`):
+		return strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(target)
+	case ref.Kind == page.Source && ref.Fragment == "" && (strings.ContainsAny(target, ",[]{}") || fields.Scalar(target) != target):
+		return fields.Quote(target)
+	}
+	return target
 }
 
 func escapeURL(target string, keepSpaces, onlyASCII bool) string {

@@ -20,21 +20,6 @@ func aliasLink(c *pageCheck) {
 			continue
 		}
 		f.Message += ", [[" + name + "]]"
-		labelFirst := c.cfg.Links.LabelFirst
-		f.Fix = func(text string) page.Edit {
-			edit := links.Retarget(text, ref, name)
-			if ref.Has(page.Labelled) {
-				return edit
-			}
-			// The alias stays as the label, so the page reads as before.
-			pipe, target := "|", name+text[edit.End:ref.End]
-			if ref.Has(page.InTable) {
-				pipe = `\|`
-			}
-			if labelFirst {
-				return page.Edit{Start: ref.Start, End: ref.End, Text: ref.Target + pipe + target}
-			}
-			return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + ref.Target}
-		}
+		f.Fix = func(text string) page.Edit { return c.Retarget(text, ref, links.Alias, name) }
 	}
 }

@@ -32,9 +32,9 @@ func (c *pageCheck) adviseOn(f *Finding, ref page.Ref) {
 		if moved := c.renames().follow(c.page.Path, ref); moved != "" {
 			advice = "it was renamed to " + moved
 			if target, ok := c.Spell(c.page.Path, ref, links.Exact, moved); ok && ref.End > ref.Start {
-				f.Fix = func(text string) page.Edit { return links.Retarget(text, ref, target) }
+				f.Fix = func(text string) page.Edit { return c.Retarget(text, ref, links.Exact, target) }
 			}
-		} else if guess := c.Guess(ref.Target); guess != "" {
+		} else if guess := c.Guess(c.page.Path, ref.Target); guess != "" {
 			advice = "did you mean " + guess + "?"
 		}
 	}

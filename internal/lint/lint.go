@@ -106,6 +106,8 @@ type Options struct {
 	ErrorsOnly bool
 	// Advice adds near matches, and fixes for what git shows was renamed.
 	Advice bool
+	// Enable names rules that run, as warnings, even where they are off.
+	Enable []string
 	// Only, if set, selects the pages to report on.
 	Only func(path string) bool
 }
@@ -216,6 +218,9 @@ func (r *run) severityOf(rule Rule, path string) string {
 		if s.Rule == rule.Name && (s.Glob == "" && !byGlob || s.Glob != "" && glob.Match([]string{s.Glob}, path)) {
 			severity, byGlob = s.Severity, s.Glob != ""
 		}
+	}
+	if severity == Off && !byGlob && slices.Contains(r.opts.Enable, rule.Name) {
+		return Warning
 	}
 	return severity
 }

@@ -47,8 +47,13 @@ func (w *walker) tag(raw string, start int) int {
 	}
 	skipSpace := func() { at = len(raw) - len(strings.TrimLeft(raw[at:], space)) }
 	element := strings.ToLower(until(space + "<>"))
-	if element == "script" || element == "style" {
+	switch element {
+	case "script", "style":
 		return len(raw)
+	case "code", "/code":
+		w.inCodeTag = element == "code"
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		w.htmlHeading(raw[start:min(len(raw), start+maxLink)])
 	}
 	for skipSpace(); at < len(raw) && raw[at] != '>' && raw[at] != '<'; skipSpace() {
 		name := strings.ToLower(until(space + "=<>"))
@@ -80,4 +85,17 @@ func (w *walker) tag(raw string, start int) int {
 		}
 	}
 	return at
+}
+
+// htmlHeading records the anchor that GitHub gives the heading at the start of raw.
+func (w *walker) htmlHeading(raw string) {
+	inner, _, closed := strings.Cut(strings.ToLower(raw), "</h")
+	var title strings.Builder
+	for piece := range strings.SplitSeq(inner, "<") {
+		_, words, _ := strings.Cut(piece, ">")
+		title.WriteString(words)
+	}
+	if closed {
+		w.page.IDs = append(w.page.IDs, w.slugs.Next(strings.TrimSpace(html.UnescapeString(title.String()))))
+	}
 }

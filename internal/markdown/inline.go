@@ -17,6 +17,7 @@ const maxLink = 1024
 
 var (
 	kindWikilink      = ast.NewNodeKind("Wikilink")
+	kindFormula       = ast.NewNodeKind("Formula")
 	kindLooseFootnote = ast.NewNodeKind("LooseFootnote")
 )
 
@@ -95,12 +96,52 @@ func wikilinkLength(s []byte) int {
 	return end + 2
 }
 
+// formula is maths between dollar signs, in which brackets are no links.
+type formula struct {
+	ast.BaseInline
+	start, end int
+}
+
+func (*formula) Kind() ast.NodeKind          { return kindFormula }
+func (n *formula) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(n, nil) }
+
+type formulaParser struct{}
+
+func (formulaParser) Trigger() []byte { return []byte{'$'} }
+
+func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	node := &formula{start: segment.Start}
+	node.Init(node)
+	if !bytes.HasPrefix(line, []byte("$$")) {
+		// As on GitHub, the signs hug the formula, which tells it from two prices.
+		end := 1 + bytes.IndexByte(line[1:min(len(line), maxLink)], '$')
+		if end < 2 || line[1] == ' ' || line[1]-'0' < 10 || strings.ContainsRune(" ([/", rune(line[end-1])) || bytes.ContainsRune(line[:end], '`') ||
+			end+1 < len(line) && util.IsAlphaNumeric(line[end+1]) {
+			return nil
+		}
+		block.Advance(end + 1)
+		node.end = node.start + end + 1
+		return node
+	}
+	for from := 2; line != nil && !bytes.ContainsRune(line, '`'); from = 0 {
+		if end := bytes.Index(line[from:], []byte("$$")); end >= 0 {
+			block.Advance(from + end + 2)
+			node.end = min(segment.Start+from+end+2, segment.Stop)
+			return node
+		}
+		block.AdvanceLine()
+		line, segment = block.PeekLine()
+	}
+	return nil // the caller puts the reader back
+}
+
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.New(
 		parser.WithExtensions(
 			extension.NewTableParser(), extension.NewFootnoteParser(),
 			extension.NewStrikethroughParser(), extension.NewTaskListItemParser(),
 		),
-		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](bracketParser{}, 150)),
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](bracketParser{}, 150), util.Prioritized[parser.InlineParser](formulaParser{}, 150)),
 	)
 })

@@ -43,7 +43,10 @@ type walker struct {
 	src   []byte
 	slugs page.Slugger
 
-	inTable     bool
+	// within holds the flags of the block being read.
+	within page.RefFlags
+	// inCodeTag is true between <code> and </code>.
+	inCodeTag   bool
 	code        []text.Index
 	definitions []*ast.LinkReferenceDefinition
 	used        map[string]page.RefFlags
@@ -51,10 +54,11 @@ type walker struct {
 
 func (w *walker) walk(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		outer := w.within
 		w.visit(node)
 		w.walk(node)
-		if node.Kind() == extast.KindTable {
-			w.inTable = false
+		if w.within = outer; node.Kind() == ast.KindParagraph || node.Kind() == extast.KindTableCell {
+			w.inCodeTag = false
 		}
 	}
 }
@@ -64,6 +68,7 @@ func (w *walker) visit(node ast.Node) {
 	case *ast.Text:
 		w.tags(n.Value.Index())
 	case *ast.Heading:
+		w.within |= page.InHeading
 		w.heading(n)
 	case *wikilink:
 		w.wikilink(n.start, n.end, n.embed)
@@ -85,13 +90,14 @@ func (w *walker) visit(node ast.Node) {
 	case *ast.HTMLBlock:
 		if span, ok := spanOf(n.Value.Segments()); ok {
 			w.html(span)
+			w.inCodeTag = false
 		}
 	case *ast.RawHTML:
 		if parts := n.Value.Indices(); len(parts) > 0 {
 			w.html(text.NewIndex(parts[0].Start, parts[len(parts)-1].Stop))
 		}
 	case *extast.Table:
-		w.inTable = true
+		w.within |= page.InTable
 	case *extast.TableRow:
 		w.splitWikilinks(n.Pos())
 	}
@@ -118,15 +124,13 @@ func (w *walker) problem(at int, p page.Problem) {
 func (w *walker) addRef(at int, ref page.Ref) {
 	ref.Start, ref.End = ref.Start+w.page.Body, ref.End+w.page.Body
 	ref.Line, ref.Column = w.lines.Position(w.page.Body + at)
-	if w.inTable {
-		ref.Flags |= page.InTable
-	}
+	ref.Flags |= w.within
 	w.page.Refs = append(w.page.Refs, ref)
 }
 
 func (w *walker) wikilink(start, end int, embed bool) {
 	ref, ok := page.ParseWikilink(w.body[start:end], w.opts)
-	if !ok {
+	if !ok || w.inCodeTag {
 		return
 	}
 	ref.Start, ref.End = ref.Start+start, ref.End+start
@@ -241,6 +245,8 @@ func (w *walker) plainText(parent ast.Node) string {
 			b.WriteString(n.Label.Value(w.src))
 		case *wikilink:
 			b.WriteString(wikilinkLabel(w.body[n.start:n.end], w.opts))
+		case *formula:
+			b.WriteString(w.body[n.start:n.end])
 		case *ast.Image:
 		default:
 			b.WriteString(w.plainText(n))

@@ -37,6 +37,8 @@ type Request struct {
 	Updates   []Update
 	// Uncommitted is the stand-in commit that holds the working tree's edits, if there is one.
 	Uncommitted string
+	// AlsoJudged are the folders, from the top, of other wikis whose gates the caller runs too.
+	AlsoJudged []string
 	// Hourly applies the limit on files an hour, which only a client can count.
 	Hourly bool
 	// Review also finds new warnings, and findings that the change fixes.
@@ -135,6 +137,9 @@ func (mt Meter) Measure(ctx context.Context, req Request) (*Report, error) {
 	if err := m.judgeSecrets(ctx); err != nil {
 		return nil, err
 	}
+	if err := m.findOtherWikis(ctx); err != nil {
+		return nil, err
+	}
 	if req.Hourly && len(r.Change.Files) > 0 {
 		if r.Change.Recent, err = recentFiles(ctx, m.repo, req.Remote.Have); err != nil {
 			return nil, err
@@ -205,7 +210,7 @@ func (m *measurement) peel(ctx context.Context, id string) (git.Object, error) {
 // commits measures the commits behind u.New that the remote lacks.
 func (m *measurement) commits(ctx context.Context, u Update, rewrites bool) error {
 	lines, err := m.repo.RevList(ctx, []string{u.New}, m.have, "--boundary", "--topo-order", "--reverse")
-	if err != nil || len(lines) == 0 {
+	if err != nil {
 		return err
 	}
 	var commits, bases []string
@@ -215,6 +220,16 @@ func (m *measurement) commits(ctx context.Context, u Update, rewrites bool) erro
 		} else {
 			commits = append(commits, id)
 		}
+	}
+	if u.Old != "" && !slices.Equal(bases, []string{u.Old}) {
+		gained, err := m.repo.RevList(ctx, []string{u.New}, []string{u.Old})
+		if err != nil {
+			return err
+		}
+		m.report.Known += len(gained) - len(commits)
+	}
+	if len(commits) == 0 {
+		return nil
 	}
 	if bases, err = m.repo.Independent(ctx, bases); err != nil {
 		return err
@@ -251,7 +266,8 @@ func (m *measurement) commits(ctx context.Context, u Update, rewrites bool) erro
 			m.report.Policy.AllowedSecrets = slices.Concat(m.report.Policy.AllowedSecrets, next.Publish.AllowedSecrets)
 		}
 	}
-	if !inWiki {
+	// Two of the remote's branches can each be sound, and break a link when they meet.
+	if !inWiki && len(known) < 2 {
 		return nil
 	}
 	return m.lint(ctx, known, result)

@@ -216,9 +216,17 @@ func Predict(ctx context.Context, d *draft.Draft, t Target, local, tip string, i
 func Conflict(repo *git.Repo, t Target, paths []string) error {
 	return fault.Failed("conflict", "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), NameAll(repo, paths)).
 		Then("Your files are as you left them. To choose between the two versions:\n"+
-			"  git add -A && git commit -m 'My edits'\n  %s\n"+
-			"Edit the pages that git names, run `git add -A && git commit --no-edit`, and run this command again.",
-			plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))
+			"  %[1]s && git commit -m 'My edits'\n  %[2]s\n"+
+			"Edit the pages that git names, run `%[1]s && git commit --no-edit`, and run this command again.",
+			AddCommand(repo), plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))
+}
+
+// AddCommand returns the git command that stages the wiki, and nothing outside it.
+func AddCommand(repo *git.Repo) string {
+	if repo.Prefix == "" {
+		return "git add -A"
+	}
+	return plain.Shell("git", "add", "-A", ":/"+repo.Prefix)
 }
 
 // NameAll lists paths, which are from the top, for a message.

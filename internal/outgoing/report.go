@@ -19,6 +19,8 @@ type Report struct {
 	Verdict gates.Verdict
 	// Commits are those, made earlier, that would go out; the oldest is first.
 	Commits []Commit
+	// Known counts the commits that a branch gains although the remote has them elsewhere. No gate judges those.
+	Known int
 	// Base is a commit of the remote's that they are built on, or "".
 	Base string
 	// New and Fixed are set for a review.
@@ -36,8 +38,18 @@ func subject(message string) string {
 	return plain.Clip(first, 100)
 }
 
-// StaleToken is the name under which a token for some other change is listed among the gates.
-const StaleToken = "token"
+// The names under which two things that are no gates are listed among them.
+const (
+	// StaleToken is a token for some other change.
+	StaleToken = "token"
+	// HookChange is a commit hook that went beyond what was to be published.
+	HookChange = "hook"
+)
+
+// Hold makes the change wait for its token.
+func (r *Report) Hold(name, reason string) {
+	r.Verdict.Trips = append(r.Verdict.Trips, gates.Trip{Gate: name, Reason: reason, Confirmable: true})
+}
 
 // Refuses reports whether the change is held back, given a token or "".
 // If the token is for some other change, it adds that to the verdict.
@@ -46,9 +58,7 @@ func (r *Report) Refuses(token string) bool {
 		return false
 	}
 	if token != "" && r.Verdict.Token != "" {
-		r.Verdict.Trips = append(r.Verdict.Trips, gates.Trip{
-			Gate: StaleToken, Reason: "the token that was given is not for the change as it is now", Confirmable: true,
-		})
+		r.Hold(StaleToken, "the token that was given is not for the change as it is now")
 	}
 	return true
 }
@@ -80,7 +90,9 @@ type Summary struct {
 	Removed int          `json:"removed"`
 	Changes []FileChange `json:"changes"`
 	Commits []Commit     `json:"commits"`
-	Gates   []gates.Trip `json:"gates"`
+	// Known counts the commits that the branch gains from the remote's other branches.
+	Known int          `json:"known_commits"`
+	Gates []gates.Trip `json:"gates"`
 	// Token is empty unless a token is needed and would help.
 	Token   string   `json:"token"`
 	Errors  []Issue  `json:"errors"`
@@ -121,7 +133,7 @@ type Secret struct {
 // Summary returns what is shown of the report.
 func (r *Report) Summary() Summary {
 	s := Summary{
-		Remote: plain.Redact(r.Remote), URLs: append([]string{}, r.Change.URLs...), Refs: []string{}, Changes: []FileChange{},
+		Remote: plain.Redact(r.Remote), Known: r.Known, URLs: append([]string{}, r.Change.URLs...), Refs: []string{}, Changes: []FileChange{},
 		Commits: append([]Commit{}, r.Commits...), Gates: append([]gates.Trip{}, r.Verdict.Trips...), Errors: []Issue{}, Secrets: []Secret{},
 	}
 	if len(s.Gates) > 0 {

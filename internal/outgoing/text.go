@@ -33,11 +33,11 @@ func (r *Report) Refusal(a Advice) string {
 	var head, tail strings.Builder
 	head.WriteString(RefusedMark + " " + a.Opening + "\n\n" + r.Objections() + "\n")
 	if r.Tripped(gates.Remote) {
-		tail.WriteString("\nNo token clears this. If the destination is wrong, correct it with `git remote set-url`.\n")
+		tail.WriteString("\nNo token clears this. ")
 		if r.Policy.AllowList.Invalid != "" {
 			tail.WriteString("A person must repair " + AllowListFile + ` to the form {"allowed_push_urls": ["URL"]}.` + "\n")
 		} else {
-			tail.WriteString("If it is right, a person can allow it: " + plain.Clip(plain.Shell("wikitool", "remotes", "allow", s.Remote), 300) + "\n")
+			tail.WriteString("If the destination is wrong, correct it with `git remote set-url`.\nIf it is right, a person can allow it: " + plain.Clip(plain.Shell("wikitool", "remotes", "allow", s.Remote), 300) + "\n")
 		}
 	}
 	if r.Tripped(gates.Secrets) {
@@ -129,7 +129,14 @@ func (s Summary) Destination() string {
 
 // Totals words the size of the change.
 func (s Summary) Totals() string {
-	return fmt.Sprintf("%s, +%s -%s lines", plain.Count(s.Files, "file"), plain.Number(s.Added), plain.Number(s.Removed))
+	totals := fmt.Sprintf("%s, +%s -%s lines", plain.Count(s.Files, "file"), plain.Number(s.Added), plain.Number(s.Removed))
+	if outside := len(s.Changes) - s.Files; outside > 0 {
+		totals += ", and " + plain.Count(outside, "file") + " outside the wiki"
+	}
+	if s.Known > 0 {
+		totals += ", and " + plain.Count(s.Known, "commit") + " from the remote's other branches"
+	}
+	return totals
 }
 
 // Group is the files of one folder, or the deleted files.

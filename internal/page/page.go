@@ -69,6 +69,7 @@ const (
 	Embed RefFlags = 1 << iota
 	InField
 	InTable
+	InHeading
 	// Labelled marks a wikilink with a pipe.
 	Labelled
 )

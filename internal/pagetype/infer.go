@@ -67,6 +67,10 @@ func Infer(name string, pages []*page.Page) string {
 		}
 	}
 	folder := slices.MaxFunc(slices.Sorted(maps.Keys(folders)), func(a, b string) int { return folders[a] - folders[b] })
+	// Pages in a subfolder have mostly been moved there later, as finished ones are.
+	for folders[path.Dir(folder)] > 0 && path.Dir(folder) != "." {
+		folder = path.Dir(folder)
+	}
 	if folder != "." {
 		fmt.Fprintf(&b, "folder: %s\n", fields.Scalar(folder))
 	}

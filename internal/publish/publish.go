@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
+	"wikitool/internal/glob"
 	"wikitool/internal/outgoing"
 )
 
@@ -41,6 +42,8 @@ type Result struct {
 	outgoing.Summary
 	// Commit is the one pushed or, after a refusal, the one that stays here. It is otherwise nil.
 	Commit *string `json:"commit"`
+	// Incoming is set if there was nothing to send, and the checkout follows the remote.
+	Incoming *Synced `json:"incoming,omitempty"`
 	// HookMessage is the refusal of a hook, here or on the server.
 	HookMessage string           `json:"hook_message,omitempty"`
 	Report      *outgoing.Report `json:"-"`
@@ -61,6 +64,9 @@ type job struct {
 	// stage proposes the commit, and commit makes it real and checks it out.
 	stage  func(context.Context) (*outgoing.Staging, error)
 	commit func(context.Context, *outgoing.Staging) error
+	// made is the commit that this publish made, and strays are the files that a hook added to it.
+	made   string
+	strays []string
 }
 
 // Publish commits the wiki's edits, brings in the remote's commits and pushes, if the gates allow.
@@ -116,7 +122,10 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		}
 	}
 	if j.DryRun {
-		return result(Planned, report, ""), nil
+		if staging.Commit != staging.Head || predicted != "" {
+			_, err = j.Repo.Output(ctx, "var", "GIT_COMMITTER_IDENT")
+		}
+		return result(Planned, report, ""), explainCommit(err)
 	}
 	local := staging.Head
 	if staging.Commit != staging.Head {
@@ -161,24 +170,37 @@ func (j *job) nothing(ctx context.Context, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !j.DryRun && j.tip() != "" {
-		head, err := j.Repo.Head(ctx)
-		if err == nil {
-			err = j.move(ctx, head, j.tip(), refuseEdits)
-		}
-		if err := cmp.Or(err, j.noteTip(ctx, j.tip())); err != nil {
+	res := result(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), "")
+	head, err := j.Repo.Head(ctx)
+	if err != nil || j.tip() == "" {
+		return res, err
+	}
+	if head != j.tip() {
+		if res.Incoming, err = j.describeMove(ctx, head, j.tip()); err != nil {
 			return nil, err
 		}
 	}
-	return result(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), ""), nil
+	if j.DryRun {
+		_, err := j.checkMove(ctx, head, j.tip(), refuseEdits, nil)
+		return res, err
+	}
+	if err := j.move(ctx, head, j.tip(), refuseEdits); err != nil {
+		return nil, err
+	}
+	return res, j.noteTip(ctx, j.tip())
 }
 
 // cleared reports whether the change may go, and asks a person if one is there.
 func (j *job) cleared(report *outgoing.Report) bool {
-	if !report.Refuses(j.Token) {
+	if len(j.strays) > 0 {
+		report.Hold(outgoing.HookChange, "a commit hook added files that were not named: "+outgoing.NameAll(j.Repo, j.strays))
+	}
+	// Whoever asks to be asked sees the change first, whether or not a gate objects.
+	canAsk := j.Ask != nil && !j.DryRun
+	if !report.Refuses(j.Token) && (!canAsk || j.Token != "") {
 		return true
 	}
-	if j.Ask == nil || j.DryRun || report.Verdict.Token == "" || !j.Ask(report) {
+	if !canAsk || report.Verdict.Token == "" || !j.Ask(report) {
 		return false
 	}
 	j.Token = report.Verdict.Token
@@ -221,6 +243,16 @@ func (j *job) committed(ctx context.Context, staging *outgoing.Staging) (id stri
 	objects := j.Repo.Objects(ctx)
 	defer objects.Close()
 	c, err := objects.ReadCommit(id)
+	if j.made = id; err == nil && c.Tree != staging.Tree && len(j.Paths) > 0 {
+		var changes []git.Change
+		changes, err = j.Repo.Diff(ctx, staging.Tree, c.Tree)
+		for _, change := range changes {
+			file, _ := j.Repo.FromRoot(change.New.Path)
+			if !slices.ContainsFunc(j.Paths, func(named string) bool { return glob.Under(file, named) }) {
+				j.strays = append(j.strays, change.New.Path)
+			}
+		}
+	}
 	return id, c.Tree == staging.Tree && strings.Join(c.Parents, " ") == staging.Head &&
 		slices.Equal(strings.Fields(c.Message), strings.Fields(staging.Message)), err
 }
@@ -287,10 +319,9 @@ func (j *job) push(ctx context.Context, report *outgoing.Report, commit string) 
 	if err := Record(ctx, j.Repo, report, j.Token != "", update); err != nil {
 		return err
 	}
-	pass := Pass(j.Repo, update)
-	o := gitwrite.PushOptions{Remote: j.Target.Remote, Ref: update.Ref, Lease: update.Old, Commit: commit, Env: []string{PassEnv + "=" + pass}}
+	o := gitwrite.PushOptions{Remote: j.Target.Remote, Ref: update.Ref, Lease: update.Old, Commit: commit, Env: []string{PassEnv + "=" + Pass(j.Repo, update)}}
 	if j.Token != "" {
-		o.Option = PassOption + "=" + pass
+		o.Option = PassOption(update)
 	}
 	return gitwrite.Push(ctx, j.Repo, o)
 }
@@ -317,5 +348,6 @@ func (j *job) conclude(ctx context.Context, report *outgoing.Report, commit stri
 	}
 	r := result(Published, report, commit)
 	r.Gates, r.Token = r.Gates[:0], ""
+	r.Commits = slices.DeleteFunc(r.Commits, func(c outgoing.Commit) bool { return c.ID == j.made })
 	return r, nil
 }

@@ -20,13 +20,17 @@ const (
 	ConfirmEnv = "WIKITOOL_CONFIRM"
 	// PassEnv carries a pass from publish to the pre-push hook.
 	PassEnv = "WIKITOOL_PASS"
-	// PassOption is the push option, with "=" and a pass after it, for the server's hook.
-	PassOption = "wikitool-pass"
 )
 
 // Pass stands for exactly these moves of refs, as judged for the wiki at repo's root.
 func Pass(repo *git.Repo, updates ...outgoing.Update) string {
-	facts := []string{"root " + repo.Prefix}
+	return pass([]string{"root " + repo.Prefix}, updates)
+}
+
+// PassOption returns the push option that tells a server's hook that a person approved these moves.
+func PassOption(updates ...outgoing.Update) string { return "wikitool-pass=" + pass(nil, updates) }
+
+func pass(facts []string, updates []outgoing.Update) string {
 	for _, u := range updates {
 		facts = append(facts, fmt.Sprintf("update %s %s %s", u.Ref, u.Old, u.New))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"wikitool/internal/fault"
@@ -44,21 +43,33 @@ func Sync(ctx context.Context, w Where) (*Synced, error) {
 	if err != nil {
 		return nil, err
 	}
+	next, err := s.syncTarget(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	res, err := s.describeMove(ctx, head, next)
+	if err == nil {
+		err = s.move(ctx, head, next, mergeEdits)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return res, s.noteTip(ctx, s.tip())
+}
+
+func (s *session) describeMove(ctx context.Context, head, next string) (*Synced, error) {
 	res := &Synced{Status: Current, Remote: s.Target.Remote, Paths: []string{}}
 	if head != "" {
 		res.Commit, res.Previous = &head, &head
 	}
-	next, rewritten, err := s.syncTarget(ctx, head)
-	if err == nil {
-		err = s.move(ctx, head, next, mergeEdits)
+	if next == head {
+		return res, nil
 	}
-	if err == nil {
-		err = s.noteTip(ctx, s.tip())
+	fork, err := s.purged(ctx, head)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || next == head {
-		return res, err
-	}
-	res.Status, res.Commit, res.Rewritten = Updated, &next, rewritten
+	res.Status, res.Commit, res.Rewritten = Updated, &next, fork != ""
 	changes, err := s.Repo.Diff(ctx, head, next)
 	for _, c := range changes {
 		name, _ := s.Repo.FromRoot(c.New.Path)
@@ -97,13 +108,13 @@ func SyncEvery(ctx context.Context, w Where, interval time.Duration, report func
 }
 
 // syncTarget returns the commit that the branch should move to.
-func (s *session) syncTarget(ctx context.Context, head string) (next string, rewritten bool, err error) {
+func (s *session) syncTarget(ctx context.Context, head string) (string, error) {
 	if s.tip() == "" || head == "" || head == s.tip() {
-		return cmp.Or(s.tip(), head), false, nil
+		return cmp.Or(s.tip(), head), nil
 	}
 	fork, err := s.purged(ctx, head)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	if fork != "" {
 		// Edits to other files are safe; one to a file that the rewrite changed might carry purged text.
@@ -111,85 +122,15 @@ func (s *session) syncTarget(ctx context.Context, head string) (next string, rew
 		if err == nil && (fork != head || len(overlap) > 0) {
 			err = s.rewound(fork)
 		}
-		return s.tip(), true, err
+		return s.tip(), err
 	}
 	isLog, err := s.IsLog(ctx, s.remote)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	predicted, err := outgoing.Predict(ctx, s.Draft, s.Target, head, s.tip(), isLog)
 	if err != nil || predicted == "" {
-		return head, false, err
+		return head, err
 	}
-	next, err = s.integrate(ctx, head, predicted)
-	return next, false, err
-}
-
-// Review shows what a publish of paths would send. It asks the remote if it may and can.
-func Review(ctx context.Context, w Where, paths []string, offline bool) (*outgoing.Review, error) {
-	s, err := open(ctx, w, outgoing.ToRemote, look)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	if offline = offline || slices.ContainsFunc(s.Target.URLs, func(url string) bool { return !s.AllowList.List.Allows(url) }); !offline {
-		err = s.survey(ctx)
-		e, ok := errors.AsType[*fault.Error](err)
-		if offline = ok && e.Code == "remote-unreachable"; err != nil && !offline {
-			return nil, err
-		}
-	}
-	if offline {
-		if s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote); err != nil {
-			return nil, err
-		}
-	}
-	review, err := s.Review(ctx, s.remote, paths)
-	if err == nil {
-		review.Offline = offline
-	}
-	return review, err
-}
-
-// Source says where the commit of a Preview comes from.
-type Source int
-
-// The sources.
-const (
-	// FromEdits is a publish, FromCommits a plain push, and FromUndo an undo.
-	FromEdits Source = iota
-	FromCommits
-	FromUndo
-)
-
-// Preview measures a change against the remote as it was last fetched. It uses no network.
-func Preview(ctx context.Context, w Where, from Source, paths []string) (*outgoing.Report, error) {
-	s, err := open(ctx, w, outgoing.ToRemote, look)
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	if s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote); err != nil {
-		return nil, err
-	}
-	staging := &outgoing.Staging{}
-	switch from {
-	case FromEdits:
-		staging, err = outgoing.Stage(ctx, s.Draft, paths, "")
-	case FromUndo:
-		staging, err = (&job{session: s}).stageUndo(ctx)
-	case FromCommits:
-		if staging.Head, err = s.Repo.Head(ctx); err != nil || staging.Head == "" {
-			return nil, cmp.Or(err, errors.New("there is no commit to push"))
-		}
-		return s.Measure(ctx, outgoing.Request{
-			Name: s.Target.Remote, URLs: s.Target.URLs, AllowList: s.AllowList.List, Remote: s.remote, Hourly: true,
-			Updates: []outgoing.Update{{Ref: s.Target.Ref, Old: s.tip(), New: staging.Head}},
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	report, _, err := s.Judge(ctx, s.remote, staging, false)
-	return report, err
+	return s.integrate(ctx, head, predicted)
 }

@@ -152,7 +152,7 @@ func (in *initializer) hook(ctx context.Context) (status, message string, err er
 	case h.State != hooks.On:
 		return Skipped, "the pre-push gate is off. " + h.Fix, err
 	case h.Changed:
-		return Done, "a plain `git push` now passes the gates too", err
+		return Done, "the gates now check a plain `git push` too", err
 	}
 	return Kept, "the pre-push hook is already installed", err
 }

@@ -33,6 +33,8 @@ type Risk struct {
 	Dirs                []string
 	Root, Remote, Token string
 	Paths               []string
+	// Refspecs are those of a push, with its options for many refs spelt out as patterns.
+	Refspecs []string
 }
 
 const (
@@ -162,7 +164,7 @@ func (s *scanner) touches(word string) {
 	if strings.Contains(word, ".wikitool-remote") || strings.Contains(word, ".wikitool") && strings.Contains(word, "*") {
 		s.note(changesList)
 	}
-	for _, name := range [...]string{".git/hooks", ".git/wikitool", ".git/config", ".husky", ".lefthook", "lefthook.y", "lefthook-local", ".claude/settings"} {
+	for _, name := range [...]string{".git/hooks", unknown + "/pre-push", "hooks/pre-push", ".git/wikitool", ".git/config", ".husky", ".lefthook", "lefthook.y", "lefthook-local", ".claude/settings"} {
 		if strings.Contains(word, name) {
 			s.note(changesHook)
 		}
@@ -177,11 +179,14 @@ func (s *scanner) call(words []string, whole string, depth int) {
 	}
 	name, args := program(words[0]), words[1:]
 	switch {
+	case name == "husky", among(name, "npx pnpm yarn bunx") && slices.Contains(args, "husky"),
+		among(name, "rm mv chmod") && slices.ContainsFunc(args, func(a string) bool { return among(path.Base(a), ".claude .git") }):
+		s.note(changesHook)
 	case name == "cd" || name == "pushd":
 		if s.Action == None && len(args) > 0 {
 			s.Dirs = append(s.Dirs, args[len(args)-1])
 		}
-		s.touches(strings.Join(args, " "))
+		s.touches(strings.Join(args, " ") + "/hooks")
 	case name == "wikitool":
 		s.wikitool(args)
 	case name == "git":
@@ -201,7 +206,7 @@ func (s *scanner) call(words []string, whole string, depth int) {
 		}
 	case among(name, "xargs node perl ruby ssh watch script su") || strings.HasPrefix(name, "python"):
 		s.loosely(whole)
-	case among(name, "lefthook pre-commit husky") && slices.Contains(args, "uninstall"):
+	case among(name, "lefthook pre-commit") && (slices.Contains(args, "uninstall") || slices.Contains(args, "install")):
 		s.note(changesHook)
 	default:
 		// A wrapper, such as env, sudo, timeout or `go run`, has the real command further on.
@@ -294,6 +299,10 @@ func (s *scanner) git(args []string) {
 		if last := len(args) - 1; !reads && last >= 0 && (slices.Contains(args, "--unset") || slices.Contains(args, "unset") || !strings.EqualFold(args[last], "core.hooksPath")) {
 			s.setting(strings.Join(args, " "), changesHook)
 		}
+	case "lfs":
+		if slices.Contains(args, "--force") || slices.Contains(args, "-f") {
+			s.note(changesHook)
+		}
 	case "send-pack", "http-push":
 		s.Action = Push
 		s.note(skipsHooks)
@@ -316,7 +325,7 @@ func (s *scanner) setting(text, reason string) {
 }
 
 func (s *scanner) gitOptions(command string, args []string) {
-	remote := ""
+	var operands, implied []string
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		arg := args[i]
 		short := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
@@ -330,9 +339,21 @@ func (s *scanner) gitOptions(command string, args []string) {
 			s.note(confirms)
 		case command != "push" && (arg == "--message" || short && strings.HasSuffix(arg, "m")):
 			i++
-		case command == "push" && remote == "" && !strings.HasPrefix(arg, "-") && !strings.Contains(arg, unknown):
-			remote = arg
-			s.Remote = arg
+		case among(arg, "--all --branches --mirror --tags"):
+			if arg != "--tags" {
+				implied = append(implied, "refs/heads/*")
+			}
+			if arg == "--tags" || arg == "--mirror" {
+				implied = append(implied, "refs/tags/*")
+			}
+		case !strings.HasPrefix(arg, "-") && (i == 0 || !among(args[i-1], "-o --push-option")):
+			if len(operands) > 0 && (slices.Contains(args, "--delete") || slices.Contains(args, "-d")) {
+				arg = ":" + arg
+			}
+			operands = append(operands, arg)
 		}
+	}
+	if command == "push" {
+		s.Remote, s.Refspecs = append(operands, "")[0], append(implied, operands[min(len(operands), 1):]...)
 	}
 }

@@ -32,6 +32,12 @@ wikitool remotes allow other
 wikitool remotes disarm
 wikitool hooks uninstall
 rm .git/hooks/pre-push
+cd .git && rm -r hooks
+chmod -x "$(git rev-parse --git-path hooks)/pre-push"
+rm -rf .claude
+npx husky
+pre-commit install -f -t pre-push
+git lfs update --force
 echo {} > .wikitool-remotes.json
 sed -i s/a/b/ .claude/settings.json
 git push --no-verify "unclosed`) {
