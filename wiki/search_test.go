@@ -166,7 +166,7 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 				case 7:
 					d.Run("git", []string{"add", "rm"}[random.IntN(2)], "-f", file)
 				case 8, 9:
-					which := cache + []string{"pages", "pages", "listing"}[random.IntN(3)]
+					which := cache + []string{"pages", "pages.recent", "listing"}[random.IntN(3)]
 					if data := []byte(d.Read(which)); len(data) > 0 && action == 8 {
 						data[random.IntN(len(data))] ^= 0x21
 						d.Write(files{which: string(data)})

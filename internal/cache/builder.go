@@ -82,6 +82,12 @@ func (b *Builder) Finish(signature string) []byte {
 		})
 	}
 	out := &b.out
+	// Growing by steps would hold several copies of the whole index at once.
+	size := 128 * len(b.entries)
+	for key, list := range b.postings {
+		size += len(key) + len(list.buf) + 4
+	}
+	out.buf = slices.Grow(out.buf, size)
 	var blocks []block
 	closeBlock := func() {
 		if n := len(blocks); n > 0 {
@@ -105,10 +111,7 @@ func (b *Builder) Finish(signature string) []byte {
 	out.string(signature)
 	out.int(len(b.entries))
 	for i, e := range b.entries {
-		out.string(e.Path, e.Blob)
-		out.stamp(e.Stamp)
-		out.int(e.Length)
-		out.bool(e.Unreadable)
+		out.entry(e)
 		out.int(b.records[i].offset, b.records[i].size)
 	}
 	out.int(len(blocks))
@@ -125,6 +128,10 @@ func (b *Builder) Finish(signature string) []byte {
 func Save(path string, data []byte) {
 	_ = atomicfile.Stream(path, 0o666, false, func(w io.Writer) error {
 		_, err := w.Write(data)
+		// A rename over a file makes some file systems flush first, which a cache does not need.
+		if len(data) < 4<<20 {
+			_ = os.Remove(path)
+		}
 		return err
 	})
 	// A process that was killed while it saved has left its temporary file.

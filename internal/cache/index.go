@@ -116,7 +116,7 @@ func load(file io.ReaderAt, size int) (ix *Index, signature string) {
 	n := d.count()
 	ix.Entries, ix.records, ix.pages = make([]Entry, n), make([]span, n), make([]atomic.Pointer[page.Page], n)
 	for i := range n {
-		ix.Entries[i] = Entry{Path: d.string(), Blob: d.string(), Stamp: d.stamp(), Length: d.int(), Unreadable: d.bool()}
+		ix.Entries[i] = d.entry()
 		ix.records[i] = span{d.int(), d.int()}
 	}
 	ix.blocks = decodeList(&d, func() block { return block{d.string(), span{d.int(), d.int()}} })

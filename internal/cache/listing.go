@@ -1,10 +1,5 @@
 package cache
 
-import (
-	"bytes"
-	"os"
-)
-
 // Listing is the set of files that git last showed, with all that it depends
 // on. It has a small file of its own because it changes far more often than the index.
 type Listing struct {
@@ -35,11 +30,7 @@ type Verdict struct {
 
 // ReadListing returns the listing in a file, or nil if it is missing or damaged.
 func ReadListing(path string) *Listing {
-	data, err := os.ReadFile(path)
-	if err != nil || !bytes.HasPrefix(data, []byte(magic)) {
-		return nil
-	}
-	d := unseal(data[len(magic):])
+	d := readSealed(path)
 	watch := func() Watch { return Watch{d.string(), d.stamp(), d.fixed()} }
 	l := &Listing{
 		Environment: d.string(), Inputs: decodeList(&d, watch), Folders: decodeList(&d, watch), Files: d.strings(),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"wikitool/internal/cache"
@@ -138,7 +139,49 @@ func (l *Loader) previous(scope Scope, sig string) *content {
 	case l.opts.NoCache, last != nil && last.Damaged():
 		return &content{signature: sig}
 	}
-	return fromIndex(cache.Open(cachePath(l.repo, string(scope)), sig), sig)
+	c := fromIndex(cache.Open(cachePath(l.repo, string(scope)), sig), sig)
+	if recent := cache.ReadRecent(cachePath(l.repo, recentFile(scope)), sig); c.index != nil && len(recent) > 0 {
+		for _, r := range recent {
+			d := doc{Entry: r.Entry, entry: -1, parsed: &parsed{r.Page, r.Terms}}
+			if i, ok := c.Find(r.Path); ok {
+				c.docs[i] = d
+			} else {
+				c.docs = slices.Insert(c.docs, i, d)
+			}
+		}
+		c.number()
+	}
+	return c
+}
+
+func recentFile(scope Scope) string { return string(scope) + ".recent" }
+
+// saveContent stores a new index, or else the pages that are newer than the stored one.
+func (l *Loader) saveContent(scope Scope, c *content, index []byte) {
+	if index != nil {
+		l.save(string(scope), func() []byte { return index })
+	}
+	l.save(recentFile(scope), func() []byte {
+		recent := make([]cache.Recent, len(c.fresh))
+		for n, i := range c.fresh {
+			recent[n] = cache.Recent{Entry: c.docs[i].Entry, Page: c.docs[i].parsed.page, Terms: c.docs[i].parsed.terms}
+		}
+		return cache.EncodeRecent(c.signature, recent)
+	})
+}
+
+// number fills in numbers and fresh from docs.
+func (c *content) number() {
+	for i := range c.numbers {
+		c.numbers[i] = -1
+	}
+	for i := range c.docs {
+		if d := &c.docs[i]; d.parsed != nil {
+			c.fresh = append(c.fresh, i)
+		} else {
+			c.numbers[d.entry] = int32(i)
+		}
+	}
 }
 
 func fromIndex(index *cache.Index, sig string) *content {
@@ -204,16 +247,7 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 		return nil, nil, err
 	}
 	c := &content{signature: old.signature, docs: u.docs, index: old.index, numbers: make([]int32, len(old.numbers))}
-	for i := range c.numbers {
-		c.numbers[i] = -1
-	}
-	for i := range c.docs {
-		if d := &c.docs[i]; d.parsed != nil {
-			c.fresh = append(c.fresh, i)
-		} else {
-			c.numbers[d.entry] = int32(i)
-		}
-	}
+	c.number()
 	return c, nil, nil
 }
 
@@ -334,6 +368,7 @@ func (u *update) build(ctx context.Context) (*content, []byte, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	u.analyzers = nil
 	data := builder.Finish(u.old.signature)
 	if u.old.Damaged() {
 		return nil, nil, errDamaged

@@ -55,8 +55,8 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 
 	// If a page has been edited, git can confirm the difference while the page is parsed.
 	var edited bool
-	if witness := firstEdited(old, files); witness != "" && l.repo != nil && !listing.Verdict.Dirty {
-		wg.Go(func() { edited, _ = l.differs(ctx, s, scope, l.repo.Prefix+witness) })
+	if witness := firstEdited(old, files); witness != "" && l.repo != nil && s.Commit != "" {
+		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.Prefix+witness) })
 	}
 	src := s.open(ctx)
 	defer src.close()
@@ -64,12 +64,12 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src); err != nil {
 		return nil, err
 	}
-	if l.last[scope] = s.content; index != nil {
-		l.save(string(scope), func() []byte { return index })
+	if l.last[scope] = s.content; index != nil || s.content != old && len(s.fresh) > 0 {
+		wg.Go(func() { l.saveContent(scope, s.content, index) })
 	}
 	wg.Wait()
 	if l.repo != nil {
-		verdict, err := l.judge(ctx, s, scope, listing.Verdict, edited, firstEdited(old, files))
+		verdict, err := l.judge(ctx, s, scope, listing.Verdict, edited)
 		if err != nil {
 			return nil, err
 		}
@@ -160,7 +160,7 @@ func (s *Snapshot) followSymlink(name string, readlink func(file string) (string
 // firstEdited returns a file whose stamp is not the one in old, or "".
 func firstEdited(old *content, files []wanted) string {
 	for i, f := range files {
-		if i < len(old.docs) && (old.docs[i].Path != f.Path || old.docs[i].Stamp != f.Stamp) {
+		if i < len(old.docs) && f.fault == nil && (old.docs[i].Path != f.Path || old.docs[i].Stamp != f.Stamp) {
 			return f.Path
 		}
 	}
@@ -168,7 +168,7 @@ func firstEdited(old *content, files []wanted) string {
 }
 
 // judge says whether the pages differ from HEAD. The last verdict holds while HEAD and the pages do.
-func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache.Verdict, edited bool, witness string) (cache.Verdict, error) {
+func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache.Verdict, edited bool) (cache.Verdict, error) {
 	h := sha256.New()
 	buf := make([]byte, 0, 4096)
 	for i := range s.docs {
@@ -183,18 +183,26 @@ func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache
 		return v, nil
 	}
 	var err error
-	if !edited && witness != "" && last.Dirty {
-		edited, _ = l.differs(ctx, s, scope, l.repo.Prefix+witness)
-	}
 	if v.Dirty = edited; !edited {
-		v.Dirty, err = l.differs(ctx, s, scope, l.repo.Prefix)
+		v.Dirty, err = l.differs(ctx, s, scope)
 	}
 	return v, err
 }
 
-// differs asks git whether a page at or under a path from the top differs from HEAD.
-func (l *Loader) differs(ctx context.Context, s *Snapshot, scope Scope, under string) (bool, error) {
-	modified, err := l.repo.Modified(ctx, git.Literal(under))
+// isEdited reports whether one file certainly differs from a commit. It spares git the reading of its index.
+func (l *Loader) isEdited(ctx context.Context, commit, file string) bool {
+	committed, err := l.repo.Resolve(ctx, commit+":"+file)
+	if err != nil || committed == "" {
+		return err == nil
+	}
+	// Whatever git would store, after its filters and its conversion of line ends.
+	id, err := l.repo.Output(ctx, "hash-object", "--", file)
+	return err == nil && id != committed
+}
+
+// differs asks git whether any page differs from HEAD.
+func (l *Loader) differs(ctx context.Context, s *Snapshot, scope Scope) (bool, error) {
+	modified, err := l.repo.Modified(ctx, git.Literal(l.repo.Prefix))
 	return slices.ContainsFunc(modified, func(name string) bool {
 		file, inside := l.repo.FromRoot(name)
 		return inside && scope.has(&s.Config, file)

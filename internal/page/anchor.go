@@ -8,7 +8,11 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 )
+
+// slugUnicode is the version of Unicode that GitHub's rule knows. Later characters are dropped.
+const slugUnicode = "13.0.0"
 
 // Slug returns the anchor that GitHub gives a heading's rendered text.
 func Slug(title string) string {
@@ -16,6 +20,8 @@ func Slug(title string) string {
 		switch {
 		case r == ' ':
 			return '-'
+		case r >= utf8.RuneSelf && !unicode.Is(rangetable.Assigned(slugUnicode), r):
+			return -1
 		case r == '-', unicode.IsLetter(r), unicode.IsDigit(r), r == '_':
 			return unicode.ToLower(r)
 		case r >= utf8.RuneSelf && unicode.In(r, unicode.M, unicode.Nl, unicode.Pc, unicode.Other_Alphabetic):

@@ -59,13 +59,21 @@ type tally struct {
 
 // NewAnalyzer returns an analyzer that stems with s.
 func NewAnalyzer(s Stemmer) *Analyzer {
-	return &Analyzer{stemmer: s, byToken: map[string][]int32{}, byWord: map[string][]int32{}}
+	return &Analyzer{stemmer: s, byToken: make(map[string][]int32, 4096), byWord: make(map[string][]int32, 4096), tallies: make([]tally, 0, 4096)}
 }
 
 const wholePage = -1
 
+// remembered bounds an analyzer's memory. Most words of a large wiki come only once.
+const remembered = 20000
+
 // Analyze returns the terms of a page, and its weighted length in tokens.
 func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int) {
+	if len(a.tallies) > remembered {
+		clear(a.byToken)
+		clear(a.byWord)
+		a.tallies = a.tallies[:0]
+	}
 	a.touched, a.length = a.touched[:0], 0
 	a.add(p.Title, weightName)
 	a.add(strings.Join(p.Aliases, " "), weightName)
@@ -155,7 +163,8 @@ func (a *Analyzer) learn(token string) []int32 {
 	// The copy keeps the page's text from living as long as the analyzer.
 	token = strings.Clone(token)
 	var ids []int32
-	for _, word := range Words(token) {
+	words := Words(token)
+	for _, word := range words {
 		known, ok := a.byWord[word]
 		if !ok {
 			for _, stem := range a.stemmer.Stems(word) {
@@ -164,7 +173,11 @@ func (a *Analyzer) learn(token string) []int32 {
 			}
 			a.byWord[word] = known
 		}
-		ids = append(ids, known...)
+		if len(words) == 1 {
+			ids = known
+		} else {
+			ids = append(ids, known...)
+		}
 	}
 	if IsUnspaced(token) {
 		// Such a run is a whole clause, which will not come again.

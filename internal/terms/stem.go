@@ -79,7 +79,7 @@ func NewStemmer(codes []string) Stemmer {
 
 // Stems returns the distinct stems of a folded word; there is at least one.
 func (s Stemmer) Stems(word string) []string {
-	if len(s.languages) == 0 || len(word) < 3 || strings.ContainsAny(word, "0123456789._#+") {
+	if len(s.languages) == 0 || len(word) < 3 || strings.ContainsAny(word, "0123456789._#+-") {
 		return []string{word}
 	}
 	var stems []string

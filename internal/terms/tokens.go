@@ -91,6 +91,9 @@ func Split(token string) (whole string, parts []string) {
 	if first, _ := utf8.DecodeRuneInString(token); unspaced(first) {
 		return "", strings.Split(norm.NFKC.String(token), "")
 	}
+	if isPlain(token) {
+		return "", []string{strings.ToLower(token)}
+	}
 	token = strings.ReplaceAll(strings.ReplaceAll(token, `\`, ""), "’", "'")
 	token = strings.TrimSuffix(token, "'s")
 	if isVersion(token) {
@@ -103,6 +106,16 @@ func Split(token string) (whole string, parts []string) {
 		whole = Fold(token)
 	}
 	return whole, parts
+}
+
+// isPlain reports whether a token is an ordinary word of ASCII, as most are.
+func isPlain(token string) bool {
+	for i := range len(token) {
+		if c := token[i]; !isWordByte(c) || i > 0 && c-'A' < 26 {
+			return false
+		}
+	}
+	return true
 }
 
 // isVersion reports whether s is like 3.8.12 or v1.4, whose numbers mean nothing alone.

@@ -113,8 +113,9 @@ func (b *bench) table(largeSource, smallSource string) error {
 	if err != nil {
 		return err
 	}
-	edited := b.race(31, on(large, editing(100), search...), on(twin, nil, search...))
-	row("Search, 100 pages just edited", edited[0].ms, "warm search", edited[1].ms, 1.3)
+	edited := b.race(31, on(large, editing(100), search...), on(large, nil, search...), on(twin, nil, search...))
+	row("First search after 100 pages are edited", edited[0].ms, "warm search", edited[2].ms, 1.3)
+	row("The next search", edited[1].ms, "warm search", edited[2].ms, 1.3)
 	row("First search, no cache", first[0].ms, "`lychee`", first[1].ms, 2)
 	row("Its peak memory, MB", first[0].mb, "the limit", 250, 1)
 	b.err = cmp.Or(b.err, restore())
