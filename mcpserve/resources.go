@@ -22,7 +22,7 @@ func mimeType(path string) string {
 	if page.SyntaxOf(path) == page.Markdown {
 		return "text/markdown"
 	}
-	return "text/plain"
+	return "text/asciidoc"
 }
 
 // listResources fills in one part of the list of pages. The library's own list is fixed, and the wiki's is not.

@@ -29,7 +29,10 @@ type ExploreResult struct {
 	Backlinks []Link    `json:"backlinks"`
 	// Siblings are other pages in the same folder, the nearest by name.
 	Siblings []Link `json:"siblings"`
-	More     More   `json:"more"`
+	// Includes are the files that an AsciiDoc page includes, and IncludedBy the pages that include it.
+	Includes   []Link `json:"includes"`
+	IncludedBy []Link `json:"included_by"`
+	More       More   `json:"more"`
 	Stamp
 }
 
@@ -41,10 +44,12 @@ type Link struct {
 
 // More counts what each list of an ExploreResult leaves out.
 type More struct {
-	Outline   int `json:"outline"`
-	Links     int `json:"links"`
-	Backlinks int `json:"backlinks"`
-	Siblings  int `json:"siblings"`
+	Outline    int `json:"outline"`
+	Links      int `json:"links"`
+	Backlinks  int `json:"backlinks"`
+	Siblings   int `json:"siblings"`
+	Includes   int `json:"includes"`
+	IncludedBy int `json:"included_by"`
 }
 
 // ExploreRequest names a page.
@@ -65,12 +70,15 @@ func (w *Wiki) Explore(ctx context.Context, req ExploreRequest) (*ExploreResult,
 			return nil, err
 		}
 		info := infoOf(doc.Page)
-		_, opening := doc.Opening(doc.text)
+		_, opening := doc.Opening(doc.Text)
 		res := &ExploreResult{
 			Path: info.Path, Title: info.Title, Type: info.Type, Words: doc.Words, Lines: doc.Lines,
 			Modified: lastChange(ctx, s, doc.Path), Opening: plain.Clip(opening, maxOpening/2), Stamp: stampOf(s),
 		}
 		outline, out, in, beside := doc.outline(page.NoSection, 0), g.Outgoing(doc.number), g.Backlinks(doc.number), siblings(s, doc.number)
+		includes, includedBy := g.Includes(doc.number)
+		out = slices.DeleteFunc(out, func(i int) bool { return slices.Contains(includes, s.Path(i)) })
+		in = slices.DeleteFunc(in, func(i int) bool { return slices.Contains(includedBy, i) })
 		for most := 10; most >= 0; most-- {
 			first := func(pages []int) ([]Link, int) {
 				shown := []Link{}
@@ -82,6 +90,15 @@ func (w *Wiki) Explore(ctx context.Context, req ExploreRequest) (*ExploreResult,
 			res.Outline, res.More.Outline = outline[:min(len(outline), most)], max(len(outline)-most, 0)
 			res.Links, res.More.Links = first(out)
 			res.Backlinks, res.More.Backlinks = first(in)
+			res.IncludedBy, res.More.IncludedBy = first(includedBy)
+			res.Includes, res.More.Includes = []Link{}, max(len(includes)-most, 0)
+			for _, file := range includes[:min(len(includes), most)] {
+				link := Link{file, page.Name(file)}
+				if i, ok := s.Find(file); ok {
+					link.Title = plain.Clip(s.Page(i).Title, maxTitle/2)
+				}
+				res.Includes = append(res.Includes, link)
+			}
 			at, _ := slices.BinarySearch(beside, doc.number)
 			res.Siblings, _ = first(beside[max(min(at-most/2, len(beside)-most), 0):])
 			if res.More.Siblings = len(beside) - len(res.Siblings); len(res.String()) <= ReplySize {
@@ -156,6 +173,10 @@ func (r *ExploreResult) String() string {
 			b.WriteByte('\n')
 		}
 		more(left)
+	}
+	if page.SyntaxOf(r.Path) == page.AsciiDoc {
+		list("Includes", r.Includes, r.More.Includes)
+		list("Included by", r.IncludedBy, r.More.IncludedBy)
 	}
 	list("Links", r.Links, r.More.Links)
 	list("Backlinks", r.Backlinks, r.More.Backlinks)

@@ -89,7 +89,8 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		}
 		findings := report.Findings
 		if req.Since != "" {
-			before, err := ask(ctx, w, corpus.Pages, req.Since, func(old *corpus.Snapshot) (*lint.Report, error) {
+			then := func() (*corpus.Snapshot, error) { return w.historic(ctx, corpus.Pages, req.Since, &s.Config) }
+			before, err := corpus.Sound(then, func(old *corpus.Snapshot) (*lint.Report, error) {
 				return lint.Run(ctx, old, lint.Options{Enable: req.Rules})
 			})
 			if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"sort"
 	"strings"
 
@@ -26,6 +27,8 @@ type ReadRequest struct {
 	Full, Outline bool
 	// Depth, if not zero, is the number of levels that an outline shows.
 	Depth int
+	// Blocks is "code", "table" or "image", to list those elements instead.
+	Blocks string
 	// Etag is that of an earlier reply. If the text is the same, it is not sent again.
 	Etag string
 	// Offset continues an earlier reply, from its NextOffset.
@@ -42,6 +45,7 @@ const (
 	ModeSection   = "section"
 	ModeOutline   = "outline"
 	ModeUnchanged = "unchanged"
+	ModeBlocks    = "blocks"
 )
 
 // ReadResult is a page, a section or an outline. Its String is the reply in text.
@@ -59,6 +63,8 @@ type ReadResult struct {
 	// Changed is true if the request's etag is no longer the text's.
 	Changed bool      `json:"changed,omitempty"`
 	Outline []Heading `json:"outline"`
+	// Blocks is set in ModeBlocks.
+	Blocks []Block `json:"blocks,omitzero"`
 	// NextOffset is nil unless more follows.
 	NextOffset *int `json:"next_offset"`
 	Stamp
@@ -76,6 +82,18 @@ type Heading struct {
 	Lines int `json:"lines"`
 }
 
+// Block is a listing, a table or an image.
+type Block struct {
+	Kind string `json:"kind"`
+	// Info is a listing's language, or an image's target.
+	Info string `json:"info"`
+	// Anchor is that of the section which holds it.
+	Anchor string `json:"anchor"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Lines  int    `json:"lines"`
+}
+
 // maxOpening is the most bytes of an opening paragraph that are shown.
 const maxOpening = 800
 
@@ -86,6 +104,8 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 	switch {
 	case req.Full && req.Outline:
 		return nil, fault.Usage("usage", "full and outline exclude each other").Then("Ask for one of them.")
+	case !slices.Contains([]string{"", page.CodeBlock, page.TableBlock, page.ImageBlock}, req.Blocks):
+		return nil, fault.Usage("usage", "there are no blocks of the kind %q", req.Blocks).Then("Choose code, table or image.")
 	case req.Offset < 0 || req.Depth < 0 || req.MaxBytes < least:
 		return nil, fault.Usage("usage", "an offset or a depth is negative, or the reply's size is under %d bytes", least).Then("Use a larger number.")
 	}
@@ -108,22 +128,37 @@ func open(ctx context.Context, s *corpus.Snapshot, address string) (doc *documen
 	}
 	reader := s.Reader(ctx)
 	defer reader.Close()
-	p, text := reader.Read(number)
-	if text == "" && p.Unreadable != "" {
+	p := reader.Document(number)
+	if p.Text == "" && p.Unreadable != "" {
 		return nil, 0, fault.Failed("unreadable", "%s: %s", p.Path, p.Unreadable).Then("Open the file with another program.")
 	}
 	section = page.NoSection
 	if name != "" {
-		section, err = locate.Section(p, name)
+		section, err = locate.Section(p.Page, name)
 	}
-	return &document{p, number, text}, section, err
+	return &document{p, number}, section, err
 }
 
 // document is a page with its text.
 type document struct {
-	*page.Page
+	*page.Document
 	number int
-	text   string
+}
+
+// blocks lists the elements of one kind between two offsets.
+func (d *document) blocks(kind string, from, to int) []Block {
+	found := []Block{}
+	for _, b := range d.Blocks {
+		if b.Kind != kind || b.At < from || b.At >= to {
+			continue
+		}
+		block := Block{Kind: b.Kind, Info: b.Info, Path: cmp.Or(b.Path, d.Path), Line: b.Line, Lines: b.Lines}
+		if i := sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > b.At }); i > 0 {
+			block.Anchor = d.Sections[i-1].Anchor
+		}
+		found = append(found, block)
+	}
+	return found
 }
 
 // outline lists a section and its children, or with page.NoSection, every section.
@@ -140,8 +175,9 @@ func (d *document) outline(section, depth int) []Heading {
 			parents = parents[:len(parents)-1]
 		}
 		if parents = append(parents, s.Level); depth == 0 || len(parents) <= depth {
-			_, end := d.End(i)
-			headings = append(headings, Heading{s.Level, plain.Clip(s.Title, maxTitle), s.Anchor, d.Path, s.Line, end - s.Line})
+			file, _ := d.Source(s.Body - 1)
+			lines := 1 + strings.Count(strings.TrimSuffix(d.Text[s.Start:d.SectionEnd(i)], "\n"), "\n")
+			headings = append(headings, Heading{s.Level, plain.Clip(s.Title, maxTitle), s.Anchor, file, s.Line, lines})
 		}
 	}
 	return headings
@@ -153,13 +189,18 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 		return nil, err
 	}
 	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Stamp: stampOf(s)}
-	text := doc.text
+	from, to := 0, len(doc.Text)
 	if section != page.NoSection {
-		end, _ := doc.End(section)
 		at := doc.Sections[section]
-		res.Mode, res.Anchor, res.Line, text = ModeSection, at.Anchor, at.Line, text[at.Start:end]
+		res.Mode, res.Anchor, res.Line, from, to = ModeSection, at.Anchor, at.Line, at.Start, doc.SectionEnd(section)
+		res.Path, _ = doc.Source(at.Body - 1)
 	}
-	text = textfile.LF(text)
+	if req.Blocks != "" {
+		all := doc.blocks(req.Blocks, from, to)
+		res.Mode, res.Line = ModeBlocks, 0
+		return res, fitList(res, all, &res.Blocks, req)
+	}
+	text := textfile.LF(doc.Text[from:to])
 	res.setText(text, req)
 	tooLong := section == page.NoSection && !req.Full && (len(text) > req.MaxBytes || len(res.String()) > req.MaxBytes)
 	if req.Outline || tooLong || req.Depth > 0 && !req.Full {
@@ -211,18 +252,22 @@ func (r *ReadResult) fitText(text string, req ReadRequest) error {
 }
 
 func (r *ReadResult) fitOutline(doc *document, section int, req ReadRequest) error {
-	all := doc.outline(section, req.Depth)
+	r.Mode, r.Text, r.Line, r.Etag, r.Changed = ModeOutline, "", 0, "", false
+	if req.Offset == 0 && section == page.NoSection {
+		r.Line, r.Text = doc.Opening(doc.Text)
+		r.Text = plain.Clip(r.Text, min(maxOpening, req.MaxBytes/8))
+	}
+	return fitList(r, doc.outline(section, req.Depth), &r.Outline, req)
+}
+
+// fitList puts as many of all into the reply's list as fit, from the offset on.
+func fitList[T any](r *ReadResult, all []T, list *[]T, req ReadRequest) error {
 	if req.Offset > len(all) {
 		return pastTheEnd(req.Offset)
 	}
-	r.Mode, r.Text, r.Line, r.Etag, r.Changed = ModeOutline, "", 0, "", false
-	if req.Offset == 0 && section == page.NoSection {
-		r.Line, r.Text = doc.Opening(doc.text)
-		r.Text = plain.Clip(r.Text, min(maxOpening, req.MaxBytes/8))
-	}
 	rest := all[req.Offset:]
 	show := func(n int) {
-		if r.Outline, r.NextOffset = rest[:n], nil; n < len(rest) {
+		if *list, r.NextOffset = rest[:n], nil; n < len(rest) {
 			r.NextOffset = new(req.Offset + n)
 		}
 	}
@@ -245,6 +290,12 @@ func (r *ReadResult) String() string {
 	switch r.Mode {
 	case ModeUnchanged:
 		notes = append(notes, "unchanged: "+name, "etag "+r.Etag)
+	case ModeBlocks:
+		for _, block := range r.Blocks {
+			about := strings.TrimSpace(block.Kind + " " + block.Info)
+			b.WriteString(plain.Line(fmt.Sprintf("%s:%d  %s, %s, in #%s", block.Path, block.Line, about, plain.Count(block.Lines, "line"), block.Anchor)) + "\n")
+		}
+		notes = append(notes, plain.Count(len(r.Blocks), "block")+" of "+name)
 	case ModeOutline:
 		if r.Text != "" {
 			b.WriteString(plain.Text(r.Text) + "\n\n")

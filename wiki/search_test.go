@@ -47,6 +47,10 @@ func TestQueries(t *testing.T) {
 		{"operators", files{"a.md": "red rope, configuration", "b.md": "rope\nred flag"}, map[string]string{
 			`"red rope"`: "a", `"rope red"`: "b", "rope -flags": "a", `red -"red rope"`: "b", "configurati*": "a", "fl*": "b",
 		}},
+		{"phrases as they read", files{"a.md": "GitHub Actions of a [[Processes|process]], [the link](b.md) text"}, map[string]string{
+			`"github actions"`: "a", `"of a process"`: "a", `"link text"`: "a",
+		}},
+		{"nearness", files{"a.md": "table then some tide", "b.md": "then some tide table"}, map[string]string{"tide table": "b a"}},
 		{"count first", files{"a.md": strings.Repeat("knot ", 50), "b.md": "a knot in a sail" + strings.Repeat(" and more", 99), "c.md": "sail " + filler[:900]},
 			map[string]string{"knot sail": "b a c"}},
 		{"names first", files{"a.md": "---\naliases: [TT]\n---\n# Tide Table\n" + filler[:900], "b.md": "# Tide table tide table\nTT TT TT"},
@@ -77,6 +81,7 @@ func TestFiltersAndScopes(t *testing.T) {
 	w := open(d)
 	for test, want := range map[string]string{
 		"size>9": "x/b", "size<=9": "a", "size!=9": "c x/b", "day=2031-03-09": "a", "day>2031-4-1": "x/b", "owner.name~ine": "a", "ms.topic=two": "c",
+		"day<=2031-03": "a", "day=2031": "a x/b", "day<soon": "", "size>1 and size<10": "filter",
 		"size": "a x/b", "!size": "c", "version~1.10": "a", "title~2031-03-09": "c", "tags=knots": "a", "size=>1": "filter", "=1": "filter", "day<01/02/2031": "filter",
 	} {
 		if got := found(t, w, wiki.SearchRequest{Filter: wiki.Filter{Where: []string{test}}}); got != want {
@@ -113,6 +118,10 @@ func TestAHitNamesItsBestSection(t *testing.T) {
 	res, err := w.Search(t.Context(), wiki.SearchRequest{Query: "greasing a winch"})
 	if hit := res.Results[0]; err != nil || hit.Anchor != "deck" || hit.Line != 8 || hit.Snippet != "Grease the winches." {
 		t.Errorf("%+v, %v", hit, err)
+	}
+	decisions := open(sandbox.New(t, files{"d.md": "## DEC-010\n\n## DEC-040\nDEC-001, DEC-002, DEC-003\n"}))
+	if res, err := decisions.Search(t.Context(), wiki.SearchRequest{Query: "DEC-010"}); err != nil || res.Results[0].Anchor != "dec-010" {
+		t.Errorf("%+v, %v", res, err)
 	}
 	if res, err := w.Search(t.Context(), wiki.SearchRequest{Query: "gerase"}); err != nil || res.Suggestion != "grease" {
 		t.Errorf("%+v, %v", res, err)

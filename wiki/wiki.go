@@ -146,8 +146,8 @@ func (w *Wiki) run(ctx context.Context, scope corpus.Scope, l *load) {
 	}
 }
 
-// historic returns the wiki at a revision, read with today's configuration.
-func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string) (*corpus.Snapshot, error) {
+// historic returns the wiki at a revision. It is read with the given configuration, or with nil, with its own.
+func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
 	repo := w.loader.Repo()
 	if repo == nil {
 		return nil, fault.Usage("not-a-repository", "the wiki is not in git, so it has no revision %q", rev).Then("Leave the revision out.")
@@ -156,18 +156,21 @@ func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string) (*c
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := w.config()
-	if err != nil {
-		return nil, err
+	if cfg == nil {
+		objects := repo.Objects(ctx)
+		defer objects.Close()
+		// Settings that were invalid then cannot be mended now, so the defaults stand in.
+		own, _ := corpus.ConfigAt(repo, objects, commit)
+		cfg = &own
 	}
-	return w.loader.At(ctx, repo, cfg, scope, commit)
+	return w.loader.At(ctx, repo, *cfg, scope, commit)
 }
 
 // ask answers from a sound snapshot of the working tree or, if rev is not "", of that revision.
 func ask[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, answer func(*corpus.Snapshot) (T, error)) (T, error) {
 	return corpus.Sound(func() (*corpus.Snapshot, error) {
 		if rev != "" {
-			return w.historic(ctx, scope, rev)
+			return w.historic(ctx, scope, rev, nil)
 		}
 		return w.current(ctx, scope)
 	}, answer)

@@ -87,9 +87,16 @@ func prepare(path string, perm fs.FileMode, durable bool, write func(io.Writer) 
 		return "", err
 	}
 	tmp := filepath.Join(dir, TempPrefix+rand.Text())
+	return tmp, fill(tmp, path, perm, durable, write)
+}
+
+// Stage writes data durably to the new file tmp, with the mode of the file at path that it will replace.
+func Stage(tmp, path string, data []byte) error { return fill(tmp, path, 0o666, true, writeAll(data)) }
+
+func fill(tmp, path string, perm fs.FileMode, durable bool, write func(io.Writer) error) error {
 	f, err := os.OpenFile(tmp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if old, statErr := os.Stat(path); statErr == nil {
 		err = f.Chmod(old.Mode().Perm())
@@ -101,7 +108,7 @@ func prepare(path string, perm fs.FileMode, durable bool, write func(io.Writer) 
 		err = f.Sync()
 	}
 	if err := errors.Join(err, f.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(tmp))
+		return errors.Join(err, os.Remove(tmp))
 	}
-	return tmp, nil
+	return nil
 }

@@ -128,10 +128,6 @@ func (b *Builder) Finish(signature string) []byte {
 func Save(path string, data []byte) {
 	_ = atomicfile.Stream(path, 0o666, false, func(w io.Writer) error {
 		_, err := w.Write(data)
-		// A rename over a file makes some file systems flush first, which a cache does not need.
-		if len(data) < 4<<20 {
-			_ = os.Remove(path)
-		}
 		return err
 	})
 	// A process that was killed while it saved has left its temporary file.

@@ -44,7 +44,7 @@ func commands() []command {
 	return []command{
 		initCommand(), doctorCommand(), versionCommand(), completionCommand(),
 		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(),
-		lintCommand(), newCommand(),
+		lintCommand(), newCommand(), editCommand(), mvCommand(),
 		publishCommand(), reviewCommand(), syncCommand(), undoCommand(),
 		remotesCommand(), hooksCommand(),
 		mcpCommand(),

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"wikitool/internal/asciidoc"
 	"wikitool/internal/git"
 	"wikitool/internal/markdown"
 	"wikitool/internal/page"
@@ -24,6 +25,8 @@ func Parse(file string, data []byte, opts page.Options) (*page.Page, textfile.Fi
 	switch page.SyntaxOf(file) {
 	case page.Markdown:
 		p = markdown.Parse(file, decoded.Text, opts)
+	case page.AsciiDoc:
+		p = asciidoc.Parse(file, decoded.Text, opts)
 	default:
 		p = &page.Page{Path: file}
 		p.Finish(decoded.Text, textfile.NewLines(decoded.Text))
@@ -38,9 +41,11 @@ func Parse(file string, data []byte, opts page.Options) (*page.Page, textfile.Fi
 	return p, decoded
 }
 
+var errTooLarge = errors.New("it is larger than the limit of 16 MiB")
+
 func unreadable(file string, err error) *page.Page {
 	if errors.Is(err, git.ErrTooLarge) {
-		err = errors.New("it is larger than the limit of 16 MiB")
+		err = errTooLarge
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -22,7 +23,7 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 		return nil, err
 	}
 	s := &Snapshot{Config: cfg, Repo: repo, Commit: treeish, AsOf: time.Now(), Historic: true}
-	s.open = func(ctx context.Context) source { return objectSource{repo.Objects(ctx)} }
+	s.open = func(ctx context.Context) source { return objectSource{repo.Objects(ctx), treeish + ":" + repo.Prefix} }
 	all := make([]string, len(entries))
 	s.RepoFiles = func() []string { return all }
 	symlinks := map[string]string{}
@@ -41,7 +42,7 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 			pages = append(pages, e)
 		}
 	}
-	src := objectSource{repo.Objects(ctx)}
+	src := objectSource{objects: repo.Objects(ctx)}
 	defer src.close()
 	readlink := func(file string) (string, bool) {
 		if id, ok := symlinks[file]; ok {
@@ -110,12 +111,16 @@ type lostObject struct{ error }
 
 func (e lostObject) Unwrap() error { return e.error }
 
-type objectSource struct{ objects *git.Objects }
+type objectSource struct {
+	objects *git.Objects
+	// folder is "treeish:prefix", for files that are not pages.
+	folder string
+}
 
 func (o objectSource) close() { o.objects.Close() }
 
 func (o objectSource) read(d *doc) ([]byte, error) {
-	data, err := o.objects.Read(hex.EncodeToString([]byte(d.Blob)), page.MaxSize)
+	data, err := o.objects.Read(cmp.Or(hex.EncodeToString([]byte(d.Blob)), o.folder+d.Path), page.MaxSize)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
 		return nil, lostObject{err}
 	}

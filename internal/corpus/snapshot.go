@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"wikitool/internal/cache"
 	"wikitool/internal/config"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/parallel"
 	"wikitool/internal/terms"
 	"wikitool/internal/textfile"
 )
@@ -40,6 +40,9 @@ type Snapshot struct {
 	*content
 	root string
 	open func(ctx context.Context) source
+
+	shelving sync.Once
+	shelf    map[int]*shelved
 }
 
 // Written returns the time at which a file in the working tree was last written.
@@ -96,18 +99,12 @@ func (c *content) Find(path string) (int, bool) {
 	return slices.BinarySearchFunc(c.docs, path, func(d doc, path string) int { return strings.Compare(d.Path, path) })
 }
 
-// Page returns the facts of page i.
-func (c *content) Page(i int) *page.Page {
+// alone returns the facts of page i that depend on no other file.
+func (c *content) alone(i int) *page.Page {
 	if d := &c.docs[i]; d.parsed != nil {
 		return d.parsed.page
 	}
 	return c.index.Page(c.docs[i].entry)
-}
-
-// Pages returns the facts of every page.
-func (c *content) Pages(ctx context.Context) ([]*page.Page, error) {
-	pages := make([]*page.Page, len(c.docs))
-	return pages, parallel.For(ctx, len(pages), func(_, i int) { pages[i] = c.Page(i) })
 }
 
 // Unreadable returns the numbers of the pages that could not be read in full.

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -54,6 +53,8 @@ type editor struct {
 	unlock   func()
 }
 
+const lockFile = "edit.lock"
+
 // stateFile returns the path of one of the editor's own files.
 func stateFile(loader *corpus.Loader, name string) string {
 	if repo := loader.Repo(); repo != nil {
@@ -72,11 +73,15 @@ func open(ctx context.Context, o Options) (_ *editor, err error) {
 		return nil, err
 	}
 	if e.Root = e.loader.Root(); !o.DryRun {
-		if e.unlock, err = lock.Take(ctx, stateFile(e.loader, "edit.lock")); err != nil {
+		if e.unlock, err = lock.Take(ctx, stateFile(e.loader, lockFile)); err != nil {
 			return nil, err
 		}
+		err = settle(e.loader)
 	}
-	if e.cfg, err = config.Load(e.Root); err == nil {
+	if err == nil {
+		e.cfg, err = config.Load(e.Root)
+	}
+	if err == nil {
 		err = e.reload(ctx)
 	}
 	if err != nil {
@@ -152,9 +157,9 @@ func (e *editor) save(d *document, text string) (FileChange, error) {
 	if err := e.checkProtected(d.Path, d.Text, text); err != nil {
 		return change, err
 	}
-	data, err := d.Encode(text)
+	data, err := e.encode(d, text)
 	if err != nil {
-		return change, fault.Failed("encoding", "cannot write %s: %w", d.Path, err).Then("Save the file as UTF-8 first.")
+		return change, err
 	}
 	if e.DryRun {
 		change.Diff = textdiff.Unified(d.Path, d.Path, textfile.LF(d.Text), textfile.LF(text))
@@ -163,10 +168,21 @@ func (e *editor) save(d *document, text string) (FileChange, error) {
 		return change, nil
 	}
 	if now, err := os.ReadFile(e.abs(d.Path)); err != nil || !bytes.Equal(now, d.data) {
-		return change, fault.Failed("stale", "%s changed while it was being edited", d.Path).Then("Nothing was written. Read it again, and repeat the change.")
+		return change, stale(d.Path)
 	}
-	if err := atomicfile.Write(e.abs(d.Path), data, 0o666); err != nil {
-		return change, fault.Failed("write", "cannot write %s: %w", d.Path, err).Then("The file is as it was. Mend the cause, and repeat the change.")
+	// As a transaction, so that the next command clears away what a crash leaves.
+	t := transaction{Writes: []write{newWrite(d.Path, d.data)}}
+	return change, t.run(e.loader, map[string][]byte{d.Path: data})
+}
+
+func (e *editor) encode(d *document, text string) ([]byte, error) {
+	data, err := d.Encode(text)
+	if err != nil {
+		return nil, fault.Failed("encoding", "cannot write %s: %w", d.Path, err).Then("Save the file as UTF-8 first.")
 	}
-	return change, nil
+	return data, nil
+}
+
+func stale(file string) error {
+	return fault.Failed("stale", "%s changed while it was being edited", file).Then("Nothing was written. Read it again, and repeat the change.")
 }

@@ -67,7 +67,7 @@ func (e *editor) fixFile(file string, findings []lint.Finding) (change FileChang
 		return change, 0, err
 	}
 	if i, _ := e.snapshot.Find(file); !e.snapshot.Holds(i, d.data) {
-		return change, 0, fault.Failed("stale", "%s changed while it was being checked", file)
+		return change, 0, stale(file)
 	}
 	var edits []page.Edit
 	for _, f := range findings {

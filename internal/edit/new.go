@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func New(ctx context.Context, o Options, typeName, title string) (*Created, erro
 		return nil, fault.Usage("usage", "no file name can be made from the title %q", title).Then("Give a title with letters or digits in it.")
 	}
 	res := &Created{Path: path.Join(folder, name+".md")}
-	if err := e.checkNewPath(ctx, res.Path); err != nil {
+	if err := e.checkNewPaths(ctx, []string{res.Path}, nil); err != nil {
 		return nil, err
 	}
 	if !e.cfg.IsPage(res.Path) {
@@ -78,26 +79,36 @@ func exists(file string) error {
 	return fault.Failed("exists", "%s exists already", file).Then("Edit that one, or choose another name.")
 }
 
-// checkNewPath refuses a path that is taken, in any case, or where the wiki would not see a file.
-func (e *editor) checkNewPath(ctx context.Context, file string, leaving ...string) error {
-	if glob.Under(file, "..") || path.IsAbs(file) || atomicfile.Resolve(e.abs(path.Dir(file))) != e.abs(path.Dir(file)) ||
-		slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git") {
-		return fault.Usage("usage", "%s is outside the wiki, or behind a symlink", file).Then("Choose a path inside the wiki's root.")
+// checkNewPaths refuses a path that is taken, in any case, or where the wiki would not see a file.
+func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) error {
+	taken := map[string]string{}
+	for _, file := range e.snapshot.Files {
+		taken[page.Fold(file)] = file
 	}
-	folded := page.Fold(file)
-	for _, other := range e.snapshot.Files {
-		if page.Fold(other) == folded && !slices.Contains(leaving, other) {
+	var fromTop []string
+	for i, file := range files {
+		dir := e.abs(path.Dir(file))
+		if glob.Under(file, "..") || path.IsAbs(file) || atomicfile.Resolve(dir) != dir || slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git") {
+			return fault.Usage("usage", "%s is outside the wiki, or behind a symlink", file).Then("Choose a path inside the wiki's root.")
+		}
+		// A file may change the case of its own name.
+		if other := taken[page.Fold(file)]; other != "" && (leaving == nil || other != leaving[i]) {
 			return exists(other)
+		} else if _, err := os.Lstat(e.abs(file)); other == "" && !errors.Is(err, fs.ErrNotExist) {
+			return exists(file)
+		}
+		if repo := e.loader.Repo(); repo != nil {
+			fromTop = append(fromTop, repo.Prefix+file)
 		}
 	}
-	if repo := e.loader.Repo(); repo != nil {
-		if ignored, err := repo.Ignored(ctx, []string{repo.Prefix + file}); err != nil {
-			return err
-		} else if len(ignored) > 0 {
-			return fault.Usage("ignored-path", "git ignores %s, so it would not be part of the wiki", file).Then("Choose another path.")
-		}
+	if len(fromTop) == 0 {
+		return nil
 	}
-	return nil
+	ignored, err := e.loader.Repo().Ignored(ctx, fromTop)
+	if len(ignored) > 0 {
+		return fault.Usage("ignored-path", "git ignores %s, so it would not be part of the wiki", ignored[0]).Then("Choose another path.")
+	}
+	return err
 }
 
 // fileName names the file as its neighbours are named: by its title, or by a slug of it.

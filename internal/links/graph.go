@@ -3,6 +3,7 @@ package links
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -117,6 +118,25 @@ func (g *Graph) Backlinks(i int) []int {
 		}
 	}
 	return in
+}
+
+// Includes returns the files that page i includes, and the pages that include it.
+func (g *Graph) Includes(i int) (files []string, by []int) {
+	for from, p := range g.Pages {
+		for n, ref := range p.Refs {
+			e := g.Edges[from][n]
+			if ref.Kind != page.Include || !e.Found() {
+				continue
+			}
+			if from == i && !slices.Contains(files, e.File) {
+				files = append(files, e.File)
+			}
+			if e.Page == i && !slices.Contains(by, from) {
+				by = append(by, from)
+			}
+		}
+	}
+	return files, by
 }
 
 // Guess returns the file that a broken link's target probably means, or "".

@@ -111,8 +111,17 @@ func (r *Resolver) Resolve(from string, ref page.Ref) Target {
 		return r.wikilink(from, ref.Target)
 	case ref.Kind == page.Source:
 		return r.source(from, ref.Target)
+	case ref.Kind == page.Include:
+		if file := path.Join(path.Dir(from), ref.Target); r.files[file] {
+			return Target{Match: Exact, File: file}
+		}
+		return Target{Match: Unchecked} // the parser reports it, knowing whether it is optional
 	case strings.HasPrefix(ref.Target, "/"):
 		return r.absolute(ref.Target)
+	case ref.Dir != "":
+		if t := r.at(path.Join(ref.Dir, ref.Target)); t.Found() {
+			return t
+		}
 	}
 	joined := path.Join(path.Dir(from), ref.Target)
 	if t := r.at(joined); t.Match != Broken {

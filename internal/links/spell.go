@@ -34,7 +34,11 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 	default:
 		shown = page.TrimExt(file)
 	}
-	relative := Relative(from, shown)
+	origin := from
+	if ref.Dir != "" {
+		origin = path.Join(ref.Dir, "x")
+	}
+	relative := Relative(origin, shown)
 	if strings.HasPrefix(old, "./") && !strings.HasPrefix(relative, ".") || page.IsExternal(relative) {
 		relative = "./" + relative
 	}
@@ -49,7 +53,9 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 		}
 	case isRelative(old) && ref.Kind == page.Wikilink && !isRelative(relative):
 		forms = []string{"./" + relative}
-	case isRelative(old), ref.Kind == page.Link && rule != Name:
+	case ref.Kind == page.Source && rule != Name && !isRelative(old):
+		forms = []string{shown}
+	case isRelative(old), ref.Kind != page.Wikilink && ref.Kind != page.Source && rule != Name:
 	case strings.Contains(old, "/"):
 		forms = []string{shown}
 	default:
@@ -58,7 +64,7 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 	if ref.Kind == page.Wikilink {
 		forms = append(forms, shown, file)
 	}
-	for _, form := range append(forms, relative, Relative(from, file)) {
+	for _, form := range append(forms, relative, Relative(origin, file)) {
 		if strings.HasSuffix(old, "/") {
 			form += "/"
 		}
@@ -92,6 +98,19 @@ func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string
 	stops := "#"
 	if ref.Kind == page.Link {
 		stops = "#?"
+	}
+	if ref.Dir != "" || ref.Kind == page.Include {
+		// AsciiDoc takes a path as it is. One that starts with an attribute keeps it if the rest allows.
+		if brace := strings.LastIndexByte(written, '}'); brace >= 0 {
+			rest, _, _ := strings.Cut(written[brace+1:], "#")
+			if tail, ok := strings.CutPrefix(target, strings.TrimSuffix(ref.Target, rest)); ok {
+				target = written[:brace+1] + tail
+			}
+		}
+		if ref.Kind == page.Link && !ref.Has(page.Embed) {
+			target = strings.ReplaceAll(target, " ", "%20")
+		}
+	} else if ref.Kind == page.Link {
 		bracketed := ref.Start > 0 && strings.ContainsRune(`<"'`, rune(text[ref.Start-1]))
 		target = escapeURL(target, bracketed && !strings.Contains(written, "%20"), strings.Contains(written, "%C") || strings.Contains(written, "%E"))
 	}
@@ -99,6 +118,15 @@ func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string
 		written = written[:end]
 	}
 	return page.Edit{Start: ref.Start, End: ref.Start + len(strings.TrimRight(written, " ")), Text: target}
+}
+
+// Refragment returns the edit of text that gives ref a new fragment and keeps its target.
+func Refragment(text string, ref page.Ref, fragment string) page.Edit {
+	written := text[ref.Start:ref.End]
+	if ref.Kind == page.Link {
+		fragment = escapeURL(fragment, false, false)
+	}
+	return page.Edit{Start: ref.Start + strings.IndexByte(written, '#') + 1, End: ref.End, Text: quoteInField(text, ref, fragment)}
 }
 
 // quoteInField writes a target so that the YAML around it keeps its shape.

@@ -14,7 +14,11 @@ func brokenAnchor(c *pageCheck) {
 			continue
 		}
 		target := c.Pages[edge.Page]
-		if _, ok := c.Anchors(edge.Page).Find(ref.Fragment); ok || builtIn(ref) || target.Size == 0 && target.Unreadable != "" {
+		_, ok := c.Anchors(edge.Page).Find(ref.Fragment)
+		if ref.Kind == page.Xref {
+			ok = c.Anchors(edge.Page).Exact(ref.Fragment) // Asciidoctor forgives nothing
+		}
+		if ok || builtIn(ref) || target.Size == 0 && target.Unreadable != "" {
 			continue
 		}
 		advice := "add it, or correct the link"

@@ -44,6 +44,8 @@ func Rules() []Rule {
 	return []Rule{
 		{"broken-link", Error, "A link or an embed has no target.", brokenLink},
 		{"broken-anchor", Error, "A link names a heading or a block that its page lacks.", brokenAnchor},
+		{"broken-include", Error, "An include is missing, circular, outside the root, or names an unknown tag.", nil},
+		{"unclosed-block", Error, "A delimited block or a conditional of AsciiDoc is never closed.", nil},
 		{"frontmatter", Error, "The frontmatter cannot be parsed, or is past a limit.", nil},
 		{"schema", Error, "A page does not meet the spec of its type.", schema},
 		{"conflict-markers", Error, "A merge conflict was left in the text.", nil},
@@ -253,7 +255,7 @@ func (c *pageCheck) reportRef(ref page.Ref, message string) *Finding {
 // refs yields the page's references with their targets.
 func (c *pageCheck) refs(yield func(page.Ref, links.Edge) bool) {
 	for i, ref := range c.page.Refs {
-		if !yield(ref, c.Edges[c.number][i]) {
+		if !ref.Has(page.Dormant) && !yield(ref, c.Edges[c.number][i]) {
 			return
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 func portability(c *pageCheck) {
 	for ref, edge := range c.refs {
-		if !edge.Found() || ref.Has(page.InField) {
+		if !edge.Found() || ref.Has(page.InField) || page.SyntaxOf(c.page.Path) != page.Markdown {
 			continue
 		}
 		var why string

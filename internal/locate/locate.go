@@ -131,6 +131,9 @@ func Section(p *page.Page, name string) (int, error) {
 			return i, nil
 		}
 	}
+	if i := slices.IndexFunc(p.Sections, func(s page.Section) bool { return page.Hyphenate(s.Title) == page.Hyphenate(name) }); i >= 0 && page.Hyphenate(name) != "" {
+		return i, nil
+	}
 	var known []string
 	for _, s := range p.Sections {
 		known = append(known, s.Anchor)

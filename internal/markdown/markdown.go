@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 
 	"wikitool/internal/page"
+	"wikitool/internal/plain"
 	"wikitool/internal/textfile"
 )
 
@@ -76,6 +77,7 @@ func (w *walker) visit(node ast.Node) {
 		w.link(n.Pos(), n.Destination, n.Reference, 0)
 	case *ast.Image:
 		w.link(n.Pos(), n.Destination, n.Reference, page.Embed)
+		w.block(page.ImageBlock, n.Destination.Value(w.src), n.Pos(), n.Pos(), 0)
 	case *ast.LinkReferenceDefinition:
 		w.definitions = append(w.definitions, n)
 	case *looseFootnote:
@@ -86,6 +88,12 @@ func (w *walker) visit(node ast.Node) {
 	case *ast.CodeBlock:
 		if span, ok := spanOf(n.Value.Segments()); ok {
 			w.code = append(w.code, span)
+			language, _ := n.Language(w.src)
+			fence := 0
+			if n.CodeBlockKind == ast.CodeBlockKindFenced {
+				fence = 1
+			}
+			w.block(page.CodeBlock, language, n.Pos(), span.Stop-1, fence)
 		}
 	case *ast.HTMLBlock:
 		if span, ok := spanOf(n.Value.Segments()); ok {
@@ -98,9 +106,22 @@ func (w *walker) visit(node ast.Node) {
 		}
 	case *extast.Table:
 		w.within |= page.InTable
+		rows := 0
+		if body := n.LastChild(); body.Kind() == extast.KindTableBody {
+			rows = body.ChildCount()
+		}
+		w.block(page.TableBlock, "", n.Pos(), n.Pos(), 1+rows)
 	case *extast.TableRow:
 		w.splitWikilinks(n.Pos())
 	}
+}
+
+// block records an element that runs from the offset start to more lines past the offset last.
+func (w *walker) block(kind, info string, start, last, more int) {
+	line := w.lines.Line(w.page.Body + start)
+	w.page.Blocks = append(w.page.Blocks, page.Block{
+		Kind: kind, Info: plain.Clip(info, 300), Line: line, Lines: w.lines.Line(w.page.Body+last) - line + 1 + more, At: w.page.Body + start,
+	})
 }
 
 func spanOf(segments []text.Segment) (text.Index, bool) {
@@ -136,7 +157,9 @@ func (w *walker) wikilink(start, end int, embed bool) {
 	ref.Start, ref.End = ref.Start+start, ref.End+start
 	if embed {
 		ref.Flags |= page.Embed
-		start--
+		if start--; strings.HasPrefix(page.MediaType(ref.Target), "image/") {
+			w.block(page.ImageBlock, ref.Target, start, start, 0)
+		}
 	}
 	w.addRef(start, ref)
 }

@@ -138,7 +138,7 @@ func (a *Anchors) descend(steps []string, from, to int) (int, bool) {
 	key := headingKey(steps[0])
 	for i := from; i < to; i++ {
 		s := a.page.Sections[i]
-		if s.Anchor != steps[0] && headingKey(s.Title) != key && Slug(s.Title) != strings.ToLower(steps[0]) {
+		if s.Anchor != steps[0] && headingKey(s.Title) != key && Slug(s.Title) != strings.ToLower(steps[0]) && Hyphenate(s.Title) != Hyphenate(steps[0]) {
 			continue
 		}
 		if len(steps) == 1 {

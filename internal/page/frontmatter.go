@@ -33,7 +33,10 @@ func FindFrontmatter(text string) (Frontmatter, bool) {
 			return fm, false
 		case trimmed == fence || trimmed == "..." && !fm.TOML:
 			fm.End, fm.Body = offset, offset+len(line)
-			return fm, fm.TOML || looksLikeFields(text[fm.Start:fm.End])
+			if !fm.TOML && !looksLikeFields(text[fm.Start:fm.End]) {
+				return Frontmatter{}, false
+			}
+			return fm, true
 		}
 		offset += len(line)
 	}

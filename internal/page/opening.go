@@ -18,7 +18,7 @@ func (p *Page) Opening(text string) (line int, paragraph string) {
 			next++
 		}
 		trimmed := strings.TrimSpace(row)
-		skip := offset < p.Body || trimmed == "" || next < len(p.Sections) && offset >= p.Sections[next].Start
+		skip := offset < p.Body || trimmed == "" || SyntaxOf(p.Path) == AsciiDoc && isSetting(trimmed) || next < len(p.Sections) && offset >= p.Sections[next].Start
 		if start >= 0 && skip {
 			end = offset
 			break
@@ -32,6 +32,31 @@ func (p *Page) Opening(text string) (line int, paragraph string) {
 		return 1, p.Summary
 	}
 	return line, strings.TrimSpace(textfile.LF(text[start:end]))
+}
+
+// Prose returns text with each link reduced to the words that a reader sees.
+func Prose(text string) string {
+	const longest = 1024
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "[")
+		if b.WriteString(before); !found {
+			return b.String()
+		}
+		window := rest[:min(len(rest), longest)]
+		label, after, _ := strings.Cut(window, "]")
+		switch end := strings.IndexByte(after, ')'); {
+		case strings.HasPrefix(label, "[") && strings.HasPrefix(after, "]"):
+			b.WriteString(label[max(strings.IndexByte(label, '|'), 0)+1:])
+			text = rest[len(label)+2:]
+		case strings.HasPrefix(after, "(") && end > 0 && !strings.Contains(label, "["):
+			b.WriteString(label)
+			text = rest[len(label)+end+2:]
+		default:
+			b.WriteByte('[')
+			text = rest
+		}
+	}
 }
 
 // Etag returns a short digest of text, which is the same for any kind of line end.
@@ -48,4 +73,11 @@ func isDecoration(line string) bool {
 		}
 	}
 	return line[0] == '<' && strings.IndexByte(line, '>') == len(line)-1
+}
+
+// isSetting reports whether a line of AsciiDoc is a comment, an attribute, a delimiter or a directive.
+func isSetting(line string) bool {
+	name, _, isMacro := strings.Cut(line, "::")
+	return strings.ContainsAny(line[:1], ":[") || strings.HasPrefix(line, "//") || strings.Trim(line, line[:1]) == "" ||
+		isMacro && !strings.Contains(name, " ") && strings.HasSuffix(line, "]")
 }

@@ -32,6 +32,7 @@ type Page struct {
 	// IDs are the anchors that open no section: HTML ids, and block ids with their ^.
 	IDs      []string
 	Refs     []Ref
+	Blocks   []Block
 	Problems []Problem
 	Silences []Silence
 	// Unreadable says why the page, or its frontmatter, could not be read.
@@ -48,6 +49,25 @@ type Section struct {
 	Start, Body int
 }
 
+// Block is a listing, a table or an image.
+type Block struct {
+	Kind string
+	// Info is a listing's language, or an image's target.
+	Info string
+	// Path is empty if the block is in the page's own file.
+	Path        string
+	Line, Lines int
+	// At is its offset.
+	At int
+}
+
+// The kinds of Block.
+const (
+	CodeBlock  = "code"
+	TableBlock = "table"
+	ImageBlock = "image"
+)
+
 // RefKind is the notation of a reference, which decides how it is resolved.
 type RefKind uint8
 
@@ -59,6 +79,10 @@ const (
 	Link
 	// Source is an entry of the "sources" field, which may also be free text.
 	Source
+	// Xref is AsciiDoc's <<id>> or xref:file#id[].
+	Xref
+	// Include is AsciiDoc's include directive.
+	Include
 )
 
 // RefFlags say how a reference was written.
@@ -70,6 +94,8 @@ const (
 	InField
 	InTable
 	InHeading
+	// Dormant marks a reference that a conditional switches off. It is moved, but not checked.
+	Dormant
 	// Labelled marks a wikilink with a pipe.
 	Labelled
 )
@@ -80,7 +106,9 @@ type Ref struct {
 	Flags RefFlags
 	// Target and Fragment are decoded. An empty Target is the page itself.
 	Target, Fragment string
-	Line, Column     int
+	// Dir, if set, is the folder in which Target starts, before the page's own is tried.
+	Dir          string
+	Line, Column int
 	// Start and End enclose the target and fragment as written. They are equal
 	// if the text is not there verbatim, as in a folded YAML string.
 	Start, End int
@@ -131,6 +159,7 @@ type Syntax uint8
 const (
 	NoSyntax Syntax = iota
 	Markdown
+	AsciiDoc
 )
 
 // SyntaxOf tells a file's syntax from its name.
@@ -138,8 +167,29 @@ func SyntaxOf(name string) Syntax {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".md", ".markdown", ".mdx":
 		return Markdown
+	case ".adoc", ".asciidoc", ".asc":
+		return AsciiDoc
 	}
 	return NoSyntax
+}
+
+// MediaType returns the type of an image, a recording or a PDF, by its name, or "".
+func MediaType(name string) string {
+	switch ext := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); ext {
+	case "png", "gif", "webp", "avif", "bmp", "jpeg":
+		return "image/" + ext
+	case "jpg":
+		return "image/jpeg"
+	case "svg":
+		return "image/svg+xml"
+	case "mp4", "webm":
+		return "video/" + ext
+	case "mp3":
+		return "audio/mpeg"
+	case "pdf":
+		return "application/pdf"
+	}
+	return ""
 }
 
 // TrimExt drops the extension of a page's name, and leaves other names alone.

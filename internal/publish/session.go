@@ -4,6 +4,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/edit"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/lock"
@@ -69,7 +71,8 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (_ 
 		return nil, err
 	}
 	if mode == change {
-		if err := recoverWork(ctx, repo); err != nil {
+		// Half of a move must not be published either.
+		if err := cmp.Or(edit.Recover(ctx, loader), recoverWork(ctx, repo)); err != nil {
 			return nil, err
 		}
 	}

@@ -73,6 +73,8 @@ func parseCondition(text string) (condition, error) {
 		return bad(start, "the field's name is missing")
 	case !slices.Contains([]string{"=", "==", "!=", "<", "<=", ">", ">=", "~"}, c.op):
 		return bad(start, "there is no operator "+c.op)
+	case strings.Contains(c.value, " and ") && strings.ContainsAny(c.value, operators) && c.value[0] != '"':
+		return bad(strings.Index(text, " and ")+1, "give each condition as a filter of its own")
 	case c.value == "":
 		return bad(len(text), "the value is missing")
 	}
@@ -142,6 +144,12 @@ func compare(have, want string) (order int, comparable bool) {
 			h = time.Date(h.Year(), h.Month(), h.Day(), 0, 0, 0, 0, time.UTC)
 		}
 		return h.Compare(w), ok
+	}
+	if h, ok := fields.ParseTime(have); ok {
+		// A year or a month stands for all of its days, and no other text compares with a date.
+		day := h.Format(time.DateOnly)
+		isPeriod := (len(want) == len("2006") || len(want) == len("2006-01")) && strings.Trim(want, "0123456789-") == ""
+		return strings.Compare(day[:min(len(want), len(day))], want), isPeriod
 	}
 	if w, ok := number(want); ok {
 		h, ok := number(have)

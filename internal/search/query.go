@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"wikitool/internal/page"
 	"wikitool/internal/terms"
 )
 
@@ -25,6 +26,11 @@ type word struct {
 type phrase struct {
 	text  string
 	words []word
+}
+
+// in reports whether text has the phrase, as it is written or as it reads.
+func (p phrase) in(text string) bool {
+	return strings.Contains(terms.Phrase(text), p.text) || strings.Contains(text, "]") && strings.Contains(terms.Phrase(page.Prose(text)), p.text)
 }
 
 // query is a parsed query. Parsing never fails: what is not syntax is words.

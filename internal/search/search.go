@@ -47,6 +47,7 @@ type Result struct {
 	query   query
 	ranker  *ranker
 	pattern *regexp.Regexp
+	matcher *Matcher
 }
 
 // Run searches a snapshot.
@@ -87,10 +88,27 @@ func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) 
 	if err := res.readThrough(ctx, s); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(res.Hits, func(a, b Hit) int {
-		return cmp.Or(int(b.named-a.named), int(b.words-a.words), cmp.Compare(b.Score, a.Score), a.Page-b.Page)
-	})
+	slices.SortFunc(res.Hits, byRelevance)
+	if len(q.words) > 1 {
+		res.favourNearness(ctx, s)
+	}
 	return res, sortHits(s, res.Hits, req.Sort)
+}
+
+func byRelevance(a, b Hit) int {
+	return cmp.Or(int(b.named-a.named), int(b.words-a.words), cmp.Compare(b.Score, a.Score), a.Page-b.Page)
+}
+
+// favourNearness raises those of the best hits in which the query's words stand
+// side by side. The index has no positions, so only a few pages can be read for it.
+func (res *Result) favourNearness(ctx context.Context, s *corpus.Snapshot) {
+	const pages, bonus = 10, 0.3
+	best, m, reader := res.Hits[:min(len(res.Hits), pages)], res.Matcher(), s.Reader(ctx)
+	defer reader.Close()
+	for i := range best {
+		best[i].Score *= 1 + bonus*float64(m.neighbours(reader.Text(best[i].Page)))/float64(len(res.query.words))
+	}
+	slices.SortFunc(best, byRelevance)
 }
 
 // keep drops the hits that fail a test, which runs in parallel.
@@ -122,9 +140,7 @@ func (res *Result) readThrough(ctx context.Context, s *corpus.Snapshot) error {
 	for i, p := range slices.Concat(q.phrases, q.excludedPhrases) {
 		wanted, possible := i < len(q.phrases), res.ranker.withAll(p.words)
 		err := res.keep(ctx, func(h *Hit) bool {
-			has := possible[h.Page] &&
-				(strings.Contains(terms.Phrase(s.Page(h.Page).Title), p.text) || strings.Contains(terms.Phrase(reader.Text(h.Page)), p.text))
-			return has == wanted
+			return wanted == (possible[h.Page] && (p.in(s.Page(h.Page).Title) || p.in(reader.Text(h.Page))))
 		})
 		if err != nil {
 			return err

@@ -1,9 +1,12 @@
 package search
 
 import (
+	"cmp"
+	"math/bits"
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"wikitool/internal/page"
 	"wikitool/internal/plain"
@@ -26,7 +29,7 @@ type Place struct {
 type Matcher struct {
 	res   *Result
 	words []word
-	// stems holds the stems of every part of each word, and initials their first bytes.
+	// stems holds the stems of each word, and initials their first bytes.
 	stems    [][]string
 	initials string
 	seen     map[string]uint64
@@ -34,19 +37,54 @@ type Matcher struct {
 
 // Matcher returns a matcher for the result's query.
 func (res *Result) Matcher() *Matcher {
-	m := &Matcher{res: res, words: res.query.words[:min(len(res.query.words), 64)], seen: map[string]uint64{}}
-	for _, w := range m.words {
-		var stems []string
-		for _, part := range append([]string{w.typed}, w.parts...) {
-			stems, m.initials = append(stems, res.ranker.stemmer.Stems(part)...), m.initials+part[:1]
-		}
-		m.stems = append(m.stems, stems)
+	if res.matcher != nil {
+		return res.matcher
 	}
+	m := &Matcher{res: res, words: slices.Clone(res.query.words), seen: make(map[string]uint64, 1024)}
+	// The parts of a compound count too, but as they have no rarity, for less than the whole.
+	for _, w := range res.query.words {
+		for _, part := range w.parts {
+			if w.whole != "" {
+				m.words = append(m.words, word{typed: part})
+			}
+		}
+	}
+	m.words = m.words[:min(len(m.words), 64)]
+	for _, w := range m.words {
+		m.stems, m.initials = append(m.stems, res.ranker.stemmer.Stems(w.typed)), m.initials+w.typed[:1]
+	}
+	res.matcher = m
 	return m
+}
+
+// neighbours counts the query's words that text has straight after the word before them.
+func (m *Matcher) neighbours(text string) int {
+	var previous, joined uint64
+	for _, token := range terms.Tokens(text) {
+		set := m.wordsIn(token)
+		if set != 0 || previous == 0 || len(token) > 5 || !m.res.ranker.stemmer.IsStop(strings.ToLower(token)) {
+			joined, previous = joined|previous<<1&set, set
+		}
+	}
+	return bits.OnesCount64(joined)
+}
+
+// snippet returns the prose of a line around its first match, or the line as written if only a link's target matches.
+func (m *Matcher) snippet(line string, at int) string {
+	if len(line) < 1<<16 {
+		prose := page.Prose(line)
+		if spans := m.Spans(prose); len(spans) > 0 {
+			return excerpt(prose, spans[0][0]*min(at, 1))
+		}
+	}
+	return excerpt(line, at)
 }
 
 // wordsIn returns a bit for each of the query's words that token stands for.
 func (m *Matcher) wordsIn(token string) uint64 {
+	if first := token[0] | 0x20; first < utf8.RuneSelf && strings.IndexByte(m.initials, first) < 0 && terms.IsPlain(token) {
+		return 0
+	}
 	set, ok := m.seen[token]
 	if ok {
 		return set
@@ -141,7 +179,7 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 		if inFields.words != 0 && !strings.Contains(inFields.text, p.Title) {
 			return Place{page.NoSection, inFields.line, excerpt(inFields.text, inFields.at)}
 		}
-		return Place{page.NoSection, line, excerpt(opening, 0)}
+		return Place{page.NoSection, line, excerpt(page.Prose(cmp.Or(opening, strings.Join(p.Fields.Strings(), ", "))), 0)}
 	}
 	s := spots[best]
 	if best > 0 && s.line == p.Sections[best-1].Line {
@@ -149,7 +187,7 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 		end, _ := p.End(best - 1)
 		s.text, s.at = p.Sections[best-1].Title+": "+plain.Prefix(text[p.Sections[best-1].Body:end], 4*snippetSize), 0
 	}
-	return Place{best - 1, s.line, excerpt(s.text, s.at)}
+	return Place{best - 1, s.line, m.snippet(s.text, s.at)}
 }
 
 func (m *Matcher) consider(s *spot, line string, n int, isHeading bool) {
@@ -171,7 +209,7 @@ func (m *Matcher) consider(s *spot, line string, n int, isHeading bool) {
 	if s.words |= words; isHeading {
 		s.headingWords |= words
 	}
-	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return strings.Contains(terms.Phrase(line), p.text) }) {
+	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return p.in(line) }) {
 		s.hasPhrase, weight = true, weight+1000
 	}
 	if weight > s.weight {

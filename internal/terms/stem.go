@@ -110,5 +110,5 @@ func SplitKey(key string) (stem, word string) {
 
 // NameKey is how a page's whole title, alias or file name stands in the index.
 func NameKey(name string) string {
-	return Key("\x01"+strings.ReplaceAll(Phrase(strings.ToLower(name)), "-", " "), "")
+	return Key("\x01"+Phrase(name), "")
 }

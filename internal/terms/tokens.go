@@ -91,7 +91,7 @@ func Split(token string) (whole string, parts []string) {
 	if first, _ := utf8.DecodeRuneInString(token); unspaced(first) {
 		return "", strings.Split(norm.NFKC.String(token), "")
 	}
-	if isPlain(token) {
+	if IsPlain(token) {
 		return "", []string{strings.ToLower(token)}
 	}
 	token = strings.ReplaceAll(strings.ReplaceAll(token, `\`, ""), "’", "'")
@@ -108,8 +108,8 @@ func Split(token string) (whole string, parts []string) {
 	return whole, parts
 }
 
-// isPlain reports whether a token is an ordinary word of ASCII, as most are.
-func isPlain(token string) bool {
+// IsPlain reports whether a token is an ordinary word of ASCII, as most are.
+func IsPlain(token string) bool {
 	for i := range len(token) {
 		if c := token[i]; !isWordByte(c) || i > 0 && c-'A' < 26 {
 			return false
@@ -201,7 +201,7 @@ func Phrase(text string) string {
 	var b strings.Builder
 	b.WriteByte(' ')
 	for _, token := range Tokens(text) {
-		_, parts := Split(token)
+		_, parts := Split(strings.ToLower(token))
 		for _, part := range parts {
 			b.WriteString(part)
 			b.WriteByte(' ')

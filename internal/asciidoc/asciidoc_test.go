@@ -1,0 +1,62 @@
+package asciidoc
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+// The file awkward.want holds the level and the id of each section, as Asciidoctor 2.0 gives them.
+func TestIdsAndLevelsAreAsciidoctors(t *testing.T) {
+	files := func(name string) (string, error) {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			return "", ErrMissing
+		}
+		return string(data), nil
+	}
+	text, _ := files("awkward.adoc")
+	want, _ := files("awkward.want")
+	for _, eol := range []string{"\n", "\r\n"} {
+		book := Compose("awkward.adoc", strings.ReplaceAll(text, "\n", eol), files)
+		var got strings.Builder
+		for _, s := range book.Sections {
+			fmt.Fprintf(&got, "%d #%s\n", s.Level, s.Anchor)
+		}
+		if got.String() != want || len(book.Files["awkward.adoc"].Problems) > 0 {
+			t.Errorf("got\n%swant\n%s%+v", &got, want, book.Files["awkward.adoc"].Problems)
+		}
+	}
+}
+
+func TestBombsAreRefused(t *testing.T) {
+	for name, c := range map[string]struct {
+		each  string
+		depth int
+		want  string
+	}{
+		"wide":      {"include::%[1]d.adoc[]\ninclude::%[1]d.adoc[]\n", 40, "limit of 64 MiB"},
+		"64 deep":   {"include::%d.adoc[]\n", 64, ""},
+		"65 deep":   {"include::%d.adoc[]\n", 65, "limit of 64"},
+		"a doubler": {":a: {a}{a}{a}{a}\ninclude::%d.adoc[]\n", 60, ""},
+	} {
+		files := func(file string) (string, error) {
+			var n int
+			if _, err := fmt.Sscan(strings.TrimSuffix(file, ".adoc"), &n); err != nil || n == c.depth {
+				return "The end.\n", err
+			}
+			return fmt.Sprintf(c.each, n+1), nil
+		}
+		text, _ := files("0.adoc")
+		problems := ""
+		for _, f := range Compose("0.adoc", text, files).Files {
+			for _, p := range f.Problems {
+				problems += p.Message
+			}
+		}
+		if !strings.Contains(problems, c.want) || c.want == "" && problems != "" {
+			t.Errorf("%s: %q", name, problems)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package asciidoc
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/internal/page"
+	"wikitool/internal/textfile"
+)
+
+// Book is a document with all that it includes.
+type Book struct {
+	page.Document
+	// Titles are those of its headings, by which a cross-reference may also go.
+	Titles []string
+	// Files holds what was found in each file, the entry file too.
+	Files map[string]*File
+
+	seen map[place]bool
+}
+
+// File is one file's share of a book. Its page has references, problems and silences.
+type File struct {
+	page.Page
+	// Whole is true if the book has all of the file, as AsciiDoc, between From and To.
+	Whole    bool
+	From, To int
+	// Code holds the offsets of lines in listings that look like conflict markers.
+	Code []int
+}
+
+// place keeps a file that is included twice from having its faults twice.
+type place struct {
+	file   *File
+	offset int
+	what   string
+}
+
+func (b *Book) file(name string) *File {
+	if b.Files[name] == nil {
+		b.Files[name] = &File{Page: page.Page{Path: name}}
+	}
+	return b.Files[name]
+}
+
+// Compose reads the document whose entry file has that text. With nil files, it follows no include.
+func Compose(name, text string, files Files) *Book {
+	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[string]*File{}, seen: map[place]bool{}}
+	s := &scanner{Book: b, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
+	s.attrs["docdir"], s.attrs["docname"] = rootMark+"/"+path.Dir(name), page.Name(name)
+	r := &reader{scanner: s, files: files, stack: []string{name}}
+	// A static site's frontmatter is not AsciiDoc.
+	fm, _ := page.FindFrontmatter(text)
+	entry := b.file(name)
+	skipped := strings.Count(text[:fm.Body], "\n")
+	r.read(entry, text, func(number int, _ string) bool { return number > skipped }, true)
+	s.close(0, line{})
+	s.register(s.meta.id)
+	for _, c := range r.conditionals {
+		s.problem(c.opened, "unclosed-block", "if", "this conditional is never closed; end it with endif::[]")
+	}
+	b.Text, b.Spans = r.text.String(), r.spans
+	if len(b.Spans) == 0 {
+		b.Spans = []page.Span{{Path: name, Line: 1}}
+	}
+	entry.Whole, entry.From, entry.To, b.Size = true, 0, len(b.Text), len(b.Text)
+	return b
+}
+
+// Parse reads one file alone.
+func Parse(name, text string, opts page.Options) *page.Page {
+	p := &page.Page{Path: name}
+	lines := textfile.NewLines(text)
+	p.ReadFrontmatter(text, lines, opts)
+	b := Compose(name, text, nil)
+	if p.Body == 0 {
+		p.Fields = b.Fields
+		p.ApplyFields()
+	}
+	p.ScanConflicts(text, func(offset int) bool { return slices.Contains(b.Files[name].Code, offset) })
+	p = b.Refine(p)
+	p.Finish(text, lines)
+	return p
+}
+
+// Refine returns a copy of a file's page with the sections, references and
+// faults that the file has as a part of the book.
+func (b *Book) Refine(alone *page.Page) *page.Page {
+	p, f := *alone, b.Files[alone.Path]
+	p.Refs = append(slices.DeleteFunc(slices.Clone(p.Refs), func(r page.Ref) bool { return !r.Has(page.InField) }), f.Refs...)
+	p.Problems = append(slices.DeleteFunc(slices.Clone(p.Problems), func(pr page.Problem) bool {
+		return pr.Rule == "unclosed-block" || pr.Rule == "broken-include"
+	}), f.Problems...)
+	p.IDs, p.Silences, p.Sections, p.Blocks = slices.Concat(b.IDs, b.Titles), f.Silences, nil, nil
+	for _, s := range b.within(f) {
+		file, body := b.Source(s.Body - 1)
+		if file != p.Path {
+			continue
+		}
+		s.Body = body + 1
+		if file, s.Start = b.Source(s.Start); file != p.Path || s.Start > body {
+			s.Start = body
+		}
+		p.Sections = append(p.Sections, s)
+	}
+	return &p
+}
+
+func (b *Book) within(f *File) []page.Section {
+	byBody := func(s page.Section, offset int) int { return s.Body - offset }
+	first, _ := slices.BinarySearchFunc(b.Sections, f.From+1, byBody)
+	last, _ := slices.BinarySearchFunc(b.Sections, f.To+1, byBody)
+	return b.Sections[first:last]
+}
+
+// View returns the part of the book that one of its files gives, includes and all.
+func (b *Book) View(own *page.Page) *page.Document {
+	p, f := *own, b.Files[own.Path]
+	d := &page.Document{Page: &p, Text: b.Text[f.From:f.To]}
+	p.Body, p.Size, p.Lines, p.Sections, p.Blocks = 0, len(d.Text), textfile.NewLines(d.Text).Count(), nil, nil
+	for _, s := range b.within(f) {
+		s.Start, s.Body = max(s.Start-f.From, 0), s.Body-f.From
+		p.Sections = append(p.Sections, s)
+	}
+	for _, block := range b.Blocks {
+		if block.At >= f.From && block.At < f.To {
+			block.At -= f.From
+			p.Blocks = append(p.Blocks, block)
+		}
+	}
+	for _, s := range b.Spans[b.SpanAt(f.From) : b.SpanAt(max(f.To-1, f.From))+1] {
+		s.Start -= f.From
+		d.Spans = append(d.Spans, s)
+	}
+	return d
+}

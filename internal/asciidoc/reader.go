@@ -1,0 +1,263 @@
+// Package asciidoc finds the structure of AsciiDoc, line by line, and keeps each
+// line's real file through includes. It follows Asciidoctor, ids included.
+package asciidoc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wikitool/internal/page"
+)
+
+// The limits of one document.
+const (
+	maxDepth    = 64
+	maxExpanded = 64 << 20
+	maxIncludes = 10000
+)
+
+// Files returns the text of a file, by its path from the wiki's root.
+type Files func(path string) (string, error)
+
+// line is one line of a file.
+type line struct {
+	// text has no trailing space or line end; raw has both.
+	text, raw string
+	file      *File
+	offset    int
+	number    int
+	// at is its offset in the document's text.
+	at int
+}
+
+type conditional struct {
+	active bool
+	opened line
+}
+
+// reader is the preprocessor: it follows includes and conditionals, and hands the rest to the scanner.
+type reader struct {
+	*scanner
+	files        Files
+	text         strings.Builder
+	spans        []page.Span
+	stack        []string
+	conditionals []conditional
+	includes     int
+	spent        int
+}
+
+func (r *reader) skipping() bool {
+	return len(r.conditionals) > 0 && !r.conditionals[len(r.conditionals)-1].active
+}
+
+// read takes in the lines of a file that keep accepts. Only AsciiDoc has directives.
+func (r *reader) read(f *File, text string, keep func(number int, text string) bool, directives bool) {
+	offset, number := 0, 0
+	for raw := range strings.Lines(text) {
+		number++
+		l := line{text: strings.TrimRight(raw, " \t\r\n"), raw: raw, file: f, offset: offset, number: number, at: r.text.Len()}
+		if offset += len(raw); keep != nil && !keep(number, l.text) {
+			continue
+		}
+		switch {
+		case !directives || r.inComment():
+		case r.conditional(&l):
+			r.emit(l, true)
+			continue
+		case r.skipping():
+			r.emit(l, l.text == "")
+			r.inactive(l)
+			continue
+		case strings.HasPrefix(l.text, "include::") && r.include(l):
+			continue
+		}
+		r.emit(l, r.scan(l))
+	}
+}
+
+// emit adds a line to the document's text.
+func (r *reader) emit(l line, inert bool) {
+	if s := r.text.String(); s != "" && s[len(s)-1] != '\n' {
+		r.text.WriteByte('\n') // an included file ended without one
+	}
+	n := len(r.spans) - 1
+	if n < 0 || r.spans[n].Path != l.file.Path || r.spans[n].Offset+r.text.Len()-r.spans[n].Start != l.offset {
+		r.spans, n = append(r.spans, page.Span{Start: r.text.Len(), Path: l.file.Path, Offset: l.offset, Line: l.number, Inert: true}), n+1
+	}
+	r.spans[n].Inert = r.spans[n].Inert && inert
+	r.text.WriteString(l.raw)
+}
+
+// directive splits "name::target[attributes]".
+func directive(text string) (name, target, attrs string, ok bool) {
+	name, rest, found := strings.Cut(text, "::")
+	target, attrs, open := strings.Cut(rest, "[")
+	attrs, closed := strings.CutSuffix(attrs, "]")
+	return name, target, attrs, found && open && closed && !strings.HasPrefix(target, " ")
+}
+
+// conditional handles ifdef, ifndef, ifeval and endif. It reports false for any
+// other line, and for a one-line form that holds, whose content it leaves in l.
+func (r *reader) conditional(l *line) bool {
+	if !strings.HasPrefix(l.text, "if") && !strings.HasPrefix(l.text, "endif::") {
+		return false
+	}
+	name, target, content, ok := directive(l.text)
+	if !ok || !slices.Contains([]string{"ifdef", "ifndef", "ifeval", "endif"}, name) {
+		return false
+	}
+	if name == "endif" {
+		if len(r.conditionals) == 0 {
+			r.problem(*l, "unclosed-block", "endif", "this endif has no ifdef, ifndef or ifeval; remove it")
+		} else {
+			r.conditionals = r.conditionals[:len(r.conditionals)-1]
+		}
+		return true
+	}
+	var holds bool
+	if name == "ifeval" {
+		holds = r.evaluate(content)
+	} else {
+		holds = r.defined(strings.ToLower(target)) == (name == "ifdef")
+	}
+	if holds = holds && !r.skipping(); name == "ifeval" || content == "" {
+		r.conditionals = append(r.conditionals, conditional{holds, *l})
+		return true
+	}
+	if l.text = strings.TrimRight(content, " "); !holds {
+		r.inactive(*l)
+	}
+	return !holds
+}
+
+// defined reads "a,b" as any, and "a+b" as all.
+func (r *reader) defined(names string) bool {
+	isSet := func(name string) bool { _, ok := r.attrs[name]; return ok }
+	if strings.Contains(names, ",") {
+		return slices.ContainsFunc(strings.Split(names, ","), isSet)
+	}
+	return !slices.ContainsFunc(strings.Split(names, "+"), func(name string) bool { return !isSet(name) })
+}
+
+func (r *reader) evaluate(expr string) bool {
+	for _, op := range [...]string{"==", "!=", "<=", ">=", "<", ">"} {
+		left, right, ok := strings.Cut(expr, op)
+		if !ok {
+			continue
+		}
+		left, right = r.expand(strings.TrimSpace(left), true), r.expand(strings.TrimSpace(right), true)
+		order := strings.Compare(strings.Trim(left, `"'`), strings.Trim(right, `"'`))
+		a, errA := strconv.ParseFloat(left, 64)
+		b, errB := strconv.ParseFloat(right, 64)
+		if errA == nil && errB == nil {
+			order = cmp.Compare(a, b)
+		} else if errA == nil || errB == nil {
+			return op == "!=" // a number is never a string
+		}
+		return op == "!=" && order != 0 || op != "!=" && (order == 0 && strings.Contains(op, "=") || order < 0 && op[0] == '<' || order > 0 && op[0] == '>')
+	}
+	return false
+}
+
+// inactive records the references of a line that a conditional hides, so that a move can keep them right.
+func (r *reader) inactive(l line) {
+	if name, target, _, ok := directive(l.text); ok && name == "include" {
+		r.includeRef(l, target, page.Dormant)
+	} else if !strings.HasPrefix(l.text, "//") {
+		r.references(l, page.Dormant)
+	}
+}
+
+// includeRef records an include, and returns its target, or "" if only a site's build could resolve it.
+func (r *reader) includeRef(l line, written string, flags page.RefFlags) string {
+	target := r.expand(written, false)
+	if target == "" || strings.ContainsAny(target, "{$") || page.IsExternal(target) {
+		return ""
+	}
+	if rest, ok := strings.CutPrefix(target, rootMark); ok {
+		target = relativeTo(l.file.Path, path.Clean(strings.TrimPrefix(rest, "/")))
+	}
+	r.addRef(l, page.Ref{Kind: page.Include, Flags: flags, Target: target}, 0, len("include::"), len("include::")+len(written))
+	return target
+}
+
+// rootMark stands for the wiki's root in the attribute docdir, which is an absolute path.
+const rootMark = "/\x00"
+
+func relativeTo(from, file string) string {
+	return strings.Repeat("../", strings.Count(from, "/")) + file
+}
+
+// include follows a directive, and reports whether it put the file in the line's place.
+func (r *reader) include(l line) bool {
+	_, written, list, ok := directive(l.text)
+	if !ok || written == "" {
+		return false
+	}
+	attrs := parseAttributes(r.expand(list, false))
+	optional := strings.Contains(attrs["opts"]+attrs["options"], "optional")
+	fail := func(format string, args ...any) bool {
+		r.problem(l, "broken-include", path.Base(written), fmt.Sprintf(format, args...))
+		return false
+	}
+	target := r.includeRef(l, written, 0)
+	if target == "" || r.files == nil {
+		return false
+	}
+	file := path.Join(path.Dir(l.file.Path), target)
+	keep, unknownTags := selection(attrs)
+	switch {
+	case path.IsAbs(target) || strings.HasPrefix(file, "../"):
+		return fail("%s is outside the wiki's root, and is not read; move it inside", target)
+	case slices.Contains(r.stack, file) && keep == nil:
+		return fail("%s includes itself through this line; remove one include of the circle", file)
+	case len(r.stack) > maxDepth:
+		return fail("includes nest deeper than the limit of %d", maxDepth)
+	case r.exhausted():
+		return false
+	}
+	text, err := r.files(file)
+	if errors.Is(err, ErrMissing) && optional {
+		return true
+	} else if err != nil {
+		return fail("%s cannot be included: %v; correct the path, or add opts=optional", target, err)
+	}
+	if r.includes, r.spent = r.includes+1, r.spent+len(text); r.exhausted() {
+		return fail("the includes pass the limit of 64 MiB, or of %d files, and the rest are not read", maxIncludes)
+	}
+	f, start := r.file(file), r.text.Len()
+	former, had := r.attrs["leveloffset"]
+	offset, shifts := attrs["leveloffset"]
+	if shifts {
+		r.set("leveloffset", offset)
+		r.scan(line{file: f})
+	}
+	r.stack = append(r.stack, file)
+	r.read(f, text, keep, page.SyntaxOf(file) == page.AsciiDoc || path.Ext(file) == ".txt")
+	r.stack = r.stack[:len(r.stack)-1]
+	if shifts {
+		if r.scan(line{file: f}); had {
+			r.attrs["leveloffset"] = former
+		} else {
+			delete(r.attrs, "leveloffset")
+		}
+	}
+	if keep == nil && !f.Whole && !r.verbatim() {
+		f.Whole, f.From, f.To = true, start, r.text.Len()
+	}
+	for _, tag := range unknownTags() {
+		fail("%s has no tag %q; mark a region with tag::%[2]s[] and end::%[2]s[]", file, tag)
+	}
+	return true
+}
+
+func (r *reader) exhausted() bool { return r.includes > maxIncludes || r.spent > maxExpanded }
+
+// ErrMissing is what Files returns for a file that the wiki does not have.
+var ErrMissing = errors.New("there is no such file")

@@ -1,0 +1,86 @@
+package asciidoc
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"wikitool/internal/page"
+)
+
+// inline matches, in this order: what hides its content, anchors, and references.
+var inline = sync.OnceValue(func() *regexp.Regexp {
+	const id = `([\pL_:][\pL\pN_:.-]*)`
+	return regexp.MustCompile("`[^`]+`" + `|\+\+\+.*?\+\+\+|\B\+[^\s+](?:[^+]*[^\s+])?\+\B|pass:[a-z,]*\[[^\]]*\]|\\(?:<<|\[\[|\w+:)` +
+		`|\[\[\[?` + id + `(?:,[^\]]*)?\]\]|\banchor:` + id + `\[|\[#([\pL_][\pL\pN_:-]*)[^\]]*\][#*_]` +
+		`|<<([\pL\pN_#/.:{][^,<>]*)(?:,[^>]*)?>>|\b(xref|link|image):(:?)([^\s:\[](?:[^\[]*[^\s\[])?)\[`)
+})
+
+// references records the anchors and the references in a line of text.
+func (s *scanner) references(l line, flags page.RefFlags) {
+	if !strings.Contains(l.text, "[") && !strings.Contains(l.text, "<<") {
+		return
+	}
+	for _, m := range inline().FindAllStringSubmatchIndex(l.text, -1) {
+		group := func(n int) string {
+			if m[2*n] < 0 {
+				return ""
+			}
+			return l.text[m[2*n]:m[2*n+1]]
+		}
+		if id := group(1) + group(2) + group(3); id != "" && flags&page.Dormant == 0 {
+			s.register(id)
+		}
+		macro, n := group(5), 7
+		if group(4) != "" {
+			n = 4
+		}
+		target := s.expand(group(n), false)
+		if target == "" || strings.ContainsAny(target, "{$") || macro == "link" && strings.Contains(target, " ") {
+			continue
+		}
+		ref, ok := s.reference(macro, target)
+		if macro == "image" && flags&page.Dormant == 0 {
+			s.Blocks = append(s.Blocks, page.Block{Kind: page.ImageBlock, Path: l.file.Path, Line: l.number, Lines: 1, At: l.at, Info: target})
+		}
+		if ref.Flags |= flags; ok {
+			s.addRef(l, ref, m[0], m[2*n], m[2*n+1])
+		}
+	}
+}
+
+// reference reads the target of a macro, or of <<...>> if macro is "".
+// Paths start in the folder of the including document, and an image's in its imagesdir.
+func (s *scanner) reference(macro, target string) (page.Ref, bool) {
+	dir := path.Dir(s.Path)
+	if macro == "link" || macro == "image" {
+		ref, ok := page.ParseURL(target)
+		if images := s.attrs["imagesdir"]; macro == "image" {
+			ok = ok && !page.IsExternal(images) && !path.IsAbs(images) && !strings.Contains(images, "{")
+			ref.Flags, dir = page.Embed, path.Join(dir, images)
+		}
+		ref.Dir = dir
+		return ref, ok
+	}
+	file, id, hasHash := strings.Cut(target, "#")
+	if !hasHash && page.SyntaxOf(file) == page.NoSyntax {
+		file, id = "", target
+	}
+	// A colon marks a page of another module, which only the site's build can find.
+	return page.Ref{Kind: page.Xref, Target: file, Fragment: strings.TrimSpace(id), Dir: dir}, !strings.Contains(file, ":")
+}
+
+// addRef records a reference that begins at the offset at in l.text, and whose destination is from start to end.
+func (s *scanner) addRef(l line, ref page.Ref, at, start, end int) {
+	shift := max(strings.Index(l.raw, l.text), 0) // a one-line conditional has been taken off
+	ref.Line, ref.Start, ref.End = l.number, l.offset+shift+start, l.offset+shift+end
+	if ref.Column = 1 + shift + at; at < 4096 {
+		ref.Column = 1 + utf8.RuneCountInString(l.raw[:shift+at])
+	}
+	if key := (place{l.file, ref.Start, ""}); !s.seen[key] {
+		s.seen[key] = true
+		l.file.Refs = append(l.file.Refs, ref)
+	}
+}

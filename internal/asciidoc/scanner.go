@@ -1,0 +1,363 @@
+package asciidoc
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"wikitool/internal/fields"
+	"wikitool/internal/page"
+)
+
+var patterns = sync.OnceValue(func() (p struct{ entry, anchor, attributes, heading, item, term, macro *regexp.Regexp }) {
+	const id = `[\pL_:][\pL\pN_:.-]*`
+	p.entry = regexp.MustCompile(`^:(!?[\pL\pN_][^:]*):(?:[ \t]+(.*))?$`)
+	p.anchor = regexp.MustCompile(`(?:^| )\[\[(` + id + `)(?:, *(.+))?\]\]$`)
+	p.attributes = regexp.MustCompile(`^\[(?:|[\pL\pN_.#%{,"'].*)\]$`)
+	p.heading = regexp.MustCompile(`^(={1,6}|#{1,6})[ \t]+(.+)$`)
+	p.item = regexp.MustCompile(`^[ \t]*(?:-|\*{1,5}|\.{1,5}|\d+\.|[a-zA-Z]\.|<\d+>)[ \t]+\S`)
+	p.term = regexp.MustCompile(`^[ \t]*\S.*?(?::{2,4}|;;)(?:$|[ \t])`)
+	p.macro = regexp.MustCompile(`^(?:(?:image|video|audio|toc)::\S*.*\[.*\]|'{3,}|<{3,}|\* ?\* ?\*|- ?- ?-|_ ?_ ?_)$`)
+	return p
+})
+
+// block is a delimited block that is open.
+type block struct {
+	closer   string
+	verbatim bool
+	opened   line
+	// listed is its place in the list of blocks, or -1.
+	listed int
+}
+
+// metadata is what the lines above a block or a heading say of it.
+type metadata struct {
+	present            bool
+	start              int
+	id, reftext, style string
+	language           string
+}
+
+// The stages of a document's header.
+const (
+	beforeTitle = iota
+	inHeader
+	afterHeader
+)
+
+// scanner finds sections, blocks and anchors in preprocessed lines.
+type scanner struct {
+	*Book
+	attrs  map[string]string
+	ids    map[string]bool
+	counts map[string]int
+
+	header, headerLines int
+	blocks              []block
+	meta                metadata
+	// paragraph counts the lines of the one that is open, and first is its first.
+	paragraph int
+	first     line
+	// firstMeta and headerBefore are the state before it, in case it turns out to be a heading.
+	firstMeta    metadata
+	headerBefore int
+	literal      bool
+	inList       bool
+	// wantsText is true after a term that has no description yet.
+	wantsText bool
+	continued string
+}
+
+func (s *scanner) verbatim() bool { return len(s.blocks) > 0 && s.blocks[len(s.blocks)-1].verbatim }
+func (s *scanner) inComment() bool {
+	return len(s.blocks) > 0 && s.blocks[len(s.blocks)-1].closer[0] == '/'
+}
+
+func (s *scanner) problem(l line, rule, key, message string) {
+	if p := (page.Problem{Rule: rule, Line: l.number, Column: 1, Key: key, Message: message}); !s.seen[place{l.file, l.offset, message}] {
+		s.seen[place{l.file, l.offset, message}] = true
+		l.file.Problems = append(l.file.Problems, p)
+	}
+}
+
+// scan takes one line, and reports whether a reader would see nothing of it.
+func (s *scanner) scan(l line) (inert bool) {
+	text := l.text
+	// An outer block ends at its own line, whatever is open inside it.
+	if i := slices.IndexFunc(s.blocks, func(b block) bool { return b.closer == text }); i >= 0 {
+		inert = s.inComment()
+		s.close(i, l)
+		return inert
+	}
+	switch {
+	case s.verbatim():
+		if !s.inComment() && strings.Contains(l.text, "<<<<<<<") {
+			l.file.Code = append(l.file.Code, l.offset)
+		}
+		return s.inComment() || text == ""
+	case s.continued != "":
+		s.entryValue(l, s.continued, s.attrs[s.continued]+" "+strings.TrimSpace(text))
+		return true
+	case text == "":
+		if s.paragraph, s.inList = 0, s.inList && (s.wantsText || len(s.blocks) > 0); s.header == inHeader {
+			s.header = afterHeader
+		}
+		return true
+	case strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "///"):
+		l.file.AddSilence(text[2:], l.number, true)
+		return true
+	case s.inTable():
+		s.references(l, 0)
+		return false
+	case s.paragraph == 1 && s.underlines(l):
+		return false
+	case s.open(l):
+		return s.inComment()
+	case s.paragraph == 0 && s.entry(l):
+		return true
+	case s.header == inHeader && s.headerLines < 2:
+		s.headerLines++ // the author, then the revision
+		return false
+	case text[0] == '[' && s.blockAttributes(l):
+		s.paragraph = 0
+		return false
+	case s.paragraph == 0:
+		return s.blockStart(l)
+	}
+	if s.paragraph++; !s.literal {
+		s.references(l, 0)
+	}
+	s.wantsText = s.inList && strings.HasSuffix(text, "::")
+	return false
+}
+
+func (s *scanner) inTable() bool {
+	return len(s.blocks) > 0 && strings.ContainsAny(s.blocks[len(s.blocks)-1].closer[:1], "|,:!")
+}
+
+// closerOf returns the line that closes the block which text opens, or "".
+func closerOf(text string) string {
+	switch {
+	case text == "--":
+		return text
+	case strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "````"):
+		return "```"
+	case len(text) < 4:
+	case strings.ContainsAny(text[:1], "-.=*_+/") && strings.Trim(text, text[:1]) == "",
+		strings.ContainsAny(text[:1], "|,:!") && strings.Trim(text[1:], "=") == "":
+		return text
+	}
+	return ""
+}
+
+func (s *scanner) open(l line) bool {
+	closer := closerOf(l.text)
+	if closer == "" {
+		return false
+	}
+	b := block{closer: closer, opened: l, listed: -1}
+	isCode := closer != "--" && strings.ContainsAny(closer[:1], "-.`") || closer == "--" && isCodeStyle(s.meta.style)
+	b.verbatim = isCode || strings.ContainsAny(closer[:1], "+/") || closer == "--" && (s.meta.style == "comment" || s.meta.style == "pass")
+	if s.blocks = append(s.blocks, b); isCode || s.inTable() {
+		kind := page.CodeBlock
+		if !isCode {
+			kind = page.TableBlock
+		}
+		s.blocks[len(s.blocks)-1].listed = len(s.Blocks)
+		s.Blocks = append(s.Blocks, page.Block{Kind: kind, Path: l.file.Path, Line: l.number, Lines: 1, At: l.at, Info: cmp.Or(strings.TrimSpace(l.text[len(closer):]), s.meta.language)})
+	}
+	if s.paragraph = 0; closer[0] != '/' {
+		s.content()
+	}
+	return true
+}
+
+func isCodeStyle(style string) bool {
+	return style == "source" || style == "listing" || style == "literal"
+}
+
+// close ends block i at l, or with a zero line, at the end of the document.
+func (s *scanner) close(i int, l line) {
+	for n, b := range s.blocks[i:] {
+		if n > 0 || l.file == nil {
+			s.problem(b.opened, "unclosed-block", b.closer, "this block is never closed; end it with a line of exactly "+b.closer)
+		} else if b.listed >= 0 && l.file == b.opened.file {
+			s.Blocks[b.listed].Lines = l.number - b.opened.number + 1
+		}
+	}
+	s.blocks, s.paragraph = s.blocks[:i], 0
+}
+
+// content notes that a block begins, which takes the metadata above it.
+func (s *scanner) content() {
+	s.register(s.meta.id, s.meta.reftext)
+	s.meta, s.header, s.wantsText = metadata{}, afterHeader, false
+}
+
+func (s *scanner) register(names ...string) {
+	for _, name := range names {
+		if name != "" && !s.ids[name] {
+			s.ids[name], s.IDs = true, append(s.IDs, name)
+		}
+	}
+}
+
+func (s *scanner) entry(l line) bool {
+	if l.text[0] != ':' {
+		return false
+	}
+	m := patterns().entry.FindStringSubmatch(l.text)
+	if m == nil {
+		return false
+	}
+	if name := strings.ToLower(m[1]); strings.Contains(name, "!") {
+		delete(s.attrs, strings.Trim(name, "!"))
+	} else {
+		s.entryValue(l, name, m[2])
+	}
+	return true
+}
+
+func (s *scanner) entryValue(l line, name, value string) {
+	value, goesOn := strings.CutSuffix(value, ` \`)
+	s.set(name, s.expand(value, false))
+	if s.continued = ""; goesOn {
+		s.continued = name
+	}
+	if s.header == afterHeader || l.file != s.Files[s.Path] {
+		return
+	}
+	field := fields.Value{Kind: fields.String, Key: name, Text: s.attrs[name], Line: l.number}
+	if _, err := strconv.ParseFloat(field.Text, 64); err == nil {
+		field.Kind = fields.Number
+	}
+	s.Fields.Kind = fields.Map
+	s.Fields.Items = append(slices.DeleteFunc(s.Fields.Items, func(v fields.Value) bool { return v.Key == name }), field)
+}
+
+func (s *scanner) set(name, value string) {
+	if name == "leveloffset" && strings.ContainsAny(value, "+-") {
+		by, _ := strconv.Atoi(value)
+		value = strconv.Itoa(s.levelOffset() + by)
+	}
+	s.attrs[name] = value
+}
+
+func (s *scanner) levelOffset() int {
+	n, _ := strconv.Atoi(s.attrs["leveloffset"])
+	return n
+}
+
+func (s *scanner) noteMetadata(l line) {
+	if !s.meta.present {
+		s.meta.present, s.meta.start = true, l.at
+	}
+}
+
+func (s *scanner) blockAttributes(l line) bool {
+	if m := patterns().anchor.FindStringSubmatch(l.text); m != nil && m[0] == l.text {
+		s.noteMetadata(l)
+		s.meta.id, s.meta.reftext = m[1], m[2]
+		return true
+	}
+	if !patterns().attributes.MatchString(l.text) {
+		return false
+	}
+	s.noteMetadata(l)
+	list := s.expand(l.text[1:len(l.text)-1], false)
+	attrs := parseAttributes(list)
+	shorthand := attrs[""]
+	upTo := func(text string) string { return text[:strings.IndexAny(text+"#", "#.%")] }
+	_, id, _ := strings.Cut(shorthand, "#")
+	s.meta.id, s.meta.style = cmp.Or(attrs["id"], upTo(id), s.meta.id), cmp.Or(upTo(shorthand), s.meta.style)
+	s.meta.reftext = cmp.Or(attrs["reftext"], s.meta.reftext)
+	if items := strings.Split(list, ","); len(items) > 1 && !strings.Contains(items[1], "=") {
+		s.meta.language = strings.TrimSpace(items[1])
+	} else if !isCodeStyle(s.meta.style) {
+		s.meta.language = s.meta.style // a diagram
+	}
+	return true
+}
+
+// blockStart takes a line with which a heading, a paragraph or a list can begin.
+func (s *scanner) blockStart(l line) (inert bool) {
+	p, text := patterns(), l.text
+	if len(text) > 1 && text[0] == '.' && !strings.ContainsAny(text[1:2], " \t.") {
+		s.noteMetadata(l)
+		s.meta.reftext = cmp.Or(s.meta.reftext, text[1:])
+		return false
+	}
+	if m := p.heading.FindStringSubmatch(text); m != nil && s.mayBeHeading(s.meta) {
+		s.heading(l, l, len(m[1])-1, strings.TrimRight(strings.TrimSuffix(m[2], " "+m[1]), " \t"))
+		return false
+	}
+	s.first, s.firstMeta, s.headerBefore = l, s.meta, s.header
+	isItem := p.item.MatchString(text) || strings.ContainsAny(text, ":;") && p.term.MatchString(text)
+	s.literal = isCodeStyle(s.meta.style) || s.meta.style == "comment" || !isItem && (text[0] == ' ' || text[0] == '\t')
+	if s.content(); !s.literal {
+		s.references(l, 0)
+	}
+	if p.macro.MatchString(text) {
+		return text[0] == '<'
+	}
+	s.paragraph, s.inList, s.wantsText = 1, s.inList || isItem, isItem && strings.HasSuffix(text, "::")
+	if text == "+" {
+		s.paragraph = 0
+	}
+	return false
+}
+
+func (m metadata) discrete() bool { return m.style == "discrete" || m.style == "float" }
+
+func (s *scanner) mayBeHeading(m metadata) bool {
+	return m.discrete() || len(s.blocks) == 0 && !s.inList
+}
+
+// underlines takes l as the second line of a heading, if it is one.
+func (s *scanner) underlines(l line) bool {
+	title := s.first.text
+	level := strings.IndexByte("=-~^+", l.text[0])
+	if level < 0 || strings.Trim(l.text, l.text[:1]) != "" || !s.mayBeHeading(s.firstMeta) || title[0] == '.' || page.Hyphenate(title) == "" {
+		return false
+	}
+	if difference := utf8.RuneCountInString(title) - len(l.text); difference < -1 || difference > 1 {
+		return false
+	}
+	s.meta, s.paragraph, s.header = s.firstMeta, 0, s.headerBefore
+	s.heading(s.first, l, level, title)
+	return true
+}
+
+func (s *scanner) heading(first, last line, level int, title string) {
+	meta := s.meta
+	if m := patterns().anchor.FindStringSubmatch(title); m != nil && m[0] != title && meta.id == "" {
+		title, meta.id, meta.reftext = title[:len(title)-len(m[0])], m[1], m[2]
+	}
+	level = max(level+s.levelOffset(), 0)
+	isTitle := s.header == beforeTitle && level == 0 && !meta.discrete()
+	if first == last {
+		s.references(first, page.InHeading)
+	}
+	shown, forID := s.convert(title)
+	if _, wanted := s.attrs["sectids"]; meta.id == "" && wanted && !isTitle {
+		meta.id = s.generateID(forID)
+	}
+	s.meta = meta
+	if s.content(); isTitle {
+		s.header, s.attrs["doctitle"] = inHeader, shown
+	}
+	if s.Titles = append(s.Titles, shown, title); meta.discrete() {
+		return
+	}
+	start := first.at
+	if meta.present {
+		start = meta.start
+	}
+	s.Sections = append(s.Sections, page.Section{
+		Level: level, Title: shown, Anchor: meta.id, Line: first.number, Start: start, Body: last.at + len(last.raw),
+	})
+}

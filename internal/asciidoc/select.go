@@ -1,0 +1,108 @@
+package asciidoc
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// parseAttributes reads the named attributes of a list, and the first positional one as "".
+func parseAttributes(list string) map[string]string {
+	attrs := map[string]string{}
+	quoted := false
+	for i, item := range strings.FieldsFunc(list, func(r rune) bool {
+		quoted = quoted != (r == '"')
+		return r == ',' && !quoted
+	}) {
+		if name, value, ok := strings.Cut(item, "="); ok {
+			attrs[strings.TrimSpace(name)] = strings.Trim(value, ` "'`)
+		} else if i == 0 && !strings.HasPrefix(list, ",") {
+			attrs[""] = strings.TrimSpace(item)
+		}
+	}
+	return attrs
+}
+
+func splitList(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return r == ';' || r == ',' })
+}
+
+// selection returns the test for the lines that an include takes, or nil for all.
+// The other function returns, afterwards, the tags that were asked for and never seen.
+func selection(attrs map[string]string) (keep func(number int, text string) bool, unknown func() []string) {
+	none := func() []string { return nil }
+	if ranges := splitList(attrs["lines"]); len(ranges) > 0 {
+		return func(number int, _ string) bool {
+			return slices.ContainsFunc(ranges, func(span string) bool {
+				first, last, isRange := strings.Cut(strings.TrimSpace(span), "..")
+				from, _ := strconv.Atoi(first)
+				to, err := strconv.Atoi(last)
+				if err != nil || to < 0 {
+					to = math.MaxInt
+				}
+				return number == from || isRange && number > from && number <= to
+			})
+		}, none
+	}
+	if names := splitList(cmp.Or(attrs["tag"], attrs["tags"])); len(names) > 0 {
+		return tagSelection(names)
+	}
+	return nil, none
+}
+
+func tagSelection(names []string) (func(int, string) bool, func() []string) {
+	wanted, unseen := map[string]bool{}, map[string]bool{}
+	for _, name := range names {
+		name, negated := strings.CutPrefix(strings.TrimSpace(name), "!")
+		if wanted[name] = !negated; !negated && !strings.Contains(name, "*") {
+			unseen[name] = true
+		}
+	}
+	// "**" stands for all lines, and "*" for all tagged regions.
+	wildcard, hasWildcard := wanted["*"]
+	outside, explicit := wanted["**"]
+	switch {
+	case explicit:
+	case hasWildcard:
+		outside = !wildcard && strings.HasSuffix(names[0], "*")
+	default:
+		outside = len(unseen) == 0
+	}
+	type region struct {
+		name  string
+		taken bool
+	}
+	open := []region{{taken: outside}}
+	return func(_ int, text string) bool {
+		current := open[len(open)-1]
+		name, isEnd, ok := tagMark(text)
+		if !ok {
+			return current.taken
+		}
+		taken, named := wanted[name]
+		switch delete(unseen, name); {
+		case isEnd && name == current.name:
+			open = open[:len(open)-1]
+		case isEnd:
+		case named:
+			open = append(open, region{name, taken})
+		case hasWildcard:
+			open = append(open, region{name, wildcard && (len(open) == 1 || current.taken)})
+		}
+		return false
+	}, func() []string { return slices.Sorted(maps.Keys(unseen)) }
+}
+
+// tagMark finds tag::name[] or end::name[] in a line.
+func tagMark(text string) (name string, isEnd, ok bool) {
+	for _, word := range strings.Fields(text) {
+		rest, closed := strings.CutSuffix(strings.TrimLeft(word, "/#;<!-*%"), "[]")
+		if kind, name, found := strings.Cut(rest, "::"); closed && found && name != "" && (kind == "tag" || kind == "end") {
+			return name, kind == "end", true
+		}
+	}
+	return "", false, false
+}

@@ -1,0 +1,137 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+
+	"wikitool/internal/asciidoc"
+	"wikitool/internal/cache"
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+	"wikitool/internal/parallel"
+	"wikitool/internal/textfile"
+)
+
+// shelved is an AsciiDoc page as a part of the book that includes it. Its
+// anchors and levels depend on other files, so it is worked out for each
+// snapshot, on first use, and never cached.
+type shelved struct {
+	book *asciidoc.Book
+	page *page.Page
+}
+
+// Page returns the facts of page i.
+func (s *Snapshot) Page(i int) *page.Page {
+	if on := s.shelved(i); on != nil {
+		return on.page
+	}
+	return s.alone(i)
+}
+
+// Pages returns the facts of every page.
+func (s *Snapshot) Pages(ctx context.Context) ([]*page.Page, error) {
+	pages := make([]*page.Page, len(s.docs))
+	return pages, parallel.For(ctx, len(pages), func(_, i int) { pages[i] = s.Page(i) })
+}
+
+func (s *Snapshot) shelved(i int) *shelved {
+	if page.SyntaxOf(s.docs[i].Path) != page.AsciiDoc {
+		return nil
+	}
+	s.shelving.Do(s.shelve)
+	return s.shelf[i]
+}
+
+// Document returns page i as it is read, with its includes.
+func (r *Reader) Document(i int) *page.Document {
+	if on := r.snapshot.shelved(i); on != nil {
+		return on.book.View(on.page)
+	}
+	return page.Alone(r.Read(i))
+}
+
+// Entry returns the number of the document that page i is a part of, which may be i itself.
+func (s *Snapshot) Entry(i int) int {
+	if on := s.shelved(i); on != nil {
+		i, _ = s.Find(on.book.Path)
+	}
+	return i
+}
+
+// includable returns the reader for includes. It reaches only the snapshot's own files.
+func (s *Snapshot) includable(src source) asciidoc.Files {
+	texts := map[string]string{}
+	return func(file string) (string, error) {
+		if target, ok := s.Symlinks[file]; ok {
+			file = target
+		}
+		if text, ok := texts[file]; ok {
+			return text, nil
+		}
+		if !s.HasFile(file) {
+			return "", asciidoc.ErrMissing
+		}
+		d := &doc{Entry: cache.Entry{Path: file}}
+		if i, ok := s.Find(file); ok {
+			d = &s.docs[i]
+		}
+		data, err := src.read(d)
+		if errors.Is(err, git.ErrTooLarge) {
+			return "", errTooLarge
+		} else if err != nil {
+			return "", errors.New("it is not a readable file")
+		}
+		decoded, err := textfile.Decode(data)
+		if err == nil {
+			texts[file] = decoded.Text
+		}
+		return decoded.Text, err
+	}
+}
+
+func (s *Snapshot) shelve() {
+	src := s.open(context.Background())
+	defer src.close()
+	files := s.includable(src)
+	var pages []int
+	included := map[string]int{}
+	for i := range s.docs {
+		if page.SyntaxOf(s.docs[i].Path) != page.AsciiDoc {
+			continue
+		}
+		pages = append(pages, i)
+		for _, ref := range s.alone(i).Refs {
+			if ref.Kind == page.Include {
+				included[path.Join(path.Dir(s.docs[i].Path), ref.Target)] = 1
+			}
+		}
+	}
+	// Entry documents go first. What they leave out, or take only in part, stands as a book of its own.
+	slices.SortStableFunc(pages, func(a, b int) int { return included[s.docs[a].Path] - included[s.docs[b].Path] })
+	s.shelf = map[int]*shelved{}
+	var books []*asciidoc.Book
+	for _, i := range pages {
+		text, err := files(s.docs[i].Path)
+		if s.shelf[i] != nil || err != nil || len(text) != s.alone(i).Size {
+			continue
+		}
+		book := asciidoc.Compose(s.docs[i].Path, text, files)
+		books = append(books, book)
+		for name, f := range book.Files {
+			// A file that was taken for an entry, because an attribute hid its include, gives way too.
+			if n, ok := s.Find(name); ok && f.Whole && page.SyntaxOf(name) == page.AsciiDoc && (s.shelf[n] == nil || s.shelf[n].book.Path == name) {
+				s.shelf[n] = &shelved{book, book.Refine(s.alone(n))}
+			}
+		}
+	}
+	// A cross-reference is good if any book that has it has its target.
+	for _, book := range books {
+		for name := range book.Files {
+			if n, ok := s.Find(name); ok && s.shelf[n] != nil && s.shelf[n].book != book {
+				s.shelf[n].page.IDs = slices.Concat(s.shelf[n].page.IDs, book.IDs, book.Titles)
+			}
+		}
+	}
+}

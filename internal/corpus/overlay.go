@@ -1,0 +1,68 @@
+package corpus
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/git"
+)
+
+// Overlay is a change that has not been made.
+type Overlay struct {
+	// Moves maps old paths to new ones.
+	Moves map[string]string
+	// Writes holds new content, by the path after the moves.
+	Writes map[string][]byte
+}
+
+// With returns the snapshot of pages that s would be after a change. It writes nothing.
+func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, error) {
+	next := &Snapshot{
+		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, AsOf: s.AsOf, Historic: true,
+		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, root: s.root,
+	}
+	origins := map[string]string{}
+	for i, file := range next.Files {
+		if to, ok := o.Moves[file]; ok {
+			next.Files[i], origins[to] = to, file
+		}
+	}
+	slices.Sort(next.Files)
+	next.open = func(ctx context.Context) source { return overlaySource{s.open(ctx), origins, o.Writes} }
+	var files []wanted
+	for _, file := range next.Files {
+		f := wanted{Entry: cache.Entry{Path: file}}
+		i, known := s.Find(file)
+		if data, written := o.Writes[file]; written {
+			f.Blob = string(git.HashObject("blob", data, s.Repo != nil && s.Repo.SHA256))
+		} else if known {
+			f.Blob = s.docs[i].Blob
+		}
+		if known || origins[file] != "" && s.Config.IsPage(file) {
+			files = append(files, f)
+		}
+	}
+	src := next.open(ctx)
+	defer src.close()
+	var err error
+	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src)
+	return next, err
+}
+
+type overlaySource struct {
+	source
+	origins map[string]string
+	writes  map[string][]byte
+}
+
+func (o overlaySource) read(d *doc) ([]byte, error) {
+	if data, ok := o.writes[d.Path]; ok {
+		return data, nil
+	}
+	if from, ok := o.origins[d.Path]; ok {
+		d = &doc{Entry: cache.Entry{Path: from}}
+	}
+	return o.source.read(d)
+}

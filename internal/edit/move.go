@@ -1,0 +1,269 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/glob"
+	"wikitool/internal/links"
+	"wikitool/internal/locate"
+	"wikitool/internal/page"
+	"wikitool/internal/textdiff"
+	"wikitool/internal/textfile"
+)
+
+// Moved says what a move did.
+type Moved struct {
+	Moves []Rename `json:"moves"`
+	// Links counts the references that were rewritten.
+	Links int `json:"links"`
+	*Result
+}
+
+// Rename is one file's old and new path.
+type Rename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// mover works out a move. Files are keyed by their paths before it.
+type mover struct {
+	*editor
+	res    *Moved
+	moves  map[string]string
+	before *links.Graph
+	docs   map[string]*document
+	edits  map[string][]page.Edit
+	// lands reports, for a heading that is renamed, the fragment that a reference needs afterwards.
+	lands func(ref page.Ref, was links.Edge, after *links.Graph, has string) (needs string, holds bool)
+}
+
+// Move moves a page, a folder or an attachment, or renames a heading, and keeps every reference pointing where it did.
+func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
+	e, err := open(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer e.unlock()
+	m := &mover{editor: e, res: &Moved{Moves: []Rename{}, Result: newResult()}, moves: map[string]string{}, docs: map[string]*document{}, edits: map[string][]page.Edit{}}
+	if m.before, err = links.Build(ctx, e.snapshot); err != nil {
+		return nil, err
+	}
+	if err := m.plan(ctx, from, to); err != nil {
+		return nil, err
+	}
+	// First see what the bare move does to each reference, then mend those, then check the whole.
+	after, err := m.graphAfter(ctx)
+	if err == nil {
+		err = m.eachAstray(after, m.mend)
+	}
+	if err == nil {
+		after, err = m.graphAfter(ctx)
+	}
+	if err == nil {
+		err = m.eachAstray(after, m.refuse)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if m.res.Broken, err = e.broken(ctx, after.Snapshot); err != nil {
+		return nil, err
+	}
+	return m.res, m.commit()
+}
+
+func (m *mover) moved(file string) string { return cmp.Or(m.moves[file], file) }
+
+func (m *mover) plan(ctx context.Context, from, to string) error {
+	s, source := m.snapshot, path.Clean(from)
+	if source == "." || !slices.ContainsFunc(s.Files, func(file string) bool { return glob.Under(file, source) }) {
+		number, section, err := locate.Page(ctx, s, from)
+		if err != nil {
+			return err
+		}
+		if section != "" {
+			return m.planHeading(ctx, number, section, strings.TrimSuffix(from, section), to)
+		}
+		source = s.Path(number)
+	}
+	target := path.Clean(to)
+	if info, err := os.Lstat(m.abs(target)); strings.HasSuffix(to, "/") || err == nil && info.IsDir() && !strings.EqualFold(source, target) {
+		target = path.Join(target, path.Base(source))
+	} else if s.HasFile(source) && page.SyntaxOf(source) != page.NoSyntax && page.SyntaxOf(target) == page.NoSyntax {
+		target += path.Ext(source)
+	}
+	if glob.Under(target, source) || s.HasFile(source) && page.SyntaxOf(source) != page.SyntaxOf(target) {
+		return fault.Usage("usage", "%s cannot become %s", source, target).Then("Choose another place, and keep the kind of file.")
+	}
+	var sources, targets []string
+	for _, file := range s.Files {
+		if glob.Under(file, source) {
+			m.moves[file] = target + file[len(source):]
+			sources, targets = append(sources, file), append(targets, m.moves[file])
+			m.res.Moves = append(m.res.Moves, Rename{file, m.moves[file]})
+		}
+	}
+	for _, file := range sources {
+		info, err := os.Lstat(m.abs(file))
+		switch {
+		case err != nil:
+			return err
+		case glob.Match(m.cfg.Publish.Immutable, file) || glob.Match(m.cfg.Publish.AppendOnly, file):
+			return fault.Failed("protected", "%s is protected, and cannot be moved", file).Then("Leave it where it is, or change the policy first.")
+		case !info.Mode().IsRegular() || slices.Contains(slices.Collect(maps.Values(s.Symlinks)), file):
+			return fault.Failed("symlink", "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and mend the links that lint then reports.")
+		}
+	}
+	return m.checkNewPaths(ctx, targets, sources)
+}
+
+// open returns a file that is about to be edited, or nil if it must be left alone.
+func (m *mover) open(file string) (*document, error) {
+	if d, ok := m.docs[file]; ok {
+		return d, nil
+	}
+	if glob.Match(m.cfg.Publish.Immutable, file) {
+		m.docs[file], m.res.Skipped = nil, append(m.res.Skipped, Skip{file, file + " is immutable, so its links were left as they are"})
+		return nil, nil
+	}
+	d, err := m.load(file)
+	if i, ok := m.snapshot.Find(file); err == nil && ok && !m.snapshot.Holds(i, d.data) {
+		err = stale(file)
+	}
+	m.docs[file] = d
+	return d, err
+}
+
+func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
+	overlay := corpus.Overlay{Moves: m.moves, Writes: map[string][]byte{}}
+	for file, edits := range m.edits {
+		var err error
+		if overlay.Writes[m.moved(file)], err = m.encode(m.docs[file], apply(m.docs[file].Text, edits)); err != nil {
+			return nil, err
+		}
+	}
+	after, err := m.loader.With(ctx, m.snapshot, overlay)
+	if err != nil {
+		return nil, err
+	}
+	return links.Build(ctx, after)
+}
+
+// astray is a reference that no longer leads where it did.
+type astray struct {
+	file string
+	// ref and was are from before the move, and now is the same reference afterwards, if it could be paired.
+	ref, now page.Ref
+	was      links.Edge
+	// target is where it must lead, or "" if only its fragment is wrong.
+	target, fragment string
+	after            *links.Graph
+}
+
+// folderAfter returns where a folder is after the move: elsewhere only if all that it held has gone.
+func (m *mover) folderAfter(dir string, after *links.Graph) string {
+	if slices.ContainsFunc(after.Snapshot.Files, func(file string) bool { return glob.Under(file, dir) }) {
+		return dir
+	}
+	for _, r := range m.res.Moves {
+		if rest, ok := strings.CutPrefix(r.From, dir+"/"); ok {
+			return path.Clean(strings.TrimSuffix(r.To, rest) + "x/..")
+		}
+	}
+	return dir
+}
+
+func (m *mover) eachAstray(after *links.Graph, handle func(astray) error) error {
+	for i, p := range m.before.Pages {
+		n, stillPage := after.Snapshot.Find(m.moved(p.Path))
+		if d, seen := m.docs[p.Path]; !stillPage || seen && d == nil {
+			continue
+		}
+		// A move adds no reference and removes none, but a broken include can hide some for a while.
+		now := after.Pages[n].Refs
+		for k, ref := range p.Refs {
+			a := astray{file: p.Path, ref: ref, now: ref, was: m.before.Edges[i][k], after: after}
+			if len(now) == len(p.Refs) {
+				a.now = now[k]
+			}
+			is, want := after.Follow(m.moved(p.Path), a.now), m.moved(a.was.File)
+			if a.was.Match == links.Folder {
+				want = m.folderAfter(want, after)
+			}
+			// A link that would work only by a looser rule than before would break on a forge.
+			if a.was.Found() && (is.File != want || is.Rival != "" && a.was.Rival == "" || is.Match > a.was.Match && ref.Kind != page.Wikilink) {
+				a.target = want
+			} else if a.was.Match == links.Unchecked && ref.Kind == page.Link && strings.HasPrefix(a.now.Target, "../") {
+				if old := path.Join(path.Dir(p.Path), ref.Target); path.Join(path.Dir(m.moved(p.Path)), a.now.Target) != old {
+					a.target = old
+				}
+			}
+			holds := true
+			if m.lands != nil && ref.Fragment != "" && a.was.Page != links.NoPage {
+				a.fragment, holds = m.lands(ref, a.was, after, a.now.Fragment)
+			}
+			if a.target != "" || !holds {
+				if err := handle(a); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (m *mover) mend(a astray) error {
+	d, err := m.open(a.file)
+	if err != nil || d == nil || a.ref.End == a.ref.Start {
+		return err
+	}
+	var edit page.Edit
+	switch {
+	case a.target == "":
+		edit = links.Refragment(d.Text, a.ref, a.fragment)
+	case !a.was.Found():
+		edit = a.after.Retarget(d.Text, a.ref, a.was.Match, links.Relative(m.moved(a.file), a.target))
+	default:
+		target, ok := a.after.Spell(m.moved(a.file), a.now, a.was.Match, a.target)
+		if !ok {
+			return nil // the check afterwards names it
+		}
+		edit = a.after.Retarget(d.Text, a.ref, a.was.Match, target)
+	}
+	m.edits[a.file] = append(m.edits[a.file], edit)
+	m.res.Links++
+	return nil
+}
+
+func (m *mover) refuse(a astray) error {
+	return fault.Failed("harmful-edit", "%s:%d: %s cannot be rewritten to keep its target", a.file, a.ref.Line, a.ref).
+		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
+}
+
+func (m *mover) commit() error {
+	t := transaction{Renames: m.res.Moves}
+	contents := map[string][]byte{}
+	for _, file := range slices.Sorted(maps.Keys(m.edits)) {
+		d, change := m.docs[file], FileChange{Path: m.moved(file)}
+		text := apply(d.Text, m.edits[file])
+		if m.DryRun {
+			change.Diff = textdiff.Unified(file, change.Path, textfile.LF(d.Text), textfile.LF(text))
+		}
+		var err error
+		if contents[file], err = m.encode(d, text); err != nil {
+			return err
+		}
+		t.Writes, m.res.Files = append(t.Writes, newWrite(file, d.data)), append(m.res.Files, change)
+	}
+	if m.DryRun {
+		return nil
+	}
+	return t.run(m.loader, contents)
+}
