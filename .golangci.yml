@@ -22,7 +22,7 @@ linters:
     depguard:
       rules:
         processes:
-          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/sandbox/*", "!**/internal/tools/**", "!$test"]
+          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/install/indexer.go", "!**/internal/sandbox/*", "!**/internal/tools/**", "!$test"]
           deny:
             - {pkg: os/exec, desc: git is started by internal/git alone}
         protocol:

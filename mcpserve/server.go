@@ -7,9 +7,12 @@ package mcpserve
 import (
 	"context"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"wikitool/internal/fault"
 	"wikitool/internal/httpguard"
 	"wikitool/internal/program"
 	"wikitool/wiki"
@@ -24,23 +27,38 @@ const instructions = `A read-only wiki. To answer a question, search first, then
 type Options struct {
 	// Root is the wiki's folder.
 	Root string
+	// Tools names the Extras to offer. Without them the server hands out only the wiki's own files.
+	Tools []string
 	// TraceDir, if set, gets a log of each call's tool, time and size. It must be outside the checkout.
 	TraceDir string
 }
 
+// Extras returns the names that Options.Tools may hold.
+func Extras() []string { return []string{"code", "skills", "memory"} }
+
 // Server serves one wiki. It keeps no state between calls, and is safe for concurrent use.
 type Server struct {
-	wiki  *wiki.Wiki
-	trace *trace
+	wiki   *wiki.Wiki
+	trace  *trace
+	extras []string
 }
 
 // New opens the wiki. The server must be closed.
 func New(o Options) (*Server, error) {
-	w, err := wiki.Open(o.Root, wiki.ReadOnly())
+	opts := []wiki.Option{wiki.ReadOnly()}
+	if slices.Contains(o.Tools, "memory") {
+		opts = append(opts, wiki.WithMemories())
+	}
+	w, err := wiki.Open(o.Root, opts...)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{wiki: w}
+	for _, name := range o.Tools {
+		if !slices.Contains(Extras(), name) {
+			return nil, fault.Usage("usage", "there are no tools called %q", name).Then("Choose from: %s", strings.Join(Extras(), ", "))
+		}
+	}
+	s := &Server{wiki: w, extras: o.Tools}
 	if o.TraceDir != "" {
 		if s.trace, err = openTrace(o.TraceDir, w.Root()); err != nil {
 			return nil, err
@@ -61,7 +79,10 @@ func (s *Server) protocol(c *connection) *server.MCPServer {
 		server.WithInstructions(instructions), server.WithHooks(hooks), server.WithRecovery(), server.WithResourceRecovery(),
 		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false), server.WithPromptCapabilities(false),
 	)
-	for _, t := range s.tools(c) {
+	for _, t := range append(s.tools(c), s.extraTools()...) {
+		if t.name == "search" && slices.Contains(s.extras, "memory") {
+			t.description += " in: memory for agents' memories."
+		}
 		m.AddTool(t.declaration(), s.handler(t, c))
 	}
 	s.addResources(m)
@@ -85,6 +106,9 @@ type HTTPOptions struct {
 
 // ListenHTTP serves streamable HTTP at /mcp until ctx ends, and then lets the calls in flight finish.
 func (s *Server) ListenHTTP(ctx context.Context, o HTTPOptions) error {
+	if slices.Contains(s.extras, "memory") && o.Token == "" {
+		return fault.Usage("token-required", "memories are served over HTTP only with a token, even on loopback").Then("Give one with --token-file.")
+	}
 	mux := http.NewServeMux()
 	// The guard checks the host, on loopback and off it.
 	mux.Handle("/mcp", server.NewStreamableHTTPServer(s.protocol(&connection{}),

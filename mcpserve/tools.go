@@ -2,6 +2,8 @@ package mcpserve
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"wikitool/wiki"
 )
@@ -21,6 +23,11 @@ type arguments struct {
 	Path    string     `json:"path"`
 	Name    string     `json:"name"`
 	In      string     `json:"in"`
+	Op      string     `json:"op"`
+	Kind    string     `json:"kind"`
+	Symbol  string     `json:"symbol"`
+	Since   string     `json:"since"`
+	Depth   int        `json:"depth"`
 	Where   stringList `json:"where"`
 	Full    bool       `json:"full"`
 	Outline bool       `json:"outline"`
@@ -102,4 +109,24 @@ func (s *Server) tools(c *connection) []tool {
 			func(ctx context.Context, _ *arguments) (reply, error) { return asJSON(w.Status(ctx)) },
 		},
 	}
+}
+
+// extraTools returns those that were asked for. Each has an operation, since agents pick badly among many similar tools.
+func (s *Server) extraTools() []tool {
+	return slices.DeleteFunc([]tool{
+		{
+			"code", "The repository's call graph. op: explore (start here), search, show, callers, callees or impact. symbol: Name, Type.Method or path#Name. impact also takes since, a git revision.",
+			[]string{"op", "symbol", "depth", "since", "limit", "offset"}, 1,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(s.wiki.Code(ctx, wiki.CodeRequest{Op: a.Op, Symbol: a.Symbol, Depth: a.Depth, Since: a.Since, Window: a.window(listLimit)}))
+			},
+		},
+		{
+			"skills", "Find agent skills. op: search (query: the task in plain words), show or check (name: an id; for check, ids with spaces between). A person installs them.",
+			[]string{"op", "query", "name", "kind", "limit"}, 1,
+			func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(s.wiki.Skills(ctx, wiki.SkillsRequest{Op: a.Op, Task: a.Query, IDs: strings.Fields(a.Name), Kind: a.Kind, Window: a.window(0)}))
+			},
+		},
+	}, func(t tool) bool { return !slices.Contains(s.extras, t.name) })
 }

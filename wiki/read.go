@@ -53,7 +53,9 @@ type ReadResult struct {
 	Path string `json:"path"`
 	// Anchor is that of the section that was asked for.
 	Anchor string `json:"anchor,omitempty"`
-	Mode   string `json:"mode"`
+	// Namesakes are the anchors of a few other sections that the same words name.
+	Namesakes []string `json:"namesakes,omitempty"`
+	Mode      string   `json:"mode"`
 	// Text has Unix line ends. With an outline, it is the opening paragraph.
 	Text string `json:"text"`
 	// Line is the one on which Text starts.
@@ -65,6 +67,8 @@ type ReadResult struct {
 	Outline []Heading `json:"outline"`
 	// Blocks is set in ModeBlocks.
 	Blocks []Block `json:"blocks,omitzero"`
+	// Incomplete says why some included text is missing, if any is.
+	Incomplete string `json:"incomplete,omitempty"`
 	// NextOffset is nil unless more follows.
 	NextOffset *int `json:"next_offset"`
 	Stamp
@@ -115,6 +119,9 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 		// Source material is read by its path alone, so a miss elsewhere never loads it.
 		if cfg, cfgErr := w.config(); cfgErr == nil && cfg.IsSource(path.Clean(req.Page)) {
 			return ask(ctx, w, corpus.Sources, req.At, answer)
+		}
+		if w.memories != nil && strings.HasPrefix(req.Page, corpus.MemoryFolder+"/") {
+			return ask(ctx, w, corpus.Memory, req.At, answer)
 		}
 	}
 	return res, err
@@ -188,12 +195,17 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 	if err != nil {
 		return nil, err
 	}
-	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Stamp: stampOf(s)}
+	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Incomplete: plain.Clip(doc.Gap, maxTitle), Stamp: stampOf(s)}
 	from, to := 0, len(doc.Text)
 	if section != page.NoSection {
 		at := doc.Sections[section]
 		res.Mode, res.Anchor, res.Line, from, to = ModeSection, at.Anchor, at.Line, at.Start, doc.SectionEnd(section)
 		res.Path, _ = doc.Source(at.Body - 1)
+		for _, other := range doc.Sections {
+			if other.Title == at.Title && other != at && len(res.Namesakes) < 3 && !strings.HasSuffix(req.Page, "#"+at.Anchor) {
+				res.Namesakes = append(res.Namesakes, plain.Clip(other.Anchor, maxTitle/2))
+			}
+		}
 	}
 	if req.Blocks != "" {
 		all := doc.blocks(req.Blocks, from, to)
@@ -217,16 +229,21 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 
 func (r *ReadResult) setText(text string, req ReadRequest) {
 	r.Text, r.Etag = text, page.Etag(text)
-	r.Changed = req.Etag != "" && req.Etag != r.Etag
+	// With an offset, the etag may well be that of another part.
+	r.Changed = req.Etag != "" && req.Etag != r.Etag && req.Offset == 0
 }
 
 func pastTheEnd(offset int) error {
-	return fault.Usage("usage", "offset %d is past the end, or the page has changed", offset).Then("Read again without an offset.")
+	return fault.Usage("usage", "no part starts at offset %d, so the page has probably changed", offset).Then("Read again without an offset.")
 }
 
 // fitText keeps the part of text that starts at the offset and fits, ending at a line's end if it can.
 func (r *ReadResult) fitText(text string, req ReadRequest) error {
 	if req.Offset > len(text) {
+		return pastTheEnd(req.Offset)
+	}
+	// A part ends inside a line only if that line is very long, so any other such offset is from an older text.
+	if into := req.Offset - strings.LastIndexByte(text[:req.Offset], '\n') - 1; into > 0 && into < req.MaxBytes/4 && req.Offset < len(text) {
 		return pastTheEnd(req.Offset)
 	}
 	start := len(plain.Prefix(text, req.Offset))
@@ -308,9 +325,15 @@ func (r *ReadResult) String() string {
 			b.WriteByte('\n')
 		}
 		notes = append(notes, fmt.Sprintf("%s, line %d", name, r.Line), "etag "+r.Etag)
+		if len(r.Namesakes) > 0 {
+			notes = append(notes, "the same heading is at #"+plain.Line(strings.Join(r.Namesakes, ", #")))
+		}
 		if r.Changed {
 			notes = append(notes, "changed since your etag")
 		}
+	}
+	if r.Incomplete != "" {
+		notes = append(notes, "incomplete: "+plain.Line(r.Incomplete))
 	}
 	if r.NextOffset != nil {
 		how := ""

@@ -38,7 +38,7 @@ type SearchRequest struct {
 	Filter
 	// Sort is "relevance", "path", "title", "modified" or a field. A leading "-" reverses it.
 	Sort string
-	// In is "pages", "sources" or "all". The default is "pages".
+	// In is "pages", the default, "sources", "all" for both, or "memory".
 	In string
 	// At is a git revision to search instead of the working tree.
 	At string
@@ -82,10 +82,10 @@ type Unreadable struct {
 
 func scopeOf(in string) (corpus.Scope, error) {
 	switch scope := corpus.Scope(cmp.Or(in, "pages")); scope {
-	case corpus.Pages, corpus.Sources, corpus.All:
+	case corpus.Pages, corpus.Sources, corpus.All, corpus.Memory:
 		return scope, nil
 	}
-	return "", fault.Usage("usage", "there is nothing called %q to look in", in).Then("Choose pages, sources or all.")
+	return "", fault.Usage("usage", "there is nothing called %q to look in", in).Then("Choose pages, sources, all or memory.")
 }
 
 // Search ranks the pages for a query.

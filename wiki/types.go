@@ -23,8 +23,7 @@ type TypesRequest struct{ Window }
 type TypesResult struct {
 	Types      []TypeInfo `json:"types"`
 	NextOffset *int       `json:"next_offset"`
-	// Fields are the most used frontmatter fields of the whole wiki.
-	Fields []Field `json:"fields"`
+	FieldList
 	Stamp
 }
 
@@ -35,6 +34,12 @@ type TypeInfo struct {
 	Pages       int    `json:"pages"`
 	// Spec is the path of the type's spec, or empty if the type is only observed.
 	Spec string `json:"spec"`
+}
+
+// FieldList holds the 30 frontmatter fields that some pages use most, and counts all that they use.
+type FieldList struct {
+	Fields      []Field `json:"fields"`
+	FieldsTotal int     `json:"fields_total"`
 }
 
 // Field is a frontmatter field as pages use it.
@@ -64,9 +69,8 @@ type TypeResult struct {
 	// Sections are the headings that a page must have.
 	Sections []string `json:"sections"`
 	Guidance string   `json:"guidance"`
-	// Fields are those that the type's pages really have.
-	Fields   []Field `json:"fields"`
-	Inferred string  `json:"inferred,omitempty"`
+	FieldList
+	Inferred string `json:"inferred,omitempty"`
 	// Truncated is true if something was left out; the page at Spec has all of it.
 	Truncated bool `json:"truncated,omitempty"`
 	Stamp
@@ -102,13 +106,14 @@ func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 	return groups
 }
 
-func observedFields(pages []*page.Page) []Field {
+func observedFields(pages []*page.Page) FieldList {
 	const most, longest = 30, 60
-	found := []Field{}
-	for _, o := range cut(Window{Limit: most}, pagetype.Observe(pages)) {
-		found = append(found, Field{plain.Clip(o.Name, longest), o.Pages, o.Kinds})
+	all := pagetype.Observe(pages)
+	list := FieldList{Fields: []Field{}, FieldsTotal: len(all)}
+	for _, o := range cut(Window{Limit: most}, all) {
+		list.Fields = append(list.Fields, Field{plain.Clip(o.Name, longest), o.Pages, o.Kinds})
 	}
-	return found
+	return list
 }
 
 // Types lists the wiki's types, and the fields that its pages use.
@@ -123,7 +128,7 @@ func (w *Wiki) Types(ctx context.Context, req TypesRequest) (*TypesResult, error
 		}
 		groups := groupByType(s, pages)
 		content := slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return pagetype.IsSpec(&s.Config, p) })
-		res := &TypesResult{Types: []TypeInfo{}, Fields: observedFields(content), Stamp: stampOf(s)}
+		res := &TypesResult{Types: []TypeInfo{}, FieldList: observedFields(content), Stamp: stampOf(s)}
 		for _, g := range cut(req.Window, groups) {
 			res.Types = append(res.Types, g.TypeInfo)
 		}
@@ -143,7 +148,7 @@ func (w *Wiki) DescribeType(ctx context.Context, req TypeRequest) (*TypeResult, 
 		if err != nil {
 			return nil, err
 		}
-		res := &TypeResult{TypeInfo: g.TypeInfo, Sections: []string{}, Fields: observedFields(g.pages), Stamp: stampOf(s)}
+		res := &TypeResult{TypeInfo: g.TypeInfo, Sections: []string{}, FieldList: observedFields(g.pages), Stamp: stampOf(s)}
 		if req.Infer {
 			if len(g.pages) == 0 {
 				return nil, fault.Usage("no-such-type", "no page has the type %q, so there is nothing to infer from", g.Name).Then("Write one first.")

@@ -27,6 +27,8 @@ type Error = fault.Error
 // Wiki is an open wiki. It is safe for concurrent use, and needs no closing.
 type Wiki struct {
 	loader *corpus.Loader
+	// memories is nil unless they may be read.
+	memories *corpus.Loader
 
 	mu sync.Mutex
 	// waiting holds, for each scope, the load that has not begun yet.
@@ -41,7 +43,13 @@ type Wiki struct {
 // Option changes how a wiki is opened.
 type Option func(*options)
 
-type options struct{ corpus.Options }
+type options struct {
+	corpus.Options
+	memories bool
+}
+
+// WithMemories lets a search and a read reach the mirror of agents' memories, which often hold credentials.
+func WithMemories() Option { return func(o *options) { o.memories = true } }
 
 // ReadOnly keeps the wiki from writing anything, even its cache.
 func ReadOnly() Option { return func(o *options) { o.ReadOnly = true } }
@@ -62,6 +70,9 @@ func Open(root string, opts ...Option) (*Wiki, error) {
 		return nil, err
 	}
 	w := &Wiki{loader: loader, waiting: map[corpus.Scope]*load{}}
+	if o.memories {
+		w.memories = corpus.NewLoader(loader.MirrorRoot(), nil, corpus.Options{})
+	}
 	if _, err := w.config(); err != nil {
 		return nil, err
 	}
@@ -169,6 +180,16 @@ func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg
 // ask answers from a sound snapshot of the working tree or, if rev is not "", of that revision.
 func ask[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, answer func(*corpus.Snapshot) (T, error)) (T, error) {
 	return corpus.Sound(func() (*corpus.Snapshot, error) {
+		if scope == corpus.Memory {
+			if w.memories == nil || rev != "" {
+				return nil, fault.Usage("usage", "memories cannot be read here").Then("They have no revisions, and a server shows them only with --tools memory.")
+			}
+			cfg, err := w.config()
+			if err != nil {
+				return nil, err
+			}
+			return w.memories.Load(ctx, config.Config{Pages: []string{"."}, Languages: cfg.Languages}, corpus.Pages)
+		}
 		if rev != "" {
 			return w.historic(ctx, scope, rev, nil)
 		}

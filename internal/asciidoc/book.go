@@ -117,7 +117,7 @@ func (b *Book) within(f *File) []page.Section {
 // View returns the part of the book that one of its files gives, includes and all.
 func (b *Book) View(own *page.Page) *page.Document {
 	p, f := *own, b.Files[own.Path]
-	d := &page.Document{Page: &p, Text: b.Text[f.From:f.To]}
+	d := &page.Document{Page: &p, Text: b.Text[f.From:f.To], Gap: b.Gap}
 	p.Body, p.Size, p.Lines, p.Sections, p.Blocks = 0, len(d.Text), textfile.NewLines(d.Text).Count(), nil, nil
 	for _, s := range b.within(f) {
 		s.Start, s.Body = max(s.Start-f.From, 0), s.Body-f.From

@@ -204,6 +204,7 @@ func (r *reader) include(l line) bool {
 	optional := strings.Contains(attrs["opts"]+attrs["options"], "optional")
 	fail := func(format string, args ...any) bool {
 		r.problem(l, "broken-include", path.Base(written), fmt.Sprintf(format, args...))
+		r.Gap = fmt.Sprintf(format, args...)
 		return false
 	}
 	target := r.includeRef(l, written, 0)

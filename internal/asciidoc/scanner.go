@@ -109,6 +109,9 @@ func (s *scanner) scan(l line) (inert bool) {
 		return true
 	case strings.HasPrefix(text, "//") && !strings.HasPrefix(text, "///"):
 		l.file.AddSilence(text[2:], l.number, true)
+		if _, isEnd, ok := tagMark(text); ok && !isEnd && s.paragraph == 0 {
+			s.noteMetadata(l) // a region that opens above a heading belongs to that section
+		}
 		return true
 	case s.inTable():
 		s.references(l, 0)

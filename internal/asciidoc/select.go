@@ -83,7 +83,10 @@ func tagSelection(names []string) (func(int, string) bool, func() []string) {
 			return current.taken
 		}
 		taken, named := wanted[name]
-		switch delete(unseen, name); {
+		if !isEnd {
+			delete(unseen, name)
+		}
+		switch {
 		case isEnd && name == current.name:
 			open = open[:len(open)-1]
 		case isEnd:

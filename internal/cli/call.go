@@ -86,9 +86,9 @@ func (c *call) page(typed string) string {
 
 func (c *call) wiki() (*wiki.Wiki, error) {
 	if !isTerminal(c.Err) {
-		return wiki.Open(c.root())
+		return wiki.Open(c.root(), wiki.WithMemories())
 	}
-	return wiki.Open(c.root(), wiki.WithProgress(func(done, total int) {
+	return wiki.Open(c.root(), wiki.WithMemories(), wiki.WithProgress(func(done, total int) {
 		if fmt.Fprintf(c.Err, "\rReading pages: %s of %s", plain.Number(done), plain.Number(total)); done == total {
 			fmt.Fprint(c.Err, "\r\x1b[K")
 		}
@@ -127,6 +127,12 @@ func (c *call) printJSON(v any) error {
 // warn writes one line to stderr.
 func (c *call) warn(format string, args ...any) {
 	fmt.Fprintln(c.Err, plain.Line(fmt.Sprintf(format, args...)))
+}
+
+func (c *call) notes(notes []string) {
+	for _, note := range notes {
+		c.warn("note: %s", note)
+	}
 }
 
 // show prints a result: as JSON, or through write.

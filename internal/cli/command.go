@@ -47,7 +47,7 @@ func commands() []command {
 		lintCommand(), newCommand(), editCommand(), mvCommand(),
 		publishCommand(), reviewCommand(), syncCommand(), undoCommand(),
 		remotesCommand(), hooksCommand(),
-		mcpCommand(),
+		mcpCommand(), codeCommand(), skillsCommand(), memoryCommand(),
 	}
 }
 

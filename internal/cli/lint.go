@@ -76,9 +76,7 @@ func runLint(c *call) error {
 			}
 		})
 	}
-	for _, note := range out.Notes {
-		c.warn("note: %s", note)
-	}
+	c.notes(out.Notes)
 	if err == nil && out.Errors > 0 {
 		return errFindings
 	}

@@ -26,6 +26,7 @@ func mcpCommand() command {
 			name: "serve", summary: "Serve MCP on stdio, or over HTTP", silent: true,
 			flags: append([]flag{
 				text("http", "ADDR", "serve at http://ADDR/mcp; without a host, on loopback"),
+				several("tools", "NAME", "offer more than the wiki's pages: "+strings.Join(mcpserve.Extras(), ", ")),
 				option("dedup", "on stdio, answer a repeated read of unchanged text with one line"),
 				text("trace-dir", "DIR", "log each call's tool, time and size there; or set WIKI_TRACE_DIR"),
 			}, accessFlags()...),
@@ -86,7 +87,8 @@ func runServe(c *call) (err error) {
 	if err != nil {
 		return err
 	}
-	s, err := mcpserve.New(mcpserve.Options{Root: c.root(), TraceDir: cmp.Or(c.text("trace-dir"), os.Getenv("WIKI_TRACE_DIR"))})
+	s, err := mcpserve.New(mcpserve.Options{Root: c.root(), Tools: strings.FieldsFunc(strings.Join(c.list("tools"), ","), func(r rune) bool { return r == ',' }),
+		TraceDir: cmp.Or(c.text("trace-dir"), os.Getenv("WIKI_TRACE_DIR"))})
 	if err != nil {
 		return err
 	}

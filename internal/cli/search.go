@@ -15,7 +15,7 @@ func filterFlags() []flag {
 		several("path", "GLOB", "only pages under this folder or glob"),
 		several("where", "TEST", "only pages whose field passes: FIELD, !FIELD, or FIELD OP VALUE with = != < <= > >= ~"),
 		text("sort", "ORDER", "relevance, path, title, modified or a field; a leading - reverses it"),
-		text("in", "SCOPE", "pages (the default), sources or all"),
+		text("in", "SCOPE", "pages (the default), sources, all or memory"),
 		atFlag(),
 	}
 }

@@ -36,7 +36,7 @@ func printTypes(p *printer, res *wiki.TypesResult) {
 	for _, t := range res.Types {
 		printTypeInfo(p, t)
 	}
-	printFields(p, res.Fields)
+	printFields(p, res.FieldList)
 }
 
 func printTypeInfo(p *printer, t wiki.TypeInfo) {
@@ -47,11 +47,11 @@ func printTypeInfo(p *printer, t wiki.TypeInfo) {
 	p.line("%s (%s)  %s", p.style(bold, t.Name), plain.Count(t.Pages, "page"), about)
 }
 
-func printFields(p *printer, fields []wiki.Field) {
-	if len(fields) > 0 {
-		p.line("\nFields in use:")
+func printFields(p *printer, list wiki.FieldList) {
+	if len(list.Fields) > 0 {
+		p.line("\nFields in use (%d of %d):", len(list.Fields), list.FieldsTotal)
 	}
-	for _, f := range fields {
+	for _, f := range list.Fields {
 		p.line("  %s: %s, in %s", f.Name, strings.Join(f.Kinds, " or "), plain.Count(f.Pages, "page"))
 	}
 }
@@ -62,7 +62,7 @@ func printType(p *printer, t *wiki.TypeResult) {
 		return
 	}
 	if printTypeInfo(p, t.TypeInfo); t.Spec == "" {
-		printFields(p, t.Fields)
+		printFields(p, t.FieldList)
 		return
 	}
 	if t.Folder != "" {

@@ -25,6 +25,8 @@ const (
 	Pages   Scope = "pages"
 	Sources Scope = "sources"
 	All     Scope = "all"
+	// Memory is the mirror of agents' memories, which is a wiki of its own.
+	Memory Scope = "memory"
 )
 
 func (s Scope) has(cfg *config.Config, file string) bool {
@@ -77,6 +79,32 @@ func Open(ctx context.Context, root string, opts Options) (*Loader, error) {
 // Root returns the wiki's folder.
 func (l *Loader) Root() string { return l.root }
 
+// StateFile returns the path of one of the work tree's own records. Outside git they are kept with the user's settings.
+func (l *Loader) StateFile(name string) string {
+	if l.repo != nil {
+		return l.repo.LocalFile(name)
+	}
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		dir = os.TempDir()
+	}
+	return filepath.Join(dir, "wikitool", fmt.Sprintf("%.8x", git.HashObject("blob", []byte(l.root), true)), name)
+}
+
+// MemoryFolder starts the path of every mirrored memory.
+const MemoryFolder = "memory"
+
+// MirrorRoot returns the folder that holds MemoryFolder. It is never in a work tree, so nothing in it can be published.
+func (l *Loader) MirrorRoot() string {
+	if l.repo != nil {
+		return l.repo.SharedFile("mirror")
+	}
+	return l.StateFile("mirror")
+}
+
+// Writes reports whether the loader may write the cache.
+func (l *Loader) Writes() bool { return !l.opts.ReadOnly }
+
 // Repo returns the repository, or nil outside git.
 func (l *Loader) Repo() *git.Repo { return l.repo }
 
@@ -120,9 +148,9 @@ func (l *Loader) save(name string, data func() []byte) {
 	}
 }
 
-// signature covers all that decides how a file is parsed. The program's size
+// Signature covers all that decides how a file is parsed. The program's size
 // stands for its version, so that a development build never trusts another's facts.
-func signature(cfg *config.Config) string {
+func Signature(cfg *config.Config) string {
 	var size int64
 	if exe, err := os.Executable(); err == nil {
 		size = stat(exe).stamp.Size

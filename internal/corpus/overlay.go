@@ -2,10 +2,12 @@ package corpus
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"slices"
 
 	"wikitool/internal/cache"
+	"wikitool/internal/config"
 	"wikitool/internal/git"
 )
 
@@ -21,7 +23,7 @@ type Overlay struct {
 func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, error) {
 	next := &Snapshot{
 		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, AsOf: s.AsOf, Historic: true,
-		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, root: s.root,
+		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile, root: s.root,
 	}
 	origins := map[string]string{}
 	for i, file := range next.Files {
@@ -49,6 +51,21 @@ func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, e
 	var err error
 	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src)
 	return next, err
+}
+
+// InMemory returns a snapshot of pages that are on no disk.
+func InMemory(ctx context.Context, cfg config.Config, pages map[string][]byte) (*Snapshot, error) {
+	s := &Snapshot{Config: cfg, Files: slices.Sorted(maps.Keys(pages)), Historic: true}
+	s.open = func(context.Context) source {
+		return overlaySource{source: folderSource{err: fs.ErrNotExist}, writes: pages}
+	}
+	files := make([]wanted, len(s.Files))
+	for i, file := range s.Files {
+		files[i].Path = file
+	}
+	var err error
+	s.content, _, err = new(Loader).refresh(ctx, &cfg, &content{}, files, s.open(ctx))
+	return s, err
 }
 
 type overlaySource struct {

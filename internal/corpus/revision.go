@@ -26,6 +26,11 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	s.open = func(ctx context.Context) source { return objectSource{repo.Objects(ctx), treeish + ":" + repo.Prefix} }
 	all := make([]string, len(entries))
 	s.RepoFiles = func() []string { return all }
+	s.ReadRepoFile = func(ctx context.Context, file string) ([]byte, error) {
+		objects := repo.Objects(ctx)
+		defer objects.Close()
+		return objects.Read(repo.OrEmpty(treeish)+":"+file, page.MaxSize)
+	}
 	symlinks := map[string]string{}
 	var pages []git.Entry
 	for i, e := range entries {
@@ -71,7 +76,7 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []wanted, src source) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	old := l.previous(scope, signature(&s.Config))
+	old := l.previous(scope, Signature(&s.Config))
 	content, index, err := l.refresh(ctx, &s.Config, old, files, src)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ package corpus
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,6 +37,8 @@ type Snapshot struct {
 	Symlinks map[string]string
 	// RepoFiles lists the whole repository, sorted, with paths from its top.
 	RepoFiles func() []string
+	// ReadRepoFile reads one of those. It refuses any other file, and a symlink.
+	ReadRepoFile func(ctx context.Context, fromTop string) ([]byte, error)
 
 	*content
 	root string
@@ -154,6 +157,22 @@ func (s *Snapshot) Same(other *Snapshot) bool {
 // Holds reports whether data is what page i was parsed from.
 func (s *Snapshot) Holds(i int, data []byte) bool {
 	return string(git.HashObject("blob", data, s.Repo != nil && s.Repo.SHA256)) == s.docs[i].Blob
+}
+
+// FromTop turns a path from the root into one from the top of the repository.
+func (s *Snapshot) FromTop(file string) string {
+	if s.Repo == nil {
+		return file
+	}
+	return path.Join(s.Repo.Prefix, file)
+}
+
+// FromRoot undoes FromTop.
+func (s *Snapshot) FromRoot(file string) string {
+	if s.Repo != nil {
+		file, _ = s.Repo.FromRoot(file)
+	}
+	return file
 }
 
 // HasFile reports whether the wiki has a file with exactly that path.

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"wikitool/internal/atomicfile"
 	"wikitool/internal/cache"
 	"wikitool/internal/config"
 	"wikitool/internal/git"
@@ -25,7 +26,21 @@ const listingFile = "listing"
 func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Snapshot, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, AsOf: time.Now(), RepoFiles: func() []string { return nil }}
+	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, AsOf: time.Now()}
+	s.RepoFiles = func() []string { return s.Files }
+	s.ReadRepoFile = func(_ context.Context, file string) ([]byte, error) {
+		top := l.root
+		if l.repo != nil {
+			top = l.repo.Top
+		}
+		name := filepath.Join(top, file)
+		if _, listed := slices.BinarySearch(s.RepoFiles(), file); !listed || atomicfile.Resolve(name) != name {
+			return nil, fs.ErrNotExist
+		}
+		src := openFolder(top)
+		defer src.close()
+		return src.read(&doc{Entry: cache.Entry{Path: file}})
+	}
 	s.open = func(context.Context) source { return openFolder(l.root) }
 
 	// Asking git, reading the cache and looking at the files do not depend on each other.
@@ -33,7 +48,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	var headErr error
 	var wg sync.WaitGroup
 	defer wg.Wait()
-	wg.Go(func() { old = l.previous(scope, signature(&cfg)) })
+	wg.Go(func() { old = l.previous(scope, Signature(&cfg)) })
 	if l.repo != nil {
 		wg.Go(func() { s.Commit, headErr = l.repo.Head(ctx) })
 		s.RepoFiles = sync.OnceValue(func() []string {

@@ -13,7 +13,7 @@ import (
 
 func TestReadingCannotWrite(t *testing.T) {
 	t.Parallel()
-	writers := []string{"hooks", "internal/publish", "internal/edit", "internal/gitwrite", "internal/setup"}
+	writers := []string{"hooks", "internal/publish", "internal/edit", "internal/gitwrite", "internal/setup", "internal/install", "internal/memory"}
 	seen := map[string]bool{}
 	var visit func(chain ...string)
 	visit = func(chain ...string) {

@@ -7,8 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,25 +53,13 @@ type editor struct {
 
 const lockFile = "edit.lock"
 
-// stateFile returns the path of one of the editor's own files.
-func stateFile(loader *corpus.Loader, name string) string {
-	if repo := loader.Repo(); repo != nil {
-		return repo.LocalFile(name)
-	}
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		dir = os.TempDir()
-	}
-	return filepath.Join(dir, "wikitool", fmt.Sprintf("%.8x", sha256.Sum256([]byte(loader.Root()))), name)
-}
-
 func open(ctx context.Context, o Options) (_ *editor, err error) {
 	e := &editor{Options: o, unlock: func() {}}
 	if e.loader, err = corpus.Open(ctx, o.Root, corpus.Options{ReadOnly: o.DryRun}); err != nil {
 		return nil, err
 	}
 	if e.Root = e.loader.Root(); !o.DryRun {
-		if e.unlock, err = lock.Take(ctx, stateFile(e.loader, lockFile)); err != nil {
+		if e.unlock, err = lock.Take(ctx, e.loader.StateFile(lockFile)); err != nil {
 			return nil, err
 		}
 		err = settle(e.loader)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/internal/code"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/glob"
@@ -59,19 +60,24 @@ func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
 	if err := m.plan(ctx, from, to); err != nil {
 		return nil, err
 	}
-	// First see what the bare move does to each reference, then mend those, then check the whole.
-	after, err := m.graphAfter(ctx)
-	if err == nil {
-		err = m.eachAstray(after, m.mend)
+	// Includes are mended first, since the other references of an included file
+	// start from the document that includes it. Then the whole is checked.
+	mend := func(includes bool) func(astray) error {
+		return func(a astray) error {
+			if (a.ref.Kind == page.Include) != includes {
+				return nil
+			}
+			return m.mend(a)
+		}
 	}
-	if err == nil {
-		after, err = m.graphAfter(ctx)
-	}
-	if err == nil {
-		err = m.eachAstray(after, m.refuse)
-	}
-	if err != nil {
-		return nil, err
+	var after *links.Graph
+	for _, pass := range []func(astray) error{mend(true), mend(false), m.refuse} {
+		if after, err = m.graphAfter(ctx); err == nil {
+			err = m.eachAstray(after, pass)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	if m.res.Broken, err = e.broken(ctx, after.Snapshot); err != nil {
 		return nil, err
@@ -264,6 +270,18 @@ func (m *mover) commit() error {
 	}
 	if m.DryRun {
 		return nil
+	}
+	// What was accepted for a page goes with it.
+	if old, err := os.ReadFile(m.abs(code.LockFile)); err == nil {
+		if accepted, err := code.ParseLock(old); err == nil {
+			renamed := code.Lock{}
+			for c, hash := range accepted {
+				renamed[code.Cited{Page: m.moved(c.Page), File: m.moved(c.File), Fragment: c.Fragment}] = hash
+			}
+			if !maps.Equal(accepted, renamed) {
+				t.Writes, contents[code.LockFile] = append(t.Writes, newWrite(code.LockFile, old)), renamed.Bytes()
+			}
+		}
 	}
 	return t.run(m.loader, contents)
 }

@@ -106,10 +106,35 @@ func Section(ctx context.Context, o Options, req Request) (*Result, error) {
 		return nil, stale(file)
 	}
 	change.Text = fitIn(d.Text, change, req)
+	if err := checkShared(d, change, doc.Sections[i]); err != nil {
+		return nil, err
+	}
 	text := apply(d.Text, []page.Edit{change})
 	return e.finish(ctx, d, text, func(after *corpus.Snapshot) error {
 		return c.verify(doc, documentOf(ctx, after, number), req.Action)
 	})
+}
+
+// checkShared refuses to drop a line that stands in the section but serves the
+// rest of the page: a definition that is used elsewhere, or a neighbour that a conditional hides.
+func checkShared(d *document, change page.Edit, s page.Section) error {
+	rest := strings.ToLower(d.Text[:change.Start] + d.Text[change.End:])
+	marks := func(line string) int { return len(line) - len(strings.TrimLeft(line, "=")) }
+	own, conditional := marks(textfile.NewLines(d.Text).Text(s.Line)), false
+	for line := range strings.Lines(d.Text[change.Start:change.End]) {
+		line = strings.TrimSpace(line)
+		label, _, defines := strings.Cut(strings.ToLower(line), "]:")
+		shared := defines && strings.HasPrefix(label, "[") && strings.Contains(rest, label+"]") && !strings.Contains(rest, label+"]:")
+		if page.SyntaxOf(d.Path) == page.AsciiDoc {
+			shared = conditional && marks(line) > 0 && marks(line) <= own && strings.HasPrefix(line[marks(line):], " ")
+			conditional = strings.HasPrefix(line, "if") && strings.Contains(line, "::") || conditional && !strings.HasPrefix(line, "endif::")
+		}
+		if shared && !strings.Contains(change.Text, line) {
+			return fault.Failed("harmful-edit", "the section holds %q, which belongs to the rest of the page", plain.Clip(line, 100)).
+				Then("Nothing was written. Keep that line in the new text, or move it first.")
+		}
+	}
+	return nil
 }
 
 // finish checks a file's new text in the wiki as it would be, and saves it.
@@ -224,7 +249,7 @@ func fitIn(file string, at page.Edit, req Request) string {
 	text := textfile.LF(req.Text)
 	if req.Action == Delete {
 		return ""
-	} else if req.Action == Replace && text == old {
+	} else if req.Action == Replace && (text == old || rest == "" && text == old+"\n" && !strings.HasSuffix(old, "\n")) {
 		return file[at.Start:at.End]
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {

@@ -50,7 +50,7 @@ func (t *transaction) save(loader *corpus.Loader) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(stateFile(loader, transactionFile), data, 0o666)
+	return atomicfile.Write(loader.StateFile(transactionFile), data, 0o666)
 }
 
 func (t *transaction) run(loader *corpus.Loader, contents map[string][]byte) error {
@@ -82,10 +82,10 @@ func (t *transaction) run(loader *corpus.Loader, contents map[string][]byte) err
 
 // Recover finishes or takes back a move that was interrupted, if there is one.
 func Recover(ctx context.Context, loader *corpus.Loader) error {
-	if _, err := os.Lstat(stateFile(loader, transactionFile)); err != nil {
+	if _, err := os.Lstat(loader.StateFile(transactionFile)); err != nil {
 		return nil
 	}
-	unlock, err := lock.Take(ctx, stateFile(loader, lockFile))
+	unlock, err := lock.Take(ctx, loader.StateFile(lockFile))
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func Recover(ctx context.Context, loader *corpus.Loader) error {
 
 // settle does what the record says. Each step can be repeated. The caller holds the lock.
 func settle(loader *corpus.Loader) error {
-	record := stateFile(loader, transactionFile)
+	record := loader.StateFile(transactionFile)
 	t, err := state.Read[transaction](record)
 	if err != nil || t == nil {
 		return err

@@ -64,6 +64,17 @@ func Fetch(ctx context.Context, repo *git.Repo, a Address, refs []string) error 
 	return err
 }
 
+// Download puts the files of a repository's default branch in the new folder
+// dir. None of the repository's own hooks, filters or submodules is run.
+func Download(ctx context.Context, url, dir string, attended bool) error {
+	repo := git.At("").WithEnv("GIT_LFS_SKIP_SMUDGE=1")
+	if !attended {
+		repo = repo.Unattended()
+	}
+	_, err := repo.Output(ctx, "-c", "core.hooksPath="+os.DevNull, "-c", "protocol.ext.allow=never", "clone", "--quiet", "--depth=1", "--no-recurse-submodules", "--", url, dir)
+	return err
+}
+
 // PushOptions describe the push of one commit.
 type PushOptions struct {
 	Remote, Ref string

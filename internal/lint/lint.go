@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"wikitool/internal/code"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -50,6 +51,9 @@ func Rules() []Rule {
 		{"schema", Error, "A page does not meet the spec of its type.", schema},
 		{"conflict-markers", Error, "A merge conflict was left in the text.", nil},
 		{"missing-source", Error, "A file named under `sources` does not exist.", missingSource},
+		{"skill", Error, "A SKILL.md breaks the Agent Skills specification.", skill},
+		{"broken-code-link", Error, "A link cites a symbol, or lines, that the code lacks.", brokenCodeLink},
+		{"stale-code", Warning, "Cited code has changed since it was accepted.", staleCode},
 		{"ambiguous-link", Warning, "A link fits more than one file.", ambiguousLink},
 		{"alias-link", Warning, "A wikilink names an alias, which Obsidian does not follow.", aliasLink},
 		{"orphan", Warning, "No page links here, apart from indexes and logs.", orphan},
@@ -134,6 +138,7 @@ type run struct {
 	index   func() *wikiIndex
 	history func() *history
 	renames func() *renames
+	cited   *code.Citations
 
 	mu    sync.Mutex
 	notes []string
@@ -162,6 +167,7 @@ func Run(ctx context.Context, s *corpus.Snapshot, opts Options) (*Report, error)
 	r.linked, r.index = sync.OnceValue(r.findLinked), sync.OnceValue(r.findIndex)
 	r.history = sync.OnceValue(func() *history { return r.readHistory(ctx) })
 	r.renames = sync.OnceValue(func() *renames { return r.readRenames(ctx) })
+	r.cited = code.NewCitations(ctx, s)
 	rules := Rules()
 	byPage := make([][]Finding, len(g.Pages))
 	err = parallel.For(ctx, len(g.Pages), func(_, i int) {
@@ -229,7 +235,7 @@ func (r *run) severityOf(rule Rule, path string) string {
 
 func (c *pageCheck) silenced(f Finding) bool {
 	// A finding on the page as a whole, or in its frontmatter, has no line that a comment could share.
-	anywhere := slices.Contains([]string{"orphan", "unindexed", "schema", "unknown-type", "stale", "frontmatter", "encoding"}, f.Rule)
+	anywhere := slices.Contains([]string{"skill", "orphan", "unindexed", "schema", "unknown-type", "stale", "frontmatter", "encoding"}, f.Rule)
 	return slices.ContainsFunc(c.page.Silences, func(s page.Silence) bool {
 		return s.Rule == f.Rule && anywhere || s.Line == f.Line && (s.Rule == "" || s.Rule == f.Rule)
 	})
@@ -264,5 +270,7 @@ func (c *pageCheck) refs(yield func(page.Ref, links.Edge) bool) {
 func (r *run) note(text string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.notes = append(r.notes, text)
+	if !slices.Contains(r.notes, text) {
+		r.notes = append(r.notes, text)
+	}
 }

@@ -232,9 +232,14 @@ func (w *walker) heading(n *ast.Heading) {
 	if span, ok := spanOf(n.Source()); ok && n.HeadingKind == ast.HeadingKindSetext {
 		last = w.lines.Line(w.page.Body+span.Stop-1) + 1
 	}
+	start := first
+	// An empty anchor on the line above names this heading, and stays with it.
+	if above := strings.TrimSpace(w.lines.Text(first - 1)); first > 1 && strings.HasPrefix(above, "<a ") && (strings.HasSuffix(above, "></a>") || strings.HasSuffix(above, "/>")) && strings.Count(above, "<") <= 2 {
+		start--
+	}
 	w.page.Sections = append(w.page.Sections, page.Section{
 		Level: n.Level, Title: strings.TrimSpace(title), Anchor: anchor,
-		Line: first, Start: w.lines.Start(first), Body: w.lines.Start(last + 1),
+		Line: first, Start: w.lines.Start(start), Body: w.lines.Start(last + 1),
 	})
 }
 

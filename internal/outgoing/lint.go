@@ -1,6 +1,7 @@
 package outgoing
 
 import (
+	"cmp"
 	"context"
 
 	"wikitool/gates"
@@ -13,16 +14,15 @@ func (m *measurement) lint(ctx context.Context, before []string, result string) 
 	if len(before) == 0 {
 		before = []string{""}
 	}
-	var repoFiles func() []string
+	var first *corpus.Snapshot
 	check := func(treeish string, advice bool) (*lint.Report, error) {
 		return corpus.Sound(func() (*corpus.Snapshot, error) {
 			return m.Loader.At(ctx, m.repo, m.cfg, corpus.Pages, treeish)
 		}, func(s *corpus.Snapshot) (*lint.Report, error) {
 			// Both sides see the same files outside the wiki: this gate does not judge those.
-			if repoFiles == nil {
-				repoFiles = s.RepoFiles
+			if first = cmp.Or(first, s); m.repo.Prefix != "" {
+				s.RepoFiles, s.ReadRepoFile = first.RepoFiles, first.ReadRepoFile
 			}
-			s.RepoFiles = repoFiles
 			return lint.Run(ctx, s, lint.Options{ErrorsOnly: !m.Review, Advice: advice})
 		})
 	}

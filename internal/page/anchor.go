@@ -107,6 +107,12 @@ func (a *Anchors) Exact(fragment string) bool {
 // in any case, or by a path of headings joined with #.
 func (a *Anchors) Find(fragment string) (section int, ok bool) {
 	if i, ok := a.exact[fragment]; ok {
+		// In AsciiDoc a title is an id too, and then it means its section.
+		for _, titled := range a.byTitle[headingKey(fragment)] {
+			if i == NoSection && a.page.Sections[titled].Title == fragment {
+				i = titled
+			}
+		}
 		return i, true
 	}
 	if strings.HasPrefix(fragment, "^") {

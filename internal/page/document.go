@@ -9,6 +9,8 @@ type Document struct {
 	Text string
 	// Spans say where each run of Text comes from. There is at least one.
 	Spans []Span
+	// Gap says why some included text is missing, if any is.
+	Gap string
 }
 
 // Span is a run of a document's text, up to the next span, from one file.
@@ -23,7 +25,7 @@ type Span struct {
 
 // Alone returns the document of a page that includes nothing.
 func Alone(p *Page, text string) *Document {
-	return &Document{p, text, []Span{{Path: p.Path, Line: 1}}}
+	return &Document{Page: p, Text: text, Spans: []Span{{Path: p.Path, Line: 1}}}
 }
 
 // SpanAt returns the index of the span that holds an offset.

@@ -59,6 +59,11 @@ func (l *Lines) Start(line int) int {
 	return l.starts[max(line, 1)-1]
 }
 
+// Range returns the lines from first to last, with their line ends.
+func (l *Lines) Range(first, last int) string {
+	return l.text[l.Start(first):l.Start(max(last, first)+1)]
+}
+
 // Text returns a line without its line end.
 func (l *Lines) Text(line int) string {
 	return strings.TrimRight(l.text[l.Start(line):l.Start(line+1)], "\r\n")

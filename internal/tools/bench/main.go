@@ -21,8 +21,14 @@ func main() {
 	beir := flag.String("beir", "", "score the judged set in this folder, in BEIR's layout, instead")
 	titles := flag.String("titles", "", "measure how often pages of this wiki are found by title and summary, instead")
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
+	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
 	flag.Parse()
-	if err := inSandbox(func(dir string) error {
+	// The go command needs the user's own environment.
+	if *module != "" {
+		exit(scoreCalls(*module))
+		return
+	}
+	exit(inSandbox(func(dir string) error {
 		switch {
 		case *beir != "":
 			return scoreBEIR(*beir, dir)
@@ -38,7 +44,11 @@ func main() {
 			return b.load(*large)
 		}
 		return b.table(*large, *small)
-	}); err != nil {
+	}))
+}
+
+func exit(err error) {
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

@@ -1,0 +1,188 @@
+package code
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/links"
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+	"wikitool/internal/textfile"
+)
+
+// LockFile, at the wiki's root, records the code that each page was last checked against.
+const LockFile = ".wikitool.lock"
+
+const lockHeader = "# wikitool lock 1"
+
+// Cited is a page's citation of code. Both paths are from the wiki's root.
+type Cited struct{ Page, File, Fragment string }
+
+// Lock holds the accepted hash of each citation.
+type Lock map[Cited]string
+
+// ParseLock reads a lock file.
+func ParseLock(data []byte) (Lock, error) {
+	file, err := textfile.Decode(data)
+	lock, n := Lock{}, 0
+	for line := range strings.Lines(file.Text) {
+		line, n = strings.TrimSpace(line), n+1
+		if strings.HasPrefix(line, "# wikitool lock ") && !strings.HasPrefix(line+":", lockHeader+":") {
+			return nil, fault.Failed("lock", "%s was written by a newer wikitool", LockFile).Then("Upgrade wikitool.")
+		}
+		var c Cited
+		var hash string
+		if line == "" || line[0] == '#' {
+			continue
+		} else if _, err = fmt.Sscanf(line, "%q %q %q %s", &c.Page, &c.File, &c.Fragment, &hash); err != nil {
+			break
+		}
+		lock[c] = hash
+	}
+	if err != nil {
+		return nil, fault.Usage("lock", "%s:%d cannot be read", LockFile, n).Then("Delete that line, and run `wikitool code accept`.")
+	}
+	return lock, nil
+}
+
+// Bytes returns the lock's file: sorted, with a blank line between entries, so that git can merge two changes to it.
+func (l Lock) Bytes() []byte {
+	data := []byte(lockHeader + ": page, file, symbol, hash. Written by `wikitool code accept`.\n")
+	for _, c := range slices.SortedFunc(maps.Keys(l), func(a, b Cited) int {
+		return cmp.Or(cmp.Compare(a.Page, b.Page), cmp.Compare(a.File, b.File), cmp.Compare(a.Fragment, b.Fragment))
+	}) {
+		data = fmt.Appendf(data, "\n%q %q %q %s\n", c.Page, c.File, c.Fragment, l[c])
+	}
+	return data
+}
+
+// CitationOf returns the citation that a resolved reference is, if it is one.
+func CitationOf(from string, ref page.Ref, edge links.Edge) (Cited, bool) {
+	ext := strings.ToLower(path.Ext(edge.File))
+	other := page.SyntaxOf(edge.File) != page.NoSyntax || page.MediaType(edge.File) != "" || slices.Contains([]string{".html", ".base", ".canvas"}, ext)
+	_, _, lines := LineRange(ref.Fragment)
+	return Cited{from, edge.File, ref.Fragment}, edge.Found() && edge.Match != links.Folder && !other && (ext != "" || lines) &&
+		(ref.Kind == page.Link || ref.Kind == page.Wikilink) && !ref.Has(page.Embed|page.Dormant)
+}
+
+// LineRange reads L10 or L10-L20.
+func LineRange(fragment string) (first, last int, ok bool) {
+	from, to, isRange := strings.Cut(fragment, "-")
+	if !isRange {
+		to = from
+	}
+	first, errFirst := strconv.Atoi(strings.TrimPrefix(from, "L"))
+	last, errLast := strconv.Atoi(strings.TrimPrefix(to, "L"))
+	return first, last, strings.HasPrefix(fragment, "L") && errFirst == nil && errLast == nil
+}
+
+// textHash covers the words and signs of code in any language. With loose, it
+// also leaves out what formatters change: commas, semicolons and the kind of quotes.
+func textHash(text string, loose bool) string {
+	return digest([]byte(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r), loose && (r == ',' || r == ';'):
+			return -1
+		case loose && r == '\'':
+			return '"'
+		}
+		return r
+	}, text)))
+}
+
+// Citations checks citations against the code. It reads nothing until it is
+// asked, and then only the cited files. It is safe for concurrent use.
+type Citations struct {
+	// Lock returns what has been accepted.
+	Lock func() (Lock, error)
+
+	load  func(file string) citedFile
+	mu    sync.Mutex
+	files map[string]citedFile
+}
+
+type citedFile struct {
+	text    string
+	read    bool
+	symbols []Symbol
+	// complete is true if a symbol that is not among them is certainly missing.
+	complete bool
+}
+
+// NewCitations returns the checker for a snapshot.
+func NewCitations(ctx context.Context, s *corpus.Snapshot) *Citations {
+	// A damaged index is reported by the code commands; here it only leaves symbols unchecked.
+	indexes := sync.OnceValue(func() []*Index { all, _ := readIndexes(s); return all })
+	return &Citations{
+		files: map[string]citedFile{},
+		Lock: sync.OnceValues(func() (Lock, error) {
+			if !s.HasFile(LockFile) {
+				return Lock{}, nil
+			}
+			data, err := s.ReadRepoFile(ctx, s.FromTop(LockFile))
+			if err != nil {
+				return nil, err
+			}
+			return ParseLock(data)
+		}),
+		load: func(file string) citedFile {
+			file = s.FromTop(file)
+			data, err := s.ReadRepoFile(ctx, file)
+			f := citedFile{text: string(data), read: err == nil}
+			if f.read && strings.HasSuffix(file, ".go") {
+				f.symbols, f.complete = GoSymbols(Source{file, data})
+				return f
+			}
+			for _, ix := range indexes() {
+				if f.read && ix.Files[file] == digest(data) {
+					f.symbols, f.complete = slices.DeleteFunc(slices.Clone(ix.Symbols), func(s Symbol) bool { return s.Path != file }), true
+				}
+			}
+			return f
+		},
+	}
+}
+
+// Check returns the hash of what is cited, or why it is missing. Both are empty if it cannot tell.
+func (c *Citations) Check(cited Cited) (hash, missing string) {
+	c.mu.Lock()
+	f, ok := c.files[cited.File]
+	if !ok {
+		f = c.load(cited.File)
+		c.files[cited.File] = f
+	}
+	c.mu.Unlock()
+	first, last, isRange := LineRange(cited.Fragment)
+	switch {
+	case !f.read:
+		return "", ""
+	case cited.Fragment == "":
+		return textHash(f.text, false), ""
+	case isRange:
+		lines := textfile.NewLines(f.text)
+		if first < 1 || last < first || last > lines.Count() {
+			return "", fmt.Sprintf("%s has the lines 1 to %d; correct the range", cited.File, lines.Count())
+		}
+		return textHash(lines.Range(first, last), false), ""
+	case !f.complete:
+		return "", ""
+	}
+	var names []string
+	for _, i := range Named(f.symbols, cited.Fragment, func(Symbol) bool { return true }) {
+		return f.symbols[i].Hash, ""
+	}
+	for _, s := range f.symbols {
+		names = append(names, s.Name)
+	}
+	return "", fmt.Sprintf("%s has no symbol %s%s; correct the link, and check the page", cited.File, cited.Fragment, near.Hint(cited.Fragment, names))
+}

@@ -1,0 +1,224 @@
+// Package code knows a repository's symbols and calls, by static analysis alone,
+// and what pages cite of them. Paths here are from the top of the repository.
+package code
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/near"
+	"wikitool/internal/parallel"
+	"wikitool/internal/plain"
+)
+
+// Symbol is a declaration.
+type Symbol struct {
+	// Name is "Name" or "Type.Method".
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	Path string `json:"path"`
+	// Line has the name, and First to Last the whole declaration.
+	Line      int    `json:"line"`
+	First     int    `json:"first"`
+	Last      int    `json:"last"`
+	Signature string `json:"signature"`
+	Comment   string `json:"comment"`
+	// Hash covers its tokens, and neither layout nor comments.
+	Hash string `json:"hash"`
+}
+
+// Call is an edge between two symbols, by their numbers.
+type Call struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+	// Dynamic marks a call through an interface, which may reach this implementation.
+	Dynamic bool `json:"dynamic,omitempty"`
+}
+
+// Graph is symbols and the calls between them.
+type Graph struct {
+	Symbols []Symbol `json:"symbols"`
+	Calls   []Call   `json:"calls"`
+	// Outdated holds the files that have changed since the index that describes them was made.
+	Outdated map[string]bool `json:"-"`
+}
+
+func digest(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
+
+// add joins another graph to g.
+func (g *Graph) add(other *Graph) {
+	for _, c := range other.Calls {
+		g.Calls = append(g.Calls, Call{c.From + len(g.Symbols), c.To + len(g.Symbols), c.Dynamic})
+	}
+	g.Symbols = append(g.Symbols, other.Symbols...)
+}
+
+// tidy sorts the calls and keeps one for each pair, a direct one if there is any.
+func (g *Graph) tidy() {
+	weight := func(c Call) int { return map[bool]int{true: 1}[c.Dynamic] }
+	slices.SortFunc(g.Calls, func(a, b Call) int { return cmp.Or(a.From-b.From, a.To-b.To, weight(a)-weight(b)) })
+	g.Calls = slices.CompactFunc(g.Calls, func(a, b Call) bool { return a.From == b.From && a.To == b.To })
+}
+
+func isGo(file string) bool {
+	skipped := func(dir string) bool { return dir == "vendor" || dir == "testdata" || dir[0] == '_' || dir[0] == '.' }
+	return (strings.HasSuffix(file, ".go") || path.Base(file) == "go.mod") && !slices.ContainsFunc(strings.Split(file, "/"), skipped)
+}
+
+// Load returns the graph of the working tree. With save, it keeps the Go half in the cache.
+func Load(ctx context.Context, s *corpus.Snapshot, save bool) (*Graph, error) {
+	files := slices.DeleteFunc(slices.Clone(s.RepoFiles()), func(file string) bool { return !isGo(file) })
+	sources := make([]Source, len(files))
+	// A file that cannot be read is empty, and costs only its own edges.
+	if err := parallel.For(ctx, len(files), func(_, i int) {
+		sources[i].Path = files[i]
+		sources[i].Text, _ = s.ReadRepoFile(ctx, files[i])
+	}); err != nil {
+		return nil, err
+	}
+	h := sha256.New()
+	for _, src := range sources {
+		h.Write(fmt.Appendf(nil, "%q %s\n", src.Path, digest(src.Text)))
+	}
+	key, file := fmt.Sprintf("%s %x", corpus.Signature(&s.Config), h.Sum(nil)), ""
+	if s.Repo != nil {
+		file = filepath.Join(corpus.CacheDir(s.Repo), "code")
+	}
+	g := readCached(file, key)
+	if g == nil {
+		var err error
+		if g, err = AnalyzeGo(ctx, sources); err != nil {
+			return nil, err
+		}
+		if data, err := json.Marshal(g); err == nil && save && file != "" {
+			cache.Save(file, append(fmt.Appendf(nil, "%s %s\n", key, digest(data)), data...))
+		}
+	}
+	indexes, err := readIndexes(s)
+	g.Outdated = map[string]bool{}
+	for _, ix := range indexes {
+		g.add(&ix.Graph)
+		for name, hash := range ix.Files {
+			if data, err := s.ReadRepoFile(ctx, name); err != nil || digest(data) != hash {
+				g.Outdated[name] = true
+			}
+		}
+	}
+	return g, err
+}
+
+func readCached(file, key string) *Graph {
+	data, _ := os.ReadFile(file)
+	header, body, _ := bytes.Cut(data, []byte("\n"))
+	var g Graph
+	if string(header) != key+" "+digest(body) || json.Unmarshal(body, &g) != nil {
+		return nil
+	}
+	return &g
+}
+
+// Named returns the numbers of the symbols with that name or, failing that, of the methods with it.
+func Named(symbols []Symbol, name string, in func(Symbol) bool) []int {
+	var exact, methods []int
+	for i, s := range symbols {
+		if s.Name == name && in(s) {
+			exact = append(exact, i)
+		} else if strings.HasSuffix(s.Name, "."+name) && in(s) {
+			methods = append(methods, i)
+		}
+	}
+	if len(exact) > 0 {
+		return exact
+	}
+	return methods
+}
+
+// Find returns the one symbol that Name, Type.Method or path#Type.Method means.
+// The path may be a file or its folder, and show writes one as the user would.
+func (g *Graph) Find(address string, show func(path string) string) (int, error) {
+	where, name, placed := strings.Cut(address, "#")
+	if !placed {
+		where, name = "", address
+	}
+	found := Named(g.Symbols, name, func(s Symbol) bool {
+		return !placed || slices.Contains([]string{show(s.Path), s.Path, path.Dir(s.Path), path.Dir(show(s.Path))}, path.Clean(where)) ||
+			strings.HasSuffix(s.Path, "/"+where)
+	})
+	var names []string
+	for _, i := range found {
+		names = append(names, show(g.Symbols[i].Path)+"#"+g.Symbols[i].Name)
+	}
+	switch {
+	case len(slices.Compact(names)) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return 0, fault.Usage("ambiguous-symbol", "%q names %d symbols: %s", address, len(found), plain.List(names, 20)).Then("Give one of those.")
+	}
+	for _, s := range g.Symbols {
+		names = append(names, s.Name)
+	}
+	return 0, fault.Usage("no-such-symbol", "there is no symbol %q%s", plain.Clip(address, 200), near.Hint(name, names)).
+		Then("Try `wikitool code search`. A language other than Go needs `wikitool code index` first.")
+}
+
+// Search returns the symbols whose names hold every word of a query, the closest first.
+func (g *Graph) Search(query string) []int {
+	query = strings.ToLower(query)
+	words := strings.Fields(query)
+	var found []int
+	for i, s := range g.Symbols {
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(strings.ToLower(s.Name), word) }) {
+			found = append(found, i)
+		}
+	}
+	distance := func(i int) int {
+		if name := strings.ToLower(g.Symbols[i].Name); name != query && !strings.HasSuffix(name, "."+query) {
+			return len(name)
+		}
+		return 0
+	}
+	slices.SortStableFunc(found, func(a, b int) int { return distance(a) - distance(b) })
+	return found
+}
+
+// Reached is a symbol at the end of a chain of calls.
+type Reached struct {
+	Symbol, Depth int
+	Dynamic       bool
+}
+
+// Walk follows calls from the start symbols, towards callers or towards callees, the nearest first.
+func (g *Graph) Walk(start []int, toCallers bool, depth int) []Reached {
+	next := map[int][]Reached{}
+	for _, c := range g.Calls {
+		if toCallers {
+			c.From, c.To = c.To, c.From
+		}
+		next[c.From] = append(next[c.From], Reached{Symbol: c.To, Dynamic: c.Dynamic})
+	}
+	var queue []Reached
+	for _, i := range start {
+		queue = append(queue, Reached{Symbol: i})
+	}
+	seen := map[int]bool{}
+	for n := 0; n < len(queue) && queue[n].Depth < depth; n++ {
+		for _, r := range next[queue[n].Symbol] {
+			if !seen[r.Symbol] {
+				seen[r.Symbol], queue = true, append(queue, Reached{r.Symbol, queue[n].Depth + 1, r.Dynamic || queue[n].Dynamic})
+			}
+		}
+	}
+	return queue[len(start):]
+}

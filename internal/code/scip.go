@@ -1,0 +1,252 @@
+package code
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/plain"
+	"wikitool/internal/state"
+	"wikitool/internal/textfile"
+)
+
+// Index is what is kept of a SCIP index.
+type Index struct {
+	state.Header
+	// Tool is the indexer's name.
+	Tool string `json:"tool"`
+	// Files holds a digest of each file as it was, which the index itself does not record.
+	Files map[string]string `json:"files"`
+	Graph
+}
+
+// IndexDir is the folder, among the work tree's state, that holds indexes.
+const IndexDir = "code"
+
+func readIndexes(s *corpus.Snapshot) ([]*Index, error) {
+	if s.Repo == nil {
+		return nil, nil
+	}
+	entries, _ := os.ReadDir(s.Repo.LocalFile(IndexDir)) // there may be none
+	var indexes []*Index
+	for _, e := range entries {
+		if !strings.HasSuffix(e.Name(), ".json") {
+			continue
+		}
+		ix, err := state.Read[Index](filepath.Join(s.Repo.LocalFile(IndexDir), e.Name()))
+		if err != nil {
+			return nil, err
+		}
+		if ix != nil && !slices.ContainsFunc(ix.Calls, func(c Call) bool { return min(c.From, c.To) < 0 || max(c.From, c.To) >= len(ix.Symbols) }) {
+			indexes = append(indexes, ix)
+		}
+	}
+	return indexes, nil
+}
+
+// message is a protocol buffer: the values of each field, numbers in their wire form.
+// Reading the few fields that are needed this way spares every command the start-up of generated code.
+type message map[protowire.Number][][]byte
+
+var errNotSCIP = errors.New("it is not a SCIP index")
+
+func decode(data []byte) (message, bool) {
+	m := message{}
+	for len(data) > 0 {
+		number, kind, n := protowire.ConsumeTag(data)
+		if n < 0 {
+			return m, false
+		}
+		size := protowire.ConsumeFieldValue(number, kind, data[n:])
+		if size < 0 {
+			return m, false
+		}
+		value := data[n : n+size]
+		if kind == protowire.BytesType {
+			value, _ = protowire.ConsumeBytes(value)
+		}
+		m[number], data = append(m[number], value), data[n+size:]
+	}
+	return m, true
+}
+
+func (m message) text(field protowire.Number) string { return string(slices.Concat(m[field]...)) }
+
+func (m message) numbers(field protowire.Number) []int {
+	var list []int
+	for data := slices.Concat(m[field]...); len(data) > 0; {
+		v, n := protowire.ConsumeVarint(data)
+		if n < 0 {
+			return nil
+		}
+		list, data = append(list, int(v&(1<<30-1))), data[n:]
+	}
+	return list
+}
+
+func (m message) flag(field protowire.Number) bool { return append(m.numbers(field), 0)[0]&1 != 0 }
+
+func (m message) children(field protowire.Number) []message {
+	list := make([]message, len(m[field]))
+	for i, data := range m[field] {
+		list[i], _ = decode(data) // what was readable of it
+	}
+	return list
+}
+
+// span returns a range as its first line and column and its last, from 0, or nil.
+func (m message) span(field protowire.Number) []int {
+	switch r := m.numbers(field); len(r) {
+	case 3:
+		return []int{r[0], r[1], r[0], r[2]}
+	case 4:
+		return r
+	}
+	return nil
+}
+
+// The fields of scip.proto that are read.
+const (
+	indexMetadata, indexDocuments                    = 1, 2
+	metadataTool, metadataRoot, toolName             = 2, 3, 1
+	documentPath, documentOccurrences, documentInfos = 1, 2, 3
+	occurrenceRange, occurrenceSymbol                = 1, 2
+	occurrenceRoles, occurrenceEnclosing             = 3, 7
+	infoSymbol, infoDocumentation, infoRelations     = 1, 3, 4
+	relationSymbol, relationImplements               = 1, 3
+)
+
+// nameOf returns the name and the kind in a SCIP symbol, or "" for a local, a parameter or a module.
+func nameOf(symbol string) (name, kind string) {
+	descriptors := symbol[strings.LastIndexByte(symbol, '/')+1:]
+	switch {
+	case strings.HasPrefix(symbol, "local "), !strings.Contains(symbol, "/"), strings.Contains(descriptors, ":"), strings.Contains(descriptors, ").("):
+		return "", ""
+	case strings.HasSuffix(descriptors, ").") && strings.Contains(descriptors, "#"):
+		kind = "method"
+	case strings.HasSuffix(descriptors, ")."):
+		kind = "function"
+	case strings.HasSuffix(descriptors, "#"):
+		kind = "type"
+	case strings.HasSuffix(descriptors, "."):
+		kind = "var"
+	default:
+		return "", ""
+	}
+	descriptors, _, _ = strings.Cut(descriptors, "(")
+	return strings.Trim(strings.NewReplacer("#", ".", "`", "", "<", "", ">", "").Replace(descriptors), "."), kind
+}
+
+// scipReader turns an index into a graph.
+type scipReader struct {
+	*Index
+	numbers map[string]int
+	// calls and implementations name their targets, which may be defined later.
+	calls           map[string][]int
+	implementations map[string][]string
+}
+
+// ReadSCIP reads an index. The function folder maps the project's root, a URL, to a folder of the repository.
+func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(file string) ([]byte, error)) (*Index, error) {
+	top, ok := decode(data)
+	if !ok || len(top[indexMetadata]) == 0 {
+		return nil, errNotSCIP
+	}
+	metadata := top.children(indexMetadata)[0]
+	r := scipReader{&Index{Header: state.Current(), Files: map[string]string{}}, map[string]int{}, map[string][]int{}, map[string][]string{}}
+	for _, tool := range metadata.children(metadataTool) {
+		r.Tool = tool.text(toolName)
+	}
+	dir := folder(metadata.text(metadataRoot))
+	for _, raw := range top[indexDocuments] {
+		document, _ := decode(raw)
+		file := path.Join(dir, document.text(documentPath))
+		if text, err := read(file); err == nil && !isGo(file) {
+			r.Files[file] = digest(text)
+			r.document(file, document, textfile.NewLines(string(text)))
+		}
+	}
+	for symbol, callers := range r.calls {
+		for i, target := range append([]string{symbol}, r.implementations[symbol]...) {
+			for _, from := range callers {
+				if to, ok := r.numbers[target]; ok && (i == 0 || r.Symbols[to].Kind == "method") {
+					r.Calls = append(r.Calls, Call{from, to, i > 0})
+				}
+			}
+		}
+	}
+	r.tidy()
+	return r.Index, nil
+}
+
+func (r *scipReader) document(file string, document message, lines *textfile.Lines) {
+	comments := map[string]string{}
+	for _, info := range document.children(documentInfos) {
+		for _, doc := range info[infoDocumentation] {
+			if !strings.HasPrefix(string(doc), "```") {
+				comments[info.text(infoSymbol)] += string(doc)
+			}
+		}
+		for _, relation := range info.children(infoRelations) {
+			if target := relation.text(relationSymbol); relation.flag(relationImplements) {
+				r.implementations[target] = append(r.implementations[target], info.text(infoSymbol))
+			}
+		}
+	}
+	// owners holds, for each line, the innermost definition around it.
+	type owner struct{ symbol, size int }
+	owners := make([]owner, lines.Count()+1)
+	occurrences := document.children(documentOccurrences)
+	for _, o := range occurrences {
+		symbol, at := o.text(occurrenceSymbol), o.span(occurrenceRange)
+		name, kind := nameOf(symbol)
+		if _, again := r.numbers[symbol]; !o.flag(occurrenceRoles) || name == "" || at == nil || again {
+			continue
+		}
+		whole := o.span(occurrenceEnclosing)
+		if whole == nil {
+			whole = at
+		}
+		s := Symbol{
+			Name: name, Kind: kind, Path: file, Line: at[0] + 1, First: min(whole[0], at[0]) + 1, Last: max(whole[2], at[0]) + 1,
+			Signature: plain.Clip(strings.TrimSuffix(strings.TrimSpace(lines.Text(at[0]+1)), " {"), 500), Comment: plain.Clip(comments[symbol], 1500),
+		}
+		s.Hash = textHash(lines.Range(s.First, s.Last), true)
+		for line := s.First; line <= min(s.Last, lines.Count()); line++ {
+			size := s.Last - s.First + 1
+			if known := owners[line]; known.size == 0 || size <= known.size && (kind != "var" || s.Last > s.First) {
+				owners[line] = owner{len(r.Symbols), size}
+			}
+		}
+		r.numbers[symbol], r.Symbols = len(r.Symbols), append(r.Symbols, s)
+	}
+	module := -1
+	for _, o := range occurrences {
+		at := o.span(occurrenceRange)
+		if o.flag(occurrenceRoles) || at == nil || at[2] >= lines.Count() {
+			continue
+		}
+		// An index does not tell a call from a mention; the bracket after the name does.
+		line := utf16.Encode([]rune(plain.Prefix(lines.Text(at[2]+1), 4096)))
+		rest := strings.TrimLeft(string(utf16.Decode(line[min(at[3], len(line)):])), " ?.!")
+		if !strings.HasPrefix(rest, "(") && (!strings.HasPrefix(rest, "<") || !strings.Contains(rest, ">(")) {
+			continue
+		}
+		from := owners[at[2]+1]
+		if from.size == 0 {
+			if module < 0 {
+				module, r.Symbols = len(r.Symbols), append(r.Symbols, Symbol{Name: cmp.Or(path.Base(file), file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
+			}
+			from.symbol = module
+		}
+		r.calls[o.text(occurrenceSymbol)] = append(r.calls[o.text(occurrenceSymbol)], from.symbol)
+	}
+}

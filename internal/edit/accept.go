@@ -1,0 +1,68 @@
+package edit
+
+import (
+	"context"
+	"maps"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/code"
+	"wikitool/internal/links"
+	"wikitool/internal/locate"
+)
+
+// Accepted says what was recorded in the lock file.
+type Accepted struct {
+	Accepted int    `json:"accepted"`
+	Skipped  []Skip `json:"skipped"`
+}
+
+// Accept records the present state of the code that a page cites, or with "", that any page does.
+func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
+	e, err := open(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	defer e.unlock()
+	only := ""
+	if address != "" {
+		number, _, err := locate.Page(ctx, e.snapshot, address)
+		if err != nil {
+			return nil, err
+		}
+		only = e.snapshot.Path(number)
+	}
+	g, err := links.Build(ctx, e.snapshot)
+	if err != nil {
+		return nil, err
+	}
+	citations := code.NewCitations(ctx, e.snapshot)
+	old, err := citations.Lock()
+	if err != nil {
+		return nil, err
+	}
+	res, lock := &Accepted{Skipped: []Skip{}}, maps.Clone(old)
+	maps.DeleteFunc(lock, func(c code.Cited, _ string) bool { return only == "" || c.Page == only })
+	for i, p := range g.Pages {
+		for n, ref := range p.Refs {
+			cited, ok := code.CitationOf(p.Path, ref, g.Edges[i][n])
+			if !ok || only != "" && p.Path != only || e.cfg.IsSource(cited.File) {
+				continue
+			}
+			hash, missing := citations.Check(cited)
+			if hash != "" {
+				lock[cited], res.Accepted = hash, res.Accepted+1
+				continue
+			}
+			if missing == "" {
+				missing = ref.String() + " cannot be checked without a current index; run `wikitool code index`"
+			}
+			if res.Skipped = append(res.Skipped, Skip{p.Path, p.Path + ": " + missing}); old[cited] != "" {
+				lock[cited] = old[cited]
+			}
+		}
+	}
+	if o.DryRun || maps.Equal(lock, old) {
+		return res, nil
+	}
+	return res, atomicfile.Write(e.abs(code.LockFile), lock.Bytes(), 0o666)
+}

@@ -1,0 +1,264 @@
+package install
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/gates"
+	"wikitool/internal/fault"
+	"wikitool/internal/jsonedit"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/skills"
+	"wikitool/internal/textfile"
+)
+
+// Options describe an install or a removal.
+type Options struct {
+	Root, Target string
+	IDs          []string
+	// AgentsDir puts skills in .agents/skills, which several agents share.
+	AgentsDir bool
+	// Force overwrites a file or a setting that differs.
+	Force  bool
+	DryRun bool
+	Token  string
+}
+
+// The statuses of a Result.
+const (
+	Installed = "installed"
+	Removed   = "removed"
+	Planned   = "planned"
+	Refused   = "refused"
+)
+
+// Result says what was done, or would be.
+type Result struct {
+	Status     string   `json:"status"`
+	Target     string   `json:"target"`
+	Components []Choice `json:"components"`
+	Files      []string `json:"files"`
+	// Risks is all that would run by itself or grant permissions.
+	Risks []Risk   `json:"risks"`
+	Token string   `json:"token"`
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Choice is a component, and why it is there.
+type Choice struct {
+	ID  string `json:"id"`
+	Why string `json:"why"`
+}
+
+// Risk is something that a person must read before it is installed.
+type Risk struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+	Text   string `json:"text"`
+}
+
+type installer struct {
+	*target
+	Options
+	res       *Result
+	conflicts []string
+}
+
+// Components installs components with all that they require, or nothing.
+func Components(ctx context.Context, o Options) (*Result, error) {
+	_, catalogue, err := loadCatalogue(ctx, o.Root)
+	if err != nil {
+		return nil, err
+	}
+	closure, err := catalogue.Close(o.IDs)
+	if err != nil {
+		return nil, err
+	}
+	if len(closure.Missing) > 0 && !o.Force {
+		return nil, fault.Failed("missing", "a requirement is in no collection: %s", closure.Missing[0]).Then("Add its collection, or go without it by --force.")
+	}
+	if clashes := skills.Conflicts(closure.Components); len(clashes) > 0 {
+		return nil, fault.Failed("conflict", "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).Then("Choose one of them.")
+	}
+	t, err := openTarget(ctx, o.Target)
+	if err != nil {
+		return nil, err
+	}
+	defer t.unlock()
+	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Risks: []Risk{}}}
+	for _, c := range closure.Components {
+		in.res.Components = append(in.res.Components, Choice{c.ID, closure.Reason(c)})
+		if err := in.plan(c); err != nil {
+			return nil, err
+		}
+	}
+	if len(in.conflicts) > 0 && !o.Force {
+		return nil, fault.Failed("conflict", "the install would overwrite: %s", plain.List(in.conflicts, 10)).Then("Nothing was changed. Keep yours, or overwrite them with --force.")
+	}
+	res, facts := in.res, []string{t.dir}
+	res.Files = slices.Sorted(maps.Keys(t.planned))
+	for file, c := range t.planned {
+		facts = append(facts, fmt.Sprint(file, hash(c.data), c.executable))
+	}
+	if token := gates.Token(facts...); (len(res.Risks) > 0 || o.Token != "") && !strings.EqualFold(o.Token, token) {
+		res.Status, res.Token = Refused, token
+		return res, nil
+	}
+	if o.DryRun {
+		res.Status = Planned
+		return res, nil
+	}
+	return res, t.commit()
+}
+
+const pluginRoot = "${CLAUDE_PLUGIN_ROOT}"
+
+// filesOf maps the paths that a component's files get in the target to those in its source.
+func (in *installer) filesOf(c *skills.Component) map[string]string {
+	files := map[string]string{}
+	folder := func(from, to string) {
+		for _, file := range c.Source.Under(from) {
+			files[path.Join(to, strings.TrimPrefix(file, from+"/"))] = file
+		}
+	}
+	switch {
+	case c.Kind == skills.Skill && in.AgentsDir:
+		folder(path.Dir(c.Path), ".agents/skills/"+c.Name)
+	case c.Kind == skills.Skill:
+		folder(path.Dir(c.Path), ".claude/skills/"+c.Name)
+	case c.Settings == nil:
+		files[".claude/"+c.Kind+"s/"+c.Name+".md"] = c.Path
+	default:
+		// Its scripts are in the folders of the plugin that it names.
+		for _, rest := range strings.Split(c.Text, pluginRoot+"/")[1:] {
+			if name := rest[:strings.IndexAny(rest+"/", `/"\ `)]; name != "" && name[0] != '.' {
+				from := path.Join(c.PluginDir, name)
+				if folder(from, path.Join(scriptsDir(c), name)); slices.Contains(c.Source.Under(from), from) {
+					delete(files, path.Join(scriptsDir(c), name, from))
+					files[path.Join(scriptsDir(c), name)] = from
+				}
+			}
+		}
+	}
+	return files
+}
+
+func scriptsDir(c *skills.Component) string { return ".claude/hooks/" + c.Name }
+
+// riskIn says why a file would run by itself or grant permissions, or returns "".
+func riskIn(file string, data []byte) string {
+	if name := path.Base(file); name == ".mcp.json" || name == "hooks.json" || name == "plugin.json" || name == "settings.json" {
+		return "it carries a plugin's hooks, servers or settings"
+	} else if name != "SKILL.md" && !strings.Contains("/"+file, "/agents/") && !strings.Contains("/"+file, "/commands/") {
+		return ""
+	}
+	// As text, so that frontmatter which only a more forgiving parser reads hides nothing.
+	decoded, _ := textfile.Decode(data)
+	fm, _ := page.FindFrontmatter(decoded.Text)
+	keys := strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(decoded.Text[:fm.Body])
+	for _, key := range [...]string{"hooks", "allowed-tools", "mcpServers", "permissionMode"} {
+		if strings.Contains(keys, "\n"+key+":") || strings.Contains(keys, "{"+key+":") || strings.Contains(keys, ","+key+":") {
+			return "its frontmatter sets " + key
+		}
+	}
+	if text := " " + decoded.Text; strings.Contains(text, " !`") || strings.Contains(text, "\n!`") || strings.Contains(text, "```!") {
+		return "it runs a command when it is loaded"
+	}
+	return ""
+}
+
+func (in *installer) plan(c *skills.Component) error {
+	entry := in.record.Components[c.ID]
+	if entry == nil {
+		entry = &installed{Files: map[string]string{}}
+	}
+	entry.Source, entry.Commit, in.record.Components[c.ID] = c.Source.Location, c.Source.Commit, entry
+	if c.Settings != nil {
+		in.res.Risks = append(in.res.Risks, Risk{c.ID, "a " + c.Kind + " runs by itself or grants permissions", c.Text})
+	}
+	files := in.filesOf(c)
+	for _, to := range slices.Sorted(maps.Keys(files)) {
+		data, executable, err := c.Source.Read(files[to])
+		if err != nil {
+			return fault.Failed("unsafe-source", "cannot install %s: %w", c.ID, err).Then("Nothing was changed. Replace that file in the collection.")
+		}
+		old, err := in.read(to)
+		if err != nil {
+			return err
+		}
+		if reason := riskIn(files[to], data); reason != "" || c.Settings != nil {
+			in.res.Risks = append(in.res.Risks, Risk{c.ID, to + ": " + cmp.Or(reason, "it may be run"), string(data)})
+		}
+		same := old != nil && bytes.Equal(old, data)
+		if old != nil && !same && hash(old) != entry.Files[to] {
+			in.conflicts = append(in.conflicts, to)
+		}
+		// A file that was there before is the user's, and a removal must leave it.
+		if !same || entry.Files[to] != "" || in.ownedByOther(to, c.ID) {
+			entry.Files[to], in.planned[to] = hash(data), content{append([]byte{}, data...), executable}
+		}
+	}
+	if c.Settings == nil {
+		return nil
+	}
+	home := "${CLAUDE_PROJECT_DIR}/" + scriptsDir(c)
+	if entry.SettingsFile = ".claude/settings.json"; c.Kind == skills.MCP {
+		entry.SettingsFile, home = ".mcp.json", "./"+scriptsDir(c)
+	}
+	leaves := skills.Leaves(json.RawMessage(strings.ReplaceAll(string(c.Settings), pluginRoot, home)))
+	return in.settings(entry.SettingsFile, func(doc *jsonedit.Document) error { return in.merge(doc, c.ID, leaves) })
+}
+
+func (t *target) ownedByOther(file, id string) bool {
+	for other, c := range t.record.Components {
+		if other != id && c.Files[file] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *target) sharedLeaf(leaf skills.Leaf, id string) bool {
+	for other, c := range t.record.Components {
+		if other != id && slices.ContainsFunc(c.Settings, func(l skills.Leaf) bool {
+			return slices.Equal(l.Path, leaf.Path) && jsonedit.Equal(l.Value, leaf.Value)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func (in *installer) merge(doc *jsonedit.Document, id string, leaves []skills.Leaf) (err error) {
+	entry := in.record.Components[id]
+	for _, leaf := range leaves {
+		for n := 1; n < len(leaf.Path) || leaf.Item && n == len(leaf.Path); n++ {
+			if doc.Get(leaf.Path[:n]...) == nil {
+				entry.Made = append(entry.Made, leaf.Path[:n])
+			}
+		}
+		old := doc.Get(leaf.Path...)
+		added := old == nil || !jsonedit.Equal(old, leaf.Value)
+		if leaf.Item {
+			added, err = doc.Append(leaf.Value, leaf.Path...)
+		} else if err = doc.Set(leaf.Value, leaf.Path...); added && old != nil {
+			in.conflicts = append(in.conflicts, strings.Join(leaf.Path, ".")+" in "+entry.SettingsFile)
+			added = false // the key was the user's, so a removal leaves it
+		}
+		if err != nil {
+			return err
+		}
+		if added || in.sharedLeaf(leaf, id) {
+			entry.Settings = append(entry.Settings, leaf)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package lint
+
+import (
+	"wikitool/internal/code"
+	"wikitool/internal/links"
+)
+
+func brokenCodeLink(c *pageCheck) {
+	for ref, edge := range c.refs {
+		if ref.Fragment == "" || edge.Page != links.NoPage {
+			continue
+		}
+		if cited, ok := code.CitationOf(c.page.Path, ref, edge); ok {
+			if _, missing := c.cited.Check(cited); missing != "" {
+				c.report(ref.Line, ref.Column, ref.Fragment, missing)
+			}
+		}
+	}
+}
+
+func staleCode(c *pageCheck) {
+	for ref, edge := range c.refs {
+		if edge.Page != links.NoPage || !edge.Found() {
+			continue
+		}
+		lock, err := c.cited.Lock()
+		if err != nil {
+			c.note("stale-code cannot tell: " + err.Error())
+			return
+		}
+		if cited, ok := code.CitationOf(c.page.Path, ref, edge); ok && lock[cited] != "" {
+			if hash, _ := c.cited.Check(cited); hash != "" && hash != lock[cited] {
+				c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+" has changed; check the page against it, then run `wikitool code accept`")
+			}
+		}
+	}
+}

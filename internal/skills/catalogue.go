@@ -1,0 +1,331 @@
+// Package skills owns the catalogue of components for coding agents, and their dependencies.
+// It only reads, and never follows a symlink.
+package skills
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/glob"
+	"wikitool/internal/jsonedit"
+	"wikitool/internal/near"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/state"
+)
+
+// The kinds of component.
+const (
+	Skill   = "skill"
+	Command = "command"
+	Agent   = "agent"
+	Hook    = "hook"
+	MCP     = "mcp"
+	Setting = "setting"
+)
+
+// Kinds returns them all.
+func Kinds() []string { return []string{Skill, Command, Agent, Hook, MCP, Setting} }
+
+// Source is a collection.
+type Source struct {
+	Name string `json:"name"`
+	// Location is a folder, or a git URL without credentials.
+	Location string `json:"location"`
+	// Fetched is true if a copy is kept, in CopyDir.
+	Fetched bool   `json:"fetched"`
+	Commit  string `json:"commit"`
+
+	dir   string
+	files []string
+}
+
+// Sources is the record of the collections that were added.
+type Sources struct {
+	state.Header
+	Sources []Source `json:"sources"`
+}
+
+// The record's name among the wiki's state, and the name of the source that is the wiki itself.
+const (
+	SourcesFile = "skills.json"
+	OwnSource   = "wiki"
+)
+
+// CopyDir returns where a fetched collection is kept.
+func CopyDir(loader *corpus.Loader, name string) string {
+	return filepath.Join(loader.StateFile("skills"), name)
+}
+
+// ReadSources returns the collections that were added.
+func ReadSources(loader *corpus.Loader) ([]Source, error) {
+	record, err := state.Read[Sources](loader.StateFile(SourcesFile))
+	if record == nil {
+		return []Source{}, err
+	}
+	return record.Sources, nil
+}
+
+// Read returns one of the source's files, and whether it is executable.
+func (s *Source) Read(file string) (data []byte, executable bool, err error) {
+	name := filepath.Join(s.dir, file)
+	info, err := os.Lstat(name)
+	if err != nil {
+		return nil, false, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > page.MaxSize || atomicfile.Resolve(name) != name {
+		return nil, false, errors.New(file + " is a symlink, or is larger than 16 MiB")
+	}
+	data, err = os.ReadFile(name)
+	return data, info.Mode()&0o100 != 0, err
+}
+
+// Under returns the source's files in a folder.
+func (s *Source) Under(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(s.files), func(file string) bool { return !glob.Under(file, dir) })
+}
+
+// Component is one thing that can be installed.
+type Component struct {
+	// ID is source/plugin/kind/name, without the plugin if there is none.
+	ID, Name, Kind, Description string
+	Source                      *Source
+	Plugin, PluginDir           string
+	// Path is its main file, and Text that file's content.
+	Path, Text string
+	// Settings is what it merges into a JSON file, if it is of such a kind.
+	Settings json.RawMessage
+	// Fault says what is wrong with it, if anything is.
+	Fault string
+
+	page *page.Page
+}
+
+// Tokens estimates what the component costs a model to read.
+func (c *Component) Tokens() int { return (len(c.Text) + 3) / 4 }
+
+// Catalogue is every component of the wiki and of its collections.
+type Catalogue struct {
+	Components []*Component
+	// Notes say what could not be read.
+	Notes []string
+}
+
+// Load reads the catalogue.
+func Load(ctx context.Context, loader *corpus.Loader, s *corpus.Snapshot) (*Catalogue, error) {
+	sources, err := ReadSources(loader)
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalogue{}
+	// What is installed in the wiki is not offered again.
+	own := slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool {
+		return glob.Under(file, ".claude") || glob.Under(file, ".agents") || file == ".mcp.json"
+	})
+	c.read(&Source{Name: OwnSource, Location: loader.Root(), Commit: s.Commit, dir: loader.Root(), files: own})
+	for _, source := range sources {
+		if source.dir = source.Location; source.Fetched {
+			source.dir = CopyDir(loader, source.Name)
+		}
+		source.dir = atomicfile.Resolve(source.dir)
+		// The walk's own function never fails; it notes what it cannot read.
+		_ = fs.WalkDir(os.DirFS(source.dir), ".", func(file string, e fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				c.Notes = append(c.Notes, source.Name+": "+err.Error())
+			case e.IsDir() && (e.Name() == ".git" || e.Name() == "node_modules"):
+				return fs.SkipDir
+			case !e.IsDir():
+				source.files = append(source.files, file)
+			}
+			return nil
+		})
+		slices.Sort(source.files)
+		c.read(&source)
+	}
+	return c, ctx.Err()
+}
+
+const manifest = ".claude-plugin/plugin.json"
+
+func (s *Source) has(file string) bool {
+	_, ok := slices.BinarySearch(s.files, file)
+	return ok
+}
+
+// above returns the nearest folder above file that has marker, or "".
+func (s *Source) above(file, marker string) string {
+	for dir := file; dir != "."; {
+		if dir = path.Dir(dir); s.has(path.Join(dir, marker)) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// kindOf tells a component's kind from its place, and returns "" for any other file.
+func (s *Source) kindOf(file string) string {
+	folders := strings.Split(path.Dir(file), "/")
+	if plugin := s.above(file, manifest); plugin != "" && plugin != "." {
+		folders = folders[strings.Count(plugin, "/")+1:]
+	}
+	in := func(names ...string) bool {
+		return slices.ContainsFunc(folders[max(len(folders)-2, 0):], func(folder string) bool { return slices.Contains(names, folder) })
+	}
+	switch name := path.Base(file); {
+	case name == "SKILL.md":
+		return Skill
+	case s.above(file, "SKILL.md") != "", strings.EqualFold(name, "README.md"):
+	case name == ".mcp.json", strings.HasSuffix(file, manifest), path.Ext(name) == ".json" && in("mcps", "mcp"):
+		return MCP
+	case path.Ext(name) == ".json" && in("hooks"):
+		return Hook
+	case name == "settings.json" && !in(".vscode", ".gemini"), path.Ext(name) == ".json" && in("settings", "sandbox"):
+		return Setting
+	case path.Ext(name) == ".md" && in("commands"):
+		return Command
+	case path.Ext(name) == ".md" && in("agents"):
+		return Agent
+	}
+	return ""
+}
+
+func (c *Catalogue) read(s *Source) {
+	taken := map[string]bool{}
+	for _, file := range s.files {
+		kind := s.kindOf(file)
+		if kind == "" {
+			continue
+		}
+		base := Component{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Kind: kind, Source: s, Path: file, PluginDir: s.above(file, manifest)}
+		if base.PluginDir != "" {
+			base.Plugin = cmp.Or(page.Hyphenate(s.manifest(base.PluginDir).Name), page.Hyphenate(path.Base(base.PluginDir)))
+		}
+		data, _, err := s.Read(file)
+		if err != nil {
+			c.Notes = append(c.Notes, s.Name+": "+err.Error())
+			continue
+		}
+		var found []Component
+		if path.Ext(file) == ".md" {
+			found = fromMarkdown(base, data)
+		} else if found, err = fromJSON(base, data); err != nil {
+			c.Notes = append(c.Notes, s.Name+": "+file+": "+err.Error())
+		}
+		for _, component := range found {
+			// The name becomes a file's, so it may hold nothing that leads anywhere.
+			component.Name = cmp.Or(plain.Prefix(page.Hyphenate(component.Name), 64), "unnamed")
+			if component.ID = path.Join(s.Name, component.Plugin, component.Kind, component.Name); taken[component.ID] {
+				component.ID = path.Join(s.Name, page.Hyphenate(path.Dir(file)), component.Kind, component.Name)
+			}
+			taken[component.ID], c.Components = true, append(c.Components, &component)
+		}
+	}
+}
+
+type pluginManifest struct {
+	Name         string            `json:"name"`
+	Dependencies []json.RawMessage `json:"dependencies"`
+}
+
+func (s *Source) manifest(dir string) (m pluginManifest) {
+	data, _, _ := s.Read(path.Join(dir, manifest))
+	_ = json.Unmarshal(data, &m) // a broken one is noted when it is read as a component
+	return m
+}
+
+func fromMarkdown(c Component, data []byte) []Component {
+	p, file := corpus.Parse(c.Path, data, page.Options{})
+	c.page, c.Text, c.Fault, c.Description = p, file.Text, p.Unreadable, p.Summary
+	if c.Kind == Skill {
+		c.Name = path.Base(path.Join(c.Source.Name, path.Dir(c.Path)))
+	}
+	if name := p.Fields.Get("name").Text; name != "" && c.Kind != Command {
+		c.Name = name
+	}
+	// A folder of pages about agents, or about commands, is not a folder of components.
+	if c.Kind == Agent && p.Body == 0 || c.Kind != Skill && c.Source.Name == OwnSource && c.PluginDir == "" {
+		return nil
+	}
+	if c.Description == "" {
+		_, opening := p.Opening(c.Text)
+		c.Description = plain.Clip(strings.Join(strings.Fields(opening), " "), 300)
+	}
+	return []Component{c}
+}
+
+func fromJSON(c Component, data []byte) ([]Component, error) {
+	doc, err := jsonedit.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	_ = json.Unmarshal(doc.Get("description"), &c.Description) // it need not have one
+	with := func(name string, value json.RawMessage, keys ...string) Component {
+		settings, _ := jsonedit.Parse(nil)
+		_ = settings.Set(value, keys...) // the value has just been parsed
+		part := c
+		part.Name, part.Settings, part.Text = name, settings.Bytes(), string(settings.Bytes())
+		return part
+	}
+	var found []Component
+	switch c.Kind {
+	case MCP:
+		var prefix []string
+		if doc.Get("mcpServers") != nil || path.Base(c.Path) != ".mcp.json" {
+			prefix = []string{"mcpServers"}
+		}
+		for _, name := range doc.Keys(prefix...) {
+			found = append(found, with(name, doc.Get(append(prefix, name)...), "mcpServers", name))
+		}
+	case Hook:
+		if c.Name == "hooks" {
+			c.Name = cmp.Or(c.Plugin, c.Source.Name) + "-hooks"
+		}
+		if hooks := doc.Get("hooks"); hooks != nil {
+			found = append(found, with(c.Name, hooks, "hooks"))
+		}
+	default:
+		if err := doc.Delete("description"); err != nil {
+			return nil, err
+		}
+		c.Settings, c.Text = doc.Get(), string(doc.Get())
+		found = append(found, c)
+	}
+	return found, nil
+}
+
+// Find returns the component with an id, or with a unique ending of one, or "plugin:name".
+func (c *Catalogue) Find(id string) (*Component, error) {
+	var found []*Component
+	var names []string
+	for _, component := range c.Components {
+		if names = append(names, component.Name); component.ID == id {
+			return component, nil
+		} else if strings.HasSuffix(component.ID, "/"+id) || component.Plugin+":"+component.Name == id {
+			found = append(found, component)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, fault.Usage("no-such-component", "there is no component %q%s", plain.Clip(id, 200), near.Hint(id, names)).
+			Then("Find one with `wikitool skills search`, after `wikitool skills add SOURCE`.")
+	case 1:
+		return found[0], nil
+	}
+	names = nil
+	for _, component := range found {
+		names = append(names, component.ID)
+	}
+	return nil, fault.Usage("ambiguous-component", "%q names %d components: %s", id, len(found), plain.List(names, 10)).Then("Give one of those ids.")
+}

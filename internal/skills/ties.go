@@ -1,0 +1,230 @@
+package skills
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"wikitool/internal/jsonedit"
+	"wikitool/internal/plain"
+)
+
+// Tie is one component's mention of another.
+type Tie struct {
+	From *Component
+	// To is nil if the catalogue has nothing called Name.
+	To       *Component
+	Name     string
+	Required bool
+	// Evidence is the place and the line that say so.
+	Evidence string
+}
+
+func (t Tie) String() string {
+	verb := " suggests "
+	if t.Required {
+		verb = " requires "
+	}
+	return t.From.Name + verb + t.Name + " (" + t.Evidence + ")"
+}
+
+// named returns the component that from means by "name" or "plugin:name": the nearest, and a skill before others.
+func (c *Catalogue) named(from *Component, mention string) *Component {
+	plugin, name, qualified := strings.Cut(mention, ":")
+	if !qualified {
+		plugin, name = from.Plugin, mention
+	}
+	var best *Component
+	bestRank := 0
+	for _, to := range c.Components {
+		if to.Name != name || qualified && to.Plugin != plugin && to.Source.Name != plugin && to.Source != from.Source || !qualified && to.Source != from.Source {
+			continue
+		}
+		rank := 1
+		for _, better := range [...]bool{to.Plugin == plugin, to.Source == from.Source, to.Kind == Skill} {
+			if rank *= 2; better {
+				rank++
+			}
+		}
+		if rank > bestRank {
+			best, bestRank = to, rank
+		}
+	}
+	return best
+}
+
+// Ties returns what a component declares, and what its prose says, of others.
+func (c *Catalogue) Ties(from *Component) []Tie {
+	var ties []Tie
+	add := func(to *Component, name string, required bool, evidence string) {
+		t := Tie{from, to, name[strings.IndexByte(name, ':')+1:], required, evidence}
+		if i := slices.IndexFunc(ties, func(old Tie) bool { return old.Name == t.Name }); i < 0 && to != from {
+			ties = append(ties, t)
+		} else if i >= 0 && required && !ties[i].Required {
+			ties[i] = t
+		}
+	}
+	for _, raw := range from.Source.manifest(from.PluginDir).Dependencies {
+		var dependency struct{ Name string }
+		if json.Unmarshal(raw, &dependency.Name) != nil && json.Unmarshal(raw, &dependency) != nil {
+			continue
+		}
+		plugin, _, _ := strings.Cut(dependency.Name, "@")
+		evidence, before := path.Join(from.PluginDir, manifest)+": dependencies", len(ties)
+		for _, to := range c.Components {
+			if to.Plugin == plugin {
+				add(to, to.Name, true, evidence)
+			}
+		}
+		if len(ties) == before {
+			add(nil, plugin, true, evidence)
+		}
+	}
+	if from.page == nil {
+		return ties
+	}
+	for _, v := range from.page.Fields.Get("skills").Scalars() {
+		for name := range strings.FieldsFuncSeq(v.Text, func(r rune) bool { return r == ',' || r == ' ' }) {
+			add(c.named(from, name), name, true, fmt.Sprintf("%s:%d: skills: %s", from.Path, v.Line, name))
+		}
+	}
+	heading, n, fenced := "", 0, false
+	for line := range strings.Lines(from.Text) {
+		line, n = strings.TrimSpace(line), n+1
+		lower := strings.ToLower(line)
+		if fenced = fenced != strings.HasPrefix(line, "```"); strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":**") {
+			heading = lower
+		}
+		listed := strings.Contains(heading, "skill") && strings.HasPrefix(line, "- ")
+		required := strings.Contains(line, "REQUIRED") || strings.Contains(lower, "requires") && strings.Contains(lower, "skill") || listed && strings.Contains(heading, "required")
+		if !required && (fenced || !listed && !strings.Contains(lower, "skill") && !strings.Contains(line, from.Plugin+":")) || strings.ContainsAny(line, "✅❌") {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != ':' }) {
+			word = strings.Trim(word, ":-")
+			qualified := strings.Contains(word, ":")
+			// A bare word counts only if it is marked as a name, or could be nothing else.
+			if !qualified && !strings.Contains(word, "-") && !strings.Contains(line, "`"+word+"`") && !strings.Contains(line, "**"+word+"**") {
+				continue
+			}
+			if to := c.named(from, word); to != nil || qualified && required {
+				add(to, word, required, fmt.Sprintf("%s:%d: %s", from.Path, n, plain.Clip(line, 200)))
+			}
+		}
+	}
+	return ties
+}
+
+// Closure is some components with all that they require.
+type Closure struct {
+	Components []*Component
+	// Why holds the tie that brought in each one that was not asked for.
+	Why                  map[*Component]Tie
+	Suggestions, Missing []Tie
+}
+
+// Reason says why a component is in the closure.
+func (cl *Closure) Reason(c *Component) string {
+	if t, ok := cl.Why[c]; ok {
+		return t.String()
+	}
+	return "asked for"
+}
+
+// Close follows the requirements of components. Cycles are fine.
+func (c *Catalogue) Close(ids []string) (*Closure, error) {
+	cl := &Closure{Why: map[*Component]Tie{}}
+	for _, id := range ids {
+		component, err := c.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(cl.Components, component) {
+			cl.Components = append(cl.Components, component)
+		}
+	}
+	for i := 0; i < len(cl.Components); i++ {
+		for _, t := range c.Ties(cl.Components[i]) {
+			switch {
+			case t.To == nil:
+				cl.Missing = append(cl.Missing, t)
+			case !t.Required:
+				if !slices.ContainsFunc(cl.Suggestions, func(old Tie) bool { return old.To == t.To }) {
+					cl.Suggestions = append(cl.Suggestions, t)
+				}
+			case !slices.Contains(cl.Components, t.To):
+				cl.Components, cl.Why[t.To] = append(cl.Components, t.To), t
+			}
+		}
+	}
+	cl.Suggestions = slices.DeleteFunc(cl.Suggestions, func(t Tie) bool { return slices.Contains(cl.Components, t.To) })
+	return cl, nil
+}
+
+// Leaf is one value of a component's settings, or one item of a list in them.
+type Leaf struct {
+	Path  []string        `json:"path"`
+	Value json.RawMessage `json:"value"`
+	Item  bool            `json:"item,omitempty"`
+}
+
+// Leaves takes settings apart, for a deep merge. A server is one value, since half of two would be neither.
+func Leaves(settings json.RawMessage) []Leaf {
+	doc, err := jsonedit.Parse(settings)
+	if err != nil {
+		return nil
+	}
+	var leaves []Leaf
+	var walk func(at ...string)
+	walk = func(at ...string) {
+		keys, items := doc.Keys(at...), doc.Items(at...)
+		if len(at) == 2 && at[0] == "mcpServers" || len(at) > 0 && len(keys)+len(items) == 0 {
+			if value := doc.Get(at...); !slices.Contains([]string{"{}", "[]"}, string(value)) {
+				leaves = append(leaves, Leaf{Path: at, Value: value})
+			}
+			return
+		}
+		for _, key := range keys {
+			walk(append(slices.Clone(at), key)...)
+		}
+		for _, item := range items {
+			leaves = append(leaves, Leaf{at, item, true})
+		}
+	}
+	walk()
+	return leaves
+}
+
+// Conflict is two components that cannot both be installed.
+type Conflict struct {
+	IDs    []string `json:"ids"`
+	Reason string   `json:"reason"`
+}
+
+// Conflicts finds the clashes of names and of settings among components.
+func Conflicts(components []*Component) []Conflict {
+	conflicts := []Conflict{}
+	for i, a := range components {
+		for _, b := range components[:i] {
+			reason := ""
+			if a.Settings == nil && a.Kind == b.Kind && a.Name == b.Name && a.Text != b.Text {
+				reason = "both are the " + a.Kind + " " + a.Name
+			}
+			for _, x := range Leaves(a.Settings) {
+				for _, y := range Leaves(b.Settings) {
+					if !x.Item && slices.Equal(x.Path, y.Path) && !jsonedit.Equal(x.Value, y.Value) {
+						reason = cmp.Or(reason, "they give "+strings.Join(x.Path, ".")+" different values")
+					}
+				}
+			}
+			if reason != "" {
+				conflicts = append(conflicts, Conflict{[]string{b.ID, a.ID}, reason})
+			}
+		}
+	}
+	return conflicts
+}

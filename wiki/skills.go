@@ -1,0 +1,131 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/plain"
+	"wikitool/internal/skills"
+)
+
+// SkillsRequest is a question about the catalogue of components for coding agents.
+type SkillsRequest struct {
+	// Op is "search", which needs a Task, "show", which needs one of IDs, or "check", which needs some.
+	Op   string
+	Task string
+	IDs  []string
+	// Kind limits a search to skill, command, agent, hook, mcp or setting.
+	Kind string
+	// Window's Limit is 10 by default. Its Offset is not used.
+	Window
+}
+
+// SkillsResult lists components: the matches of a search, or those asked for with all that they require.
+type SkillsResult struct {
+	Results []Component `json:"results"`
+	// Tokens is the cost of all the results.
+	Tokens      int              `json:"tokens"`
+	Conflicts   []Conflict       `json:"conflicts"`
+	Suggestions []Component      `json:"suggestions,omitzero"`
+	Missing     []string         `json:"missing,omitzero"`
+	Detail      *ComponentDetail `json:"detail,omitempty"`
+	// Notes say what could not be read.
+	Notes []string `json:"notes,omitempty"`
+	Stamp
+}
+
+// Component is a skill, a command, an agent, a hook, an MCP server or a setting.
+type Component struct {
+	ID          string  `json:"id"`
+	Name        string  `json:"name"`
+	Kind        string  `json:"kind"`
+	Description string  `json:"description"`
+	Score       float64 `json:"score"`
+	Rationale   string  `json:"rationale"`
+	// Tokens estimates its cost, at four bytes a token.
+	Tokens int `json:"tokens"`
+}
+
+// ComponentDetail says where a component comes from, and has its text.
+type ComponentDetail struct {
+	Source string `json:"source"`
+	Commit string `json:"commit"`
+	Path   string `json:"path"`
+	Text   string `json:"text"`
+	Fault  string `json:"fault,omitempty"`
+}
+
+// Conflict is two components that cannot both be installed.
+type Conflict struct {
+	IDs    []string `json:"ids"`
+	Reason string   `json:"reason"`
+}
+
+func componentOf(c *skills.Component, score float64, rationale string) Component {
+	return Component{c.ID, c.Name, c.Kind, plain.Clip(c.Description, maxTitle), math.Round(score*1000) / 1000, rationale, c.Tokens()}
+}
+
+// Skills searches, shows or checks components.
+func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, error) {
+	switch {
+	case req.Kind != "" && !slices.Contains(skills.Kinds(), req.Kind):
+		return nil, fault.Usage("usage", "there is no kind %q", req.Kind).Then("Choose one of: %s", strings.Join(skills.Kinds(), ", "))
+	case req.Op == "search" && strings.TrimSpace(req.Task) != "" && req.Limit >= 0, req.Op == "show" && len(req.IDs) == 1, req.Op == "check" && len(req.IDs) > 0:
+	default:
+		return nil, fault.Usage("usage", "that is no complete request").Then("Choose search with a task, show with one id, or check with some.")
+	}
+	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*SkillsResult, error) {
+		catalogue, err := skills.Load(ctx, w.loader, s)
+		if err != nil {
+			return nil, err
+		}
+		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: cut(Window{Limit: 5}, catalogue.Notes), Stamp: stampOf(s)}
+		var listed []*skills.Component
+		if req.Op == "search" {
+			matches, err := catalogue.Search(ctx, s.Config, req.Task, req.Kind, cmp.Or(req.Limit, 10))
+			if err != nil {
+				return nil, err
+			}
+			for _, m := range matches {
+				listed, res.Results = append(listed, m.Component), append(res.Results, componentOf(m.Component, m.Score, m.Rationale))
+			}
+		} else if listed, err = res.check(catalogue, req); err != nil {
+			return nil, err
+		}
+		for _, c := range listed {
+			res.Tokens += c.Tokens()
+		}
+		for _, c := range skills.Conflicts(listed) {
+			res.Conflicts = append(res.Conflicts, Conflict(c))
+		}
+		return res, nil
+	})
+}
+
+func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]*skills.Component, error) {
+	closure, err := catalogue.Close(req.IDs)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range closure.Components {
+		r.Results = append(r.Results, componentOf(c, 0, closure.Reason(c)))
+	}
+	r.Suggestions, r.Missing = []Component{}, []string{}
+	for _, t := range closure.Missing {
+		r.Missing = append(r.Missing, t.String())
+	}
+	if req.Op == "check" {
+		for _, t := range closure.Suggestions {
+			r.Suggestions = append(r.Suggestions, componentOf(t.To, 0, t.String()))
+		}
+		return closure.Components, nil
+	}
+	c := closure.Components[0]
+	r.Detail = &ComponentDetail{c.Source.Location, c.Source.Commit, c.Path, plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))), c.Fault}
+	return closure.Components, nil
+}
