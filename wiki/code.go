@@ -116,12 +116,12 @@ func atStart(symbols []int) []code.Reached {
 
 func (q *codeQuery) run(ctx context.Context) (err error) {
 	g, res, op := q.graph, q.res, q.req.Op
-	changes := &code.Changes{Symbols: make([]int, 1)}
+	changes := &code.Changes{}
 	switch {
 	case op == "search":
 		changes.Symbols = g.Search(q.req.Symbol)
 	case q.req.Since == "":
-		changes.Symbols[0], err = g.Find(q.req.Symbol, q.snapshot.FromRoot)
+		changes.Symbols, err = g.Find(q.req.Symbol, q.snapshot.FromRoot)
 	case q.snapshot.Repo == nil:
 		err = git.NotRepository(q.Root())
 	default:
@@ -151,7 +151,7 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 		}
 	}
 	if op == "show" || op == "explore" {
-		q.detail(ctx, start[0])
+		q.detail(ctx, start)
 	}
 	if q.req.MaxBytes > 0 {
 		res.Pages = capped(res, "pages", res.Pages, 3*card)
@@ -181,10 +181,15 @@ func (q *codeQuery) describe(found []code.Reached) []Symbol {
 	return list
 }
 
-func (q *codeQuery) detail(ctx context.Context, number int) {
-	s := q.graph.Symbols[number]
+func (q *codeQuery) detail(ctx context.Context, numbers []int) {
+	s := q.graph.Symbols[numbers[0]]
 	data, _ := q.snapshot.ReadRepoFile(ctx, s.Path) // a file that has gone has no source
-	source := strings.ToValidUTF8(textfile.LF(textfile.NewLines(string(data)).Range(s.First, s.Last)), "\uFFFD")
+	lines, parts := textfile.NewLines(string(data)), []string{}
+	for _, n := range numbers {
+		s.Last = q.graph.Symbols[n].Last
+		parts = append(parts, lines.Range(q.graph.Symbols[n].First, s.Last))
+	}
+	source := strings.ToValidUTF8(textfile.LF(strings.Join(parts, "\n")), "\uFFFD")
 	limit := len(source)
 	if q.req.Op == "explore" {
 		limit = ReplySize / 5
@@ -194,7 +199,7 @@ func (q *codeQuery) detail(ctx context.Context, number int) {
 	if len(source) > limit {
 		q.res.Notes = append(q.res.Notes, "the source is cut short; it runs to line "+plain.Number(s.Last))
 	}
-	q.res.Symbol = &SymbolDetail{q.describe(atStart([]int{number}))[0], s.Signature, s.Comment, plain.Clip(source, limit)}
+	q.res.Symbol = &SymbolDetail{q.describe(atStart(numbers))[0], s.Signature, s.Comment, plain.Clip(source, limit)}
 }
 
 // cite lists the sections that cite any of the symbols, or code that has changed or gone.

@@ -36,7 +36,7 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*
 		// A file that is missing on either side is empty there.
 		old, _ := objects.Read(commit+":"+file, page.MaxSize)
 		now, _ := s.ReadRepoFile(ctx, file)
-		if textHash(string(old), false) == textHash(string(now), false) {
+		if textHash(file, string(old)) == textHash(file, string(now)) {
 			continue
 		}
 		c.Files[file] = true

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -86,20 +85,6 @@ func LineRange(fragment string) (first, last int, ok bool) {
 	return first, last, strings.HasPrefix(fragment, "L") && errFirst == nil && errLast == nil
 }
 
-// textHash covers the words and signs of code in any language. With loose, it
-// also leaves out what formatters change: commas, semicolons and the kind of quotes.
-func textHash(text string, loose bool) string {
-	return digest([]byte(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.IsSpace(r), loose && (r == ',' || r == ';'):
-			return -1
-		case loose && r == '\'':
-			return '"'
-		}
-		return r
-	}, text)))
-}
-
 // Citations checks citations against the code. It reads nothing until it is
 // asked, and then only the cited files. It is safe for concurrent use.
 type Citations struct {
@@ -167,19 +152,23 @@ func (c *Citations) Check(cited Cited) (hash, missing string) {
 	case !f.read:
 		return "", ""
 	case cited.Fragment == "":
-		return textHash(f.text, false), ""
+		return textHash(cited.File, f.text), ""
 	case isRange:
 		lines := textfile.NewLines(f.text)
 		if first < 1 || last < first || last > lines.Count() {
 			return "", fmt.Sprintf("%s has the lines 1 to %d; correct the range", cited.File, lines.Count())
 		}
-		return textHash(lines.Range(first, last), false), ""
+		return textHash(cited.File, lines.Range(first, last)), ""
 	case !f.complete:
 		return "", ""
 	}
-	var names []string
+	// A name may mean several declarations, such as Go's init, and then it cites them all.
+	var hashes, names []string
 	for _, i := range Named(f.symbols, cited.Fragment, func(Symbol) bool { return true }) {
-		return f.symbols[i].Hash, ""
+		hashes = append(hashes, f.symbols[i].Hash)
+	}
+	if len(hashes) > 0 {
+		return digest([]byte(strings.Join(hashes, " "))), ""
 	}
 	for _, s := range f.symbols {
 		names = append(names, s.Name)

@@ -96,6 +96,7 @@ func (a *analysis) file(f *goFile, importPath string) {
 	for _, d := range f.symbols {
 		a.numbers[d.name], a.graph.Symbols = len(a.graph.Symbols), append(a.graph.Symbols, d.Symbol)
 	}
+	ast.Inspect(f.tree, shieldAssertion)
 	p := a.packages[importPath]
 	if p == nil {
 		p = &goPackage{path: importPath}
@@ -113,6 +114,22 @@ func (a *analysis) file(f *goFile, importPath string) {
 	default:
 		p.tests = append(p.tests, f)
 	}
+}
+
+// shieldAssertion turns x.(T) into func() interface{} { _ = x }().(T), which
+// has the type T even if the type of x is a stub's.
+func shieldAssertion(n ast.Node) bool {
+	if e, ok := n.(*ast.TypeAssertExpr); ok {
+		at := e.X.Pos()
+		empty := &ast.InterfaceType{Interface: at, Methods: &ast.FieldList{}}
+		e.X = &ast.CallExpr{Lparen: at, Rparen: at, Fun: &ast.FuncLit{
+			Type: &ast.FuncType{Func: at, Params: &ast.FieldList{}, Results: &ast.FieldList{List: []*ast.Field{{Type: empty}}}},
+			Body: &ast.BlockStmt{Lbrace: at, Rbrace: e.X.End(), List: []ast.Stmt{
+				&ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: at, Name: "_"}}, TokPos: at, Tok: token.ASSIGN, Rhs: []ast.Expr{e.X}},
+			}},
+		}}
+	}
+	return true
 }
 
 type importer func(path string) (*types.Package, error)
@@ -141,6 +158,8 @@ func (a *analysis) load(importPath string) (*types.Package, error) {
 // repository's own types pass and come out again. A stub would lose them.
 func generics(importPath string) string {
 	switch importPath {
+	case "io":
+		return "type Reader interface{ Read([]byte) (int, error) }\ntype Writer interface{ Write([]byte) (int, error) }"
 	case "iter":
 		return "type Seq[V any] func(func(V) bool)\ntype Seq2[K, V any] func(func(K, V) bool)"
 	case "sync":

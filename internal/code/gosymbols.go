@@ -1,9 +1,11 @@
 package code
 
 import (
+	"bytes"
+	"fmt"
 	"go/ast"
 	"go/parser"
-	"go/scanner"
+	"go/printer"
 	"go/token"
 	"strings"
 
@@ -68,11 +70,18 @@ func parseGo(fset *token.FileSet, src Source) (*goFile, error) {
 				add(kind, owner, d.Name, d, d.Body, d.Doc)
 			}
 		case *ast.GenDecl:
-			for _, spec := range d.Specs {
+			var valued *ast.ValueSpec
+			for n, spec := range d.Specs {
 				switch s := spec.(type) {
 				case *ast.ValueSpec:
+					if len(s.Values) > 0 && d.Tok == token.CONST {
+						valued = s
+					}
 					for _, name := range s.Names {
 						add(d.Tok.String(), "", name, s, s, s.Doc, d.Doc)
+						if valued != nil {
+							f.symbols[len(f.symbols)-1].Hash = constantHash(name.Name, valued, n)
+						}
 					}
 				case *ast.TypeSpec:
 					add("type", "", s.Name, s, nil, s.Doc, d.Doc)
@@ -87,6 +96,18 @@ func parseGo(fset *token.FileSet, src Source) (*goFile, error) {
 		}
 	}
 	return f, err
+}
+
+// constantHash covers what gives the nth constant of a block its value: the last expressions so far and, under iota, n.
+func constantHash(name string, valued *ast.ValueSpec, n int) string {
+	var text bytes.Buffer
+	_ = printer.Fprint(&text, token.NewFileSet(), &ast.ValueSpec{Names: []*ast.Ident{{Name: name}}, Type: valued.Type, Values: valued.Values}) // a buffer takes it all
+	for node := range ast.Preorder(valued) {
+		if id, ok := node.(*ast.Ident); ok && id.Name == "iota" {
+			fmt.Fprint(&text, " ", n)
+		}
+	}
+	return goHash(text.Bytes())
 }
 
 func membersOf(t ast.Expr) (kind string, members []*ast.Field) {
@@ -109,21 +130,4 @@ func baseName(t ast.Expr) string {
 		return name == ""
 	})
 	return name
-}
-
-// goHash leaves out what gofmt, or a change of line breaks, adds and removes.
-func goHash(text []byte) string {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, 0)
-	var tokens []byte
-	for {
-		_, tok, literal := s.Scan()
-		switch tok {
-		case token.EOF:
-			return digest(tokens)
-		case token.SEMICOLON, token.COMMA:
-		default:
-			tokens = append(append(append(tokens, byte(tok)), literal...), 0)
-		}
-	}
 }

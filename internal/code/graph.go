@@ -55,8 +55,6 @@ type Graph struct {
 	Outdated map[string]bool `json:"-"`
 }
 
-func digest(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
-
 // add joins another graph to g.
 func (g *Graph) add(other *Graph) {
 	for _, c := range other.Calls {
@@ -145,9 +143,9 @@ func Named(symbols []Symbol, name string, in func(Symbol) bool) []int {
 	return methods
 }
 
-// Find returns the one symbol that Name, Type.Method or path#Type.Method means.
+// Find returns the symbol that Name, Type.Method or path#Type.Method means: several only where one file declares it again, as Go's init.
 // The path may be a file or its folder, and show writes one as the user would.
-func (g *Graph) Find(address string, show func(path string) string) (int, error) {
+func (g *Graph) Find(address string, show func(path string) string) ([]int, error) {
 	where, name, placed := strings.Cut(address, "#")
 	if !placed {
 		where, name = "", address
@@ -161,15 +159,15 @@ func (g *Graph) Find(address string, show func(path string) string) (int, error)
 		names = append(names, show(g.Symbols[i].Path)+"#"+g.Symbols[i].Name)
 	}
 	switch {
-	case len(slices.Compact(names)) == 1:
-		return found[0], nil
+	case len(slices.Compact(slices.Clone(names))) == 1:
+		return found, nil
 	case len(found) > 1:
-		return 0, fault.Usage("ambiguous-symbol", "%q names %d symbols: %s", address, len(found), plain.List(names, 20)).Then("Give one of those.")
+		return nil, fault.Usage("ambiguous-symbol", "%q names %d symbols: %s", address, len(found), plain.List(slices.Compact(names), 20)).Then("Give one of those.")
 	}
 	for _, s := range g.Symbols {
 		names = append(names, s.Name)
 	}
-	return 0, fault.Usage("no-such-symbol", "there is no symbol %q%s", plain.Clip(address, 200), near.Hint(name, names)).
+	return nil, fault.Usage("no-such-symbol", "there is no symbol %q%s", plain.Clip(address, 200), near.Hint(name, names)).
 		Then("Try `wikitool code search`. A language other than Go needs `wikitool code index` first.")
 }
 

@@ -1,7 +1,6 @@
 package code
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path"
@@ -201,33 +200,41 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 			}
 		}
 	}
-	// owners holds, for each line, the innermost definition around it.
-	type owner struct{ symbol, size int }
-	owners := make([]owner, lines.Count()+1)
+	var defined []scope
 	occurrences := document.children(documentOccurrences)
 	for _, o := range occurrences {
 		symbol, at := o.text(occurrenceSymbol), o.span(occurrenceRange)
 		name, kind := nameOf(symbol)
-		if _, again := r.numbers[symbol]; !o.flag(occurrenceRoles) || name == "" || at == nil || again {
+		if !o.flag(occurrenceRoles) || name == "" || at == nil {
 			continue
 		}
-		whole := o.span(occurrenceEnclosing)
-		if whole == nil {
-			whole = at
+		from := place{at[0], at[1]}
+		to := from
+		if whole := o.span(occurrenceEnclosing); whole != nil {
+			from, to = place{whole[0], whole[1]}, place{whole[2], whole[3]}
+		} else {
+			to = statementEnd(lines, from)
 		}
 		s := Symbol{
-			Name: name, Kind: kind, Path: file, Line: at[0] + 1, First: min(whole[0], at[0]) + 1, Last: max(whole[2], at[0]) + 1,
+			Name: name, Kind: kind, Path: file, Line: at[0] + 1, First: min(from.line, at[0]) + 1, Last: max(to.line, at[0]) + 1,
 			Signature: plain.Clip(strings.TrimSuffix(strings.TrimSpace(lines.Text(at[0]+1)), " {"), 500), Comment: plain.Clip(comments[symbol], 1500),
 		}
-		s.Hash = textHash(lines.Range(s.First, s.Last), true)
-		for line := s.First; line <= min(s.Last, lines.Count()); line++ {
-			size := s.Last - s.First + 1
-			if known := owners[line]; known.size == 0 || size <= known.size && (kind != "var" || s.Last > s.First) {
-				owners[line] = owner{len(r.Symbols), size}
-			}
+		s.Hash = textHash(file, lines.Range(s.First, s.Last))
+		number, again := r.numbers[symbol]
+		switch {
+		case !again:
+			number = len(r.Symbols)
+			r.numbers[symbol], r.Symbols = number, append(r.Symbols, s)
+		case kind == "var" || r.Symbols[number].Path != file:
+			continue
+		default:
+			// Overloads, and a getter with its setter, are one symbol.
+			known := &r.Symbols[number]
+			known.First, known.Last, known.Hash = min(known.First, s.First), max(known.Last, s.Last), digest([]byte(known.Hash+s.Hash))
 		}
-		r.numbers[symbol], r.Symbols = len(r.Symbols), append(r.Symbols, s)
+		defined = append(defined, scope{from: from, to: to, symbol: number, kind: kind})
 	}
+	owners := nest(defined)
 	module := -1
 	for _, o := range occurrences {
 		at := o.span(occurrenceRange)
@@ -240,13 +247,13 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 		if !strings.HasPrefix(rest, "(") && (!strings.HasPrefix(rest, "<") || !strings.Contains(rest, ">(")) {
 			continue
 		}
-		from := owners[at[2]+1]
-		if from.size == 0 {
-			if module < 0 {
-				module, r.Symbols = len(r.Symbols), append(r.Symbols, Symbol{Name: cmp.Or(path.Base(file), file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
-			}
-			from.symbol = module
+		from := module
+		if i := owners.at(place{at[0], at[1]}); i >= 0 {
+			from = owners[i].symbol
+		} else if module < 0 {
+			module, r.Symbols = len(r.Symbols), append(r.Symbols, Symbol{Name: path.Base(file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
+			from = module
 		}
-		r.calls[o.text(occurrenceSymbol)] = append(r.calls[o.text(occurrenceSymbol)], from.symbol)
+		r.calls[o.text(occurrenceSymbol)] = append(r.calls[o.text(occurrenceSymbol)], from)
 	}
 }
