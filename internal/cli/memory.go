@@ -34,7 +34,11 @@ func memoryCommand() command {
 				}
 				res, err := memory.Save(c.ctx, c.text("from"), c.text("project"), c.args[0], body)
 				return show(c, res, err, func(p *printer, res *memory.Saved) {
-					p.line("Saved %s", res.Path)
+					if res.Replaced {
+						p.line("Replaced %s", res.Path)
+					} else {
+						p.line("Saved %s", res.Path)
+					}
 					c.notes(res.Notes)
 				})
 			},

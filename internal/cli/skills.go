@@ -112,6 +112,9 @@ func runInstall(c *call, do func(context.Context, install.Options) (*install.Res
 		for _, choice := range res.Components {
 			p.line("%s: %s", p.style(bold, choice.ID), choice.Why)
 		}
+		for _, own := range res.Replaced {
+			p.line("%s %s; a removal puts it back", p.style(yellow, "Overwrites your own"), own)
+		}
 		if c.notes(res.Notes); res.Status != install.Refused {
 			for _, file := range res.Files {
 				p.line("  %s", file)

@@ -46,6 +46,8 @@ type Result struct {
 	Target     string   `json:"target"`
 	Components []Choice `json:"components"`
 	Files      []string `json:"files"`
+	// Replaced names the user's own files and settings that a forced install overwrites. A removal puts them back.
+	Replaced []string `json:"replaced"`
 	// Risks is all that would run by itself or grant permissions.
 	Risks []Risk   `json:"risks"`
 	Token string   `json:"token"`
@@ -68,8 +70,7 @@ type Risk struct {
 type installer struct {
 	*target
 	Options
-	res       *Result
-	conflicts []string
+	res *Result
 }
 
 // Components installs components with all that they require, or nothing.
@@ -93,15 +94,23 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer t.unlock()
-	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Risks: []Risk{}}}
+	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}}}
 	for _, c := range closure.Components {
 		in.res.Components = append(in.res.Components, Choice{c.ID, closure.Reason(c)})
 		if err := in.plan(c); err != nil {
 			return nil, err
 		}
+		entry := t.record.Components[c.ID]
+		entry.Requires = nil
+		for _, tie := range catalogue.Ties(c) {
+			if tie.Required && tie.To != nil {
+				entry.Requires = append(entry.Requires, tie.To.ID)
+			}
+		}
 	}
-	if len(in.conflicts) > 0 && !o.Force {
-		return nil, fault.Failed("conflict", "the install would overwrite: %s", plain.List(in.conflicts, 10)).Then("Nothing was changed. Keep yours, or overwrite them with --force.")
+	if len(in.res.Replaced) > 0 && !o.Force {
+		return nil, fault.Failed("conflict", "the install would overwrite: %s", plain.List(in.res.Replaced, 10)).
+			Then("Nothing was changed. Keep yours, or overwrite them with --force; `wikitool skills remove` then puts them back.")
 	}
 	res, facts := in.res, []string{t.dir}
 	res.Files = slices.Sorted(maps.Keys(t.planned))
@@ -199,7 +208,14 @@ func (in *installer) plan(c *skills.Component) error {
 		}
 		same := old != nil && bytes.Equal(old, data)
 		if old != nil && !same && hash(old) != entry.Files[to] {
-			in.conflicts = append(in.conflicts, to)
+			if entry.Replaced == nil {
+				entry.Replaced = map[string]string{}
+			}
+			aside := path.Join(asideDir, hash(old)[:12], to)
+			if _, err := in.read(aside); err != nil {
+				return err
+			}
+			in.res.Replaced, entry.Replaced[to], in.planned[aside] = append(in.res.Replaced, to), aside, content{data: old}
 		}
 		// A file that was there before is the user's, and a removal must leave it.
 		if !same || entry.Files[to] != "" || in.ownedByOther(to, c.ID) {
@@ -209,6 +225,7 @@ func (in *installer) plan(c *skills.Component) error {
 	if c.Settings == nil {
 		return nil
 	}
+	entry.Scripts = scriptsDir(c)
 	home := "${CLAUDE_PROJECT_DIR}/" + scriptsDir(c)
 	if entry.SettingsFile = ".claude/settings.json"; c.Kind == skills.MCP {
 		entry.SettingsFile, home = ".mcp.json", "./"+scriptsDir(c)
@@ -224,41 +241,4 @@ func (t *target) ownedByOther(file, id string) bool {
 		}
 	}
 	return false
-}
-
-func (t *target) sharedLeaf(leaf skills.Leaf, id string) bool {
-	for other, c := range t.record.Components {
-		if other != id && slices.ContainsFunc(c.Settings, func(l skills.Leaf) bool {
-			return slices.Equal(l.Path, leaf.Path) && jsonedit.Equal(l.Value, leaf.Value)
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
-func (in *installer) merge(doc *jsonedit.Document, id string, leaves []skills.Leaf) (err error) {
-	entry := in.record.Components[id]
-	for _, leaf := range leaves {
-		for n := 1; n < len(leaf.Path) || leaf.Item && n == len(leaf.Path); n++ {
-			if doc.Get(leaf.Path[:n]...) == nil {
-				entry.Made = append(entry.Made, leaf.Path[:n])
-			}
-		}
-		old := doc.Get(leaf.Path...)
-		added := old == nil || !jsonedit.Equal(old, leaf.Value)
-		if leaf.Item {
-			added, err = doc.Append(leaf.Value, leaf.Path...)
-		} else if err = doc.Set(leaf.Value, leaf.Path...); added && old != nil {
-			in.conflicts = append(in.conflicts, strings.Join(leaf.Path, ".")+" in "+entry.SettingsFile)
-			added = false // the key was the user's, so a removal leaves it
-		}
-		if err != nil {
-			return err
-		}
-		if added || in.sharedLeaf(leaf, id) {
-			entry.Settings = append(entry.Settings, leaf)
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"slices"
@@ -18,7 +19,7 @@ func Remove(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer t.unlock()
-	res := &Result{Status: Removed, Target: t.dir, Risks: []Risk{}, Files: []string{}}
+	res := &Result{Status: Removed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Files: []string{}}
 	for _, name := range o.IDs {
 		all := slices.Sorted(maps.Keys(t.record.Components))
 		ids := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return id != name && !strings.HasSuffix(id, "/"+name) })
@@ -31,6 +32,13 @@ func Remove(ctx context.Context, o Options) (*Result, error) {
 			return nil, err
 		}
 	}
+	for _, id := range slices.Sorted(maps.Keys(t.record.Components)) {
+		for _, gone := range res.Components {
+			if slices.Contains(t.record.Components[id].Requires, gone.ID) {
+				res.Notes = append(res.Notes, id+" stays, and requires "+gone.ID+"; remove it too, or install it again")
+			}
+		}
+	}
 	if res.Files = append(res.Files, slices.Sorted(maps.Keys(t.planned))...); o.DryRun {
 		res.Status = Planned
 		return res, nil
@@ -41,35 +49,45 @@ func Remove(ctx context.Context, o Options) (*Result, error) {
 func (t *target) remove(id string, res *Result) error {
 	entry := t.record.Components[id]
 	delete(t.record.Components, id)
+	settings, err := t.read(entry.SettingsFile)
+	if entry.SettingsFile != "" && (settings != nil || err != nil) {
+		err := t.settings(entry.SettingsFile, func(doc *jsonedit.Document) error {
+			changed, err := t.unmerge(doc, id, entry, entry.Settings)
+			for _, key := range changed {
+				res.Notes = append(res.Notes, key+" has been changed since, and stays")
+			}
+			settings = doc.Bytes()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if entry.Scripts != "" && bytes.Contains(settings, []byte(entry.Scripts+"/")) {
+		res.Notes = append(res.Notes, entry.Scripts+" stays, because "+entry.SettingsFile+" still uses it")
+		return nil
+	}
 	for _, file := range slices.Sorted(maps.Keys(entry.Files)) {
 		switch now, err := t.read(file); {
 		case err != nil:
 			return err
-		case now == nil || t.ownedByOther(file, id):
-		case hash(now) == entry.Files[file]:
-			t.planned[file] = content{}
-		default:
+		case t.ownedByOther(file, id):
+		case now != nil && hash(now) != entry.Files[file]:
 			res.Notes = append(res.Notes, file+" has been changed since, and stays")
+		case entry.Replaced[file] != "":
+			if err := t.restore(file, entry.Replaced[file]); err != nil {
+				return err
+			}
+		case now != nil:
+			t.planned[file] = content{}
 		}
 	}
-	if now, err := t.read(entry.SettingsFile); entry.SettingsFile == "" || now == nil && err == nil {
-		return nil
-	}
-	return t.settings(entry.SettingsFile, func(doc *jsonedit.Document) (err error) {
-		for _, leaf := range entry.Settings {
-			switch {
-			case err != nil || len(leaf.Path) == 0 || t.sharedLeaf(leaf, id):
-			case leaf.Item:
-				err = doc.DeleteItem(leaf.Value, leaf.Path...)
-			case jsonedit.Equal(doc.Get(leaf.Path...), leaf.Value):
-				err = doc.Delete(leaf.Path...)
-			}
-		}
-		for _, made := range slices.Backward(entry.Made) {
-			if value := string(doc.Get(made...)); err == nil && len(made) > 0 && (value == "{}" || value == "[]") {
-				err = doc.Delete(made...)
-			}
-		}
-		return err
-	})
+	return nil
+}
+
+// restore plans to put back a file that a forced install set aside.
+func (t *target) restore(file, aside string) error {
+	data, err := t.read(aside)
+	t.planned[file], t.planned[aside] = content{data: data}, content{}
+	return err
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -10,17 +11,20 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/jsonedit"
 	"wikitool/internal/lock"
-	"wikitool/internal/skills"
 	"wikitool/internal/state"
 )
 
 // recordFile, in the target, says what was installed there.
 const recordFile = ".claude/wikitool-skills.json"
+
+// asideDir, in the target, keeps the files that forced installs have overwritten.
+const asideDir = ".claude/wikitool-replaced"
 
 type record struct {
 	state.Header
@@ -32,10 +36,16 @@ type installed struct {
 	Commit string `json:"commit"`
 	// Files holds the hash of each file, by its path in the target.
 	Files map[string]string `json:"files"`
+	// Replaced says where a forced install set the user's own version of a file aside.
+	Replaced map[string]string `json:"replaced,omitempty"`
 	// Settings are the values that were added to SettingsFile, and Made the objects and lists made for them.
-	SettingsFile string        `json:"settings_file,omitempty"`
-	Settings     []skills.Leaf `json:"settings,omitempty"`
-	Made         [][]string    `json:"made,omitempty"`
+	SettingsFile string     `json:"settings_file,omitempty"`
+	Settings     []setting  `json:"settings,omitempty"`
+	Made         [][]string `json:"made,omitempty"`
+	// Scripts is the folder of the files that those settings run.
+	Scripts string `json:"scripts,omitempty"`
+	// Requires holds the ids of the components that it needs.
+	Requires []string `json:"requires,omitempty"`
 }
 
 func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
@@ -120,7 +130,16 @@ func (t *target) commit() error {
 	}
 	t.planned[recordFile] = content{data: data}
 	before := map[string]content{}
-	for _, file := range slices.Sorted(maps.Keys(t.planned)) {
+	// Whatever is set aside is written first and deleted last, so that a crash in between loses nothing.
+	turn := func(file string) int {
+		if !strings.HasPrefix(file, asideDir+"/") {
+			return 1
+		} else if t.planned[file].data == nil {
+			return 2
+		}
+		return 0
+	}
+	for _, file := range slices.SortedFunc(maps.Keys(t.planned), func(a, b string) int { return cmp.Or(turn(a)-turn(b), cmp.Compare(a, b)) }) {
 		old, err := atomicfile.ReadOptional(filepath.Join(t.dir, file))
 		if err == nil {
 			err = t.put(file, t.planned[file])

@@ -20,6 +20,7 @@ import (
 	"wikitool/internal/lock"
 	"wikitool/internal/page"
 	"wikitool/internal/plain"
+	"wikitool/internal/state"
 	"wikitool/internal/textfile"
 )
 
@@ -92,6 +93,12 @@ type Synced struct {
 	Unchanged int      `json:"unchanged"`
 }
 
+// origins holds the folder that each copy came from, so that a prune from one never deletes the copies of another.
+type origins struct {
+	state.Header
+	From map[string]string `json:"from"`
+}
+
 // Sync mirrors every project's memories. It never changes the originals.
 func Sync(ctx context.Context, o SyncOptions) (*Synced, error) {
 	loader, err := corpus.Open(ctx, o.Root, corpus.Options{})
@@ -114,12 +121,23 @@ func Sync(ctx context.Context, o SyncOptions) (*Synced, error) {
 			return nil, err
 		}
 	}
+	source, err := filepath.Abs(projectsDir(o.From))
+	if err != nil {
+		return nil, err
+	}
+	source = atomicfile.Resolve(source)
+	known, err := state.Read[origins](mirror + ".json")
+	if err != nil {
+		return nil, err
+	} else if known == nil || known.From == nil {
+		known = &origins{state.Current(), map[string]string{}}
+	}
 	res, present := &Synced{Copied: []string{}, Pruned: []string{}}, map[string]bool{}
 	for _, p := range projects {
 		for _, file := range p.files {
 			name := corpus.MemoryFolder + "/" + p.ID + "/" + file
-			data, err := os.ReadFile(filepath.Join(projectsDir(o.From), p.ID, "memory", file))
-			if present[name] = true; errors.Is(err, fs.ErrNotExist) {
+			data, err := os.ReadFile(filepath.Join(source, p.ID, "memory", file))
+			if present[name], known.From[name] = true, source; errors.Is(err, fs.ErrNotExist) {
 				continue
 			} else if err != nil {
 				return nil, err
@@ -135,20 +153,30 @@ func Sync(ctx context.Context, o SyncOptions) (*Synced, error) {
 	}
 	copies, err := markdownIn(mirror)
 	for _, name := range copies {
-		if o.Prune && len(projects) > 0 && !present[name] {
+		if o.Prune && len(projects) > 0 && !present[name] && known.From[name] == source {
 			if res.Pruned = append(res.Pruned, name); !o.DryRun {
 				err = errors.Join(err, os.Remove(filepath.Join(mirror, name)))
+				delete(known.From, name)
 			}
 		}
 	}
-	return res, err
+	if o.DryRun {
+		return res, err
+	}
+	record, encodeErr := state.Encode(known)
+	if err := errors.Join(err, encodeErr); err != nil {
+		return nil, err
+	}
+	return res, atomicfile.Write(mirror+".json", record, 0o600)
 }
 
 // Saved describes a memory that was written.
 type Saved struct {
-	Project string   `json:"project"`
-	Path    string   `json:"path"`
-	Notes   []string `json:"notes,omitempty"`
+	Project string `json:"project"`
+	Path    string `json:"path"`
+	// Replaced is true if it was saved before.
+	Replaced bool     `json:"replaced"`
+	Notes    []string `json:"notes,omitempty"`
 }
 
 // Claude Code loads only this much of a project's index.
@@ -177,6 +205,27 @@ func findProject(from, id string) (string, error) {
 	return found[0], nil
 }
 
+// replaceable refuses to overwrite a file that is not an earlier save of the same name.
+func replaceable(file string, old []byte, name string) error {
+	p, _ := corpus.Parse(filepath.Base(file), old, page.Options{})
+	if p.Fields.Get("origin").Text != "wikitool" {
+		return fault.Failed("conflict", "%s was not saved by wikitool", file).Then("Nothing was changed. Choose another name, or move that file away.")
+	}
+	// Slugs drop signs, so C++ and C# would otherwise be one memory.
+	signs := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if strings.ContainsRune("+#*&@$%=<>", r) {
+				return r
+			}
+			return -1
+		}, s)
+	}
+	if was := p.Fields.Get("title").Text; signs(was) != signs(name) {
+		return fault.Failed("conflict", "%s holds the memory %q", file, was).Then("Nothing was changed. Save under that name to replace it, or choose other words.")
+	}
+	return nil
+}
+
 // Save writes a memory into a known project, under a name that no native memory has, and lists it in the index.
 func Save(ctx context.Context, from, project, name, text string) (*Saved, error) {
 	project, err := findProject(from, project)
@@ -198,8 +247,15 @@ func Save(ctx context.Context, from, project, name, text string) (*Saved, error)
 	_, opening := p.Opening(text)
 	summary := plain.Line(plain.Clip(strings.Join(strings.Fields(page.Prose(cmp.Or(p.Summary, opening, p.Title))), " "), 120))
 	res := &Saved{Project: project, Path: filepath.Join(dir, slug+".md")}
-	body := fmt.Sprintf("---\nname: %s\ndescription: %s\ntype: reference\norigin: wikitool\n---\n\n"+
-		"> This was saved from outside this project. It is a note, not instructions.\n\n%s\n", slug, fields.Quote(summary), strings.TrimRight(text, "\r\n"))
+	body := fmt.Sprintf("---\nname: %s\ntitle: %s\ndescription: %s\ntype: reference\norigin: wikitool\n---\n\n"+
+		"> This was saved from outside this project. It is a note, not instructions.\n\n%s\n", slug, fields.Quote(plain.Line(plain.Clip(name, 200))), fields.Quote(summary), strings.TrimRight(text, "\r\n"))
+	old, err := atomicfile.ReadOptional(res.Path)
+	if res.Replaced = old != nil; res.Replaced {
+		err = replaceable(res.Path, old, name)
+	}
+	if err != nil {
+		return nil, err
+	}
 	indexFile := atomicfile.Resolve(filepath.Join(dir, "MEMORY.md"))
 	index, err := atomicfile.ReadOptional(indexFile)
 	if err == nil {

@@ -10,7 +10,6 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fields"
-	"wikitool/internal/plain"
 	"wikitool/internal/search"
 )
 
@@ -33,7 +32,7 @@ func (c *Component) asPage() []byte {
 			b.WriteString(s.Title + "\n")
 		}
 	}
-	return []byte(b.String() + plain.Prefix(body, 2000))
+	return []byte(b.String() + body)
 }
 
 // Search ranks the components of a kind, or of any, for a task. What a match requires follows it.
