@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [browser]
+
 formatters:
   enable: [gofmt]
 
@@ -30,7 +33,7 @@ linters:
           deny:
             - {pkg: github.com/mark3labs/mcp-go, desc: only mcpserve speaks MCP}
         reading:
-          files: ["**/wiki/*.go", "**/mcpserve/*.go", "**/internal/outgoing/*.go", "**/internal/corpus/*.go", "!$test"]
+          files: ["**/wiki/*.go", "**/mcpserve/*.go", "**/internal/web/*.go", "**/internal/outgoing/*.go", "**/internal/corpus/*.go", "!$test"]
           deny:
             - {pkg: wikitool/hooks, desc: reading cannot write}
             - {pkg: wikitool/internal/publish, desc: reading cannot write}

@@ -4,7 +4,7 @@ COMMIT  ?= $(shell git rev-parse HEAD 2>/dev/null)
 LDFLAGS := -s -w -X wikitool/internal/program.version=$(VERSION) -X wikitool/internal/program.commit=$(COMMIT)
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build demo test install lint bench conformance docs clean
+.PHONY: build demo test test-browser install lint bench conformance docs clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -15,6 +15,10 @@ demo: build
 # The end-to-end tests build the binary, which Go's test cache does not see.
 test:
 	go test -count=1 ./...
+
+# Needs chromium on PATH.
+test-browser:
+	go test -count=1 -tags browser -run Browser ./internal/e2e
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"

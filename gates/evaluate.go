@@ -60,6 +60,15 @@ func table() []gate {
 	}
 }
 
+// Names returns the names of all the gates, in the order of a verdict.
+func Names() []string {
+	var names []string
+	for _, g := range table() {
+		names = append(names, g.name)
+	}
+	return names
+}
+
 // Evaluate runs every gate on a change.
 func Evaluate(c Change, p Policy) Verdict {
 	p.Limits = p.Limits.orDefault()

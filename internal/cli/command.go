@@ -43,7 +43,7 @@ const (
 func commands() []command {
 	return []command{
 		initCommand(), doctorCommand(), versionCommand(), completionCommand(),
-		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(),
+		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(), webCommand(),
 		lintCommand(), newCommand(), editCommand(), mvCommand(),
 		publishCommand(), reviewCommand(), syncCommand(), undoCommand(),
 		remotesCommand(), hooksCommand(),

@@ -53,17 +53,18 @@ func overStdio(t *testing.T, d sandbox.Dir, flags ...string) *mcp.ClientSession 
 func serve(t *testing.T, d sandbox.Dir, args ...string) (url string, stop func()) {
 	t.Helper()
 	cmd := d.Command("wikitool", args...)
-	stderr, err := cmd.StderrPipe()
+	output, err := cmd.StdoutPipe()
 	d.Must(err)
+	cmd.Stderr = cmd.Stdout
 	d.Must(cmd.Start())
 	stop = sync.OnceFunc(func() {
 		d.Must(cmd.Process.Signal(syscall.SIGTERM))
 		d.Must(cmd.Wait())
 	})
 	t.Cleanup(stop)
-	line, err := bufio.NewReader(stderr).ReadString('\n')
+	line, err := bufio.NewReader(output).ReadString('\n')
 	d.Must(err)
-	return strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), stop
+	return strings.TrimSpace(line[strings.LastIndexByte(line, ' ')+1:]), stop
 }
 
 func serveHTTP(t *testing.T, d sandbox.Dir, flags ...string) (string, func()) {

@@ -35,7 +35,7 @@ func TestReadingCannotWrite(t *testing.T) {
 			}
 		}
 	}
-	for _, reader := range []string{"wiki", "mcpserve", "gates", "internal/outgoing"} {
+	for _, reader := range []string{"wiki", "mcpserve", "gates", "internal/web"} {
 		visit(reader)
 	}
 	if !seen["internal/git"] {

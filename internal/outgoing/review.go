@@ -3,6 +3,9 @@ package outgoing
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
+	"time"
 
 	"wikitool/gates"
 	"wikitool/internal/config"
@@ -83,6 +86,20 @@ func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review 
 	}
 	report, err := c.Measure(ctx, req)
 	return report, u.Result, err
+}
+
+// FetchedAt returns when this clone last heard of the target, or the zero time.
+func (c *Checkout) FetchedAt() time.Time {
+	var latest time.Time
+	for _, name := range [...]string{
+		filepath.Join(c.Repo.GitDir, "FETCH_HEAD"), filepath.Join(c.Repo.CommonDir, "logs", c.Target.TrackingRef()),
+		filepath.Join(c.Repo.CommonDir, "logs", "refs", "remotes", c.Target.Remote, "HEAD"),
+	} {
+		if info, err := os.Stat(name); err == nil && info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return latest
 }
 
 // Review is a report with the text of every change.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 )
@@ -46,6 +47,18 @@ func Path() (path string, onPath bool, err error) {
 		}
 	}
 	return self, false, nil
+}
+
+// Browse has the desktop open a URL.
+func Browse(url string) error {
+	words := []string{"xdg-open", url}
+	switch runtime.GOOS {
+	case "darwin":
+		words[0] = "open"
+	case "windows":
+		words = []string{"rundll32", "url.dll,FileProtocolHandler", url}
+	}
+	return exec.Command(words[0], words[1:]...).Run()
 }
 
 // Command returns the word that starts this program in a shell.

@@ -1,0 +1,147 @@
+package asciidoc
+
+import (
+	"fmt"
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"wikitool/internal/page"
+	"wikitool/internal/textfile"
+)
+
+// Render returns a document as HTML: its headings, paragraphs, lists, tables,
+// listings and links, and anything else as source. The HTML must be sanitised.
+func Render(d *page.Document) string {
+	var b strings.Builder
+	done := 0
+	for _, s := range d.Sections {
+		renderBlocks(&b, d.Text[min(done, s.Start):s.Start])
+		fmt.Fprintf(&b, `<h%d id="%s">%s</h%[1]d>`, min(s.Level+1, 6), html.EscapeString(s.Anchor), html.EscapeString(s.Title))
+		done = s.Body
+	}
+	renderBlocks(&b, d.Text[done:])
+	return b.String()
+}
+
+var inlineRules = sync.OnceValue(func() []rewrite {
+	return []rewrite{
+		{regexp.MustCompile(`\bimage::?([^\s\[]+)\[([^\],]*)[^\]]*\]`), `<img src="$1" alt="$2">`},
+		{regexp.MustCompile(`\bxref:([^\s\[#.]+)\[`), `link:#$1[`},
+		{regexp.MustCompile(`&lt;&lt;([^,#<>]+?)(?:, *(.+?))?&gt;&gt;`), `link:#$1[$2]`},
+		{regexp.MustCompile(`&lt;&lt;([^,<>]+?)(?:, *(.+?))?&gt;&gt;`), `link:$1[$2]`},
+		{regexp.MustCompile(`(^|[\s(])(https?://[^\s\[<]+)($|\s)`), `$1<a href="$2">$2</a>$3`},
+		{regexp.MustCompile(`(?:\b(?:link|xref):([^\[<]+)|\b(https?://[^\s\[<"]+))\[\]`), `<a href="$1$2">$1$2</a>`},
+		{regexp.MustCompile(`(?:\b(?:link|xref):([^\[<]+)|\b(https?://[^\s\[<"]+))\[([^\]]+)\]`), `<a href="$1$2">$3</a>`},
+		{regexp.MustCompile("`([^`]+)`"), "<code>$1</code>"},
+		{regexp.MustCompile(`\B\*\*?([^*\s][^*]*)\*\*?\B`), "<strong>$1</strong>"},
+		{regexp.MustCompile(`(^|\s)_([^_\s][^_]*)_\b`), "$1<em>$2</em>"},
+	}
+})
+
+func renderInline(text string) string {
+	text = html.EscapeString(text)
+	for _, r := range inlineRules() {
+		text = r.pattern.ReplaceAllString(text, r.with)
+	}
+	return text
+}
+
+func renderBlocks(b *strings.Builder, text string) {
+	p, lines, attributes := patterns(), strings.Split(textfile.LF(text), "\n"), ""
+	source := func(lines []string) {
+		b.WriteString("<pre><code>" + html.EscapeString(strings.Join(lines, "\n")) + "</code></pre>")
+	}
+	for len(lines) > 0 {
+		first, taken := strings.TrimRight(lines[0], " \t"), 1
+		until := func(ends func(line string) bool) int {
+			if i := slices.IndexFunc(lines[1:], ends); i >= 0 {
+				return i + 1
+			}
+			return len(lines)
+		}
+		name, _, content, isDirective := directive(first)
+		switch closer := closerOf(first); {
+		case closer != "":
+			end := until(func(line string) bool { return strings.TrimRight(line, " \t") == closer })
+			if taken = min(end+1, len(lines)); closer[0] == '|' {
+				renderTable(b, lines[1:end], attributes)
+			} else if strings.ContainsAny(closer[:1], "-.`") && closer != "--" {
+				source(lines[1:end])
+			} else if closer[0] != '/' {
+				source(lines[:taken])
+			}
+		case isDirective && strings.HasPrefix(name, "if") && (content == "" || name == "ifeval"):
+			taken = min(until(func(line string) bool { return strings.HasPrefix(line, "endif::") })+1, len(lines))
+			b.WriteString("<details><summary>" + html.EscapeString(first) + "</summary>")
+			source(lines[1:taken])
+			b.WriteString("</details>")
+		case first == "", strings.HasPrefix(first, "//"), p.entry.MatchString(first), isDirective && (strings.HasPrefix(name, "if") || name == "endif"), strings.Trim(first, "<'*+") == "":
+		case first[0] == '[' && strings.HasSuffix(first, "]"):
+			if attributes = first[1 : len(first)-1]; p.anchor.MatchString(first) {
+				b.WriteString(`<span id="` + html.EscapeString(p.anchor.FindStringSubmatch(first)[1]) + `"></span>`)
+			}
+		case first[0] == '.' && !p.item.MatchString(first):
+			b.WriteString("<p><strong>" + renderInline(first[1:]) + "</strong></p>")
+		default:
+			taken = until(func(line string) bool {
+				return strings.TrimSpace(line) == "" || closerOf(line) != "" || strings.HasPrefix(line, "endif::")
+			})
+			if p.item.MatchString(first) {
+				renderList(b, lines[:taken])
+			} else if first[0] == ' ' || isDirective && name != "image" {
+				source(lines[:taken])
+			} else {
+				b.WriteString("<p>" + renderInline(strings.Join(lines[:taken], "\n")) + "</p>")
+			}
+		}
+		lines = lines[taken:]
+	}
+}
+
+func renderList(b *strings.Builder, lines []string) {
+	var open []string
+	tag := func(mark string) string {
+		return map[bool]string{true: "ol>", false: "ul>"}[strings.HasSuffix(mark, ".")]
+	}
+	closeTo := func(depth int) {
+		for ; len(open) > depth; open = open[:len(open)-1] {
+			b.WriteString("</" + tag(open[len(open)-1]))
+		}
+	}
+	for _, line := range lines {
+		if patterns().item.MatchString(line) {
+			mark := strings.Fields(line)[0]
+			line, mark = strings.TrimSpace(line)[len(mark):], strings.TrimLeft(mark, "0123456789")
+			if depth := slices.Index(open, mark); depth >= 0 {
+				closeTo(depth + 1)
+			} else {
+				open = append(open, mark)
+				b.WriteString("<" + tag(mark))
+			}
+			b.WriteString("<li>")
+		}
+		b.WriteString(renderInline(line) + "\n")
+	}
+	closeTo(0)
+}
+
+func renderTable(b *strings.Builder, lines []string, attributes string) {
+	text := strings.TrimSpace(strings.Join(lines, "\n"))
+	first, rest, _ := strings.Cut(text, "\n")
+	columns := max(strings.Count(first, "|"), 1)
+	if cols := parseAttributes(attributes)["cols"]; strings.Contains(cols, ",") {
+		columns = strings.Count(cols, ",") + 1
+	}
+	header := strings.Contains(attributes, "header") || strings.HasPrefix(rest, "\n")
+	b.WriteString("<table>")
+	for i, cell := range strings.Split(strings.ReplaceAll(text, `\|`, "¦"), "|")[1:] {
+		if i%columns == 0 {
+			b.WriteString("<tr>")
+		}
+		b.WriteString(map[bool]string{true: "<th>", false: "<td>"}[header && i < columns] + renderInline(strings.TrimSpace(cell)))
+	}
+	b.WriteString("</table>")
+}

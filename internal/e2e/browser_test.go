@@ -1,0 +1,99 @@
+//go:build unix && browser
+
+package e2e
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	cdplog "github.com/chromedp/cdproto/log"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"wikitool/internal/sandbox"
+)
+
+// browse starts Chromium. Unless quiet is set, any error on its console fails the test.
+func browse(t *testing.T, quiet *atomic.Bool) context.Context {
+	opts := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(time.Minute))
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, opts...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
+		switch e := event.(type) {
+		case *runtime.EventExceptionThrown:
+			t.Errorf("an exception: %v", e.ExceptionDetails)
+		case *runtime.EventConsoleAPICalled:
+			t.Errorf("a script wrote to the console: %v", e.Type)
+		case *cdplog.EventEntryAdded:
+			if e.Entry.Level == cdplog.EntryLevelError && !quiet.Load() {
+				t.Errorf("on the console: %s", e.Entry.Text)
+			}
+		}
+	}))
+	t.Cleanup(cancel)
+	return ctx
+}
+
+func TestBrowserFromSearchToReview(t *testing.T) {
+	d := exampleWiki(t)
+	d.Git("init", "-q", "--bare", "../remote.git")
+	d.Git("remote", "add", "origin", d.Join("../remote.git"))
+	d.Git("push", "-qu", "--no-verify", "origin", "main")
+	d.Write(sandbox.Files{"long.md": strings.Repeat("A line.\n", 1000)})
+	site, _ := serve(t, d, "web")
+	ctx := browse(t, new(atomic.Bool))
+	type css = chromedp.CSS
+	d.Must(chromedp.Do(ctx,
+		chromedp.Navigate(site+"search"), chromedp.SendKeys(css("input[name=q]"), "hedgehogs"),
+		chromedp.Poll[chromedp.Void](`location.search == "?q=hedgehogs"`), chromedp.KeyEvent(kb.ArrowDown+kb.Enter),
+		chromedp.WaitVisible(css("h1#slugs")), chromedp.Click(css(".backlinks a")),
+		chromedp.WaitVisible(css("h1#courgette")), chromedp.Click(css(`header a[href="/review"]`)),
+		chromedp.WaitVisible(css(".confirm button")), chromedp.Poll[chromedp.Void](`document.readyState == "complete"`),
+		chromedp.Click(css(".confirm button")), chromedp.Poll[chromedp.Void](`document.querySelector(".confirm button").textContent != "Copy"`),
+	))
+	command, err := chromedp.Run(ctx, chromedp.Text(css(".confirm code")))
+	d.Must(err)
+	if out := d.OK("sh", "-c", command); !strings.Contains(command, "--confirm") || !strings.HasPrefix(out, "Published") {
+		t.Errorf("%s: %s", command, out)
+	}
+}
+
+func TestBrowserRunsNoScriptOfAPage(t *testing.T) {
+	const script = `"><img src=x onerror=console.log(1)><script>console.log(2)</script>`
+	const name = `"><img src=x onerror=console.log(3)>.md`
+	d := sandbox.Repo(t, sandbox.Files{"a.md": "Words\n"})
+	d.Write(sandbox.Files{
+		name: "---\ntitle: '" + script + "'\nfield: '" + script + "'\n---\n# " + script + "\n\n[[a|" + script + "]] [x](javascript:console.log(4)) " +
+			"<a href=' jav&#x09;ascript:console.log(5)'>y</a> ![](i.svg)\n\n<svg onload=console.log(6)></svg><iframe src=i.svg></iframe><noscript><p title='</noscript>" + script + "'>\n",
+		"a.md": "Words " + script + "\n", "b.adoc": "== " + script + "\n\nlink:javascript:console.log(7)[x] " + script + "\n",
+		"i.svg": `<svg xmlns="http://www.w3.org/2000/svg"><script>console.log(8)</script></svg>`,
+	})
+	site, _ := serve(t, d, "web")
+	var quiet atomic.Bool
+	ctx := browse(t, &quiet)
+	// The sandbox is what stops this one, and the browser says so on the console.
+	quiet.Store(true)
+	d.Must(chromedp.Do(ctx, chromedp.Navigate(site+"file/i.svg"), chromedp.Navigate(site)))
+	quiet.Store(false)
+	// The pages must be safe even without their content security policy.
+	_, err := chromedp.Call(ctx, cdppage.SetBypassCSP, cdppage.SetBypassCSPParams{Enabled: true})
+	d.Must(err)
+	for _, path := range []string{"page/" + url.PathEscape(name), "page/a.md", "page/b.adoc", "search?q=" + url.QueryEscape(script), "health", "review"} {
+		d.Must(chromedp.Do(ctx, chromedp.Navigate(site+path)))
+		live, err := chromedp.Run(ctx, chromedp.Evaluate[int](
+			`document.querySelectorAll("main script, iframe, [onerror], [onload]").length + [...document.links].filter(a => a.protocol == "javascript:").length`))
+		if d.Must(err); live > 0 {
+			t.Errorf("/%s has %d live elements", path, live)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package markdown
+
+import (
+	"html"
+	"io"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/renderer"
+	render "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
+
+	"wikitool/internal/page"
+)
+
+// WikilinkScheme starts the href or the src that stands for a wikilink. The whole link follows, escaped as in a query.
+const WikilinkScheme = "wikilink:"
+
+var finishing = sync.OnceValue(func() (p struct{ callout, blockID, customID *regexp.Regexp }) {
+	p.callout = regexp.MustCompile(`<blockquote>\s*<p>\[!(\w+)\][+-]?[ \t]*([^\n]*?)(?:\n|</p>)`)
+	p.blockID = regexp.MustCompile(`\s(\^[\w-]+)(</p>|</li>)`)
+	p.customID = regexp.MustCompile(`\s*\{:?\s*#[^}<]*\}(</h\d>)`)
+	return p
+})
+
+// Render returns Markdown, which has no frontmatter, as HTML. The HTML is not
+// safe, and its links are as they were written: it must be sanitised.
+func Render(body string, opts page.Options) (string, error) {
+	w := walker{opts: opts, body: body, src: []byte(body), slugs: page.Slugger{}}
+	tree := markdownParser().Parse(w.src)
+	var name func(parent ast.Node)
+	name = func(parent ast.Node) {
+		for node := range parent.Children() {
+			if node.Kind() == ast.KindHeading {
+				title, id := splitCustomID(strings.Trim(w.plainText(node), " \t"))
+				if id == "" {
+					id = w.slugs.Next(title)
+				}
+				node.SetAttribute("id", text.NewMultiLineValueFromString(id, text.IdentityDecoder))
+			}
+			name(node)
+		}
+	}
+	name(tree)
+	own := render.NodeRendererFunc(func(out io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (status ast.WalkStatus, err error) {
+		if entering {
+			_, err = io.WriteString(out, w.markup(node))
+		}
+		return ast.WalkContinue, err
+	})
+	var out strings.Builder
+	err := render.New(
+		render.WithUnsafe(),
+		render.WithExtensions(extension.NewTableHTMLRenderer(), extension.NewFootnoteHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer()),
+		render.WithNodeRenderers(map[ast.NodeKind]render.NodeRenderer{kindWikilink: own, kindFormula: own, kindLooseFootnote: own}),
+	).Render(&out, w.src, tree)
+	p := finishing()
+	result := p.callout.ReplaceAllString(out.String(), `<blockquote class="callout"><p class="callout-title"><span>$1</span> $2</p><p>`)
+	return p.customID.ReplaceAllString(p.blockID.ReplaceAllString(result, `<span id="$1"></span>$2`), "$1"), err
+}
+
+func (w *walker) markup(node ast.Node) string {
+	switch n := node.(type) {
+	case *formula:
+		return "<code>" + html.EscapeString(w.body[n.start:n.end]) + "</code>"
+	case *looseFootnote:
+		return html.EscapeString("[^" + n.label + "]")
+	case *wikilink:
+		link := w.body[n.start:n.end]
+		address, label := WikilinkScheme+url.QueryEscape(link), html.EscapeString(wikilinkLabel(link, w.opts))
+		if n.embed {
+			return `<img src="` + address + `" alt="` + label + `">`
+		}
+		return `<a href="` + address + `">` + label + "</a>"
+	}
+	return ""
+}

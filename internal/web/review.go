@@ -1,0 +1,86 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"wikitool/gates"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
+	"wikitool/internal/program"
+)
+
+type reviewView struct {
+	*outgoing.Review
+	Fetched, Confirm string
+	// Verdicts has every gate. One that passes has no reason.
+	Verdicts []gates.Trip
+	Folders  []folderView
+	// Open is true if the change is small enough for every diff to start open.
+	Open bool
+}
+
+type folderView struct {
+	outgoing.Group
+	Rows []fileView
+}
+
+type fileView struct {
+	outgoing.FileChange
+	Diff outgoing.Diff
+	// Plus and Minus are the lengths of its bars, out of 100.
+	Plus, Minus int
+}
+
+func (s *site) review(r *http.Request) (string, *reviewView, error) {
+	ctx := r.Context()
+	if s.loader.Repo() == nil {
+		return "", nil, git.NotRepository(s.loader.Root())
+	}
+	checkout, err := outgoing.OpenCheckout(ctx, s.loader, s.loader.Repo(), "", outgoing.ToRemote)
+	if err != nil {
+		return "", nil, err
+	}
+	defer checkout.Close()
+	remote, err := outgoing.LastFetched(ctx, checkout.Repo, checkout.Target.Remote)
+	if err != nil {
+		return "", nil, err
+	}
+	v := &reviewView{Fetched: "never fetched"}
+	if v.Review, err = checkout.Review(ctx, remote, nil); err != nil {
+		return "", nil, err
+	}
+	if at := checkout.FetchedAt(); !at.IsZero() {
+		v.Fetched = "last fetched " + at.Format(time.DateTime)
+	}
+	if v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.loader.Root()); v.Token != "" {
+		v.Confirm += " --confirm " + v.Token
+	} else if len(v.Gates) > 0 {
+		v.Confirm = ""
+	}
+	for _, name := range gates.Names() {
+		verdict := gates.Trip{Gate: name}
+		if i := slices.IndexFunc(v.Gates, func(t gates.Trip) bool { return t.Gate == name }); i >= 0 {
+			verdict = v.Gates[i]
+		}
+		v.Verdicts = append(v.Verdicts, verdict)
+	}
+	diffs, largest := map[string]outgoing.Diff{}, 10
+	for i, f := range v.Changes {
+		if diffs[f.Path], largest = v.Diffs[i], max(largest, f.Added+f.Removed); f.Outside() {
+			diffs[f.Path] = outgoing.Diff{Note: "outside the wiki; `wikitool review` shows it"}
+		}
+	}
+	bar := func(lines int) int { return (100*lines + largest - 1) / largest }
+	for _, group := range v.Groups() {
+		folder := folderView{Group: group}
+		for _, f := range group.Files {
+			folder.Rows = append(folder.Rows, fileView{f, diffs[f.Path], bar(f.Added), bar(f.Removed)})
+		}
+		v.Folders = append(v.Folders, folder)
+	}
+	v.Open = len(v.Changes) <= 50
+	return "Review", v, nil
+}

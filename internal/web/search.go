@@ -1,0 +1,60 @@
+package web
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+
+	"wikitool/internal/fault"
+	"wikitool/wiki"
+)
+
+type searchView struct {
+	Type, Tag, Path, Where string
+	Result                 *wiki.SearchResult
+	Mistake                *fault.Error
+	Next                   string
+}
+
+func (s *site) search(r *http.Request) (string, *searchView, error) {
+	v := &searchView{Type: r.FormValue("type"), Tag: r.FormValue("tag"), Path: r.FormValue("path"), Where: r.FormValue("where")}
+	given := func(value string) []string {
+		if value = strings.TrimSpace(value); value != "" {
+			return []string{value}
+		}
+		return nil
+	}
+	if given(r.FormValue("q")+v.Type+v.Tag+v.Path+v.Where) == nil {
+		return "Search", v, nil
+	}
+	offset, _ := strconv.Atoi(r.FormValue("offset"))
+	var err error
+	v.Result, err = s.wiki.Search(r.Context(), wiki.SearchRequest{
+		Query: r.FormValue("q"), Window: wiki.Window{Limit: 20, Offset: offset},
+		Filter: wiki.Filter{Types: given(v.Type), Tags: given(v.Tag), Paths: given(v.Path), Where: given(v.Where)},
+	})
+	// A filter that is half typed is no failure of the page.
+	if err != nil {
+		v.Mistake = fault.From(err)
+	} else if v.Result.NextOffset != nil {
+		query := r.URL.Query()
+		query.Set("offset", strconv.Itoa(*v.Result.NextOffset))
+		v.Next = "/search?" + query.Encode()
+	}
+	return "Search", v, nil
+}
+
+type piece struct {
+	Text   string
+	Marked bool
+}
+
+// marked divides a hit's snippet at its matches.
+func marked(hit wiki.Hit) []piece {
+	var pieces []piece
+	done := 0
+	for _, m := range hit.Marks {
+		pieces, done = append(pieces, piece{hit.Snippet[done:m[0]], false}, piece{hit.Snippet[m[0]:m[1]], true}), m[1]
+	}
+	return append(pieces, piece{Text: hit.Snippet[done:]})
+}
