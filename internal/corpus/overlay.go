@@ -49,7 +49,7 @@ func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, e
 	src := next.open(ctx)
 	defer src.close()
 	var err error
-	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src)
+	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src, passingSlack)
 	return next, err
 }
 
@@ -64,7 +64,7 @@ func InMemory(ctx context.Context, cfg config.Config, pages map[string][]byte) (
 		files[i].Path = file
 	}
 	var err error
-	s.content, _, err = new(Loader).refresh(ctx, &cfg, &content{}, files, s.open(ctx))
+	s.content, _, err = new(Loader).refresh(ctx, &cfg, &content{}, files, s.open(ctx), passingSlack)
 	return s, err
 }
 

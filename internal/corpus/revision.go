@@ -77,7 +77,11 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []wan
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	old := l.previous(scope, Signature(&s.Config))
-	content, index, err := l.refresh(ctx, &s.Config, old, files, src)
+	slack := passingSlack
+	if l.repo.Bare {
+		slack = storedSlack
+	}
+	content, index, err := l.refresh(ctx, &s.Config, old, files, src, slack)
 	if err != nil {
 		return err
 	}

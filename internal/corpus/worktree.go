@@ -76,7 +76,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	src := s.open(ctx)
 	defer src.close()
 	var index []byte
-	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src); err != nil {
+	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src, storedSlack); err != nil {
 		return nil, err
 	}
 	if l.last[scope] = s.content; index != nil || s.content != old && len(s.fresh) > 0 {

@@ -178,7 +178,7 @@ func hasFolder(sorted []string, dir string) bool {
 
 // Front returns the page that is shown for a folder, or "".
 func (r *Resolver) Front(dir string) string {
-	for _, name := range [...]string{"README.md", "index.md", "readme.md", "_index.md"} {
+	for _, name := range [...]string{"README.md", "index.md", "readme.md", "Readme.md", "_index.md"} {
 		if file := path.Join(dir, name); r.files[file] {
 			return file
 		}
@@ -228,8 +228,10 @@ func (r *Resolver) absolute(target string) Target {
 	if t := r.at(path.Join(".", target)); t.Found() {
 		return t
 	}
-	if t := r.fromTop(target); t.Found() {
-		return t
+	if r.world.Prefix != "" {
+		if t := r.fromTop(target); t.Found() {
+			return t
+		}
 	}
 	// Unless it plainly means a file here, it may be any page of the site.
 	first, _, nested := strings.Cut(target[1:], "/")

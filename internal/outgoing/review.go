@@ -1,6 +1,7 @@
 package outgoing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"wikitool/internal/draft"
 	"wikitool/internal/git"
 	"wikitool/internal/lint"
+	"wikitool/internal/parallel"
 	"wikitool/internal/secrets"
 	"wikitool/internal/textdiff"
 	"wikitool/internal/textfile"
@@ -131,17 +133,12 @@ func (c *Checkout) Review(ctx context.Context, remote Remote, paths []string) (*
 	if err != nil {
 		return nil, err
 	}
-	r := &Review{Summary: report.Summary(), Diffs: []Diff{}, New: issues(report.New), Fixed: issues(report.Fixed), Report: report}
+	r := &Review{Summary: report.Summary(), Diffs: make([]Diff, len(report.Change.Files)), New: issues(report.New), Fixed: issues(report.Fixed), Report: report}
 	objects := c.Draft.Repo.Objects(ctx)
 	defer objects.Close()
-	for _, f := range report.Change.Files {
-		d, err := diffOf(objects, f)
-		if err != nil {
-			return nil, err
-		}
-		r.Diffs = append(r.Diffs, d)
-	}
-	return r, nil
+	failures := make([]error, len(r.Diffs))
+	err = parallel.For(ctx, len(r.Diffs), func(_, i int) { r.Diffs[i], failures[i] = diffOf(objects, report.Change.Files[i]) })
+	return r, cmp.Or(append(failures, err)...)
 }
 
 func issues(findings []lint.Finding) []Issue {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"html/template"
-	"math"
 	"net/http"
 	"path"
 	"slices"
@@ -36,6 +35,8 @@ type pageView struct {
 	Backlinks     []backlink
 	MoreBacklinks int
 	Neighbours    []neighbour
+	// MapHeight and MapMiddle place the drawing of the neighbours.
+	MapHeight, MapMiddle int
 }
 
 type entry struct {
@@ -48,7 +49,7 @@ type backlink struct{ Path, Title, Sentence string }
 
 type neighbour struct {
 	Path, Title string
-	X, Y        int
+	Y           int
 	Inbound     bool
 }
 
@@ -123,7 +124,7 @@ func tree(s *corpus.Snapshot, to string) []entry {
 	open = func(dir string, depth int) (list []entry) {
 		all := children(s, dir)
 		for _, e := range window(all, slices.IndexFunc(all, func(e entry) bool { return glob.Under(to, e.Path) }), mostSiblings) {
-			e.Depth, e.Current = min(depth, 4), e.Path == to && e.Path != dir
+			e.Depth, e.Current = min(depth, 6), e.Path == to && e.Path != dir
 			if list = append(list, e); e.Folder && glob.Under(to, e.Path) {
 				list = append(list, open(e.Path, depth+1)...)
 			}
@@ -147,11 +148,11 @@ func (v *pageView) relate(g *links.Graph, reader *corpus.Reader, number int) {
 			near = append(near, i)
 		}
 	}
+	// They fan out to one side, which leaves each title a line of its own.
+	const row = 20
+	v.MapHeight, v.MapMiddle = row*len(near), row*len(near)/2
 	for n, i := range near {
-		angle := 2 * math.Pi * (float64(n) + 0.5) / float64(len(near))
-		v.Neighbours = append(v.Neighbours, neighbour{
-			g.Pages[i].Path, plain.Clip(g.Pages[i].Title, 16), 130 + int(88*math.Sin(angle)), 85 - int(72*math.Cos(angle)), slices.Contains(in, i),
-		})
+		v.Neighbours = append(v.Neighbours, neighbour{g.Pages[i].Path, plain.Clip(g.Pages[i].Title, 30), row*n + row/2, slices.Contains(in, i)})
 	}
 }
 

@@ -76,8 +76,11 @@ func (r *renderer) sanitise(d *page.Document, unsafe string, nested bool) {
 			alt, _ := attr("alt")
 			r.image(d, src, alt, nested)
 		case t.Data == "input":
-			_, checked := attr("checked")
-			r.out.WriteString(map[bool]string{true: "☑", false: "☐"}[checked])
+			box := "☐"
+			if _, checked := attr("checked"); checked {
+				box = "☑"
+			}
+			r.out.WriteString(`<span class="task">` + box + "</span>")
 		case among(t.Data, allowed):
 			if r.tag(d, t); t.Data != "br" && t.Data != "hr" {
 				open[t.Data]++

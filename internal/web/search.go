@@ -51,10 +51,12 @@ type piece struct {
 
 // marked divides a hit's snippet at its matches.
 func marked(hit wiki.Hit) []piece {
+	// A snippet is source text. Here the commonest signs of its markup are only noise.
+	tidy := strings.NewReplacer("**", "", "`", "", "#### ", "", "### ", "", "## ", "", "- [x] ", "", "- [ ] ", "").Replace
 	var pieces []piece
 	done := 0
 	for _, m := range hit.Marks {
-		pieces, done = append(pieces, piece{hit.Snippet[done:m[0]], false}, piece{hit.Snippet[m[0]:m[1]], true}), m[1]
+		pieces, done = append(pieces, piece{tidy(hit.Snippet[done:m[0]]), false}, piece{hit.Snippet[m[0]:m[1]], true}), m[1]
 	}
-	return append(pieces, piece{Text: hit.Snippet[done:]})
+	return append(pieces, piece{Text: tidy(hit.Snippet[done:])})
 }

@@ -1,0 +1,200 @@
+package corpus
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"wikitool/internal/cache"
+	"wikitool/internal/config"
+	"wikitool/internal/git"
+	"wikitool/internal/parallel"
+	"wikitool/internal/terms"
+)
+
+// wanted is a file that should be in the snapshot.
+type wanted struct {
+	// Entry has the path, and either a blob id or a stamp, if one can be trusted.
+	cache.Entry
+	// fault, if set, makes the page unreadable without a look at it.
+	fault error
+}
+
+// update is one pass from old content to new.
+type update struct {
+	loader    *Loader
+	cfg       *config.Config
+	source    source
+	old       *content
+	docs      []doc
+	faults    map[int]error
+	stale     []int
+	analyzers []*terms.Analyzer
+}
+
+// chunk is how many pages are held parsed in memory while an index is built.
+const chunk = 256
+
+// errDamaged means that the old index was corrupt, and the work must start again without it.
+var errDamaged = errors.New("the cache is damaged")
+
+// How many pages in a hundred may differ from an index before it is rebuilt. Pages outside
+// a stored index cost every later run; a snapshot that is used once gains little from a new one.
+const (
+	storedSlack  = 5
+	passingSlack = 40
+)
+
+// refresh returns the content for files. It reuses what it can of old, and
+// returns old itself if nothing differs. If it built an index, it also returns its bytes.
+func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, files []wanted, src source, slack int) (*content, []byte, error) {
+	u := &update{loader: l, cfg: cfg, source: src, old: old, analyzers: make([]*terms.Analyzer, parallel.Workers())}
+	if u.match(files) {
+		return old, nil, nil
+	}
+	inIndex := 0
+	for i := range u.docs {
+		if d := &u.docs[i]; d.entry >= 0 && d.parsed == nil {
+			inIndex++
+		}
+	}
+	outside := len(u.docs) - inIndex + len(old.numbers) - inIndex + len(u.stale)
+	if old.index == nil || outside > 24+len(u.docs)*slack/100 {
+		c, data, err := u.build(ctx)
+		if errors.Is(err, errDamaged) {
+			return l.refresh(ctx, cfg, &content{signature: old.signature}, files, src, slack)
+		}
+		return c, data, err
+	}
+	if err := u.parse(ctx, u.stale); err != nil {
+		return nil, nil, err
+	}
+	c := &content{signature: old.signature, docs: u.docs, index: old.index, numbers: make([]int32, len(old.numbers))}
+	c.number()
+	return c, nil, nil
+}
+
+// match pairs each file with its old self, notes those that need a look, and
+// reports whether there is no difference at all.
+func (u *update) match(files []wanted) (same bool) {
+	holds := func(old *doc, f *wanted) bool {
+		return f.fault == nil && (unchanged(old.Stamp, f.Stamp) || f.Blob != "" && f.Blob == old.Blob)
+	}
+	old := u.old.docs
+	same = len(files) == len(old)
+	for i := 0; same && i < len(files); i++ {
+		same = old[i].Path == files[i].Path && holds(&old[i], &files[i])
+	}
+	if same {
+		return true
+	}
+	u.docs, u.faults = make([]doc, len(files)), map[int]error{}
+	for i := range files {
+		f := &files[i]
+		for len(old) > 0 && old[0].Path < f.Path {
+			old = old[1:]
+		}
+		known := len(old) > 0 && old[0].Path == f.Path
+		switch {
+		case known && holds(&old[0], f):
+			u.docs[i] = old[0]
+			continue
+		case known && f.Blob == "":
+			// It may only have been touched; the hash of its bytes will tell.
+			u.docs[i] = old[0]
+			u.docs[i].Stamp = f.Stamp
+		default:
+			u.docs[i] = doc{Entry: f.Entry, entry: -1}
+		}
+		if u.stale = append(u.stale, i); f.fault != nil {
+			u.faults[i] = f.fault
+		}
+	}
+	return false
+}
+
+// parse brings the given docs up to date.
+func (u *update) parse(ctx context.Context, stale []int) error {
+	sha256 := u.loader.repo != nil && u.loader.repo.SHA256
+	fatal := make([]error, len(u.analyzers))
+	err := parallel.For(ctx, len(stale), func(worker, n int) {
+		d := &u.docs[stale[n]]
+		var data []byte
+		err := u.faults[stale[n]]
+		if err == nil {
+			data, err = u.source.read(d)
+		}
+		if _, ok := errors.AsType[lostObject](err); ok {
+			fatal[worker] = err
+		}
+		var result parsed
+		text := ""
+		if err != nil {
+			// The cause may pass without a change to the file, so it gets no stamp.
+			d.Stamp, d.Blob, result.page = cache.Stamp{}, "", unreadable(d.Path, err)
+		} else {
+			blob := string(git.HashObject("blob", data, sha256))
+			if blob == d.Blob && (d.entry >= 0 || d.parsed != nil) {
+				return
+			}
+			p, file := Parse(d.Path, data, u.cfg.ParseOptions())
+			d.Blob, result.page, text = blob, p, file.Text
+		}
+		if u.analyzers[worker] == nil {
+			u.analyzers[worker] = terms.NewAnalyzer(terms.NewStemmer(u.cfg.Languages))
+		}
+		result.terms, d.Length = u.analyzers[worker].Analyze(result.page, text)
+		d.entry, d.parsed, d.Unreadable = -1, &result, result.page.Unreadable != ""
+	})
+	for _, e := range fatal {
+		if err == nil {
+			err = e
+		}
+	}
+	return err
+}
+
+// build makes a new index of all the docs. One goroutine stores a chunk while the next is parsed.
+func (u *update) build(ctx context.Context) (*content, []byte, error) {
+	builder := cache.NewBuilder(u.old.index)
+	ready := make(chan []doc, 1)
+	var storing sync.WaitGroup
+	storing.Go(func() {
+		for docs := range ready {
+			for i := range docs {
+				if d := &docs[i]; d.parsed == nil {
+					builder.Keep(d.Entry, d.entry)
+				} else {
+					builder.Add(d.Entry, d.parsed.page, d.parsed.terms)
+					d.parsed = nil
+				}
+			}
+		}
+	})
+	var err error
+	for done, stored := 0, 0; err == nil && stored < len(u.docs); {
+		batch := u.stale[done:min(done+chunk, len(u.stale))]
+		upTo := len(u.docs)
+		if done += len(batch); done < len(u.stale) {
+			upTo = u.stale[done]
+		}
+		if err = u.parse(ctx, batch); err == nil {
+			ready <- u.docs[stored:upTo]
+			stored = upTo
+		}
+		if progress := u.loader.opts.Progress; progress != nil && len(u.stale) > 4*chunk {
+			progress(done, len(u.stale))
+		}
+	}
+	close(ready)
+	storing.Wait()
+	if err != nil {
+		return nil, nil, err
+	}
+	u.analyzers = nil
+	data := builder.Finish(u.old.signature)
+	if u.old.Damaged() {
+		return nil, nil, errDamaged
+	}
+	return fromIndex(cache.FromBytes(data), u.old.signature), data, nil
+}
