@@ -20,38 +20,43 @@ type Match struct {
 	Rationale string
 }
 
-// asPage writes a component as the page that search sees. Its description is
-// what says when to use it, so that counts for more than its long body.
-func (c *Component) asPage() []byte {
-	var b strings.Builder
-	fmt.Fprintf(&b, "---\ntitle: %s\n---\n%s\n", fields.Quote(strings.ReplaceAll(c.Name, "-", " ")), strings.Repeat(c.Description+"\n", 3))
-	body := c.Text
-	if c.page != nil {
-		body = c.Text[c.page.Body:]
-		for _, s := range c.page.Sections {
-			b.WriteString(s.Title + "\n")
-		}
-	}
-	return []byte(b.String() + body)
+// card is the part of a component that says when to use it, as a page.
+func (c *Component) card() []byte {
+	return fmt.Appendf(nil, "---\ntitle: %s\n---\n%s\n", fields.Quote(strings.ReplaceAll(c.Name, "-", " ")), c.Description)
 }
 
-// Search ranks the components of a kind, or of any, for a task. What a match requires follows it.
-func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind string, limit int) ([]Match, error) {
+// rank searches one text of each component. The hits' pages are the components' numbers.
+func rank(ctx context.Context, cfg config.Config, task string, components []*Component, ext string, text func(*Component) []byte) (*search.Result, error) {
 	pages := map[string][]byte{}
-	var candidates []*Component
-	for _, component := range c.Components {
-		if kind == "" || component.Kind == kind {
-			pages[fmt.Sprintf("%07d.md", len(candidates))], candidates = component.asPage(), append(candidates, component)
-		}
+	for i, c := range components {
+		pages[fmt.Sprintf("%07d%s", i, ext)] = text(c)
 	}
 	s, err := corpus.InMemory(ctx, cfg, pages)
 	if err != nil {
 		return nil, err
 	}
 	// A task is plain words, in which a dash or a quote means nothing.
-	res, err := search.Run(ctx, s, search.Request{Text: strings.NewReplacer(" -", " ", `"`, " ").Replace(task)})
+	return search.Run(ctx, s, search.Request{Text: strings.NewReplacer(" -", " ", `"`, " ").Replace(task)})
+}
+
+// Search ranks the components of a kind, or of any, for a task. What a match requires follows it.
+func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind string, limit int) ([]Match, error) {
+	candidates := slices.DeleteFunc(slices.Clone(c.Components), func(c *Component) bool { return kind != "" && c.Kind != kind })
+	// The card is scored by itself as well, since a long text has most of a task's incidental words.
+	cards, err := rank(ctx, cfg, task, candidates, ".md", (*Component).card)
 	if err != nil {
 		return nil, err
+	}
+	res, err := rank(ctx, cfg, task, candidates, ".txt", func(c *Component) []byte { return append(c.card(), c.Text...) })
+	if err != nil {
+		return nil, err
+	}
+	cardScores := make([]float64, len(candidates))
+	for _, h := range cards.Hits {
+		cardScores[h.Page] = h.Score
+	}
+	for i := range res.Hits {
+		res.Hits[i].Score += cardScores[res.Hits[i].Page] / 2
 	}
 	slices.SortStableFunc(res.Hits, func(a, b search.Hit) int { return cmp.Compare(b.Score, a.Score) })
 	var matches []Match
@@ -63,7 +68,7 @@ func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind st
 	}
 	for _, h := range res.Hits {
 		if component := candidates[h.Page]; len(matches) < limit && !has(component) {
-			text := string(pages[s.Path(h.Page)])
+			text := component.Name + "\n" + component.Description + "\n" + component.Text
 			var words []string
 			for _, span := range res.Matcher().Spans(text) {
 				if word := strings.ToLower(text[span[0]:span[1]]); !slices.Contains(words, word) && len(words) < 8 {

@@ -22,6 +22,8 @@ func main() {
 	titles := flag.String("titles", "", "measure how often pages of this wiki are found by title and summary, instead")
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
 	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
+	skills := flag.String("skills", "", "score skills search on the catalogue of this wiki, instead")
+	tasks := flag.String("tasks", "internal/tools/bench/testdata/skill-tasks.tsv", "the tasks for -skills")
 	flag.Parse()
 	// The go command needs the user's own environment.
 	if *module != "" {
@@ -32,6 +34,8 @@ func main() {
 		switch {
 		case *beir != "":
 			return scoreBEIR(*beir, dir)
+		case *skills != "":
+			return scoreSkills(*skills, *tasks)
 		case *titles != "":
 			return scoreTitles(*titles)
 		}
