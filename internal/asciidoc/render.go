@@ -1,6 +1,7 @@
 package asciidoc
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"regexp"
@@ -9,20 +10,24 @@ import (
 	"sync"
 
 	"wikitool/internal/page"
+	"wikitool/internal/plain"
 	"wikitool/internal/textfile"
 )
 
 // Render returns a document as HTML: its headings, paragraphs, lists, tables,
 // listings and links, and anything else as source. The HTML must be sanitised.
 func Render(d *page.Document) string {
-	var b strings.Builder
+	b := &renderer{titles: map[string]string{}, attrs: map[string]string{}}
+	for _, s := range d.Sections {
+		b.titles[s.Anchor] = s.Title
+	}
 	done := 0
 	for _, s := range d.Sections {
-		renderBlocks(&b, d.Text[min(done, s.Start):s.Start])
-		fmt.Fprintf(&b, `<h%d id="%s">%s</h%[1]d>`, min(s.Level+1, 6), html.EscapeString(s.Anchor), html.EscapeString(s.Title))
+		b.blocks(d.Text[min(done, s.Start):s.Start])
+		fmt.Fprintf(b, `<h%d id="%s">%s</h%[1]d>`, min(s.Level+1, 6), html.EscapeString(s.Anchor), html.EscapeString(s.Title))
 		done = s.Body
 	}
-	renderBlocks(&b, d.Text[done:])
+	b.blocks(d.Text[done:])
 	return b.String()
 }
 
@@ -41,7 +46,27 @@ var inlineRules = sync.OnceValue(func() []rewrite {
 	}
 })
 
-func renderInline(text string) string {
+// renderer knows what the text may refer to: the titles of sections, and the attributes that have been set so far.
+type renderer struct {
+	strings.Builder
+	titles, attrs map[string]string
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[\w-]+\}|<<[^,<>]+>>`) })
+
+// maxShown bounds an attribute that is put into the text, which it could otherwise multiply.
+const maxShown = 300
+
+func (b *renderer) inline(text string) string {
+	text = placeholder().ReplaceAllStringFunc(text, func(found string) string {
+		name := strings.Trim(found, "{}<>")
+		if value, ok := b.attrs[name]; ok && found[0] == '{' && len(value) <= maxShown {
+			return value
+		} else if found[0] == '<' {
+			return "<<" + name + "," + cmp.Or(plain.Clip(b.titles[name], maxShown), name) + ">>"
+		}
+		return found
+	})
 	text = html.EscapeString(text)
 	for _, r := range inlineRules() {
 		text = r.pattern.ReplaceAllString(text, r.with)
@@ -49,7 +74,7 @@ func renderInline(text string) string {
 	return text
 }
 
-func renderBlocks(b *strings.Builder, text string) {
+func (b *renderer) blocks(text string) {
 	p, lines, attributes := patterns(), strings.Split(textfile.LF(text), "\n"), ""
 	source := func(lines []string) {
 		b.WriteString("<pre><code>" + html.EscapeString(strings.Join(lines, "\n")) + "</code></pre>")
@@ -67,7 +92,7 @@ func renderBlocks(b *strings.Builder, text string) {
 		case closer != "":
 			end := until(func(line string) bool { return strings.TrimRight(line, " \t") == closer })
 			if taken = min(end+1, len(lines)); closer[0] == '|' {
-				renderTable(b, lines[1:end], attributes)
+				b.table(lines[1:end], attributes)
 			} else if strings.ContainsAny(closer[:1], "-.`") && closer != "--" {
 				source(lines[1:end])
 			} else if closer[0] != '/' {
@@ -78,33 +103,39 @@ func renderBlocks(b *strings.Builder, text string) {
 			b.WriteString("<details><summary>" + html.EscapeString(first) + "</summary>")
 			source(lines[1:taken])
 			b.WriteString("</details>")
-		case first == "", strings.HasPrefix(first, "//"), p.entry.MatchString(first), isDirective && (strings.HasPrefix(name, "if") || name == "endif"), strings.Trim(first, "<'*+") == "":
+		case p.entry.MatchString(first):
+			entry := p.entry.FindStringSubmatch(first)
+			b.attrs[entry[1]] = entry[2]
+		case first == "", strings.HasPrefix(first, "//"), isDirective && (strings.HasPrefix(name, "if") || name == "endif"), strings.Trim(first, "<'*+") == "":
 		case first[0] == '[' && strings.HasSuffix(first, "]"):
 			if attributes = first[1 : len(first)-1]; p.anchor.MatchString(first) {
 				b.WriteString(`<span id="` + html.EscapeString(p.anchor.FindStringSubmatch(first)[1]) + `"></span>`)
 			}
 		case first[0] == '.' && !p.item.MatchString(first):
-			b.WriteString("<p><strong>" + renderInline(first[1:]) + "</strong></p>")
+			b.WriteString("<p><strong>" + b.inline(first[1:]) + "</strong></p>")
 		default:
 			taken = until(func(line string) bool {
 				return strings.TrimSpace(line) == "" || closerOf(line) != "" || strings.HasPrefix(line, "endif::")
 			})
 			if p.item.MatchString(first) {
-				renderList(b, lines[:taken])
+				b.list(lines[:taken])
 			} else if first[0] == ' ' || isDirective && name != "image" {
 				source(lines[:taken])
 			} else {
-				b.WriteString("<p>" + renderInline(strings.Join(lines[:taken], "\n")) + "</p>")
+				b.WriteString("<p>" + b.inline(strings.Join(lines[:taken], "\n")) + "</p>")
 			}
 		}
 		lines = lines[taken:]
 	}
 }
 
-func renderList(b *strings.Builder, lines []string) {
+func (b *renderer) list(lines []string) {
 	var open []string
 	tag := func(mark string) string {
-		return map[bool]string{true: "ol>", false: "ul>"}[strings.HasSuffix(mark, ".")]
+		if strings.HasSuffix(mark, ".") {
+			return "ol>"
+		}
+		return "ul>"
 	}
 	closeTo := func(depth int) {
 		for ; len(open) > depth; open = open[:len(open)-1] {
@@ -123,12 +154,16 @@ func renderList(b *strings.Builder, lines []string) {
 			}
 			b.WriteString("<li>")
 		}
-		b.WriteString(renderInline(line) + "\n")
+		if strings.TrimSpace(line) == "+" {
+			b.WriteString("<br>")
+		} else {
+			b.WriteString(b.inline(line) + "\n")
+		}
 	}
 	closeTo(0)
 }
 
-func renderTable(b *strings.Builder, lines []string, attributes string) {
+func (b *renderer) table(lines []string, attributes string) {
 	text := strings.TrimSpace(strings.Join(lines, "\n"))
 	first, rest, _ := strings.Cut(text, "\n")
 	columns := max(strings.Count(first, "|"), 1)
@@ -141,7 +176,11 @@ func renderTable(b *strings.Builder, lines []string, attributes string) {
 		if i%columns == 0 {
 			b.WriteString("<tr>")
 		}
-		b.WriteString(map[bool]string{true: "<th>", false: "<td>"}[header && i < columns] + renderInline(strings.TrimSpace(cell)))
+		tag := "<td>"
+		if header && i < columns {
+			tag = "<th>"
+		}
+		b.WriteString(tag + b.inline(strings.TrimSpace(cell)))
 	}
 	b.WriteString("</table>")
 }

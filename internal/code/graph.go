@@ -65,7 +65,12 @@ func (g *Graph) add(other *Graph) {
 
 // tidy sorts the calls and keeps one for each pair, a direct one if there is any.
 func (g *Graph) tidy() {
-	weight := func(c Call) int { return map[bool]int{true: 1}[c.Dynamic] }
+	weight := func(c Call) int {
+		if c.Dynamic {
+			return 1
+		}
+		return 0
+	}
 	slices.SortFunc(g.Calls, func(a, b Call) int { return cmp.Or(a.From-b.From, a.To-b.To, weight(a)-weight(b)) })
 	g.Calls = slices.CompactFunc(g.Calls, func(a, b Call) bool { return a.From == b.From && a.To == b.To })
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"wikitool/internal/sandbox"
 )
@@ -17,7 +18,9 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 	d := sandbox.Repo(t, sandbox.Files{
 		".gitignore": "private*\n", "map.png": "", "b.md": "# B\n\n## Part\n\nEmbedded words.\n",
 		"a.md":   "[[b#Part]] [[gone]] ![[map.png]] ![[b#Part]] ![far](https://example.org/x.png) a[^1]\n\n> [!tip] Mind\n> the boom\n\n| t |\n|---|\n| c |\n\n[^1]: Note\n",
-		"c.adoc": "= C\n\ninclude::d.adoc[]\n", "d.adoc": "== D\n\n* link:b.md[to b]\n\n|===\n|x |y\n|===\n\n----\n<code>\n----\n",
+		"e.md":   "The <script> tag, a <title> and List<T>. <style>p{}</style> https://example.org/bare\n\n![[f#^one]] ![[f#F]] ![[map.png|90]] [![badge](https://example.org/b.png)](f.md)\n",
+		"f.md":   "Not this.\n\nThe block. ^one\n\n# F\n\n[docs][d][^1]\n\n# G\n\n[d]: https://example.org/d\n[^1]: Inner\n",
+		"c.adoc": "= C\n:boat: Wren\n\n{boat} <<_d>>\n\ninclude::d.adoc[]\n", "d.adoc": "== D\n\n* link:b.md[to b]\n\n|===\n|x |y\n|===\n\n----\n<code>\n----\n",
 	})
 	d.Write(sandbox.Files{"private.md": "SECRET", "../out.txt": "SECRET", "b.md": d.Read("b.md") + "Fresh.\n"})
 	d.Must(os.Symlink("../out.txt", d.Join("link.txt")))
@@ -34,7 +37,12 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 			`href="/page/b.md#part"`, `class="broken"`, `src="/file/map.png"`, "Embedded words.\nFresh.", `<a class="remote" href="https://example.org/x.png">`,
 			`class="callout"`, "<td>c</td>", `href="#fn:1"`,
 		},
-		"page/c.adoc":     {`<h2 id="_d">`, `<li> <a href="/page/b.md">to b</a>`, "<td>y", "&lt;code&gt;"},
+		"page/e.md": {
+			"The &lt;script&gt; tag, a &lt;title&gt; and List&lt;T&gt;.  <a href=\"https://example.org/bare\">", "f#^one</a><p>The block.",
+			`<a href="https://example.org/d">docs</a>`, `href="#embed2-fn:1"`, `width="90"`, `<a href="/page/f.md">badge</a>`,
+		},
+		"search?q=fre":    {"<mark>Fresh</mark>"},
+		"page/c.adoc":     {`Wren <a href="/page/c.adoc#_d">D</a>`, `<h2 id="_d">`, `<li> <a href="/page/b.md">to b</a>`, "<td>y", "&lt;code&gt;"},
 		"":                {`href="/page/a.md"`},
 		"search?q=fresh":  {"<mark>Fresh</mark>"},
 		"search?where=a>": {"the value is missing"},
@@ -52,6 +60,17 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 		if status, body := get(path); status == 200 || strings.Contains(body, "SECRET") {
 			t.Errorf("/%s was served", path)
 		}
+	}
+	// A fetch that failed is no news of the remote.
+	old := time.Date(2020, 1, 2, 12, 0, 0, 0, time.UTC)
+	d.Must(os.Chtimes(d.Join(".git/logs/refs/remotes/origin/main"), old, old))
+	d.Run("git", "fetch", "nowhere")
+	if _, body := get("review"); !strings.Contains(body, "last fetched 2020-01-0") {
+		t.Error("a failed fetch counts as the last one")
+	}
+	d.Git("fetch", "origin")
+	if _, body := get("review"); strings.Contains(body, "last fetched 2020") {
+		t.Error("a fetch with no news does not count")
 	}
 	if status := post(site+"review", nil); status != http.StatusMethodNotAllowed {
 		t.Errorf("a POST got %d", status)

@@ -90,7 +90,10 @@ func setField(text string, p *page.Page, f Field) string {
 	case header:
 		edit.Text = strings.TrimSpace(":"+f.Key+": "+f.Value) + eol
 	default:
-		separator := map[bool]string{false: ":", true: "="}[fm.TOML]
+		separator := ":"
+		if fm.TOML {
+			separator = "="
+		}
 		at := max(strings.Index(first, f.Key), 0) + len(f.Key)
 		at = min(at+strings.Index(first[min(at, len(first)):], separator)+1, len(first))
 		written, comment := splitComment(first[at:])

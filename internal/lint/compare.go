@@ -33,19 +33,23 @@ func Removed(after, before *Report) []Finding { return without(before.Findings, 
 // the other. Pages that only one side has are pooled, which follows a move
 // however much the page was edited on the way.
 func without(findings []Finding, own, other *Report) []Finding {
-	identify := func(f Finding, opposite *Report) identity {
+	identify := func(f Finding, side, opposite *Report) identity {
 		if _, ok := opposite.Graph.Snapshot.Find(f.Path); !ok {
+			// A warning about a whole page has nothing but the page to be known by.
+			if i, isPage := side.Graph.Snapshot.Find(f.Path); isPage && f.key == "" && f.Severity != Error {
+				f.key = side.Graph.Pages[i].Title
+			}
 			f.Path = ""
 		}
 		return identity{f.Path, f.Rule, f.key}
 	}
 	known := make(map[identity]int, len(other.Findings))
 	for _, f := range other.Findings {
-		known[identify(f, own)]++
+		known[identify(f, other, own)]++
 	}
 	var rest []Finding
 	for _, f := range findings {
-		if id := identify(f, other); known[id] > 0 {
+		if id := identify(f, own, other); known[id] > 0 {
 			known[id]--
 		} else {
 			rest = append(rest, f)

@@ -136,12 +136,15 @@ func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 	return nil // the caller puts the reader back
 }
 
-var markdownParser = sync.OnceValue(func() parser.Parser {
+var markdownParser = sync.OnceValue(func() parser.Parser { return newParser() })
+
+func newParser(more ...parser.Extension) parser.Parser {
 	return parser.New(
+		parser.WithExtensions(more...),
 		parser.WithExtensions(
 			extension.NewTableParser(), extension.NewFootnoteParser(),
 			extension.NewStrikethroughParser(), extension.NewTaskListItemParser(),
 		),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](bracketParser{}, 150), util.Prioritized[parser.InlineParser](formulaParser{}, 150)),
 	)
-})
+}

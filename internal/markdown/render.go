@@ -5,33 +5,77 @@ import (
 	"io"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/renderer"
 	render "github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/text"
 
 	"wikitool/internal/page"
+	"wikitool/internal/textfile"
 )
 
 // WikilinkScheme starts the href or the src that stands for a wikilink. The whole link follows, escaped as in a query.
 const WikilinkScheme = "wikilink:"
 
-var finishing = sync.OnceValue(func() (p struct{ callout, blockID, customID *regexp.Regexp }) {
+var finishing = sync.OnceValue(func() (p struct{ callout, blockID, customID, definition, item *regexp.Regexp }) {
+	p.definition = regexp.MustCompile(`^ {0,3}\[[^\]]+\]:\s*\S`)
+	p.item = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s`)
 	p.callout = regexp.MustCompile(`<blockquote>\s*<p>\[!(\w+)\][+-]?[ \t]*([^\n]*?)(?:\n|</p>)`)
 	p.blockID = regexp.MustCompile(`\s(\^[\w-]+)(</p>|</li>)`)
 	p.customID = regexp.MustCompile(`\s*\{:?\s*#[^}<]*\}(</h\d>)`)
 	return p
 })
 
+// displayParser also finds bare URLs, which matter only to a reader.
+var displayParser = sync.OnceValue(func() parser.Parser { return newParser(extension.NewLinkifyParser()) })
+
+// Excerpt returns the section or the ^block of a page that an anchor names, or else its whole body.
+// A part comes with the page's definitions of links and footnotes.
+func Excerpt(d *page.Document, anchor string) string {
+	body := d.Text[d.Body:]
+	lines, part := strings.Split(textfile.LF(body), "\n"), ""
+	if i := slices.IndexFunc(d.Sections, func(s page.Section) bool { return s.Anchor == anchor }); i >= 0 && anchor != "" {
+		part = d.Text[d.Sections[i].Start:d.SectionEnd(i)]
+	} else if strings.HasPrefix(anchor, "^") {
+		part = block(lines, anchor)
+	}
+	if part == "" {
+		return body
+	}
+	definitions := slices.DeleteFunc(lines, func(line string) bool { return !finishing().definition.MatchString(line) })
+	return part + "\n\n" + strings.Join(definitions, "\n\n")
+}
+
+// block returns the list item or the paragraph that ends in an id, or the one before an id that stands alone.
+func block(lines []string, id string) string {
+	last := slices.IndexFunc(lines, func(line string) bool {
+		return strings.HasSuffix(page.Fold(" "+strings.TrimSpace(line)), " "+page.Fold(id))
+	})
+	if last > 0 && len(strings.TrimSpace(lines[last])) == len(id) {
+		for last--; last > 0 && strings.TrimSpace(lines[last]) == ""; {
+			last--
+		}
+	} else if last >= 0 && finishing().item.MatchString(lines[last]) {
+		return strings.TrimSpace(lines[last])
+	}
+	first := max(last, 0)
+	for first > 0 && strings.TrimSpace(lines[first-1]) != "" && lines[first-1][0] != '#' {
+		first--
+	}
+	return strings.Join(lines[first:last+1], "\n")
+}
+
 // Render returns Markdown, which has no frontmatter, as HTML. The HTML is not
 // safe, and its links are as they were written: it must be sanitised.
 func Render(body string, opts page.Options) (string, error) {
 	w := walker{opts: opts, body: body, src: []byte(body), slugs: page.Slugger{}}
-	tree := markdownParser().Parse(w.src)
+	tree := displayParser().Parse(w.src)
 	var name func(parent ast.Node)
 	name = func(parent ast.Node) {
 		for node := range parent.Children() {

@@ -74,7 +74,7 @@ func (s *site) page(r *http.Request) (string, *pageView, error) {
 		reader := snapshot.Reader(r.Context())
 		defer reader.Close()
 		doc, body := reader.Document(number), &renderer{graph: report.Graph, reader: reader}
-		err = body.render(doc, page.NoSection, false)
+		err = body.render(doc, "", "")
 		v := &pageView{
 			Page: doc.Page, Body: template.HTML(body.out.String()), Tree: tree(snapshot, doc.Path), Findings: report.Findings[:min(len(report.Findings), 50)],
 			NeedsTitle: len(doc.Sections) == 0 || doc.Sections[0].Level > 1,

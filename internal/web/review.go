@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"wikitool/gates"
@@ -83,4 +84,12 @@ func (s *site) review(r *http.Request) (string, *reviewView, error) {
 	}
 	v.Open = len(v.Changes) <= 50
 	return "Review", v, nil
+}
+
+// changed returns text that was added or removed. A line break alone has no letters to mark, so it gets a sign.
+func changed(text string) string {
+	if strings.TrimSpace(text) == "" {
+		text = strings.ReplaceAll(text, "\n", "¶\n")
+	}
+	return plain.Text(text)
 }

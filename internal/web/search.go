@@ -1,9 +1,11 @@
 package web
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"wikitool/internal/fault"
 	"wikitool/wiki"
@@ -30,7 +32,7 @@ func (s *site) search(r *http.Request) (string, *searchView, error) {
 	offset, _ := strconv.Atoi(r.FormValue("offset"))
 	var err error
 	v.Result, err = s.wiki.Search(r.Context(), wiki.SearchRequest{
-		Query: r.FormValue("q"), Window: wiki.Window{Limit: 20, Offset: offset},
+		Query: s.completed(r.Context(), r.FormValue("q")), Window: wiki.Window{Limit: 20, Offset: offset},
 		Filter: wiki.Filter{Types: given(v.Type), Tags: given(v.Tag), Paths: given(v.Path), Where: given(v.Where)},
 	})
 	// A filter that is half typed is no failure of the page.
@@ -42,6 +44,22 @@ func (s *site) search(r *http.Request) (string, *searchView, error) {
 		v.Next = "/search?" + query.Encode()
 	}
 	return "Search", v, nil
+}
+
+// completed takes a query's last word as a prefix if it is not yet a word of the wiki.
+func (s *site) completed(ctx context.Context, query string) string {
+	last := query[strings.LastIndexAny(query, " \t")+1:]
+	if last == "" || strings.ContainsFunc(last, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) || strings.Count(query, `"`)%2 == 1 {
+		return query
+	}
+	finds := func(word string) bool {
+		res, err := s.wiki.Search(ctx, wiki.SearchRequest{Query: word, Window: wiki.Window{Limit: 1}})
+		return err == nil && res.Total > 0
+	}
+	if !finds(last) && finds(last+"*") {
+		return query + "*"
+	}
+	return query
 }
 
 type piece struct {

@@ -48,7 +48,7 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 		return nil, err
 	}
 	if s.views, err = template.New("").Funcs(template.FuncMap{
-		"pageURL": pageURL, "count": plain.Count, "number": plain.Number, "short": git.Short, "marked": marked, "visible": plain.Text,
+		"pageURL": pageURL, "count": plain.Count, "number": plain.Number, "short": git.Short, "marked": marked, "changed": changed, "visible": plain.Text,
 		"list": func(values []string) string { return strings.Join(values, ", ") },
 	}).ParseFS(files, "views.html"); err != nil {
 		return nil, err

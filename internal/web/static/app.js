@@ -5,6 +5,8 @@ const form = document.querySelector("form.search");
 const box = document.querySelector("input[name=q]");
 let pending;
 
+if (form) box.setSelectionRange(box.value.length, box.value.length);
+
 form?.addEventListener("input", async () => {
   pending?.abort();
   pending = new AbortController();
