@@ -25,7 +25,7 @@ func codeCommand() command {
 		}
 	}
 	walking := append(windowFlags("all by default"), number("depth", "follow N calls (1 by default, and 3 for impact)"))
-	return command{name: "code", group: groupAgents, summary: "Ask the call graph, and tie pages to the code", subs: []command{
+	return command{name: "code", group: groupAgents, brief: "Ask the call graph; tie pages to code", summary: "Ask the call graph, and tie pages to the code", subs: []command{
 		query("search", "NAME", "Find symbols by a part of their name", windowFlags("all by default")...),
 		query("show", "SYMBOL", "Print a symbol's signature, comment and source"),
 		query("callers", "SYMBOL", "List what calls a symbol", walking...),

@@ -11,6 +11,8 @@ type command struct {
 	name    string
 	group   string
 	summary string
+	// brief is its line in the overview, which must fit a screen. Without one, it shares the next command's line.
+	brief string
 	// args is the arguments as the help shows them; least and most bound their number.
 	args        string
 	least, most int
@@ -34,7 +36,7 @@ const many = 1 << 30
 const (
 	groupStart   = "Start"
 	groupRead    = "Read"
-	groupWrite   = "Check and write"
+	groupWrite   = "Write"
 	groupPublish = "Publish"
 	groupGuard   = "Guard"
 	groupAgents  = "Agents"
@@ -44,7 +46,7 @@ func commands() []command {
 	return []command{
 		initCommand(), doctorCommand(), versionCommand(), completionCommand(),
 		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(), webCommand(),
-		lintCommand(), newCommand(), editCommand(), mvCommand(),
+		newCommand(), editCommand(), mvCommand(), lintCommand(),
 		publishCommand(), reviewCommand(), syncCommand(), undoCommand(),
 		remotesCommand(), hooksCommand(),
 		mcpCommand(), codeCommand(), skillsCommand(), memoryCommand(),

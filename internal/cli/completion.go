@@ -7,7 +7,7 @@ import (
 
 func completionCommand() command {
 	return command{
-		name: "completion", group: groupStart, summary: "Print a completion script for bash, zsh or fish", args: "SHELL", least: 1, most: 1, silent: true,
+		name: "completion", group: groupStart, brief: "Print the version; a shell's completions", summary: "Print a completion script for bash, zsh or fish", args: "SHELL", least: 1, most: 1, silent: true,
 		about: "The script is static: pressing Tab never runs a command.", example: "wikitool completion bash",
 		run: func(c *call) error {
 			script, ok := Completion(c.args[0])

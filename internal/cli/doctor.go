@@ -11,7 +11,7 @@ import (
 
 func doctorCommand() command {
 	return command{
-		name: "doctor", group: groupStart, summary: "Check the wiki and its set-up, and say how to mend them", exits: []int{exitFindings},
+		name: "doctor", group: groupStart, brief: "Check the wiki and its set-up", summary: "Check the wiki and its set-up, and say how to mend them", exits: []int{exitFindings},
 		about: "With CI=true it judges only the content and the configuration.",
 		flags: []flag{
 			text("since", "REV", "count only the lint errors that are new since a git revision"),

@@ -4,7 +4,7 @@ import "wikitool/wiki"
 
 func exploreCommand() command {
 	return command{
-		name: "explore", group: groupRead, summary: "Show a page's outline, links, backlinks and siblings", args: "PAGE", least: 1, most: 1,
+		name: "explore", group: groupRead, brief: "Print a page or section; its neighbours", summary: "Show a page's outline, links, backlinks and siblings", args: "PAGE", least: 1, most: 1,
 		example: "wikitool explore Compost",
 		run: func(c *call) error {
 			w, err := c.wiki()

@@ -24,13 +24,18 @@ func helpFor(path []*command) string {
 
 func writeOverview(w *tabwriter.Writer) {
 	fmt.Fprintf(w, "%s\n\n", tagline)
-	group := ""
+	group, names := "", ""
 	for _, c := range commands() {
+		if names += c.name; c.brief == "" {
+			names += ", "
+			continue
+		}
 		label := ""
 		if c.group != group {
 			group, label = c.group, c.group
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\n", label, c.name, c.summary)
+		fmt.Fprintf(w, "%s\t%s\t%s\n", label, names, c.brief)
+		names = ""
 	}
 	fmt.Fprint(w, "\nMost commands take --root DIR and --json. For more: wikitool COMMAND --help\n")
 }

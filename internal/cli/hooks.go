@@ -13,7 +13,7 @@ func hooksCommand() command {
 		option("server", "the pre-receive hook, in a bare repository"),
 		text("agent", "NAME", "the hook of a coding agent: claude"),
 	}
-	return command{name: "hooks", group: groupGuard, summary: "Hold plain git, servers and agents to the same gates", subs: []command{
+	return command{name: "hooks", group: groupGuard, brief: "Hold git and agents to the same gates", summary: "Hold plain git, servers and agents to the same gates", subs: []command{
 		{
 			name: "install", summary: "Install or repair hooks, and keep those that are there",
 			about:   "It installs the pre-push hook, and any other that a flag names. With --server it installs only that one.\nIt exits with 3 if you must add lines by hand before the gate is on.",

@@ -10,7 +10,7 @@ import (
 
 func initCommand() command {
 	return command{
-		name: "init", group: groupStart, summary: "Set a wiki up: settings, allow-list, hook and notes for agents", args: "[DIR]", most: 1,
+		name: "init", group: groupStart, brief: "Set a wiki up", summary: "Set a wiki up: settings, allow-list, hook and notes for agents", args: "[DIR]", most: 1,
 		about:   "It overwrites nothing, and a second run changes nothing.",
 		flags:   []flag{option("example", "first make a small example wiki in DIR, which must be new or empty")},
 		example: "wikitool init\nwikitool init --example ../allotment",

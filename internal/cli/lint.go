@@ -14,7 +14,7 @@ func dryRunFlag() flag { return option("dry-run", "show what would happen, and c
 
 func lintCommand() command {
 	return command{
-		name: "lint", group: groupWrite, summary: "Check links, anchors, frontmatter and types", args: "[PATH...]", most: many, exits: []int{exitFindings},
+		name: "lint", group: groupWrite, brief: "Check links, anchors and frontmatter", summary: "Check links, anchors, frontmatter and types", args: "[PATH...]", most: many, exits: []int{exitFindings},
 		flags: slices.Concat([]flag{
 			text("since", "REV", "report only what is new since a git revision"), several("rule", "NAME", "report only this rule, and all of its findings"),
 			option("fix", "repair what has one right answer"), dryRunFlag(), text("format", "FORMAT", "text, json, sarif or github"),

@@ -21,7 +21,7 @@ func accessFlags() []flag {
 }
 
 func mcpCommand() command {
-	return command{name: "mcp", group: groupAgents, summary: "Serve the wiki to agents, read-only", subs: []command{
+	return command{name: "mcp", group: groupAgents, brief: "Serve the wiki to agents, read-only", summary: "Serve the wiki to agents, read-only", subs: []command{
 		{
 			name: "serve", summary: "Serve MCP on stdio, or over HTTP", silent: true,
 			flags: append([]flag{

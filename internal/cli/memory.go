@@ -10,7 +10,7 @@ func memoryCommand() command {
 	type projectsOutput struct {
 		Projects []memory.Project `json:"projects"`
 	}
-	return command{name: "memory", group: groupAgents, summary: "Mirror agents' memories for search, and save new ones", subs: []command{
+	return command{name: "memory", group: groupAgents, brief: "Find and install skills; search memories", summary: "Mirror agents' memories for search, and save new ones", subs: []command{
 		{
 			name: "sync", summary: "Copy every project's memories to where search --in memory finds them", example: "wikitool memory sync",
 			flags: []flag{from, option("prune", "also delete the copies whose originals are gone"), dryRunFlag()},

@@ -10,7 +10,7 @@ import (
 
 func mvCommand() command {
 	return command{
-		name: "mv", group: groupWrite, summary: "Move a page, folder or file, or rename a heading, and mend every link", args: "OLD NEW", least: 2, most: 2,
+		name: "mv", group: groupWrite, brief: "Create, change or move a page", summary: "Move a page, folder or file, or rename a heading, and mend every link", args: "OLD NEW", least: 2, most: 2,
 		about: "It never overwrites, and is all or nothing.", flags: []flag{dryRunFlag()},
 		example: "wikitool mv crops/Kale.md crops/Borecole.md\nwikitool mv 'Watering#Steps' 'Watering#How to water'",
 		run: func(c *call) error {

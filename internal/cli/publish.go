@@ -27,7 +27,7 @@ func publishFlags() []flag {
 
 func publishCommand() command {
 	return command{
-		name: "publish", group: groupPublish, summary: "Commit, bring in the remote's commits, and push, if the gates allow",
+		name: "publish", group: groupPublish, brief: "Commit and push, if the gates allow", summary: "Commit, bring in the remote's commits, and push, if the gates allow",
 		args: "[PATH...]", most: many, flags: publishFlags(), exits: []int{exitRefused},
 		about:   "With paths, only those are committed, and other edits stay as they are. Earlier commits always go too.",
 		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run",
@@ -37,7 +37,7 @@ func publishCommand() command {
 
 func undoCommand() command {
 	return command{
-		name: "undo", group: groupPublish, summary: "Reverse the last publish with a new commit", flags: publishFlags(), exits: []int{exitRefused},
+		name: "undo", group: groupPublish, brief: "Bring in changes; reverse the last publish", summary: "Reverse the last publish with a new commit", flags: publishFlags(), exits: []int{exitRefused},
 		about:   "It passes the same gates, and never rewrites history. An undo is a publish, so a second one restores the change.",
 		example: "wikitool undo --dry-run",
 		run:     func(c *call) error { return runPublish(c, publish.Undo) },

@@ -23,7 +23,7 @@ func remotesCommand() command {
 			return show(c, res, err, printRemotes)
 		}
 	}
-	return command{name: "remotes", group: groupGuard, summary: "Say which URLs may be pushed to", subs: []command{
+	return command{name: "remotes", group: groupGuard, brief: "Say which URLs may be pushed to", summary: "Say which URLs may be pushed to", subs: []command{
 		{name: "list", summary: "Show the allow-list, and how each remote fares", example: "wikitool remotes list", run: change(nil)},
 		{
 			name: "allow", summary: "Allow a remote's push URLs, and arm the gate", args: "REMOTE|URL", least: 1, most: 1,

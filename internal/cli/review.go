@@ -13,7 +13,7 @@ import (
 
 func reviewCommand() command {
 	return command{
-		name: "review", group: groupPublish, summary: "Show all that a publish would send, word by word", args: "[PATH...]", most: many,
+		name: "review", group: groupPublish, brief: "Show all that a publish would send", summary: "Show all that a publish would send, word by word", args: "[PATH...]", most: many,
 		about:   "Without colour, [-this-] is removed and {+this+} is added. It exits with 0 whatever the gates say.",
 		flags:   []flag{remoteFlag(), option("offline", "take the remote as it was last fetched")},
 		example: "wikitool review",

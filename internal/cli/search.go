@@ -36,7 +36,7 @@ func (c *call) window() wiki.Window {
 
 func searchCommand() command {
 	return command{
-		name: "search", group: groupRead, summary: "Find pages, best first", args: "[QUERY...]", most: many, dashWords: true,
+		name: "search", group: groupRead, brief: "Find pages, best first", summary: "Find pages, best first", args: "[QUERY...]", most: many, dashWords: true,
 		about: `Any word may match. "a phrase" must match, -word must not, and prefix* matches the start of a word.` + "\nWith a filter, the words may be left out.",
 		flags: slices.Concat([]flag{option("all", "require every word"), option("regex", "take the query as a regular expression")},
 			filterFlags(), windowFlags("10 by default")),

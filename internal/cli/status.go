@@ -10,7 +10,7 @@ import (
 
 func statusCommand() command {
 	return command{
-		name: "status", group: groupRead, summary: "Count pages, findings and unpublished commits", example: "wikitool status",
+		name: "status", group: groupRead, brief: "Show the pages; their types; the totals", summary: "Count pages, findings and unpublished commits", example: "wikitool status",
 		run: func(c *call) error {
 			w, err := c.wiki()
 			if err != nil {

@@ -11,7 +11,7 @@ import (
 
 func webCommand() command {
 	return command{
-		name: "web", group: groupRead, summary: "Read the wiki, and review a change, in a browser", silent: true,
+		name: "web", group: groupRead, brief: "Read and review in a browser", summary: "Read the wiki, and review a change, in a browser", silent: true,
 		about:   "The site only reads. With a token, the browser asks for it as the password, under any name.",
 		flags:   append([]flag{text("addr", "HOST:PORT", "where to listen (a free port on loopback by default)"), option("open", "open it in the browser")}, accessFlags()...),
 		example: "wikitool web --open",

@@ -64,3 +64,13 @@ python3 script.py`) {
 		}
 	}
 }
+
+// Whatever an agent's command is, adding a confirming one to it must be noticed.
+func FuzzScan(f *testing.F) {
+	f.Add(`cd "a b" && env X=1 sh -c 'git -C x push -o y' | xargs -n1 sudo timeout 3 $(wikitool publish)`)
+	f.Fuzz(func(t *testing.T, command string) {
+		if risk := Scan("wikitool publish --confirm 0123456789ab\n" + command); len(risk.Reasons) == 0 {
+			t.Errorf("%q hides the line before it", command)
+		}
+	})
+}

@@ -1,0 +1,42 @@
+package search
+
+import (
+	"testing"
+	"unicode/utf8"
+
+	"wikitool/internal/config"
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+)
+
+func FuzzQuery(f *testing.F) {
+	s, err := corpus.InMemory(f.Context(), config.Default(), map[string][]byte{
+		"a.md": []byte("---\nsown: 2030-01-02\nn: [1, {m: x}]\n---\n# Late blight\n\ndry-dock parseTideTable C++ 3.8.12 Café 東京都\n"), "b.md": []byte("blight"),
+	})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(`"late blight" -tomato dry* c++ 東京 cafe`, "sown>=2030-01", false)
+	f.Add(`bl(i|a)ght`, "!n.m", true)
+	f.Fuzz(func(t *testing.T, text, where string, regex bool) {
+		res, err := Run(t.Context(), s, Request{Text: text, Regex: regex})
+		if err != nil {
+			if !fault.From(err).Usage || !regex && len(text) <= MaxQuery {
+				t.Fatalf("plain words gave an error, or a pattern gave the wrong kind: %v", err)
+			}
+			return
+		}
+		for _, h := range res.Hits {
+			reader := s.Reader(t.Context())
+			place := res.Matcher().Locate(s.Page(h.Page), reader.Text(h.Page))
+			if reader.Close(); !utf8.ValidString(place.Snippet) || place.Line < 1 {
+				t.Errorf("the place is %+v", place)
+			}
+		}
+		if narrow, err := Run(t.Context(), s, Request{Text: text, Regex: regex, Filter: Filter{Where: []string{where}}}); err == nil && len(narrow.Hits) > len(res.Hits) {
+			t.Error("a filter widened the search")
+		} else if err != nil && !fault.From(err).Usage {
+			t.Errorf("a bad filter gave: %v", err)
+		}
+	})
+}
