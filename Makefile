@@ -1,10 +1,12 @@
 PREFIX  ?= $(HOME)/.local
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+VERSION ?= $(shell git describe --tags --always --abbrev=12 --dirty 2>/dev/null || echo dev)
 COMMIT  ?= $(shell git rev-parse HEAD 2>/dev/null)
 LDFLAGS := -s -w -X wikitool/internal/program.version=$(VERSION) -X wikitool/internal/program.commit=$(COMMIT)
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build demo test test-browser install lint bench conformance docs clean
+FUZZTIME ?= 3m
+
+.PHONY: build demo test test-race test-browser cover fuzz install dist lint bench conformance docs promises clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -14,7 +16,17 @@ demo: build
 
 # The end-to-end tests build the binary, which Go's test cache does not see.
 test:
-	go test -count=1 ./...
+	go test -count=1 -timeout 20m ./...
+
+# Through GOFLAGS, the binary that the tests build gets the race detector too. It needs a C compiler.
+test-race:
+	GOFLAGS=-race GORACE='halt_on_error=1 atexit_sleep_ms=0' go test -count=1 -short -timeout 40m ./...
+
+cover:
+	@sh internal/tools/cover.sh
+
+fuzz:
+	@sh internal/tools/fuzz.sh $(FUZZTIME)
 
 # Needs chromium on PATH.
 test-browser:
@@ -23,6 +35,10 @@ test-browser:
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/wikitool "$(DESTDIR)$(PREFIX)/bin/wikitool"
+
+dist:
+	rm -rf dist
+	go run ./internal/tools/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -time "$$(git log -1 --format=%ct 2>/dev/null || echo 0)"
 
 lint: build
 	go vet ./...
@@ -39,6 +55,9 @@ conformance: build
 
 docs:
 	go run ./internal/tools/reference > docs/commands.md
+
+promises:
+	go test -count=1 ./internal/e2e -run Promised -promise
 
 clean:
 	rm -rf bin dist .cover

@@ -92,6 +92,9 @@ func (b *Book) Refine(alone *page.Page) *page.Page {
 	p.Problems = append(slices.DeleteFunc(slices.Clone(p.Problems), func(pr page.Problem) bool {
 		return pr.Rule == "unclosed-block" || pr.Rule == "broken-include"
 	}), f.Problems...)
+	if b.Gap == page.TooCrowded {
+		p.Unreadable = b.Gap
+	}
 	p.IDs, p.Silences, p.Sections, p.Blocks = slices.Concat(b.IDs, b.Titles), f.Silences, nil, nil
 	for _, s := range b.within(f) {
 		file, body := b.Source(s.Body - 1)

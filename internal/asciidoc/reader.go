@@ -50,6 +50,7 @@ type reader struct {
 	conditionals []conditional
 	includes     int
 	spent        int
+	crowded      bool
 }
 
 func (r *reader) skipping() bool {
@@ -60,7 +61,10 @@ func (r *reader) skipping() bool {
 func (r *reader) read(f *File, text string, keep func(number int, text string) bool, directives bool) {
 	offset, number := 0, 0
 	for raw := range strings.Lines(text) {
-		number++
+		if number++; r.crowded || number%1024 == 0 && (f.Crowded(number) || r.Crowded(number)) {
+			r.crowded, r.Gap = true, page.TooCrowded
+			return
+		}
 		l := line{text: strings.TrimRight(raw, " \t\r\n"), raw: raw, file: f, offset: offset, number: number, at: r.text.Len()}
 		if offset += len(raw); keep != nil && !keep(number, l.text) {
 			continue

@@ -23,7 +23,16 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 	if !strings.Contains(l.text, "[") && !strings.Contains(l.text, "<<") {
 		return
 	}
-	for _, m := range inline().FindAllStringSubmatchIndex(l.text, -1) {
+	// The expression is slow, so it is spared the words before the first sign and after the last.
+	const signs = "`+\\[]<>:"
+	from := strings.LastIndexByte(l.text[:strings.IndexAny(l.text, signs)], ' ') + 1
+	to := min(strings.LastIndexAny(l.text, signs)+2, len(l.text))
+	for _, m := range inline().FindAllStringSubmatchIndex(l.text[from:to], -1) {
+		for i := range m {
+			if m[i] >= 0 {
+				m[i] += from
+			}
+		}
 		group := func(n int) string {
 			if m[2*n] < 0 {
 				return ""

@@ -9,8 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -19,6 +17,7 @@ import (
 	"wikitool/hooks"
 	"wikitool/internal/fault"
 	"wikitool/internal/plain"
+	"wikitool/internal/program"
 )
 
 // The exit codes.
@@ -45,21 +44,12 @@ type Streams struct {
 
 // Main runs the process's command line, and returns the exit code.
 func Main() int {
-	// Most commands end within milliseconds, where an early collection is only lost time.
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		relaxFirstCollection()
-	}
+	program.TuneHeap()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
 	return Run(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr})
-}
-
-// relaxFirstCollection lets the heap grow to 64 MB before the collector first runs, and then restores its usual pace.
-func relaxFirstCollection() {
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // Run runs one command line, and returns the exit code.

@@ -77,13 +77,16 @@ func writeCommandHelp(w *tabwriter.Writer, l *commandLine) {
 		example = cmp.Or(example, c.subs[0].example)
 	}
 	fmt.Fprintf(w, "\nExample:\n  %s\n\nExit codes:\n", strings.ReplaceAll(example, "\n", "\n  "))
-	meanings := map[int]string{
+	for _, code := range slices.Sorted(slices.Values(append([]int{exitOK, exitUsage, exitFailed}, c.exits...))) {
+		fmt.Fprintf(w, "  %d\t%s\n", code, exitMeaning(code))
+	}
+}
+
+func exitMeaning(code int) string {
+	return map[int]string{
 		exitOK: "done", exitFindings: "a check found errors", exitUsage: "wrong usage or configuration, or no such page",
 		exitFailed: "it could not be done; nothing was lost", exitRefused: "a gate refused",
-	}
-	for _, code := range slices.Sorted(slices.Values(append([]int{exitOK, exitUsage, exitFailed}, c.exits...))) {
-		fmt.Fprintf(w, "  %d\t%s\n", code, meanings[code])
-	}
+	}[code]
 }
 
 // walk calls visit for every command, a group before its members.
@@ -97,14 +100,4 @@ func walk(visit func(*commandLine)) {
 		}
 	}
 	descend(nil, commands())
-}
-
-// Reference returns every command's help, as Markdown.
-func Reference() string {
-	var b strings.Builder
-	b.WriteString("# Command reference\n\nThis page is generated from the program by `make docs`.\n\n```text\n" + helpFor(nil) + "```\n")
-	walk(func(l *commandLine) {
-		fmt.Fprintf(&b, "\n%s %s\n\n```text\n%s```\n", strings.Repeat("#", len(l.path)+1), l.name(), helpFor(l.path))
-	})
-	return b.String()
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mvdan.cc/sh/v3/shell"
 )
 
 // A flag that was taken for an argument could turn a dry run into a real one.
@@ -40,6 +42,18 @@ func TestTheHelpFitsAScreenAndShowsExamples(t *testing.T) {
 		}
 		if len(c.subs) == 0 && !strings.Contains(c.example, l.name()) {
 			t.Errorf("%s has no example", l.name())
+		}
+		for line := range strings.Lines(c.example) {
+			_, call, _ := strings.Cut(line, "wikitool ")
+			call, _, _ = strings.Cut(call, " <")
+			call, _, _ = strings.Cut(call, " >")
+			words, err := shell.Fields(call, func(string) string { return "" })
+			if err == nil {
+				_, err = parseLine(commands(), words)
+			}
+			if err != nil {
+				t.Errorf("the example %q: %v", line, err)
+			}
 		}
 	})
 }

@@ -40,7 +40,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"wikitool": program("wikitool"), "git": program("git"), "sh": program("sh", "-ec"),
-			"exits": exits, "start": start, "pages": pages, "add": add, "commit": commit, "token": token,
+			"exits": exits, "start": start, "pages": pages, "add": add, "commit": commit, "token": takeToken,
 			"remember": remember, "unchanged": unchanged, "colleague": colleague,
 		},
 	})
@@ -110,9 +110,11 @@ func colleague(ts *testscript.TestScript, _ bool, args []string) {
 		eval "$1"; git add -A; git commit -qm Colleague; git push -q`, args...)
 }
 
+var tokenPattern = regexp.MustCompile(`(?:--confirm |CONFIRM=|pass=)([0-9a-f]{12})\b`)
+
 // token NAME sets a variable to the token or the pass in the last output.
-func token(ts *testscript.TestScript, _ bool, args []string) {
-	found := regexp.MustCompile(`(?:--confirm |CONFIRM=|pass=)([0-9a-f]{12})\b`).FindStringSubmatch(ts.ReadFile("stdout") + ts.ReadFile("stderr"))
+func takeToken(ts *testscript.TestScript, _ bool, args []string) {
+	found := tokenPattern.FindStringSubmatch(ts.ReadFile("stdout") + ts.ReadFile("stderr"))
 	if found == nil {
 		ts.Fatalf("no token in the output")
 	}

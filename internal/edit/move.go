@@ -60,6 +60,11 @@ func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
 	if err := m.plan(ctx, from, to); err != nil {
 		return nil, err
 	}
+	for _, p := range m.before.Pages {
+		if p.Unreadable == page.TooCrowded || p.Unreadable != "" && p.Size == 0 {
+			m.res.Skipped = append(m.res.Skipped, Skip{p.Path, p.Path + " may have links that were not mended: " + p.Unreadable})
+		}
+	}
 	// Includes are mended first, since the other references of an included file
 	// start from the document that includes it. Then the whole is checked.
 	mend := func(includes bool) func(astray) error {

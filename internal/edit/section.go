@@ -85,6 +85,9 @@ func Section(ctx context.Context, o Options, req Request) (*Result, error) {
 		return nil, fault.Usage("usage", "%s names no section", req.Address).Then("Write PAGE#SECTION; `wikitool read PAGE --outline` lists them.")
 	}
 	doc := documentOf(ctx, e.snapshot, number)
+	if doc.Unreadable == page.TooCrowded || doc.Gap == page.TooCrowded {
+		return nil, fault.Failed("unreadable", "%s: %s", doc.Path, page.TooCrowded).Then("Nothing was written. Split the page with another program.")
+	}
 	i, err := locate.Section(doc.Page, name)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func (w *walker) html(span text.Index) {
 		if rest, ok := strings.CutPrefix(raw[at:], "<!--"); ok {
 			comment, _, _ := strings.Cut(rest, "-->")
 			if strings.Contains(comment, page.SilenceWord) {
-				line := w.lines.Line(w.page.Body + at)
+				line := w.lines.Line(w.base + at)
 				alone := strings.TrimSpace(w.lines.Text(line)) == "<!--"+comment+"-->"
 				w.page.AddSilence(comment, line, alone)
 			}

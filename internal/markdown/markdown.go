@@ -23,31 +23,54 @@ func Parse(path, source string, opts page.Options) *page.Page {
 	p := &page.Page{Path: path}
 	lines := textfile.NewLines(source)
 	p.ReadFrontmatter(source, lines, opts)
-	w := walker{page: p, opts: opts, lines: lines, body: source[p.Body:], slugs: page.Slugger{}}
-	w.src = []byte(w.body)
-	w.walk(markdownParser().Parse(w.src))
-	w.referenceLinks()
-	w.blockIDs()
-	p.ScanConflicts(source, func(offset int) bool { return w.inCode(offset - p.Body) })
+	w := walker{page: p, opts: opts, lines: lines, slugs: page.Slugger{}, divided: len(source)-p.Body > pieceSize}
+	for at, piece := range pieces(source[p.Body:]) {
+		w.base, w.body, w.src, w.definitions = p.Body+at, piece, []byte(piece), nil
+		w.walk(markdownParser().Parse(w.src))
+		w.referenceLinks()
+		if w.blockIDs(); p.Crowded(lines.Line(w.base)) {
+			break
+		}
+	}
+	if w.divided {
+		p.Problems = withoutDefinedFootnotes(p.Problems, source)
+	}
+	p.ScanConflicts(source, w.inCode)
 	slices.SortStableFunc(p.Refs, func(a, b page.Ref) int { return a.Start - b.Start })
 	p.Finish(source, lines)
 	return p
 }
 
-// walker collects a page's facts from its syntax tree. The tree's offsets are
-// relative to the body.
+// withoutDefinedFootnotes drops the complaints about footnotes that another piece defines.
+func withoutDefinedFootnotes(problems []page.Problem, source string) []page.Problem {
+	defined := map[string]bool{}
+	for line := range strings.Lines(source) {
+		if label, _, ok := strings.Cut(line, "]:"); ok && strings.HasPrefix(label, "[^") {
+			defined[label[2:]] = true
+		}
+	}
+	return slices.DeleteFunc(problems, func(p page.Problem) bool { return p.Rule == "footnote" && defined[p.Key] })
+}
+
+// walker collects a page's facts from the syntax trees of its pieces.
 type walker struct {
 	page  *page.Page
 	opts  page.Options
 	lines *textfile.Lines
-	body  string
-	src   []byte
 	slugs page.Slugger
+	// divided is true if there are several pieces.
+	divided bool
+
+	// body and src are the piece being read, which starts at the offset base. The tree's offsets count from there.
+	body string
+	src  []byte
+	base int
 
 	// within holds the flags of the block being read.
 	within page.RefFlags
 	// inCodeTag is true between <code> and </code>.
-	inCodeTag   bool
+	inCodeTag bool
+	// code holds the listings, by their offsets in the page.
 	code        []text.Index
 	definitions []*ast.LinkReferenceDefinition
 	used        map[string]page.RefFlags
@@ -87,7 +110,7 @@ func (w *walker) visit(node ast.Node) {
 		})
 	case *ast.CodeBlock:
 		if span, ok := spanOf(n.Value.Segments()); ok {
-			w.code = append(w.code, span)
+			w.code = append(w.code, text.NewIndex(w.base+span.Start, w.base+span.Stop))
 			language, _ := n.Language(w.src)
 			fence := 0
 			if n.CodeBlockKind == ast.CodeBlockKindFenced {
@@ -118,9 +141,9 @@ func (w *walker) visit(node ast.Node) {
 
 // block records an element that runs from the offset start to more lines past the offset last.
 func (w *walker) block(kind, info string, start, last, more int) {
-	line := w.lines.Line(w.page.Body + start)
+	line := w.lines.Line(w.base + start)
 	w.page.Blocks = append(w.page.Blocks, page.Block{
-		Kind: kind, Info: plain.Clip(info, 300), Line: line, Lines: w.lines.Line(w.page.Body+last) - line + 1 + more, At: w.page.Body + start,
+		Kind: kind, Info: plain.Clip(info, 300), Line: line, Lines: w.lines.Line(w.base+last) - line + 1 + more, At: w.base + start,
 	})
 }
 
@@ -137,14 +160,14 @@ func (w *walker) inCode(at int) bool {
 }
 
 func (w *walker) problem(at int, p page.Problem) {
-	p.Line, p.Column = w.lines.Position(w.page.Body + at)
+	p.Line, p.Column = w.lines.Position(w.base + at)
 	w.page.Problems = append(w.page.Problems, p)
 }
 
 // addRef records ref, which starts at the offset at.
 func (w *walker) addRef(at int, ref page.Ref) {
-	ref.Start, ref.End = ref.Start+w.page.Body, ref.End+w.page.Body
-	ref.Line, ref.Column = w.lines.Position(w.page.Body + at)
+	ref.Start, ref.End = ref.Start+w.base, ref.End+w.base
+	ref.Line, ref.Column = w.lines.Position(w.base + at)
 	ref.Flags |= w.within
 	w.page.Refs = append(w.page.Refs, ref)
 }
@@ -183,9 +206,10 @@ func (w *walker) link(at int, dest text.SingleLineValue, reference *ast.Referenc
 }
 
 // referenceLinks records each definition that a link uses, once, where it can be mended.
+// In a divided page the link may be in another piece, so every definition counts.
 func (w *walker) referenceLinks() {
 	for _, def := range w.definitions {
-		if flags, ok := w.used[def.Destination.Value(w.src)]; ok {
+		if flags, ok := w.used[def.Destination.Value(w.src)]; ok || w.divided {
 			w.link(def.Pos(), def.Destination, nil, flags)
 		}
 	}
@@ -205,7 +229,7 @@ func (w *walker) splitWikilinks(row int) {
 		n := wikilinkLength(w.src[row+i : row+min(len(line), i+maxLink)])
 		link := line[i : i+n]
 		if pipe := strings.IndexByte(link, '|'); pipe > 0 && link[pipe-1] != '\\' {
-			at := w.page.Body + row + i + pipe
+			at := w.base + row + i + pipe
 			w.wikilink(row+i, row+i+n, i > 0 && line[i-1] == '!')
 			w.problem(row+i, page.Problem{
 				Rule: "broken-link", Key: link, Fix: page.Edit{Start: at, End: at, Text: `\`},
@@ -227,10 +251,10 @@ func (w *walker) heading(n *ast.Heading) {
 		w.page.IDs = append(w.page.IDs, anchor)
 		return
 	}
-	first := w.lines.Line(w.page.Body + n.Pos())
+	first := w.lines.Line(w.base + n.Pos())
 	last := first
 	if span, ok := spanOf(n.Source()); ok && n.HeadingKind == ast.HeadingKindSetext {
-		last = w.lines.Line(w.page.Body+span.Stop-1) + 1
+		last = w.lines.Line(w.base+span.Stop-1) + 1
 	}
 	start := first
 	// An empty anchor on the line above names this heading, and stays with it.
@@ -323,7 +347,7 @@ func (w *walker) blockIDs() {
 	at := 0
 	for line := range strings.Lines(w.body) {
 		trimmed := strings.TrimRight(line, " \t\r\n|")
-		if i := strings.LastIndexByte(trimmed, '^'); i >= 0 && i+1 < len(trimmed) && !w.inCode(at+i) {
+		if i := strings.LastIndexByte(trimmed, '^'); i >= 0 && i+1 < len(trimmed) && !w.inCode(w.base+at+i) {
 			valid := !strings.ContainsFunc(trimmed[i+1:], func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 			if valid && (i == 0 || strings.ContainsRune(" \t]", rune(trimmed[i-1]))) {
 				w.page.IDs = append(w.page.IDs, trimmed[i:])

@@ -74,7 +74,20 @@ func block(lines []string, id string) string {
 // Render returns Markdown, which has no frontmatter, as HTML. The HTML is not
 // safe, and its links are as they were written: it must be sanitised.
 func Render(body string, opts page.Options) (string, error) {
-	w := walker{opts: opts, body: body, src: []byte(body), slugs: page.Slugger{}}
+	w := walker{opts: opts, slugs: page.Slugger{}}
+	var out strings.Builder
+	for _, piece := range pieces(body) {
+		w.body, w.src = piece, []byte(piece)
+		rendered, err := w.render()
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(rendered)
+	}
+	return out.String(), nil
+}
+
+func (w *walker) render() (string, error) {
 	tree := displayParser().Parse(w.src)
 	var name func(parent ast.Node)
 	name = func(parent ast.Node) {

@@ -11,6 +11,9 @@ import (
 // MaxSize is the size of the largest page that is read.
 const MaxSize = 16 << 20
 
+// maxFacts bounds the headings, links, anchors and blocks of one page, each of which takes far more room than its text.
+const maxFacts = 500_000
+
 // Page is what is known of one file without looking at any other. Offsets
 // count bytes of the decoded text. A Page is not changed once it is parsed.
 type Page struct {

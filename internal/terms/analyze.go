@@ -1,7 +1,9 @@
 package terms
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"wikitool/internal/fields"
@@ -50,6 +52,8 @@ type Analyzer struct {
 	tallies []tally
 	touched []int32
 	length  int
+	// batches holds the counts so far of a page with very many different words.
+	batches [][]Term
 }
 
 type tally struct {
@@ -67,14 +71,15 @@ const wholePage = -1
 // remembered bounds an analyzer's memory. Most words of a large wiki come only once.
 const remembered = 20000
 
+// batchSize does the same within one page.
+const batchSize = 100000
+
 // Analyze returns the terms of a page, and its weighted length in tokens.
 func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int) {
 	if len(a.tallies) > remembered {
-		clear(a.byToken)
-		clear(a.byWord)
-		a.tallies = a.tallies[:0]
+		a.forget()
 	}
-	a.touched, a.length = a.touched[:0], 0
+	a.length = 0
 	a.add(p.Title, weightName)
 	a.add(strings.Join(p.Aliases, " "), weightName)
 	a.add(p.Summary, weightSummary)
@@ -90,11 +95,8 @@ func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int)
 	}
 	a.addBody(p, text)
 
-	terms = make([]Term, len(a.touched), len(a.touched)+len(p.Aliases)+2)
-	for i, id := range a.touched {
-		t := &a.tallies[id]
-		terms[i] = t.Term
-		*t = tally{Term: Term{Key: t.Key}}
+	if terms = a.take(len(p.Aliases) + 2); a.batches != nil {
+		terms, a.batches = join(append(a.batches, terms), len(p.Aliases)+2), nil
 	}
 	named := map[string]int{NameKey(page.Name(p.Path)): NamedByFile}
 	for _, alias := range p.Aliases {
@@ -105,6 +107,55 @@ func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int)
 		terms = append(terms, Term{Key: key, Count: strength})
 	}
 	return terms, a.length
+}
+
+func (a *Analyzer) forget() {
+	clear(a.byToken)
+	clear(a.byWord)
+	a.tallies = a.tallies[:0]
+}
+
+// take returns what has been counted, with room for more, and starts again from nothing.
+func (a *Analyzer) take(room int) []Term {
+	terms := make([]Term, len(a.touched), len(a.touched)+room)
+	for i, id := range a.touched {
+		t := &a.tallies[id]
+		terms[i] = t.Term
+		*t = tally{Term: Term{Key: t.Key}}
+	}
+	a.touched = a.touched[:0]
+	return terms
+}
+
+// join adds up the batches of one page.
+func join(batches [][]Term, room int) []Term {
+	for _, batch := range batches {
+		room += len(batch)
+	}
+	all := make([]Term, 0, room)
+	for _, batch := range batches {
+		all = append(all, batch...)
+	}
+	// A term with no passages describes the whole page, and so goes first.
+	first := func(t Term) int32 {
+		if len(t.Passages) == 0 {
+			return wholePage
+		}
+		return t.Passages[0]
+	}
+	slices.SortFunc(all, func(a, b Term) int { return cmp.Or(strings.Compare(a.Key, b.Key), cmp.Compare(first(a), first(b))) })
+	joined := all[:0]
+	for _, t := range all {
+		if len(joined) == 0 || joined[len(joined)-1].Key != t.Key {
+			joined = append(joined, t)
+			continue
+		}
+		known := &joined[len(joined)-1]
+		if known.Count += t.Count; len(known.Passages) > 0 {
+			known.Passages = slices.Compact(append(known.Passages, t.Passages...))
+		}
+	}
+	return joined
 }
 
 func (a *Analyzer) addBody(p *page.Page, text string) {
@@ -142,6 +193,10 @@ func (a *Analyzer) add(text string, weight int) {
 func (a *Analyzer) count(token string, weight int, passage int32) {
 	ids, ok := a.byToken[token]
 	if !ok {
+		if len(a.touched) > batchSize {
+			a.batches = append(a.batches, a.take(0))
+			a.forget()
+		}
 		ids = a.learn(token)
 	}
 	a.length += weight

@@ -1,0 +1,85 @@
+# Runs in the example wiki. Each j prints a label with the exit code, a tab, and the command's JSON.
+j() {
+	label=$1
+	shift
+	code=0
+	out=$(wikitool "$@" --json 2>/dev/null) || code=$?
+	printf '%s (exit %s)\t%s\n' "$label" "$code" "$out"
+}
+field() { printf %s "$out" | sed "s/.*\"$1\":\"\([^\"]*\)\".*/\1/"; }
+export CLAUDE_CONFIG_DIR="$PWD/../claude"
+
+j version version
+j init init
+j error read nowhere
+printf -- '---\na: [\n---\n[[Nowhere]] [[Zucchini]] [F](a.go#F)\n\n```sh\nx\n```\n' >odd.md
+printf 'package a\n\n// F calls G.\nfunc F() { G() }\n\nfunc G() {}\n\nfunc H() { F() }\n' >a.go
+printf '= Book\n\ninclude::part.adoc[]\n' >book.adoc
+printf '== Part\n' >part.adoc
+j search search slugs --limit 1
+j search search slugz
+j read read Tomato
+j read read Tomato --etag "$(field etag)"
+j read read 'Tomato#problems' --etag 0
+j read read Tomato --outline
+j read read odd --blocks code
+j explore explore Tomato
+j explore explore book
+j explore explore part
+j list list --limit 1
+j types types --limit 1
+j 'types NAME' types crop
+j 'types NAME' types crop --infer
+j status status
+j lint lint --limit 1
+j 'lint --fix' lint --fix
+j doctor doctor
+j new new crop Leek
+j edit edit 'Tomato#problems' --delete --dry-run
+j edit edit Kale --set sow=June
+j mv mv Kale crops/Borecole.md
+for op in search show callers callees impact explore; do j "code $op" code $op F; done
+j 'code accept' code accept
+
+git rm -q jobs/Slugs.md
+git commit -qm Earlier
+j review review
+j publish publish
+token=$(field token)
+j publish publish --dry-run --confirm "$token"
+j publish publish --confirm "$token"
+j publish publish
+j undo undo
+j sync sync
+git clone -q ../remote.git ../other
+(cd ../other && echo More >>odd.md && git commit -qam More && git push -q)
+j sync sync
+echo "AKIA""Q7RZ3M5TLW2XK4VB" >key.md
+j publish publish
+rm key.md
+
+j 'remotes allow' remotes allow ../second.git
+j 'remotes list' remotes list
+j 'remotes remove' remotes remove ../second.git
+j 'remotes disarm' remotes disarm
+j 'hooks install' hooks install --pre-commit
+j 'hooks status' hooks status
+j 'hooks uninstall' hooks uninstall
+j 'mcp config' mcp config claude-code --write
+
+mkdir -p ../kit/skills/sow ../kit/skills/reap ../claude/projects/shop/memory
+printf -- '---\nname: sow\ndescription: Sow seeds\nallowed-tools: Read\n---\nREQUIRED: kit:water\nSee the skill `reap`.\n' >../kit/skills/sow/SKILL.md
+printf -- '---\nname: reap\ndescription: Reap crops\n---\n' >../kit/skills/reap/SKILL.md
+j 'skills add' skills add ../kit
+j 'skills sources' skills sources
+j 'skills update' skills update
+j 'skills search' skills search seeds
+j 'skills show' skills show sow
+j 'skills check' skills check sow
+j 'skills install' skills install sow --force
+j 'skills install' skills install reap
+j 'skills remove' skills remove reap
+j 'skills drop' skills drop kit
+echo Note | j 'memory save' memory save --project shop note
+j 'memory sync' memory sync
+j 'memory projects' memory projects
