@@ -6,6 +6,7 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/code"
+	"wikitool/internal/fault"
 	"wikitool/internal/links"
 	"wikitool/internal/locate"
 )
@@ -23,6 +24,14 @@ func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
 		return nil, err
 	}
 	defer e.unlock()
+	// A rule such as *.lock would hide the file from lint and from colleagues.
+	if repo := e.loader.Repo(); repo != nil {
+		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.FromTop(code.LockFile)}); err != nil {
+			return nil, err
+		} else if len(ignored) > 0 {
+			return nil, fault.Usage("ignored-path", "git ignores %s, so nothing accepted in it would count", code.LockFile).Then("Add the line !%s to .gitignore.", code.LockFile)
+		}
+	}
 	only := ""
 	if address != "" {
 		number, _, err := locate.Page(ctx, e.snapshot, address)
