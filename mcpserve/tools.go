@@ -125,7 +125,7 @@ func (s *Server) extraTools() []tool {
 			"skills", "Find agent skills. op: search (query: the task in plain words), show or check (name: an id; for check, ids with spaces between). A person installs them.",
 			[]string{"op", "query", "name", "kind", "limit"}, 1,
 			func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(s.wiki.Skills(ctx, wiki.SkillsRequest{Op: a.Op, Task: a.Query, IDs: strings.Fields(a.Name), Kind: a.Kind, Window: a.window(0)}))
+				return asJSON(s.wiki.Skills(ctx, wiki.SkillsRequest{Op: a.Op, Task: a.Query, IDs: strings.Fields(a.Name), Kind: a.Kind, Limit: a.Limit, MaxBytes: wiki.ReplySize}))
 			},
 		},
 	}, func(t tool) bool { return !slices.Contains(s.extras, t.name) })

@@ -21,8 +21,10 @@ type SkillsRequest struct {
 	IDs  []string
 	// Kind limits a search to skill, command, agent, hook, mcp or setting.
 	Kind string
-	// Window's Limit is 10 by default. Its Offset is not used.
-	Window
+	// Limit is the most matches of a search. The default is 10.
+	Limit int
+	// MaxBytes, if not zero, shortens a component's text to half of it.
+	MaxBytes int
 }
 
 // SkillsResult lists components: the matches of a search, or those asked for with all that they require.

@@ -18,7 +18,7 @@ func skillsCommand() command {
 		if err != nil {
 			return err
 		}
-		res, err := w.Skills(c.ctx, wiki.SkillsRequest{Op: c.typed.command().name, Task: strings.Join(c.args, " "), IDs: c.args, Kind: c.text("kind"), Window: c.window()})
+		res, err := w.Skills(c.ctx, wiki.SkillsRequest{Op: c.typed.command().name, Task: strings.Join(c.args, " "), IDs: c.args, Kind: c.text("kind"), Limit: c.window().Limit})
 		return show(c, res, err, func(p *printer, res *wiki.SkillsResult) { printSkills(c, p, res) })
 	}
 	manage := func(change func(c *call, in install.Collections) error) func(*call) error {
@@ -84,7 +84,11 @@ func printSources(c *call, p *printer, res *install.Listed) {
 
 func printSkills(c *call, p *printer, res *wiki.SkillsResult) {
 	for _, r := range res.Results {
-		p.line("%s  %s\n    %s\n    %s", p.style(bold, r.ID), p.style(dim, plain.Count(r.Tokens, "token")), r.Description, p.style(dim, r.Rationale))
+		p.line("%s  %s", p.style(bold, r.ID), p.style(dim, plain.Count(r.Tokens, "token")))
+		if r.Description != "" {
+			p.line("    %s", r.Description)
+		}
+		p.line("    %s", p.style(dim, r.Rationale))
 	}
 	p.line("%s, about %s in all", plain.Count(len(res.Results), "component"), plain.Count(res.Tokens, "token"))
 	for _, s := range res.Suggestions {

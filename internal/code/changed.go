@@ -45,7 +45,7 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*
 			return !slices.ContainsFunc(before, func(b Symbol) bool { return b.Name == s.Name && b.Hash == s.Hash })
 		}
 		if strings.HasSuffix(file, ".go") {
-			before, _ = GoSymbols(Source{file, old})
+			before, _ = goSymbols(Source{file, old})
 		} else if !g.Outdated[file] {
 			blocks := textdiff.Compare(strings.Split(string(old), "\n"), strings.Split(string(now), "\n"))
 			changed = func(s Symbol) bool {

@@ -125,7 +125,7 @@ func NewCitations(ctx context.Context, s *corpus.Snapshot) *Citations {
 			data, err := s.ReadRepoFile(ctx, file)
 			f := citedFile{text: string(data), read: err == nil}
 			if f.read && strings.HasSuffix(file, ".go") {
-				f.symbols, f.complete = GoSymbols(Source{file, data})
+				f.symbols, f.complete = goSymbols(Source{file, data})
 				return f
 			}
 			for _, ix := range indexes() {

@@ -19,7 +19,7 @@ func FuzzIndexAndLock(f *testing.F) {
 		field(documentOccurrences, field(occurrenceRange, []byte{1, 0, 1}), symbol))), "f() {\nf() }\n")
 	f.Add(Lock{{"a b.md", "../c.go", "D.E"}: "0123"}.Bytes(), "package a\nconst (A = iota; B)\nfunc (t *T[K]) M() {")
 	f.Fuzz(func(t *testing.T, data []byte, source string) {
-		GoSymbols(Source{"a.go", []byte(source)})
+		goSymbols(Source{"a.go", []byte(source)})
 		if ix, err := ReadSCIP(data, func(string) string { return "." }, func(string) ([]byte, error) { return []byte(source), nil }); err == nil {
 			for _, c := range ix.Calls {
 				if min(c.From, c.To) < 0 || max(c.From, c.To) >= len(ix.Symbols) {

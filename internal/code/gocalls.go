@@ -50,8 +50,8 @@ type dynamicCall struct {
 	method string
 }
 
-// AnalyzeGo returns the graph of Go source files and the go.mod files among them.
-func AnalyzeGo(ctx context.Context, sources []Source) (*Graph, error) {
+// analyzeGo returns the graph of Go source files and the go.mod files among them.
+func analyzeGo(ctx context.Context, sources []Source) (*Graph, error) {
 	a := &analysis{fset: token.NewFileSet(), packages: map[string]*goPackage{}, numbers: map[token.Pos]int{}}
 	files := make([]*goFile, len(sources))
 	if err := parallel.For(ctx, len(sources), func(_, i int) {

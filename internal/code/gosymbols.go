@@ -26,8 +26,8 @@ type declared struct {
 	body ast.Node
 }
 
-// GoSymbols returns the declarations of one file, and whether all of it parses.
-func GoSymbols(src Source) (symbols []Symbol, sound bool) {
+// goSymbols returns the declarations of one file, and whether all of it parses.
+func goSymbols(src Source) (symbols []Symbol, sound bool) {
 	f, err := parseGo(token.NewFileSet(), src)
 	for _, d := range f.symbols {
 		symbols = append(symbols, d.Symbol)

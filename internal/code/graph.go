@@ -102,7 +102,7 @@ func Load(ctx context.Context, s *corpus.Snapshot, save bool) (*Graph, error) {
 	g := readCached(file, key)
 	if g == nil {
 		var err error
-		if g, err = AnalyzeGo(ctx, sources); err != nil {
+		if g, err = analyzeGo(ctx, sources); err != nil {
 			return nil, err
 		}
 		if data, err := json.Marshal(g); err == nil && save && file != "" {

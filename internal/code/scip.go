@@ -51,56 +51,6 @@ func readIndexes(s *corpus.Snapshot) ([]*Index, error) {
 	return indexes, nil
 }
 
-// message is a protocol buffer: the values of each field, numbers in their wire form.
-// Reading the few fields that are needed this way spares every command the start-up of generated code.
-type message map[protowire.Number][][]byte
-
-var errNotSCIP = errors.New("it is not a SCIP index")
-
-func decode(data []byte) (message, bool) {
-	m := message{}
-	for len(data) > 0 {
-		number, kind, n := protowire.ConsumeTag(data)
-		if n < 0 {
-			return m, false
-		}
-		size := protowire.ConsumeFieldValue(number, kind, data[n:])
-		if size < 0 {
-			return m, false
-		}
-		value := data[n : n+size]
-		if kind == protowire.BytesType {
-			value, _ = protowire.ConsumeBytes(value)
-		}
-		m[number], data = append(m[number], value), data[n+size:]
-	}
-	return m, true
-}
-
-func (m message) text(field protowire.Number) string { return string(slices.Concat(m[field]...)) }
-
-func (m message) numbers(field protowire.Number) []int {
-	var list []int
-	for data := slices.Concat(m[field]...); len(data) > 0; {
-		v, n := protowire.ConsumeVarint(data)
-		if n < 0 {
-			return nil
-		}
-		list, data = append(list, int(v&(1<<30-1))), data[n:]
-	}
-	return list
-}
-
-func (m message) flag(field protowire.Number) bool { return append(m.numbers(field), 0)[0]&1 != 0 }
-
-func (m message) children(field protowire.Number) []message {
-	list := make([]message, len(m[field]))
-	for i, data := range m[field] {
-		list[i], _ = decode(data) // what was readable of it
-	}
-	return list
-}
-
 // span returns a range as its first line and column and its last, from 0, or nil.
 func (m message) span(field protowire.Number) []int {
 	switch r := m.numbers(field); len(r) {
@@ -143,6 +93,8 @@ func nameOf(symbol string) (name, kind string) {
 	descriptors, _, _ = strings.Cut(descriptors, "(")
 	return strings.Trim(strings.NewReplacer("#", ".", "`", "", "<", "", ">", "").Replace(descriptors), "."), kind
 }
+
+var errNotSCIP = errors.New("it is not a SCIP index")
 
 // scipReader turns an index into a graph.
 type scipReader struct {

@@ -206,6 +206,9 @@ func TestPromisedJSON(t *testing.T) {
 		if err := json.Unmarshal([]byte(text), &result); err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
+		if _, ok := result["schema"]; ok {
+			result["schema"] = object{"type": result["schema"].(object)["type"]} // the rest is the wiki's own
+		}
 		facts = append(facts, leaves(label+": ", result, func(leaf any) string {
 			if _, ok := leaf.(float64); ok {
 				return "is a number"

@@ -46,8 +46,8 @@ type AllowList struct {
 	Remembered bool
 }
 
-// ParseAllowList reads the content of an allow-list's file.
-func ParseAllowList(data []byte) ([]string, error) {
+// parseAllowList reads the content of an allow-list's file.
+func parseAllowList(data []byte) ([]string, error) {
 	file, err := textfile.Decode(data)
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func LoadAllowList(ctx context.Context, repo *git.Repo) (AllowList, error) {
 	data, err := os.ReadFile(name)
 	var urls []string
 	if err == nil {
-		urls, err = ParseAllowList(data)
+		urls, err = parseAllowList(data)
 	}
 	if err != nil {
 		return invalid(err)
@@ -111,7 +111,7 @@ func withoutUnapproved(ctx context.Context, repo *git.Repo, urls []string, armed
 		if err != nil {
 			continue
 		}
-		approved, err := ParseAllowList([]byte(data))
+		approved, err := parseAllowList([]byte(data))
 		if err != nil {
 			continue
 		}

@@ -46,7 +46,7 @@ func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, re
 	if c.Settings, err = repo.Settings(ctx); err != nil {
 		return nil, err
 	}
-	if c.Target, err = FindTarget(ctx, repo, c.Settings, &c.Config, remote, dir); err != nil {
+	if c.Target, err = findTarget(ctx, repo, c.Settings, &c.Config, remote, dir); err != nil {
 		return nil, err
 	}
 	if c.AllowList, err = LoadAllowList(ctx, repo); err != nil {
@@ -59,10 +59,10 @@ func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, re
 // Close removes the checkout's scratch space.
 func (c *Checkout) Close() { c.Draft.Close() }
 
-// IsLog returns the test for the files that are append-only here or on the remote.
-func (c *Checkout) IsLog(ctx context.Context, remote Remote) (func(string) bool, error) {
+// isLog returns the test for the files that are append-only here or on the remote.
+func (c *Checkout) isLog(ctx context.Context, remote Remote) (func(string) bool, error) {
 	policy, _, err := Policy(ctx, c.Repo, remote)
-	return IsLog(c.Repo, c.Config, policy), err
+	return isLog(c.Repo, c.Config, policy), err
 }
 
 // Judge measures a local commit on its way to the target. It also returns the
@@ -76,7 +76,7 @@ func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review 
 	}
 	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Ref], New: s.Commit}
 	if u.New != "" && u.Old != s.Head && u.Old != "" {
-		isLog, err := c.IsLog(ctx, remote)
+		isLog, err := c.isLog(ctx, remote)
 		if err == nil {
 			u.Result, err = Predict(ctx, c.Draft, c.Target, u.New, u.Old, isLog)
 		}

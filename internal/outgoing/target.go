@@ -50,8 +50,8 @@ const (
 	FromRemote Direction = false
 )
 
-// FindTarget works out the target, without the network. The remote may be "".
-func FindTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg *config.Config, remote string, dir Direction) (Target, error) {
+// findTarget works out the target, without the network. The remote may be "".
+func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg *config.Config, remote string, dir Direction) (Target, error) {
 	branch, err := repo.Branch(ctx)
 	if err != nil {
 		return Target{}, err

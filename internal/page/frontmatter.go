@@ -85,7 +85,7 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 				problem.Column = 1
 			}
 		}
-		if !IsTemplate(p.Path) || !HasPlaceholder(block) {
+		if !IsTemplate(p.Path) || !hasPlaceholder(block) {
 			p.Problems = append(p.Problems, problem)
 			p.Unreadable = fmt.Sprintf("line %d: %s", problem.Line, problem.Message)
 		}
@@ -141,10 +141,10 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	for range strings.FieldsSeq(text[p.Body:]) {
 		p.Words++
 	}
-	if IsTemplate(p.Path) && HasPlaceholder(p.Title) {
+	if IsTemplate(p.Path) && hasPlaceholder(p.Title) {
 		p.Title = ""
 	}
-	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !HasPlaceholder(p.Sections[0].Title) {
+	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !hasPlaceholder(p.Sections[0].Title) {
 		p.Title = p.Sections[0].Title
 	}
 	if p.Title == "" {
@@ -158,7 +158,7 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 		}
 	}
 	p.Tags = tags
-	p.Refs = slices.DeleteFunc(p.Refs, func(r Ref) bool { return HasPlaceholder(r.Target) || HasPlaceholder(r.Fragment) })
+	p.Refs = slices.DeleteFunc(p.Refs, func(r Ref) bool { return hasPlaceholder(r.Target) || hasPlaceholder(r.Fragment) })
 }
 
 // fieldRefs records values that are wikilinks, and the entries of "sources".

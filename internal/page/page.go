@@ -217,8 +217,8 @@ func IsTemplate(file string) bool {
 	return false
 }
 
-// HasPlaceholder reports whether s holds a template expression.
-func HasPlaceholder(s string) bool {
+// hasPlaceholder reports whether s holds a template expression.
+func hasPlaceholder(s string) bool {
 	return strings.Contains(s, "{{") || strings.Contains(s, "<%") || strings.Contains(s, "{%") || strings.Contains(s, "${")
 }
 

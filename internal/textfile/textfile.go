@@ -29,8 +29,8 @@ const (
 
 const bom = "\xef\xbb\xbf"
 
-// ErrBinary means that the bytes are not text in any recognised encoding.
-var ErrBinary = errors.New("it holds NUL bytes, so it is binary, or UTF-16 without a byte order mark")
+// errBinary means that the bytes are not text in any recognised encoding.
+var errBinary = errors.New("it holds NUL bytes, so it is binary, or UTF-16 without a byte order mark")
 
 // File is decoded text, with what is needed to store it the same way again.
 type File struct {
@@ -81,7 +81,7 @@ func Decode(data []byte) (File, error) {
 		}
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
-		return f, ErrBinary
+		return f, errBinary
 	}
 	f.Text = strings.TrimPrefix(string(data), bom)
 	if f.Encoding == Damaged {

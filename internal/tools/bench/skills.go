@@ -27,7 +27,7 @@ func scoreSkills(root, tasksFile string) error {
 			if !ok {
 				continue
 			}
-			res, err := w.Skills(context.Background(), wiki.SkillsRequest{Op: "search", Task: task, Kind: kind, Window: wiki.Window{Limit: 5}})
+			res, err := w.Skills(context.Background(), wiki.SkillsRequest{Op: "search", Task: task, Kind: kind, Limit: 5})
 			if err != nil {
 				return err
 			}

@@ -1,0 +1,162 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+	"wikitool/internal/textfile"
+)
+
+// cut is the place of a change in a document.
+type cut struct {
+	section    int
+	start, end int
+	// kept is the number of sections before the change, and resumed the first one after it.
+	kept, resumed int
+}
+
+func startsWithHeading(text string, p *page.Page) bool {
+	parsed, _ := corpus.Parse(p.Path, []byte(text), page.Options{})
+	return len(parsed.Sections) > 0 && strings.TrimSpace(text[:min(parsed.Sections[0].Start, len(text))]) == ""
+}
+
+func plan(doc *page.Document, i int, req Request) cut {
+	s, end, next := doc.Sections[i], doc.SectionEnd(i), doc.After(i)
+	switch {
+	case req.Action == Before:
+		return cut{i, s.Start, s.Start, i, i}
+	case req.Action == Delete:
+		return cut{i, s.Start, end, i, next}
+	case req.Action == Replace:
+		return cut{i, s.Body, end, i + 1, next}
+	case req.Action == Append && !startsWithHeading(req.Text, doc.Page):
+		// Plain text after the last child would become a part of that child.
+		return cut{i, doc.OwnEnd(i), doc.OwnEnd(i), i + 1, i + 1}
+	}
+	return cut{i, end, end, next, next}
+}
+
+// inFile returns the one file that holds the cut, and the cut's place there.
+func (c cut) inFile(doc *page.Document) (string, page.Edit, error) {
+	s := doc.Sections[c.section]
+	// An insertion goes into the file of the heading that it precedes, or of the text that it follows.
+	anchor := c.start - 1
+	if c.start == s.Start {
+		anchor = c.start
+	}
+	file, at := doc.Source(anchor)
+	at += c.start - anchor
+	if last := doc.SpanAt(c.end - 1); c.end > c.start && last != doc.SpanAt(anchor) {
+		var files []string
+		for _, span := range doc.Spans[doc.SpanAt(anchor) : last+1] {
+			if !slices.Contains(files, span.Path) {
+				files = append(files, span.Path)
+			}
+		}
+		return "", page.Edit{}, fault.Failed("spans-files", "the section %q spans files: %s", s.Title, plain.List(files, 5)).
+			Then("Nothing was written. Edit a subsection, name the section by the file that has its heading, or edit the files themselves.")
+	}
+	return file, page.Edit{Start: at, End: at + c.end - c.start}, nil
+}
+
+// fitIn returns the text to write. The request's text goes in verbatim, with the
+// file's line ends, and with blank lines around it where it brings none.
+func fitIn(file string, at page.Edit, req Request) string {
+	before, old, rest := textfile.LF(file[:at.Start]), textfile.LF(file[at.Start:at.End]), file[at.End:]
+	text := textfile.LF(req.Text)
+	if req.Action == Delete {
+		return ""
+	} else if req.Action == Replace && (text == old || rest == "" && text == old+"\n" && !strings.HasSuffix(old, "\n")) {
+		return file[at.Start:at.End]
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	blankFirst := func(s string) bool { first, _, ok := strings.Cut(s, "\n"); return ok && strings.TrimSpace(first) == "" }
+	wantsGap := before != "" && !strings.HasSuffix(before, "\n\n") && !continuesList(before, text)
+	if req.Action == Replace {
+		wantsGap = blankFirst(old) || old == ""
+	}
+	if wantsGap && text != "" && !blankFirst(text) {
+		text = "\n" + text
+	}
+	if before != "" && !strings.HasSuffix(before, "\n") {
+		text = "\n" + text
+	}
+	if (rest != "" || req.Action == Before || strings.HasSuffix(old, "\n\n")) && !strings.HasSuffix("\n"+text, "\n\n") {
+		text += "\n"
+	}
+	return strings.ReplaceAll(text, "\n", textfile.EOL(file))
+}
+
+// continuesList reports whether text adds items or rows to the list or the table with which before ends.
+func continuesList(before, text string) bool {
+	before = strings.TrimRight(before, "\n")
+	last := before[strings.LastIndexByte(before, '\n')+1:]
+	return slices.ContainsFunc([]string{"- ", "* ", "|"}, func(mark string) bool { return strings.HasPrefix(last, mark) && strings.HasPrefix(text, mark) })
+}
+
+// verify refuses unless every other section keeps its level, its parent and its bytes.
+func (c cut) verify(old, now *page.Document, action Action) error {
+	added := len(now.Sections) - c.kept - (len(old.Sections) - c.resumed)
+	if added < 0 {
+		return harmful("the text would swallow the headings after it")
+	}
+	moved := func(i int) int {
+		if i >= c.resumed {
+			return i - c.resumed + c.kept + added
+		}
+		return i
+	}
+	inside := action == Replace || action == Append
+	for _, s := range now.Sections[c.kept : c.kept+added] {
+		if inside && s.Level <= old.Sections[c.section].Level {
+			return fault.Failed("harmful-edit", "the heading %q would end the section instead of being a part of it", s.Title).
+				Then("Nothing was written. Give only the body, with deeper headings, or add a neighbour with --after.")
+		}
+	}
+	oldParents, newParents := parents(old), parents(now)
+	for i := page.NoSection; i < len(old.Sections); i++ {
+		if i >= c.kept && i < c.resumed {
+			continue
+		}
+		n, name := moved(i), "the text before the first heading"
+		if i >= 0 {
+			if name = "the section " + old.Sections[i].Title; now.Sections[n].Level != old.Sections[i].Level || newParents[n] != moved(oldParents[i]) {
+				return harmful("%s would get another level or parent", name)
+			}
+		}
+		if (i != c.section || !inside) && ownText(old, i) != ownText(now, n) {
+			if !inside && action != Delete && i == c.kept-1 {
+				return fault.Failed("harmful-edit", "the text would become a part of %s", name).Then("Nothing was written. Start it with a heading, or use --append.")
+			}
+			return harmful("%s would change", name)
+		}
+	}
+	return nil
+}
+
+func parents(d *page.Document) []int {
+	list := make([]int, len(d.Sections))
+	for i, s := range d.Sections {
+		for list[i] = i - 1; list[i] >= 0 && d.Sections[list[i]].Level >= s.Level; {
+			list[i] = list[list[i]]
+		}
+	}
+	return list
+}
+
+// ownText returns a section without its children, or the text before the first, less the blank lines that end it.
+func ownText(d *page.Document, i int) string {
+	switch {
+	case i >= 0:
+		return strings.TrimSpace(d.Text[d.Sections[i].Start:d.OwnEnd(i)])
+	case len(d.Sections) == 0:
+		return strings.TrimSpace(d.Text)
+	}
+	return strings.TrimSpace(d.Text[:d.Sections[0].Start])
+}
