@@ -59,8 +59,8 @@ func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, re
 // Close removes the checkout's scratch space.
 func (c *Checkout) Close() { c.Draft.Close() }
 
-// isLog returns the test for the files that are append-only here or on the remote.
-func (c *Checkout) isLog(ctx context.Context, remote Remote) (func(string) bool, error) {
+// IsLog returns the test for the files that are append-only here or on the remote.
+func (c *Checkout) IsLog(ctx context.Context, remote Remote) (func(string) bool, error) {
 	policy, _, err := Policy(ctx, c.Repo, remote)
 	return isLog(c.Repo, c.Config, policy), err
 }
@@ -76,7 +76,7 @@ func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review 
 	}
 	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Ref], New: s.Commit}
 	if u.New != "" && u.Old != s.Head && u.Old != "" {
-		isLog, err := c.isLog(ctx, remote)
+		isLog, err := c.IsLog(ctx, remote)
 		if err == nil {
 			u.Result, err = Predict(ctx, c.Draft, c.Target, u.New, u.Old, isLog)
 		}
