@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -56,4 +57,20 @@ func TestTheHelpFitsAScreenAndShowsExamples(t *testing.T) {
 			}
 		}
 	})
+}
+
+// In roff, a line that starts with a dot or a quote is a request, and a hyphen is no minus.
+func TestTheManPageHasEveryCommandAndKeepsItsTextAsText(t *testing.T) {
+	page := ManPage("1.0", "2026-01-02")
+	walk(func(l *commandLine) {
+		if len(l.command().subs) == 0 && !strings.Contains(page, `.SS \&`+l.name()) {
+			t.Errorf("it lacks %s", l.name())
+		}
+	})
+	request := regexp.MustCompile(`^\.(TH|SH|SS|TP|PP|br|nh|ad)\b`)
+	for line := range strings.Lines(page) {
+		if strings.ContainsAny(line[:1], ".'") && !request.MatchString(line) || strings.Contains(line, "--") {
+			t.Errorf("roff would misread %q", line)
+		}
+	}
 }

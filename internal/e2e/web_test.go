@@ -16,6 +16,7 @@ import (
 func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 	t.Parallel()
 	d := sandbox.Repo(t, sandbox.Files{
+		"g.md": "G.\n", "h.md": "First. Second, to [[g]]. Third.\n",
 		".gitignore": "private*\n", "map.png": "", "b.md": "# B\n\n## Part\n\nEmbedded words.\n",
 		"a.md":   "[[b#Part]] [[gone]] ![[map.png]] ![[b#Part]] ![far](https://example.org/x.png) a[^1]\n\n> [!tip] Mind\n> the boom\n\n| t |\n|---|\n| c |\n\n[^1]: Note\n",
 		"e.md":   "The <script> tag, a <title> and List<T>. <style>p{}</style> https://example.org/bare\n\n![[f#^one]] ![[f#F]] ![[map.png|90]] [![badge](https://example.org/b.png)](f.md)\n",
@@ -41,6 +42,7 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 			"The &lt;script&gt; tag, a &lt;title&gt; and List&lt;T&gt;.  <a href=\"https://example.org/bare\">", "f#^one</a><p>The block.",
 			`<a href="https://example.org/d">docs</a>`, `href="#embed2-fn:1"`, `width="90"`, `<a href="/page/f.md">badge</a>`,
 		},
+		"page/g.md":       {"Second, to g."},
 		"search?q=fre":    {"<mark>Fresh</mark>"},
 		"page/c.adoc":     {`Wren <a href="/page/c.adoc#_d">D</a>`, `<h2 id="_d">`, `<li> <a href="/page/b.md">to b</a>`, "<td>y", "&lt;code&gt;"},
 		"":                {`href="/page/a.md"`},
@@ -74,5 +76,18 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 	}
 	if status := post(site+"review", nil); status != http.StatusMethodNotAllowed {
 		t.Errorf("a POST got %d", status)
+	}
+}
+
+func TestOpenHandsTheAddressToTheDesktop(t *testing.T) {
+	t.Parallel()
+	d := sandbox.New(t, sandbox.Files{"a.md": "A.\n"})
+	d.Must(os.Mkdir(d.Join("../desktop"), 0o777))
+	for _, opener := range []string{"xdg-open", "open"} {
+		d.Must(os.WriteFile(d.Join("../desktop/"+opener), []byte("#!/bin/sh\necho \"$1\" >../opened\nkill -INT $PPID\n"), 0o777))
+	}
+	printed := d.OK("env", "PATH="+d.Join("../desktop")+":"+os.Getenv("PATH"), "wikitool", "web", "--open")
+	if opened := d.Read("../opened"); opened != printed+"\n" || !strings.HasPrefix(opened, "http://127.0.0.1:") {
+		t.Errorf("it printed %q and opened %q", printed, opened)
 	}
 }

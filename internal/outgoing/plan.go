@@ -172,7 +172,7 @@ func describe(repo *git.Repo, changes []git.Change) string {
 	return subject + "\n\n" + body.String()
 }
 
-// IsLog returns the test, on paths from the top, for files that any of the configurations makes append-only.
+// isLog returns the test, on paths from the top, for files that any of the configurations makes append-only.
 func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
 	var globs []string
 	for _, cfg := range configs {
