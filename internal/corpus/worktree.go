@@ -50,7 +50,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	defer wg.Wait()
 	wg.Go(func() { old = l.previous(scope, Signature(&cfg)) })
 	if l.repo != nil {
-		wg.Go(func() { s.Commit, headErr = l.repo.Head(ctx) })
+		wg.Go(func() { s.Commit, headErr = l.repo.QuickHead(ctx) })
 		s.RepoFiles = sync.OnceValue(func() []string {
 			files, _ := l.repo.Visible(context.WithoutCancel(ctx), "")
 			return slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {

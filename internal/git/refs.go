@@ -19,6 +19,20 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
 // Head returns the commit that is checked out, or "" before the first one.
 func (r *Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
 
+// QuickHead is Head without a process, where the branch is a plain file. That is a tenth of a small wiki's search.
+func (r *Repo) QuickHead(ctx context.Context) (string, error) {
+	line := func(dir, name string) string {
+		data, _ := os.ReadFile(filepath.Join(dir, name)) // git is asked instead
+		return strings.TrimSuffix(string(data), "\n")
+	}
+	if branch, ok := strings.CutPrefix(line(r.GitDir, "HEAD"), "ref: refs/heads/"); ok && filepath.IsLocal(branch) {
+		if id := line(r.CommonDir, "refs/heads/"+branch); (len(id) == 40 || len(id) == 64) && strings.Trim(id, "0123456789abcdef") == "" {
+			return id, nil
+		}
+	}
+	return r.Head(ctx)
+}
+
 // Commit returns the commit that a user named, or an error that says how to get it.
 func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
 	id, err := r.Resolve(ctx, rev+"^{commit}")
