@@ -64,7 +64,7 @@ func hasClaudeEntry(doc *jsonedit.Document) bool {
 }
 
 func (s *site) claudeStatus() Hook {
-	h := Hook{Name: Claude, State: On, Path: s.claudeFile()}
+	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
 	if _, doc, err := readSettings(h.Path); err != nil || !hasClaudeEntry(doc) {
 		h.State, h.Fix = Off, "wikitool hooks install --agent claude"
 		if _, installed := s.record.Claude[h.Path]; installed {
@@ -75,7 +75,7 @@ func (s *site) claudeStatus() Hook {
 }
 
 func (s *site) installClaude() (Hook, error) {
-	h := Hook{Name: Claude, State: On, Path: s.claudeFile()}
+	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
 	before, doc, err := readSettings(h.Path)
 	if err != nil {
 		return h, err
@@ -109,7 +109,7 @@ func (s *site) installClaude() (Hook, error) {
 }
 
 func (s *site) uninstallClaude() (Hook, error) {
-	h := Hook{Name: Claude, State: Off, Path: s.claudeFile()}
+	h := Hook{Name: Claude, State: Off, Path: s.claudeFile(), Wikis: []string{}}
 	rec, known := s.record.Claude[h.Path]
 	if !known && !strings.Contains(readText(h.Path), claudeCommand) {
 		return h, nil

@@ -54,7 +54,7 @@ type Hook struct {
 	// Path is the file that holds it, or should.
 	Path string `json:"path"`
 	// Wikis are the folders that a git hook guards, from the top of the repository.
-	Wikis []string `json:"wikis,omitempty"`
+	Wikis []string `json:"wikis"`
 	// Manager is the tool that owns git's hooks here, if one does.
 	Manager string `json:"manager"`
 	// Changed is true if this call changed anything.

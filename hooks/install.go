@@ -86,7 +86,7 @@ func (s *site) place(ctx context.Context, name string) (place, error) {
 func (s *site) root() string { return path.Clean(s.repo.Prefix) }
 
 func (s *site) status(p place) Hook {
-	h := Hook{Name: p.name, State: On, Path: p.file, Manager: p.manager}
+	h := Hook{Name: p.name, State: On, Path: p.file, Manager: p.manager, Wikis: []string{}}
 	install := "wikitool hooks install" + map[string]string{PreCommit: " --pre-commit", PreReceive: " --server"}[p.name]
 	_, found, _ := cutBlock(readText(p.file))
 	roots, wanted := rootsOf(found), s.record.Roots[p.name]
@@ -94,7 +94,7 @@ func (s *site) status(p place) Hook {
 		_, section, _ := strings.Cut(readText(file), p.name)
 		return strings.Contains(section, lefthookScript)
 	})
-	switch h.Wikis = roots; {
+	switch h.Wikis = append(h.Wikis, roots...); {
 	case found == "" && p.manager == shared && wanted != nil:
 		h.State = Manual
 		h.Fix = fmt.Sprintf("core.hooksPath points outside this repository, and wikitool does not write there. Add these lines to %s, after its first line:\n\n%s",
@@ -189,7 +189,7 @@ func (s *site) uninstallGitHook(ctx context.Context, name string) (Hook, error) 
 	if err != nil {
 		return Hook{}, err
 	}
-	h := Hook{Name: name, State: Off, Path: p.file, Manager: p.manager}
+	h := Hook{Name: name, State: Off, Path: p.file, Manager: p.manager, Wikis: []string{}}
 	// A manager that came or went since may have left the block in any of these.
 	usual := filepath.Join(s.repo.CommonDir, "hooks", name)
 	files := []string{usual, usual + ".legacy", usual + ".old", filepath.Join(s.repo.Top, ".husky", name), filepath.Join(s.repo.Top, ".lefthook", name, lefthookScript)}

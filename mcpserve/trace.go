@@ -35,7 +35,7 @@ func openTrace(dir, root string) (*trace, error) {
 		file, err = os.CreateTemp(dir, "mcp-"+time.Now().UTC().Format("20060102-150405")+"-*.jsonl")
 	}
 	if err != nil {
-		return nil, fault.Failed("trace-dir", "cannot write the trace: %w", err).Then("Choose a folder that the server may write to.")
+		return nil, fault.Failed("write", "cannot write the trace: %w", err).Then("Choose a folder that the server may write to.")
 	}
 	return &trace{file}, nil
 }

@@ -44,7 +44,7 @@ type CodeResult struct {
 	Callees []Symbol   `json:"callees,omitzero"`
 	Pages   []Citation `json:"pages,omitzero"`
 	// Notes say what was left out, and what may be out of date.
-	Notes []string `json:"notes,omitempty"`
+	Notes []string `json:"notes"`
 	Stamp
 }
 
@@ -90,7 +90,7 @@ func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		q := &codeQuery{Wiki: w, snapshot: s, graph: g, req: req, res: &CodeResult{Results: []Symbol{}, Stamp: stampOf(s)}}
+		q := &codeQuery{Wiki: w, snapshot: s, graph: g, req: req, res: &CodeResult{Results: []Symbol{}, Notes: []string{}, Stamp: stampOf(s)}}
 		return q.res, q.run(ctx)
 	})
 }

@@ -33,7 +33,7 @@ type LintResult struct {
 	// Rules counts the findings of each rule that has any.
 	Rules []RuleCount `json:"rules"`
 	// Notes say what could not be checked.
-	Notes []string `json:"notes,omitempty"`
+	Notes []string `json:"notes"`
 	Stamp
 }
 
@@ -102,7 +102,7 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !slices.Contains(req.Rules, f.Rule) })
 		}
 		shown := cut(req.Window, findings)
-		res := &LintResult{Findings: make([]Finding, len(shown)), Notes: report.Notes, Stamp: stampOf(s)}
+		res := &LintResult{Findings: make([]Finding, len(shown)), Notes: append([]string{}, report.Notes...), Stamp: stampOf(s)}
 		res.count(findings)
 		for i, f := range shown {
 			res.Findings[i] = Finding{f.Rule, f.Severity, f.Path, f.Line, f.Column, plain.Clip(f.Message, maxMessage), f.Fix != nil}

@@ -53,7 +53,7 @@ type ReadResult struct {
 	// Anchor is that of the section that was asked for.
 	Anchor string `json:"anchor,omitempty"`
 	// Namesakes are the anchors of a few other sections that the same words name.
-	Namesakes []string `json:"namesakes,omitempty"`
+	Namesakes []string `json:"namesakes"`
 	Mode      string   `json:"mode"`
 	// Text has Unix line ends. With an outline, it is the opening paragraph.
 	Text string `json:"text"`
@@ -194,7 +194,7 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 	if err != nil {
 		return nil, err
 	}
-	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Incomplete: plain.Clip(doc.Gap, maxTitle), Stamp: stampOf(s)}
+	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Namesakes: []string{}, Incomplete: plain.Clip(doc.Gap, maxTitle), Stamp: stampOf(s)}
 	from, to := 0, len(doc.Text)
 	if section != page.NoSection {
 		at := doc.Sections[section]

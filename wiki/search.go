@@ -54,6 +54,8 @@ type SearchResult struct {
 	NextOffset *int  `json:"next_offset"`
 	// Suggestion is a near spelling of a query that found nothing.
 	Suggestion string `json:"suggestion,omitempty"`
+	// Notes name the filters that no page at all could pass.
+	Notes []string `json:"notes"`
 	// Unreadable names the first five pages that could not be read in full.
 	Unreadable      []Unreadable `json:"unreadable"`
 	UnreadableTotal int          `json:"unreadable_total"`
@@ -105,10 +107,10 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		if err != nil {
 			return nil, err
 		}
-		res := &SearchResult{Total: len(found.Hits), Results: []Hit{}, Stamp: stampOf(s)}
+		res := &SearchResult{Total: len(found.Hits), Results: []Hit{}, Notes: []string{}, Stamp: stampOf(s)}
 		res.Unreadable, res.UnreadableTotal = unreadablePages(s)
 		if res.Total == 0 {
-			res.Suggestion = found.Suggest()
+			res.Suggestion, res.Notes = found.Suggest(), search.Filter(req.Filter).Slips(s)
 		}
 		reader, matcher := s.Reader(ctx), found.Matcher()
 		defer reader.Close()
@@ -155,6 +157,8 @@ type ListResult struct {
 	Total      int        `json:"total"`
 	Pages      []PageInfo `json:"pages"`
 	NextOffset *int       `json:"next_offset"`
+	// Notes are as in a SearchResult.
+	Notes []string `json:"notes"`
 	Stamp
 }
 
@@ -190,7 +194,10 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 				pages = append(pages, h.Page)
 			}
 		}
-		res := &ListResult{Total: len(pages), Pages: []PageInfo{}, Stamp: stampOf(s)}
+		res := &ListResult{Total: len(pages), Pages: []PageInfo{}, Notes: []string{}, Stamp: stampOf(s)}
+		if res.Total == 0 {
+			res.Notes = search.Filter(req.Filter).Slips(s)
+		}
 		for _, i := range cut(req.Window, pages) {
 			res.Pages = append(res.Pages, infoOf(s.Page(i)))
 		}

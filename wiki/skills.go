@@ -37,7 +37,7 @@ type SkillsResult struct {
 	Missing     []string         `json:"missing,omitzero"`
 	Detail      *ComponentDetail `json:"detail,omitempty"`
 	// Notes say what could not be read.
-	Notes []string `json:"notes,omitempty"`
+	Notes []string `json:"notes"`
 	Stamp
 }
 
@@ -55,11 +55,11 @@ type Component struct {
 
 // ComponentDetail says where a component comes from, and has its text.
 type ComponentDetail struct {
-	Source string `json:"source"`
-	Commit string `json:"commit"`
-	Path   string `json:"path"`
-	Text   string `json:"text"`
-	Fault  string `json:"fault,omitempty"`
+	Source string  `json:"source"`
+	Commit *string `json:"commit"`
+	Path   string  `json:"path"`
+	Text   string  `json:"text"`
+	Fault  string  `json:"fault,omitempty"`
 }
 
 // Conflict is two components that cannot both be installed.
@@ -86,7 +86,7 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 		if err != nil {
 			return nil, err
 		}
-		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: cut(Window{Limit: 5}, catalogue.Notes), Stamp: stampOf(s)}
+		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: append([]string{}, cut(Window{Limit: 5}, catalogue.Notes)...), Stamp: stampOf(s)}
 		var listed []*skills.Component
 		if req.Op == "search" {
 			matches, err := catalogue.Search(ctx, s.Config, req.Task, req.Kind, cmp.Or(req.Limit, 10))
@@ -128,6 +128,6 @@ func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]
 		return closure.Components, nil
 	}
 	c := closure.Components[0]
-	r.Detail = &ComponentDetail{c.Source.Location, c.Source.Commit, c.Path, plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))), c.Fault}
+	r.Detail = &ComponentDetail{c.Source.Location, c.Source.Revision(), c.Path, plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))), c.Fault}
 	return closure.Components, nil
 }

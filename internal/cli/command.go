@@ -16,7 +16,9 @@ type command struct {
 	// args is the arguments as the help shows them; least and most bound their number.
 	args        string
 	least, most int
-	flags       []flag
+	// choices are the only values of the first argument, for completion.
+	choices []string
+	flags   []flag
 	// about says what the summary does not.
 	about   string
 	example string
@@ -71,6 +73,13 @@ type flag struct {
 	value string
 	usage string
 	short string
+	// choices are the usual values, for completion.
+	choices []string
+}
+
+func (f flag) among(choices ...string) flag {
+	f.choices = choices
+	return f
 }
 
 func option(name, usage string) flag { return flag{name: name, usage: usage} }

@@ -2,13 +2,15 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 func completionCommand() command {
 	return command{
 		name: "completion", group: groupStart, brief: "Print the version; a shell's completions", summary: "Print a completion script for bash, zsh or fish", args: "SHELL", least: 1, most: 1, silent: true,
-		about: "The script is static: pressing Tab never runs a command.", example: "wikitool completion bash",
+		choices: []string{"bash", "zsh", "fish"},
+		about:   "The script is static: pressing Tab never runs a command.", example: "wikitool completion bash",
 		run: func(c *call) error {
 			script, ok := Completion(c.args[0])
 			if !ok {
@@ -22,13 +24,16 @@ func completionCommand() command {
 
 // Completion returns the completion script for a shell.
 func Completion(shell string) (script string, ok bool) {
-	// Each line of the table is a command's name and the words that may follow it.
+	// Each line of the table is a command's name, or that with "=" and a flag, and the words that may follow it.
 	table := [][2]string{{"wikitool", strings.Join(namesOf(commands()), " ")}}
 	walk(func(l *commandLine) {
 		words := namesOf(l.command().subs)
 		if len(words) == 0 {
+			words = slices.Clone(l.command().choices)
 			for _, f := range l.command().allFlags() {
-				words = append(words, "--"+f.name)
+				if words = append(words, "--"+f.name); f.choices != nil {
+					table = append(table, [2]string{l.name() + "=--" + f.name, strings.Join(f.choices, " ")})
+				}
 			}
 		}
 		table = append(table, [2]string{l.name(), strings.Join(words, " ")})
@@ -51,6 +56,7 @@ _wikitool() {
 	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
 		[[ -n $(_wikitool_words "$name $word") ]] && name="$name $word"
 	done
+	[[ -n $(_wikitool_words "$name=$word") ]] && name="$name=$word"
 	COMPREPLY=()
 	for word in $(_wikitool_words "$name"); do
 		[[ $word == -* && ${COMP_WORDS[COMP_CWORD]} != -* ]] && continue
@@ -70,6 +76,8 @@ _wikitool() {
 		word="$name $word"
 		[[ -n ${next[$word]} ]] && name=$word
 	done
+	word="$name=${words[CURRENT-1]}"
+	[[ -n ${next[$word]} ]] && name=$word
 	if [[ ${next[$name]} == -* && $PREFIX != -* ]]; then _files; else compadd -- ${=next[$name]}; fi
 }
 if [[ $funcstack[1] == _wikitool ]]; then _wikitool "$@"; else compdef _wikitool wikitool; fi
@@ -85,9 +93,11 @@ function __wikitool_next
 		set -l words (__wikitool_words "$name $word")
 		set -q words[1]; and set name "$name $word"
 	end
-	__wikitool_words $name
+	set -l values (__wikitool_words "$name="(commandline -opc)[-1])
+	set -q values[1]; and printf '%s\n' $values; or __wikitool_words $name
 end
 complete -c wikitool -a '(__wikitool_next)'
+complete -c wikitool -f -n 'not string match -q -- "-*" (__wikitool_next)[1]'
 `, true
 	}
 	return "", false

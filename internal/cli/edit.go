@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"wikitool/internal/edit"
@@ -17,8 +18,9 @@ func editCommand() command {
 		name: "edit", group: groupWrite, summary: "Change one section, or a field, and nothing else", args: "PAGE[#SECTION]", least: 1, most: 1,
 		about: "The text comes from stdin or --file. By default it replaces the section's body and its subsections, and the heading stays.",
 		flags: []flag{
-			option("append", "add the text at the end of the section"), option("before", "add sections before this one"),
+			option("append", "add the text at the end of the section, or of the page"), option("before", "add sections before this one"),
 			option("after", "add sections after this one's last child"), option("delete", "remove the section with its children"),
+			option("clear", "empty the section, and keep its heading"),
 			text("file", "FILE", "read the text from a file"), text("etag", "ETAG", "refuse if the text has changed since it was read"),
 			several("set", "KEY=VALUE", "set a field"), several("unset", "KEY", "remove a field"), dryRunFlag(),
 		},
@@ -29,7 +31,7 @@ func editCommand() command {
 
 func runEdit(c *call) error {
 	req := edit.Request{Address: c.page(c.args[0]), Action: edit.Replace, Etag: c.text("etag")}
-	for _, action := range []edit.Action{edit.Append, edit.Before, edit.After, edit.Delete} {
+	for _, action := range []edit.Action{edit.Append, edit.Before, edit.After, edit.Clear, edit.Delete} {
 		if c.is(string(action)) && req.Action != edit.Replace {
 			return c.typed.mistake("--%s and --%s exclude each other", req.Action, action)
 		} else if c.is(string(action)) {
@@ -55,7 +57,7 @@ func runEdit(c *call) error {
 	case len(fields) > 0:
 		res, err = edit.Fields(c.ctx, c.editOptions(), req.Address, req.Etag, fields)
 	default:
-		if req.Action != edit.Delete {
+		if req.Action != edit.Delete && req.Action != edit.Clear {
 			if req.Text, err = c.input(); err != nil {
 				return err
 			}
@@ -102,7 +104,9 @@ func printChanges(c *call, p *printer, res *edit.Result) {
 	for _, skip := range res.Skipped {
 		p.line("%s", p.style(yellow, skip.Reason))
 	}
-	if len(res.Broken) > 0 {
+	if slices.ContainsFunc(res.Broken, func(b edit.Broken) bool { return !strings.HasPrefix(b.Rule, "broken-") }) {
+		p.line("%s", p.style(red, "This adds "+plain.Count(len(res.Broken), "lint error")+":"))
+	} else if len(res.Broken) > 0 {
 		p.line("%s", p.style(red, "This breaks "+plain.Count(len(res.Broken), "link")+":"))
 	}
 	for _, b := range res.Broken {

@@ -11,7 +11,7 @@ func hooksCommand() command {
 	which := []flag{
 		option("pre-commit", "the pre-commit hook: secrets and new lint errors in what is staged"),
 		option("server", "the pre-receive hook, in a bare repository"),
-		text("agent", "NAME", "the hook of a coding agent: claude"),
+		text("agent", "NAME", "the hook of a coding agent: claude").among(hooks.Claude),
 	}
 	return command{name: "hooks", group: groupGuard, brief: "Hold git and agents to the same gates", summary: "Hold plain git, servers and agents to the same gates", subs: []command{
 		{

@@ -74,7 +74,7 @@ func parseLine(top []command, words []string) (commandLine, error) {
 				names = append(names, "--"+f.name)
 			}
 			name, _, _ := strings.Cut(word, "=")
-			return l, l.mistake("%s has no flag %s%s", l.name(), name, near.Hint(name, names))
+			return l, l.mistake("there is no flag %s%s", name, near.Hint(name, names))
 		case f.kind == switchFlag && !joined:
 			l.flags = append(l.flags, "--"+f.name)
 		default:

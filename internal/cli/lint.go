@@ -16,8 +16,8 @@ func lintCommand() command {
 	return command{
 		name: "lint", group: groupWrite, brief: "Check links, anchors and frontmatter", summary: "Check links, anchors, frontmatter and types", args: "[PATH...]", most: many, exits: []int{exitFindings},
 		flags: slices.Concat([]flag{
-			text("since", "REV", "report only what is new since a git revision"), several("rule", "NAME", "report only this rule, and all of its findings"),
-			option("fix", "repair what has one right answer"), dryRunFlag(), text("format", "FORMAT", "text, json, sarif or github"),
+			text("since", "REV", "report only what is new since a git revision"), several("rule", "NAME", "report only this rule, and all of its findings").among(ruleNames()...),
+			option("fix", "repair what has one right answer"), dryRunFlag(), text("format", "FORMAT", "text, json, sarif or github").among("text", "json", "sarif", "github"),
 		}, windowFlags("all by default")),
 		example: "wikitool lint crops\nwikitool lint --fix --dry-run",
 		run:     runLint,
@@ -137,4 +137,11 @@ func printFindings(p *printer, res *wiki.LintResult, all bool) {
 		p.line("`wikitool lint --fix` repairs %s.", plain.Number(fixable))
 	}
 	p.more(res.NextOffset, res.Errors+res.Warnings)
+}
+
+func ruleNames() (names []string) {
+	for _, rule := range lint.Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
 }

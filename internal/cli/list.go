@@ -32,6 +32,7 @@ func listCommand() command {
 					p.line("%s  %s%s", p.style(bold, page.Path), page.Title, p.style(dim, kind))
 				}
 				p.more(res.NextOffset, res.Total)
+				c.notes(res.Notes)
 			})
 		},
 	}

@@ -26,14 +26,14 @@ func mcpCommand() command {
 			name: "serve", summary: "Serve MCP on stdio, or over HTTP", silent: true,
 			flags: append([]flag{
 				text("http", "ADDR", "serve at http://ADDR/mcp; without a host, on loopback"),
-				several("tools", "NAME", "offer more than the wiki's pages: "+strings.Join(mcpserve.Extras(), ", ")),
+				several("tools", "NAME", "offer more than the wiki's pages: "+strings.Join(mcpserve.Extras(), ", ")).among(mcpserve.Extras()...),
 				option("dedup", "on stdio, answer a repeated read of unchanged text with one line"),
 				text("trace-dir", "DIR", "log each call's tool, time and size there; or set WIKI_TRACE_DIR"),
 			}, accessFlags()...),
 			example: "wikitool mcp serve", run: runServe,
 		},
 		{
-			name: "config", summary: "Print a client's entry for this wiki", args: "CLIENT", least: 1, most: 1,
+			name: "config", summary: "Print a client's entry for this wiki", args: "CLIENT", least: 1, most: 1, choices: setup.Clients(),
 			about:   "CLIENT is one of: " + strings.Join(setup.Clients(), ", ") + ".",
 			flags:   []flag{option("write", "merge the entry into the client's file"), text("name", "NAME", "the server's name (wikitool by default)")},
 			example: "wikitool mcp config claude-code --write",

@@ -13,7 +13,7 @@ func readCommand() command {
 			"A page that does not fit in 8,000 bytes gives its outline. Long text comes in parts.",
 		flags: []flag{
 			option("full", "give the text, whatever its size"), option("outline", "give the outline, whatever the size"),
-			text("blocks", "KIND", "list the places of each code block, table or image: code, table or image"),
+			text("blocks", "KIND", "list the places of each code block, table or image: code, table or image").among("code", "table", "image"),
 			number("depth", "show N levels of the outline"), text("etag", "ETAG", "print one line if the text still has this etag"),
 			number("offset", "go on from where an earlier reply ended"), number("max-bytes", "the size of a reply (8000 by default)"), atFlag(),
 		},

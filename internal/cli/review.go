@@ -62,6 +62,11 @@ func printReview(c *call, p *printer, r *outgoing.Review) {
 			p.line("  %s:%d: %s: %s [%s]", f.Path, f.Line, f.Severity, f.Message, f.Rule)
 		}
 	}
+	if r.Conflict != nil {
+		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), r.Conflict.Message)
+		p.block(strings.Replace(r.Conflict.Hint, "this command", "`wikitool publish`", 1))
+		return
+	}
 	if len(r.Gates) == 0 {
 		p.line("\nNo gate holds this back.")
 		return

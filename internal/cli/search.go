@@ -14,8 +14,8 @@ func filterFlags() []flag {
 		several("tag", "TAG", "only pages with this tag, or one nested under it"),
 		several("path", "GLOB", "only pages under this folder or glob"),
 		several("where", "TEST", "only pages whose field passes: FIELD, !FIELD, or FIELD OP VALUE with = != < <= > >= ~"),
-		text("sort", "ORDER", "relevance, path, title, modified or a field; a leading - reverses it"),
-		text("in", "SCOPE", "pages (the default), sources, all or memory"),
+		text("sort", "ORDER", "relevance, path, title, modified or a field; a leading - reverses it").among("relevance", "path", "title", "modified"),
+		text("in", "SCOPE", "pages (the default), sources, all or memory").among("pages", "sources", "all", "memory"),
 		atFlag(),
 	}
 }
@@ -23,7 +23,7 @@ func filterFlags() []flag {
 func atFlag() flag { return text("at", "REV", "the wiki as it was at a git revision") }
 
 func windowFlags(limit string) []flag {
-	return []flag{number("limit", "show at most N ("+limit+")"), number("offset", "skip the first N")}
+	return []flag{number("limit", "show at most N ("+limit+", and with 0)"), number("offset", "skip the first N")}
 }
 
 func (c *call) filter() wiki.Filter {
@@ -40,7 +40,7 @@ func searchCommand() command {
 		about: `Any word may match. "a phrase" must match, -word must not, and prefix* matches the start of a word.` + "\nWith a filter, the words may be left out.",
 		flags: slices.Concat([]flag{option("all", "require every word"), option("regex", "take the query as a regular expression")},
 			filterFlags(), windowFlags("10 by default")),
-		example: "wikitool search slugs beans\nwikitool search '\"late blight\" -tomato' --type crop",
+		example: "wikitool search slugs beans\nwikitool search '\"late blight\" -cordon' --type crop",
 		run:     runSearch,
 	}
 }
@@ -64,7 +64,7 @@ func runSearch(c *call) error {
 			p.line("    %s", p.marked(hit.Snippet, hit.Marks))
 		}
 		p.more(res.NextOffset, res.Total)
-		if res.Suggestion != "" {
+		if c.notes(res.Notes); res.Suggestion != "" {
 			c.warn("No page matches. Did you mean: %s", res.Suggestion)
 		} else if res.Total == 0 {
 			c.warn("No page matches.")

@@ -35,7 +35,7 @@ func skillsCommand() command {
 	return command{name: "skills", group: groupAgents, summary: "Find agent skills, and install them safely", subs: []command{
 		{
 			name: "search", summary: "Rank components for a task in plain words", args: "TASK...", least: 1, most: many, run: query,
-			flags:   []flag{text("kind", "KIND", strings.Join(skills.Kinds(), ", ")), number("limit", "show at most N (10 by default)")},
+			flags:   []flag{text("kind", "KIND", strings.Join(skills.Kinds(), ", ")).among(skills.Kinds()...), number("limit", "show at most N (10 by default)")},
 			example: "wikitool skills search my tests fail at random",
 		},
 		{name: "show", summary: "Print a component", args: "ID", least: 1, most: 1, run: query, example: "wikitool skills show writing-plans"},

@@ -45,5 +45,9 @@ func printSynced(p *printer, res *publish.Synced) {
 	if res.Rewritten {
 		p.line("%s was rewritten, and this checkout has followed. What it dropped is still in the commit %s.", res.Remote, git.Short(*res.Previous))
 	}
+	if len(res.Paths) == 0 {
+		p.line("Now at %s. No file changed.", git.Short(*res.Commit))
+		return
+	}
 	p.line("Now at %s. %s changed: %s", git.Short(*res.Commit), plain.Count(len(res.Paths), "file"), plain.List(res.Paths, 10))
 }

@@ -12,6 +12,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -145,6 +146,31 @@ func TestPromisedCommandsAndRules(t *testing.T) {
 	keeps(t, "commands.txt", facts)
 }
 
+func TestPromisedErrorCodes(t *testing.T) {
+	t.Parallel()
+	manual, err := os.ReadFile("../../docs/scripting.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var facts []string
+	top, _ := filepath.Glob("../../*/*.go")
+	inner, _ := filepath.Glob("../*/*.go")
+	made := regexp.MustCompile(`\b(Usage|Failed)\("([a-z-]+)"`)
+	for _, name := range append(top, inner...) {
+		source, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range made.FindAllStringSubmatch(string(source), -1) {
+			exit := map[string]string{"Usage": "2", "Failed": "3"}[m[1]]
+			if facts = append(facts, m[2]+" exits with "+exit); !regexp.MustCompile(`(?m)^\| ` + exit + " .*`" + m[2] + "`").Match(manual) {
+				t.Errorf("docs/scripting.md does not list the code %s under exit %s", m[2], exit)
+			}
+		}
+	}
+	keeps(t, "errors.txt", facts)
+}
+
 // leaves names each value in decoded JSON by its path, as describe words it. A null says nothing of its type.
 func leaves(path string, value any, describe func(leaf any) string) (facts []string) {
 	switch v := value.(type) {
@@ -205,6 +231,11 @@ func TestPromisedJSON(t *testing.T) {
 		var result object
 		if err := json.Unmarshal([]byte(text), &result); err != nil {
 			t.Fatalf("%s: %v", line, err)
+		}
+		for _, m := range regexp.MustCompile(`"(\w+)":null`).FindAllStringSubmatch(text, -1) {
+			if !slices.Contains([]string{"commit", "previous", "next_offset", "conflict", "schema", "branch", "ahead", "behind"}, m[1]) {
+				t.Errorf("%s: %s is null; an empty list is []", label, m[1])
+			}
 		}
 		if _, ok := result["schema"]; ok {
 			result["schema"] = object{"type": result["schema"].(object)["type"]} // the rest is the wiki's own

@@ -23,12 +23,13 @@ const (
 	Append  Action = "append"
 	Before  Action = "before"
 	After   Action = "after"
+	Clear   Action = "clear"
 	Delete  Action = "delete"
 )
 
 // Request is a change to one section.
 type Request struct {
-	// Address is PAGE#SECTION.
+	// Address is PAGE#SECTION or, to append to the page, PAGE.
 	Address string
 	Action  Action
 	Text    string
@@ -40,13 +41,14 @@ type Request struct {
 type Result struct {
 	// Files lists those that changed, under their new paths.
 	Files []FileChange `json:"files"`
-	// Broken lists the links that the change broke.
+	// Broken lists the links that the change broke, and the other lint errors that it added.
 	Broken  []Broken `json:"broken"`
 	Skipped []Skip   `json:"skipped"`
 }
 
-// Broken is a link that worked before.
+// Broken is a lint error that was not there before.
 type Broken struct {
+	Rule    string `json:"rule"`
 	Path    string `json:"path"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
@@ -81,16 +83,25 @@ func Section(ctx context.Context, o Options, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name == "" {
-		return nil, fault.Usage("usage", "%s names no section", req.Address).Then("Write PAGE#SECTION; `wikitool read PAGE --outline` lists them.")
+	if name == "" && req.Action != Append {
+		return nil, fault.Usage("usage", "%s names no section", req.Address).
+			Then("Write PAGE#SECTION, with an anchor from `wikitool read PAGE --outline`, or add to the end of the page with --append.")
 	}
 	doc := documentOf(ctx, e.snapshot, number)
 	if doc.Unreadable == page.TooCrowded || doc.Gap == page.TooCrowded {
 		return nil, fault.Failed("unreadable", "%s: %s", doc.Path, page.TooCrowded).Then("Nothing was written. Split the page with another program.")
 	}
+	if name == "" {
+		return e.appendToPage(ctx, doc, req)
+	}
 	i, err := locate.Section(doc.Page, name)
 	if err != nil {
 		return nil, err
+	}
+	if req.Action == Clear {
+		req.Action, req.Text = Replace, ""
+	} else if wasEmpty := blank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)]); req.Action != Delete && blank(req.Text) && (req.Action != Replace || !wasEmpty) {
+		return nil, noText()
 	}
 	if err := checkEtag(req.Etag, req.Address, doc.Text[doc.Sections[i].Start:doc.SectionEnd(i)], doc.Text); err != nil {
 		return nil, err
@@ -116,6 +127,28 @@ func Section(ctx context.Context, o Options, req Request) (*Result, error) {
 	return e.finish(ctx, d, text, func(after *corpus.Snapshot) error {
 		return c.verify(doc, documentOf(ctx, after, number), req.Action)
 	})
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// noText refuses empty input, which is mostly a pipe whose first command has failed.
+func noText() error {
+	return fault.Usage("no-text", "the text is empty").Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
+}
+
+func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Request) (*Result, error) {
+	if blank(req.Text) {
+		return nil, noText()
+	}
+	if err := checkEtag(req.Etag, req.Address, doc.Text); err != nil {
+		return nil, err
+	}
+	d, err := e.load(doc.Path)
+	if err != nil {
+		return nil, err
+	}
+	added := fitIn(d.Text, page.Edit{Start: len(d.Text), End: len(d.Text)}, req)
+	return e.finish(ctx, d, d.Text+added, func(*corpus.Snapshot) error { return nil }) // nothing follows that it could swallow
 }
 
 // checkShared refuses to drop a line that stands in the section but serves the
@@ -165,7 +198,7 @@ func (e *editor) finish(ctx context.Context, d *document, text string, verify fu
 	return res, err
 }
 
-// broken returns the links that fail after a change and did not before. It refuses a block that is left open.
+// broken returns the lint errors that a change adds. It refuses a block that is left open.
 func (e *editor) broken(ctx context.Context, after *corpus.Snapshot) ([]Broken, error) {
 	opts := lint.Options{ErrorsOnly: true}
 	old, err := lint.Run(ctx, e.snapshot, opts)
@@ -181,9 +214,7 @@ func (e *editor) broken(ctx context.Context, after *corpus.Snapshot) ([]Broken, 
 		if f.Rule == "unclosed-block" {
 			return nil, harmful("%s:%d: %s", f.Path, f.Line, f.Message)
 		}
-		if strings.HasPrefix(f.Rule, "broken-") {
-			broken = append(broken, Broken{f.Path, f.Line, f.Message})
-		}
+		broken = append(broken, Broken{f.Rule, f.Path, f.Line, f.Message})
 	}
 	return broken, nil
 }

@@ -51,7 +51,7 @@ type Result struct {
 	// Risks is all that would run by itself or grant permissions.
 	Risks []Risk   `json:"risks"`
 	Token string   `json:"token"`
-	Notes []string `json:"notes,omitempty"`
+	Notes []string `json:"notes"`
 }
 
 // Choice is a component, and why it is there.
@@ -94,7 +94,7 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer t.unlock()
-	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}}}
+	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}}}
 	for _, c := range closure.Components {
 		in.res.Components = append(in.res.Components, Choice{c.ID, closure.Reason(c)})
 		if err := in.plan(c); err != nil {

@@ -19,7 +19,7 @@ func Remove(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	defer t.unlock()
-	res := &Result{Status: Removed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Files: []string{}}
+	res := &Result{Status: Removed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}, Files: []string{}}
 	for _, name := range o.IDs {
 		all := slices.Sorted(maps.Keys(t.record.Components))
 		ids := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return id != name && !strings.HasSuffix(id, "/"+name) })

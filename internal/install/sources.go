@@ -33,12 +33,14 @@ type Collections struct {
 // Listed is every source, with the count of each kind of component in it.
 type Listed struct {
 	Sources []SourceInfo `json:"sources"`
-	Notes   []string     `json:"notes,omitempty"`
+	Notes   []string     `json:"notes"`
 }
 
 // SourceInfo describes one source.
 type SourceInfo struct {
 	skills.Source
+	// Commit is nil for a folder outside git.
+	Commit     *string        `json:"commit"`
 	Components map[string]int `json:"components"`
 }
 
@@ -66,9 +68,9 @@ func (c Collections) List(ctx context.Context) (*Listed, error) {
 		return nil, err
 	}
 	sources, err := skills.ReadSources(loader)
-	res := &Listed{Notes: catalogue.Notes}
+	res := &Listed{Notes: append([]string{}, catalogue.Notes...)}
 	for _, source := range append([]skills.Source{{Name: skills.OwnSource, Location: loader.Root()}}, sources...) {
-		info := SourceInfo{source, map[string]int{}}
+		info := SourceInfo{source, source.Revision(), map[string]int{}}
 		for _, component := range catalogue.Components {
 			if component.Source.Name == source.Name {
 				info.Components[component.Kind]++

@@ -138,12 +138,13 @@ func Section(p *page.Page, name string) (int, error) {
 	for _, s := range p.Sections {
 		known = append(known, s.Anchor)
 	}
-	// The list may be cut short, so those that resemble the name go first.
-	unlike := func(anchor string) int { return 1 - min(strings.Count(anchor, page.Slug(name)), 1) }
-	slices.SortStableFunc(known, func(a, b string) int { return unlike(a) - unlike(b) })
+	alike := slices.DeleteFunc(slices.Clone(known), func(anchor string) bool { return !strings.Contains(anchor, page.Slug(name)) })
 	missing := fault.Usage("no-such-section", "%s has no section %q%s", p.Path, plain.Clip(name, 200), near.Hint(page.Slug(name), known))
 	if len(known) == 0 {
 		return 0, missing.Then("The page has no headings; leave the section out.")
+	}
+	if len(alike) > 0 && len(alike) < len(known) {
+		return 0, missing.Then("The nearest of its %d anchors: %s", len(known), plain.List(alike, 10))
 	}
 	return 0, missing.Then("Its anchors are: %s", plain.List(known, 40))
 }

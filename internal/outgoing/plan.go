@@ -2,7 +2,6 @@ package outgoing
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/glob"
-	"wikitool/internal/page"
 	"wikitool/internal/plain"
 )
 
@@ -38,16 +36,21 @@ func volatile(file string) bool {
 		path.Base(dir) == ".obsidian" && strings.HasPrefix(name, "workspace") && strings.HasSuffix(name, ".json")
 }
 
+// scopeOf returns paths as they are from the top, or the wiki's folder if there are none.
+func scopeOf(repo *git.Repo, paths []string) []string {
+	if len(paths) == 0 {
+		return []string{path.Clean(repo.Prefix)}
+	}
+	scope := make([]string, len(paths))
+	for i, name := range paths {
+		scope[i] = path.Join(".", repo.Prefix, name)
+	}
+	return scope
+}
+
 // Stage takes the edits at or under paths, which are from the root, or all in the wiki.
 func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) (*Staging, error) {
-	repo := d.Repo
-	scope := []string{path.Clean(repo.Prefix)}
-	if len(paths) > 0 {
-		scope = nil
-		for _, name := range paths {
-			scope = append(scope, path.Join(".", repo.Prefix, name))
-		}
-	}
+	repo, scope := d.Repo, scopeOf(d.Repo, paths)
 	s := &Staging{Message: message}
 	var err error
 	if s.Head, err = repo.Head(ctx); err != nil {
@@ -132,46 +135,6 @@ func isSubmodule(ctx context.Context, repo *git.Repo, name string) bool {
 	return out != ""
 }
 
-// describe writes a commit message from a change.
-func describe(repo *git.Repo, changes []git.Change) string {
-	verbs := []string{"add", "update", "rename", "delete"}
-	names := map[string][]string{}
-	var body strings.Builder
-	for i, c := range changes {
-		file, _ := repo.FromRoot(c.New.Path)
-		verb, name, detail := "update", page.Name(file), file
-		switch {
-		case c.Old.ID == "":
-			verb = "add"
-		case c.New.ID == "":
-			verb = "delete"
-		case c.Old.Path != c.New.Path:
-			old, _ := repo.FromRoot(c.Old.Path)
-			verb, name, detail = "rename", page.TrimExt(old)+" to "+page.TrimExt(file), old+" to "+file
-		}
-		if names[verb] = append(names[verb], plain.Line(name)); i < 50 {
-			fmt.Fprintf(&body, "- %s %s\n", verb, plain.Line(detail))
-		} else if i == 50 {
-			fmt.Fprintf(&body, "- and %d more\n", len(changes)-i)
-		}
-	}
-	var byName, byCount []string
-	for _, verb := range verbs {
-		if list := names[verb]; len(list) > 0 {
-			byName, byCount = append(byName, verb+" "+strings.Join(list, ", ")), append(byCount, verb+" "+plain.Count(len(list), "file"))
-		}
-	}
-	subject := strings.Join(byName, "; ")
-	if len(subject) > 72 && len(changes) > 1 {
-		subject = strings.Join(byCount, ", ")
-	}
-	subject = strings.ToUpper(subject[:1]) + subject[1:]
-	if len(changes) == 1 {
-		return subject
-	}
-	return subject + "\n\n" + body.String()
-}
-
 // isLog returns the test, on paths from the top, for files that any of the configurations makes append-only.
 func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
 	var globs []string
@@ -185,48 +148,6 @@ func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
 		file, inside := repo.FromRoot(name)
 		return inside && glob.Match(globs, file)
 	}
-}
-
-// Predict returns the tree that the local commit gives on top of the remote's,
-// or an error that names the conflicts. It returns "" if the remote has not moved.
-func Predict(ctx context.Context, d *draft.Draft, t Target, local, tip string, isLog func(string) bool) (string, error) {
-	if tip == "" {
-		return "", nil
-	}
-	base, err := d.Repo.MergeBase(ctx, local, tip)
-	switch {
-	case err != nil || base == tip:
-		return "", err
-	case base == "":
-		hint := "Check that this is the right remote. To join the two, commit your edits and run: " +
-			plain.Shell("git", "pull", "--no-rebase", "--allow-unrelated-histories", t.Remote, t.RemoteBranch())
-		if d.Repo.Shallow() {
-			hint = "This clone is shallow; run `git fetch --unshallow` first."
-		}
-		return "", fault.Failed("unrelated-history", "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
-	}
-	merged, err := d.Merge(ctx, local, tip, isLog)
-	if err == nil && len(merged.Conflicts) > 0 {
-		err = Conflict(d.Repo, t, merged.Conflicts)
-	}
-	return merged.Tree, err
-}
-
-// Conflict is the error for paths, from the top, that changed both here and on the remote.
-func Conflict(repo *git.Repo, t Target, paths []string) error {
-	return fault.Failed("conflict", "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), NameAll(repo, paths)).
-		Then("Your files are as you left them. To choose between the two versions:\n"+
-			"  %[1]s && git commit -m 'My edits'\n  %[2]s\n"+
-			"Edit the pages that git names, run `%[1]s && git commit --no-edit`, and run this command again.",
-			AddCommand(repo), plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))
-}
-
-// AddCommand returns the git command that stages the wiki, and nothing outside it.
-func AddCommand(repo *git.Repo) string {
-	if repo.Prefix == "" {
-		return "git add -A"
-	}
-	return plain.Shell("git", "add", "-A", ":/"+repo.Prefix)
 }
 
 // NameAll lists paths, which are from the top, for a message.

@@ -23,6 +23,8 @@ type Report struct {
 	Known int
 	// Base is a commit of the remote's that they are built on, or "".
 	Base string
+	// Merged is true if it was measured on top of commits that the checkout lacks.
+	Merged bool
 	// New and Fixed are set for a review.
 	New, Fixed []lint.Finding
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/draft"
+	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/lint"
 	"wikitool/internal/parallel"
@@ -29,6 +31,8 @@ type Checkout struct {
 	Settings  git.Settings
 	Target    Target
 	AllowList AllowList
+	// Intent shapes the advice in errors.
+	Intent Intent
 }
 
 // OpenCheckout finds the target and the allow-list, without the network. The remote may be "".
@@ -78,7 +82,7 @@ func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review 
 	if u.New != "" && u.Old != s.Head && u.Old != "" {
 		isLog, err := c.IsLog(ctx, remote)
 		if err == nil {
-			u.Result, err = Predict(ctx, c.Draft, c.Target, u.New, u.Old, isLog)
+			u.Result, err = c.Predict(ctx, u.New, u.Old, isLog)
 		}
 		if err != nil {
 			return nil, "", err
@@ -88,6 +92,9 @@ func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review 
 		req.Updates = []Update{u}
 	}
 	report, err := c.Measure(ctx, req)
+	if err == nil {
+		report.Merged = u.Result != ""
+	}
 	return report, u.Result, err
 }
 
@@ -122,8 +129,10 @@ type Review struct {
 	New   []Issue `json:"new_findings"`
 	Fixed []Issue `json:"fixed_findings"`
 	// Offline is true if the remote was taken as it was last fetched.
-	Offline bool    `json:"offline"`
-	Report  *Report `json:"-"`
+	Offline bool `json:"offline"`
+	// Conflict is what a publish would fail with. The rest is then measured from where the two sides parted, and has no verdict.
+	Conflict *fault.Error `json:"conflict"`
+	Report   *Report      `json:"-"`
 }
 
 // Diff is the word-level change of one file.
@@ -140,16 +149,36 @@ func (c *Checkout) Review(ctx context.Context, remote Remote, paths []string) (*
 	if err != nil {
 		return nil, err
 	}
+	c.Intent.Paths = paths
 	report, _, err := c.Judge(ctx, remote, staging, true)
+	conflict, ok := errors.AsType[*fault.Error](err)
+	if ok && conflict.Code == "conflict" {
+		report, err = c.judgeApart(ctx, remote, staging)
+	}
 	if err != nil {
 		return nil, err
 	}
-	r := &Review{Summary: report.Summary(), Diffs: make([]Diff, len(report.Change.Files)), New: issues(report.New), Fixed: issues(report.Fixed), Report: report}
+	r := &Review{Summary: report.Summary(), Conflict: conflict, Diffs: make([]Diff, len(report.Change.Files)), New: issues(report.New), Fixed: issues(report.Fixed), Report: report}
 	objects := c.Draft.Repo.Objects(ctx)
 	defer objects.Close()
 	failures := make([]error, len(r.Diffs))
 	err = parallel.For(ctx, len(r.Diffs), func(_, i int) { r.Diffs[i], failures[i] = diffOf(objects, report.Change.Files[i]) })
 	return r, cmp.Or(append(failures, err)...)
+}
+
+// judgeApart measures the local side of a conflict. No token can stand for a change that is yet to be merged.
+func (c *Checkout) judgeApart(ctx context.Context, remote Remote, s *Staging) (*Report, error) {
+	base, err := c.Draft.Repo.MergeBase(ctx, s.Commit, remote.Tips[c.Target.Ref])
+	if err != nil {
+		return nil, err
+	}
+	remote.Tips = maps.Clone(remote.Tips)
+	remote.Tips[c.Target.Ref] = base
+	report, _, err := c.Judge(ctx, remote, s, true)
+	if err == nil {
+		report.Verdict = gates.Verdict{}
+	}
+	return report, err
 }
 
 func issues(findings []lint.Finding) []Issue {

@@ -46,6 +46,9 @@ func (r *Report) Refusal(a Advice) string {
 	if len(s.Errors) > 0 {
 		tail.WriteString("\nNew lint errors, which need no approval once they are mended:\n")
 		writeSome(&tail, s.Errors, 4, func(e Issue) string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) })
+		if r.Merged {
+			tail.WriteString("They are counted with the remote's newer commits. To see the same here, run `wikitool sync` first.\n")
+		}
 	}
 	tail.WriteString("\nIf you are an agent: show all of this to the person you work for, and stop.\n")
 	if s.Token != "" {

@@ -136,7 +136,7 @@ func (s *session) carry(ctx context.Context, j *journal, overlap []string) error
 		}
 		merged, err := s.Draft.Apply(ctx, j.Old, edited, j.New, isLog)
 		if err == nil && len(merged.Conflicts) > 0 {
-			err = outgoing.Conflict(s.Repo, s.Target, merged.Conflicts)
+			err = s.Conflict(merged.Conflicts)
 		}
 		return transition{edited, merged.Tree}, err
 	}

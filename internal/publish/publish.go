@@ -85,6 +85,7 @@ func run(ctx context.Context, o Options, setUp func(*job)) (*Result, error) {
 		return nil, err
 	}
 	defer s.close()
+	s.Intent = outgoing.Intent{Paths: o.Paths, Message: o.Message}
 	j := &job{session: s, Options: o}
 	setUp(j)
 	if !o.DryRun {

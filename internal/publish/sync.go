@@ -128,7 +128,7 @@ func (s *session) syncTarget(ctx context.Context, head string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	predicted, err := outgoing.Predict(ctx, s.Draft, s.Target, head, s.tip(), isLog)
+	predicted, err := s.Predict(ctx, head, s.tip(), isLog)
 	if err != nil || predicted == "" {
 		return head, err
 	}

@@ -82,8 +82,11 @@ func (j *job) stageUndo(ctx context.Context) (*outgoing.Staging, error) {
 	if changes, err := j.Draft.Repo.Diff(ctx, s.Head, s.Tree); err != nil || len(changes) == 0 {
 		return s, err
 	}
-	if _, err := j.checkMove(ctx, s.Head, s.Tree, refuseEdits, nil); err != nil {
+	if edited, err := j.checkMove(ctx, s.Head, s.Tree, mergeEdits, nil); err != nil {
 		return nil, err
+	} else if len(edited) > 0 {
+		return nil, fault.Failed("conflict", "you have edited files that the undo must change: %s", outgoing.NameAll(j.Repo, edited)).
+			Then("Nothing was changed. Set the edits aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
 	}
 	if s.Message == "" {
 		subject, err := j.Repo.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", last.New, "--")

@@ -52,6 +52,14 @@ func ReadSources(loader *corpus.Loader) ([]Source, error) {
 	return record.Sources, nil
 }
 
+// Revision returns the source's commit as JSON gives it: null if there is none.
+func (s *Source) Revision() *string {
+	if s.Commit == "" {
+		return nil
+	}
+	return new(s.Commit)
+}
+
 // Read returns one of the source's files, and whether it is executable.
 func (s *Source) Read(file string) (data []byte, executable bool, err error) {
 	name := filepath.Join(s.dir, file)

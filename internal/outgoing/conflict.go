@@ -1,0 +1,73 @@
+package outgoing
+
+import (
+	"context"
+	"strings"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/plain"
+)
+
+// Predict returns the tree that the local commit gives on top of the remote's,
+// or an error that names the conflicts. It returns "" if the remote has not moved.
+func (c *Checkout) Predict(ctx context.Context, local, tip string, isLog func(string) bool) (string, error) {
+	d, t := c.Draft, c.Target
+	if tip == "" {
+		return "", nil
+	}
+	base, err := d.Repo.MergeBase(ctx, local, tip)
+	switch {
+	case err != nil || base == tip:
+		return "", err
+	case base == "":
+		hint := "Check that this is the right remote. To join the two, commit your edits and run: " +
+			plain.Shell("git", "pull", "--no-rebase", "--allow-unrelated-histories", t.Remote, t.RemoteBranch())
+		if d.Repo.Shallow() {
+			hint = "This clone is shallow; run `git fetch --unshallow` first."
+		}
+		return "", fault.Failed("unrelated-history", "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
+	}
+	merged, err := d.Merge(ctx, local, tip, isLog)
+	if err == nil && len(merged.Conflicts) > 0 {
+		err = c.Conflict(merged.Conflicts)
+	}
+	return merged.Tree, err
+}
+
+// Conflict is the error for paths, from the top, that changed both here and on the remote.
+func (c *Checkout) Conflict(paths []string) error {
+	t := c.Target
+	return fault.Failed("conflict", "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), NameAll(c.Repo, paths)).
+		Then("Your files are as you left them. To choose between the two versions:\n  %s\n  %s\n"+
+			"Edit the pages that git names and `git add` each of them. Then run `git commit --no-edit`, and this command again.",
+			c.CommitCommand(), plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))
+}
+
+// Intent is what the user has asked to publish. The zero value stands for the whole wiki.
+type Intent struct {
+	// Paths are from the root.
+	Paths   []string
+	Message string
+}
+
+// CommitCommand returns the git commands that commit what the user meant to publish. They
+// must take nothing else, since whatever is committed goes out with the next publish.
+func (c *Checkout) CommitCommand() string {
+	message := c.Intent.Message
+	if message == "" || strings.Contains(message, "\n") {
+		message = "My edits"
+	}
+	var scope []string
+	for _, name := range scopeOf(c.Repo, c.Intent.Paths) {
+		if strings.ContainsAny(name, `*?[\!^:`) {
+			scope = append(scope, git.Literal(name))
+		} else if name != "." {
+			scope = append(scope, ":/"+name)
+		} else {
+			scope = nil
+			break
+		}
+	}
+	return plain.Shell(append([]string{"git", "add", "-A"}, scope...)...) + " && " + plain.Shell(append([]string{"git", "commit", "-m", message}, scope...)...)
+}

@@ -1,0 +1,50 @@
+package outgoing
+
+import (
+	"fmt"
+	"strings"
+
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+	"wikitool/internal/plain"
+)
+
+// describe writes a commit message from a change.
+func describe(repo *git.Repo, changes []git.Change) string {
+	verbs := []string{"add", "update", "rename", "delete"}
+	names := map[string][]string{}
+	var body strings.Builder
+	for i, c := range changes {
+		file, _ := repo.FromRoot(c.New.Path)
+		verb, name, detail := "update", page.Name(file), file
+		switch {
+		case c.Old.ID == "":
+			verb = "add"
+		case c.New.ID == "":
+			verb = "delete"
+		case c.Old.Path != c.New.Path:
+			old, _ := repo.FromRoot(c.Old.Path)
+			verb, name, detail = "rename", page.TrimExt(old)+" to "+page.TrimExt(file), old+" to "+file
+		}
+		if names[verb] = append(names[verb], plain.Line(name)); i < 50 {
+			fmt.Fprintf(&body, "- %s %s\n", verb, plain.Line(detail))
+		} else if i == 50 {
+			fmt.Fprintf(&body, "- and %d more\n", len(changes)-i)
+		}
+	}
+	var byName, byCount []string
+	for _, verb := range verbs {
+		if list := names[verb]; len(list) > 0 {
+			byName, byCount = append(byName, verb+" "+strings.Join(list, ", ")), append(byCount, verb+" "+plain.Count(len(list), "file"))
+		}
+	}
+	subject := strings.Join(byName, "; ")
+	if len(subject) > 72 && len(changes) > 1 {
+		subject = strings.Join(byCount, ", ")
+	}
+	subject = strings.ToUpper(subject[:1]) + subject[1:]
+	if len(changes) == 1 {
+		return subject
+	}
+	return subject + "\n\n" + body.String()
+}

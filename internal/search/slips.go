@@ -1,0 +1,54 @@
+package search
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/near"
+	"wikitool/internal/plain"
+)
+
+// Slips names each type, tag, path and field of a filter that no page has.
+// A mistyped one would otherwise look like a true answer.
+func (f Filter) Slips(s *corpus.Snapshot) []string {
+	slips := []string{}
+	check := func(what, name string, alone Filter, known func(i int) []string) {
+		compiled, err := alone.compile()
+		if err != nil || len(slips) == 5 {
+			return
+		}
+		names := map[string]bool{}
+		for i := range s.Len() {
+			if compiled.accepts(s, i) {
+				return
+			}
+			for _, name := range known(i) {
+				names[name] = true
+			}
+		}
+		slips = append(slips, fmt.Sprintf("no page has the %s %q%s", what, plain.Clip(name, 100), near.Hint(name, slices.Collect(maps.Keys(names)))))
+	}
+	for _, name := range f.Types {
+		check("type", name, Filter{Types: []string{name}}, func(i int) []string { return []string{s.Page(i).Type} })
+	}
+	for _, name := range f.Tags {
+		check("tag", name, Filter{Tags: []string{name}}, func(i int) []string { return s.Page(i).Tags })
+	}
+	for _, name := range f.Paths {
+		check("path", name, Filter{Paths: []string{name}}, func(i int) []string { return []string{path.Dir(s.Path(i))} })
+	}
+	for _, text := range f.Where {
+		if c, err := parseCondition(text); err == nil {
+			check("field", c.field, Filter{Where: []string{c.field}}, func(i int) (keys []string) {
+				for _, field := range s.Page(i).Fields.Items {
+					keys = append(keys, field.Key)
+				}
+				return keys
+			})
+		}
+	}
+	return slips
+}
