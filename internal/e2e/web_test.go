@@ -70,6 +70,11 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 	if _, body := get("review"); !strings.Contains(body, "last fetched 2020-01-0") {
 		t.Error("a failed fetch counts as the last one")
 	}
+	d.Clone("other").OK("sh", "-ec", "echo Stale. >>b.md; git commit -qam Theirs; git push -q")
+	d.Git("fetch", "-q")
+	if _, body := get("review"); !strings.Contains(body, "conflict in: b.md") || !strings.Contains(body, "<ins>Fresh.") || strings.Contains(body, "✓") {
+		t.Errorf("a conflict must be named, with the local change and no verdict:\n%s", body)
+	}
 	d.Git("fetch", "origin")
 	if _, body := get("review"); strings.Contains(body, "last fetched 2020") {
 		t.Error("a fetch with no news does not count")

@@ -70,6 +70,7 @@ j 'mcp config' mcp config claude-code --write
 mkdir -p ../kit/skills/sow ../kit/skills/reap ../claude/projects/shop/memory
 printf -- '---\nname: sow\ndescription: Sow seeds\nallowed-tools: Read\n---\nREQUIRED: kit:water\nSee the skill `reap`.\n' >../kit/skills/sow/SKILL.md
 printf -- '---\nname: reap\ndescription: Reap crops\n---\n' >../kit/skills/reap/SKILL.md
+(cd ../kit && git init -q && git add -A && git commit -qm Kit)
 j 'skills add' skills add ../kit
 j 'skills sources' skills sources
 j 'skills update' skills update
