@@ -47,7 +47,8 @@ func blank(text string) string {
 	if strings.HasPrefix(text, "\xef\xbb\xbf") {
 		erase(0, 3)
 	}
-	comma := -1
+	// A comma trails only if it follows a value.
+	comma, afterValue := -1, false
 	for i := 0; i < len(b); i++ {
 		switch c := b[i]; {
 		case strings.HasPrefix(text[i:], "//"), strings.HasPrefix(text[i:], "/*"):
@@ -64,13 +65,13 @@ func blank(text string) string {
 					i++
 				}
 			}
-			comma = -1
-		case c == ',':
-			comma = i
+			comma, afterValue = -1, true
+		case c == ',' && afterValue:
+			comma, afterValue = i, false
 		case (c == '}' || c == ']') && comma >= 0:
-			b[comma], comma = ' ', -1
+			b[comma], comma, afterValue = ' ', -1, true
 		case c > ' ':
-			comma = -1
+			comma, afterValue = -1, !strings.ContainsRune("{[,:", rune(c))
 		}
 	}
 	return string(b)

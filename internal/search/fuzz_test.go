@@ -1,12 +1,14 @@
 package search
 
 import (
+	"slices"
 	"testing"
 	"unicode/utf8"
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
+	"wikitool/internal/terms"
 )
 
 func FuzzQuery(f *testing.F) {
@@ -37,6 +39,17 @@ func FuzzQuery(f *testing.F) {
 			t.Error("a filter widened the search")
 		} else if err != nil && !fault.From(err).Usage {
 			t.Errorf("a bad filter gave: %v", err)
+		}
+	})
+}
+
+func FuzzNoWordIsEmpty(f *testing.F) {
+	f.Add("0.\u06dc v1.2 's \u0301a\u0301_\u0301 日本")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, token := range terms.Tokens(text) {
+			if words := terms.Words(token); slices.Contains(words, "") {
+				t.Errorf("%q has the words %q", token, words)
+			}
 		}
 	})
 }

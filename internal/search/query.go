@@ -110,7 +110,7 @@ func splitWords(text string) []word {
 			}
 		case whole != "":
 			words = append(words, word{typed: whole, whole: whole, parts: parts})
-		case len(parts) == 1 && parts[0] != "":
+		case len(parts) == 1:
 			words = append(words, word{typed: parts[0], parts: parts})
 		}
 	}

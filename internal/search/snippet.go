@@ -90,7 +90,7 @@ func (m *Matcher) wordsIn(token string) uint64 {
 		return set
 	}
 	for _, spelling := range terms.Words(token) {
-		if spelling == "" || strings.IndexByte(m.initials, spelling[0]) < 0 {
+		if strings.IndexByte(m.initials, spelling[0]) < 0 {
 			continue
 		}
 		stems := m.res.ranker.stemmer.Stems(spelling)

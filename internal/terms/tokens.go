@@ -3,6 +3,7 @@ package terms
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -102,7 +103,8 @@ func Split(token string) (whole string, parts []string) {
 	for piece := range strings.FieldsFuncSeq(token, func(r rune) bool { return r != '\'' && isJoiner(r) || r == '.' }) {
 		parts = appendHumps(parts, piece)
 	}
-	if len(parts) > 1 {
+	// A lone accent folds to nothing.
+	if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 1 {
 		whole = Fold(token)
 	}
 	return whole, parts
