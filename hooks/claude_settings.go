@@ -1,9 +1,7 @@
 package hooks
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/jsonedit"
+	"wikitool/internal/state"
 )
 
 const (
@@ -40,8 +39,6 @@ type claudeRecord struct {
 }
 
 func (s *site) claudeFile() string { return filepath.Join(s.repo.Top, ".claude", "settings.json") }
-
-func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func readSettings(file string) ([]byte, *jsonedit.Document, error) {
 	data, err := atomicfile.ReadOptional(file)
@@ -100,7 +97,7 @@ func (s *site) installClaude() (Hook, error) {
 	}
 	// After a repair, the copy from the first install would lack what was edited in between.
 	if rec.After = ""; !known {
-		if rec.After = digest(doc.Bytes()); before != nil {
+		if rec.After = state.Digest(doc.Bytes()); before != nil {
 			rec.Before = new(string(before))
 		}
 	}
@@ -122,7 +119,7 @@ func (s *site) uninstallClaude() (Hook, error) {
 	if h.Changed = now != nil; !h.Changed {
 		return h, nil
 	}
-	if rec.After == digest(now) {
+	if rec.After == state.Digest(now) {
 		if rec.Before != nil {
 			return h, atomicfile.Write(atomicfile.Resolve(h.Path), []byte(*rec.Before), 0o666)
 		}

@@ -3,9 +3,7 @@ package edit
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -36,10 +34,8 @@ type write struct {
 	Old  string `json:"old"`
 }
 
-func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
 func newWrite(file string, old []byte) write {
-	return write{file, path.Join(path.Dir(file), atomicfile.TempPrefix+rand.Text()), digest(old)}
+	return write{file, path.Join(path.Dir(file), atomicfile.TempPrefix+rand.Text()), state.Digest(old)}
 }
 
 const transactionFile = "move.json"
@@ -67,7 +63,7 @@ func (t *transaction) run(loader *corpus.Loader, contents map[string][]byte) err
 		}
 	}
 	for _, w := range t.Writes {
-		if now, _ := os.ReadFile(abs(w.Path)); err == nil && digest(now) != w.Old {
+		if now, _ := os.ReadFile(abs(w.Path)); err == nil && state.Digest(now) != w.Old {
 			err = stale(w.Path)
 		}
 	}
@@ -103,7 +99,7 @@ func settle(loader *corpus.Loader) error {
 	abs := func(file string) string { return filepath.Join(loader.Root(), file) }
 	for _, w := range t.Writes {
 		// A file that someone has edited since keeps their edit; lint will show its old links.
-		if now, _ := os.ReadFile(abs(w.Path)); t.Ready && digest(now) == w.Old {
+		if now, _ := os.ReadFile(abs(w.Path)); t.Ready && state.Digest(now) == w.Old {
 			err = os.Rename(abs(w.Temp), abs(w.Path))
 		} else {
 			err = os.Remove(abs(w.Temp))

@@ -17,6 +17,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/plain"
 	"wikitool/internal/skills"
+	"wikitool/internal/state"
 	"wikitool/internal/textfile"
 )
 
@@ -115,7 +116,7 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 	res, facts := in.res, []string{t.dir}
 	res.Files = slices.Sorted(maps.Keys(t.planned))
 	for file, c := range t.planned {
-		facts = append(facts, fmt.Sprint(file, hash(c.data), c.executable))
+		facts = append(facts, fmt.Sprint(file, state.Digest(c.data), c.executable))
 	}
 	if token := gates.Token(facts...); (len(res.Risks) > 0 || o.Token != "") && !strings.EqualFold(o.Token, token) {
 		res.Status, res.Token = Refused, token
@@ -207,11 +208,11 @@ func (in *installer) plan(c *skills.Component) error {
 			in.res.Risks = append(in.res.Risks, Risk{c.ID, to + ": " + cmp.Or(reason, "it may be run"), string(data)})
 		}
 		same := old != nil && bytes.Equal(old, data)
-		if old != nil && !same && hash(old) != entry.Files[to] {
+		if old != nil && !same && state.Digest(old) != entry.Files[to] {
 			if entry.Replaced == nil {
 				entry.Replaced = map[string]string{}
 			}
-			aside := path.Join(asideDir, hash(old)[:12], to)
+			aside := path.Join(asideDir, state.Digest(old)[:12], to)
 			if _, err := in.read(aside); err != nil {
 				return err
 			}
@@ -219,7 +220,7 @@ func (in *installer) plan(c *skills.Component) error {
 		}
 		// A file that was there before is the user's, and a removal must leave it.
 		if !same || entry.Files[to] != "" || in.ownedByOther(to, c.ID) {
-			entry.Files[to], in.planned[to] = hash(data), content{append([]byte{}, data...), executable}
+			entry.Files[to], in.planned[to] = state.Digest(data), content{append([]byte{}, data...), executable}
 		}
 	}
 	if c.Settings == nil {

@@ -75,7 +75,7 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 		{"scip-typescript", ".ts .tsx .mts", append([]string{"index", "--output", output}, projects...)},
 		{"scip-python", ".py", []string{"index", ".", "--output", output, "--project-name", "project", "--project-version", "0"}},
 	} {
-		if len(having(func(file string) bool { return slices.Contains(strings.Fields(indexer.extensions), path.Ext(file)) })) == 0 {
+		if len(having(func(file string) bool { return plain.Among(path.Ext(file), indexer.extensions) })) == 0 {
 			continue
 		}
 		cmd := exec.CommandContext(ctx, indexer.program, indexer.args...)

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/jsonedit"
 	"wikitool/internal/plain"
+	"wikitool/internal/state"
 )
 
 // Remove takes out what was installed for components, and leaves whatever has been changed since.
@@ -72,7 +73,7 @@ func (t *target) remove(id string, res *Result) error {
 		case err != nil:
 			return err
 		case t.ownedByOther(file, id):
-		case now != nil && hash(now) != entry.Files[file]:
+		case now != nil && state.Digest(now) != entry.Files[file]:
 			res.Notes = append(res.Notes, file+" has been changed since, and stays")
 		case entry.Replaced[file] != "":
 			if err := t.restore(file, entry.Replaced[file]); err != nil {

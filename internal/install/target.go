@@ -3,9 +3,7 @@ package install
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -48,8 +46,6 @@ type installed struct {
 	Requires []string `json:"requires,omitempty"`
 }
 
-func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
 // content is a file's future. Nil data removes it.
 type content struct {
 	data       []byte
@@ -75,7 +71,7 @@ func openTarget(ctx context.Context, dir string) (*target, error) {
 	if err != nil {
 		locks = os.TempDir()
 	}
-	if t.unlock, err = lock.Take(ctx, filepath.Join(locks, "wikitool", hash([]byte(t.dir))[:16]+".lock")); err != nil {
+	if t.unlock, err = lock.Take(ctx, filepath.Join(locks, "wikitool", state.Digest([]byte(t.dir))[:16]+".lock")); err != nil {
 		return nil, err
 	}
 	stored, err := state.Read[record](filepath.Join(t.dir, recordFile))

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -125,3 +126,6 @@ func List(names []string, most int) string {
 	}
 	return s
 }
+
+// Among reports whether word is one of the words of list.
+func Among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"wikitool/internal/plain"
 )
 
 // Action is what a command sends to a remote.
@@ -171,16 +173,14 @@ func (s *scanner) touches(word string) {
 	}
 }
 
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
 func (s *scanner) call(words []string, whole string, depth int) {
 	if len(words) == 0 {
 		return
 	}
 	name, args := program(words[0]), words[1:]
 	switch {
-	case name == "husky", among(name, "npx pnpm yarn bunx") && slices.Contains(args, "husky"),
-		among(name, "rm mv chmod") && slices.ContainsFunc(args, func(a string) bool { return among(path.Base(a), ".claude .git") }):
+	case name == "husky", plain.Among(name, "npx pnpm yarn bunx") && slices.Contains(args, "husky"),
+		plain.Among(name, "rm mv chmod") && slices.ContainsFunc(args, func(a string) bool { return plain.Among(path.Base(a), ".claude .git") }):
 		s.note(changesHook)
 	case name == "cd" || name == "pushd":
 		if s.Action == None && len(args) > 0 {
@@ -195,23 +195,23 @@ func (s *scanner) call(words []string, whole string, depth int) {
 		// The program is in a variable, so it may be either.
 		s.wikitool(args)
 		s.git(args)
-	case among(name, "cat less more head tail grep egrep rg ls stat file wc diff jq test [ echo printf which type man"):
+	case plain.Among(name, "cat less more head tail grep egrep rg ls stat file wc diff jq test [ echo printf which type man"):
 	case name == "sed" && !slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "-") && strings.Contains(a, "i") }):
-	case among(name, "sh bash zsh dash ksh eval"):
+	case plain.Among(name, "sh bash zsh dash ksh eval"):
 		code := slices.IndexFunc(args, func(a string) bool { return !strings.HasPrefix(a, "-") })
 		if code >= 0 && (name == "eval" || code > 0 && strings.Contains(args[code-1], "c")) && !strings.Contains(args[code], unknown) {
 			s.script(strings.Join(args[code:], " "), depth+1)
 		} else {
 			s.loosely(whole) // the script comes from a pipe, a here-document or a variable
 		}
-	case among(name, "xargs node perl ruby ssh watch script su") || strings.HasPrefix(name, "python"):
+	case plain.Among(name, "xargs node perl ruby ssh watch script su") || strings.HasPrefix(name, "python"):
 		s.loosely(whole)
-	case among(name, "lefthook pre-commit") && (slices.Contains(args, "uninstall") || slices.Contains(args, "install")):
+	case plain.Among(name, "lefthook pre-commit") && (slices.Contains(args, "uninstall") || slices.Contains(args, "install")):
 		s.note(changesHook)
 	default:
 		// A wrapper, such as env, sudo, timeout or `go run`, has the real command further on.
 		for i, arg := range args {
-			if among(program(arg), "wikitool git sh bash lefthook pre-commit") && i+1 < len(args) {
+			if plain.Among(program(arg), "wikitool git sh bash lefthook pre-commit") && i+1 < len(args) {
 				s.call(args[i:], whole, depth)
 				return
 			}
@@ -222,20 +222,20 @@ func (s *scanner) call(words []string, whole string, depth int) {
 }
 
 func (s *scanner) wikitool(args []string) {
-	var plain []string
+	var operands []string
 	var root, remote string
 	confirmed, vague := false, false
 	for i := 0; i < len(args); i++ {
 		if args[i] == "--" {
-			plain = append(plain, args[i+1:]...)
+			operands = append(operands, args[i+1:]...)
 			break
 		}
 		flag, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		if !strings.HasPrefix(args[i], "-") {
-			plain, vague = append(plain, args[i]), vague || strings.Contains(args[i], unknown)
+			operands, vague = append(operands, args[i]), vague || strings.Contains(args[i], unknown)
 			continue
 		}
-		takesNext := among(flag, "m message root remote") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
+		takesNext := plain.Among(flag, "m message root remote") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
 		if !joined && takesNext && i+1 < len(args) {
 			i++
 			value = args[i]
@@ -251,12 +251,12 @@ func (s *scanner) wikitool(args []string) {
 			}
 		}
 	}
-	plain = append(plain, "", "")
-	switch command := plain[0]; {
+	operands = append(operands, "", "")
+	switch command := operands[0]; {
 	case command == "publish" || command == "undo":
 		s.Action, s.Remote = map[string]Action{"publish": Publish, "undo": Undo}[command], remote
 		if s.Paths = nil; !vague {
-			s.Paths = plain[1 : len(plain)-2]
+			s.Paths = operands[1 : len(operands)-2]
 		}
 		if confirmed {
 			s.note(confirms)
@@ -265,9 +265,9 @@ func (s *scanner) wikitool(args []string) {
 		}
 	case confirmed && (command == "skills" || strings.Contains(command, unknown)):
 		s.note(confirms)
-	case command == "remotes" && plain[1] != "" && plain[1] != "list":
+	case command == "remotes" && operands[1] != "" && operands[1] != "list":
 		s.note(changesList)
-	case command == "hooks" && among(plain[1], "install uninstall"):
+	case command == "hooks" && plain.Among(operands[1], "install uninstall"):
 		s.note(changesHook)
 	default:
 		return
@@ -281,7 +281,7 @@ func (s *scanner) git(args []string) {
 	var dirs []string
 	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
 		option := args[0]
-		if args = args[1:]; among(option, "-C -c --git-dir --work-tree --config-env") {
+		if args = args[1:]; plain.Among(option, "-C -c --git-dir --work-tree --config-env") {
 			if option == "-C" {
 				dirs = append(dirs, args[0])
 			}
@@ -295,7 +295,7 @@ func (s *scanner) git(args []string) {
 	command, args := args[0], args[1:]
 	switch command {
 	case "config":
-		reads := slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "--get") || among(a, "get list --list -l") })
+		reads := slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "--get") || plain.Among(a, "get list --list -l") })
 		if last := len(args) - 1; !reads && last >= 0 && (slices.Contains(args, "--unset") || slices.Contains(args, "unset") || !strings.EqualFold(args[last], "core.hooksPath")) {
 			s.setting(strings.Join(args, " "), changesHook)
 		}
@@ -339,14 +339,14 @@ func (s *scanner) gitOptions(command string, args []string) {
 			s.note(confirms)
 		case command != "push" && (arg == "--message" || short && strings.HasSuffix(arg, "m")):
 			i++
-		case among(arg, "--all --branches --mirror --tags"):
+		case plain.Among(arg, "--all --branches --mirror --tags"):
 			if arg != "--tags" {
 				implied = append(implied, "refs/heads/*")
 			}
 			if arg == "--tags" || arg == "--mirror" {
 				implied = append(implied, "refs/tags/*")
 			}
-		case !strings.HasPrefix(arg, "-") && (i == 0 || !among(args[i-1], "-o --push-option")):
+		case !strings.HasPrefix(arg, "-") && (i == 0 || !plain.Among(args[i-1], "-o --push-option")):
 			if len(operands) > 0 && (slices.Contains(args, "--delete") || slices.Contains(args, "-d")) {
 				arg = ":" + arg
 			}

@@ -3,8 +3,10 @@
 package state
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -50,3 +52,6 @@ func Encode[T any](record T) ([]byte, error) {
 	data, err := json.MarshalIndent(record, "", "  ")
 	return append(data, '\n'), err
 }
+
+// Digest is how a record remembers a file's content, to tell later whether it has changed.
+func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

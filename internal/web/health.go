@@ -1,27 +1,17 @@
 package web
 
 import (
-	"cmp"
-	"maps"
 	"net/http"
-	"slices"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/links"
 	"wikitool/internal/lint"
-	"wikitool/internal/page"
 )
 
 type healthView struct {
 	Pages, Errors, Warnings int
-	Wanted                  []*wanted
+	Wanted                  []*links.Wanted
 	Rules                   []*ruleFindings
-}
-
-// wanted is a missing page, and how many pages link to it.
-type wanted struct {
-	Name, From string
-	Pages      int
 }
 
 type ruleFindings struct {
@@ -36,7 +26,8 @@ func (s *site) health(r *http.Request) (string, *healthView, error) {
 		if err != nil {
 			return nil, err
 		}
-		v := &healthView{Pages: snapshot.Len(), Wanted: mostWanted(report.Graph)}
+		wanted := report.Graph.Wanted()
+		v := &healthView{Pages: snapshot.Len(), Wanted: wanted[:min(len(wanted), 10)]}
 		for _, rule := range lint.Rules() {
 			group := &ruleFindings{Rule: rule}
 			for _, f := range report.Findings {
@@ -58,22 +49,4 @@ func (s *site) health(r *http.Request) (string, *healthView, error) {
 		return v, nil
 	})
 	return "Health", v, err
-}
-
-func mostWanted(g *links.Graph) []*wanted {
-	byName := map[string]*wanted{}
-	for i, p := range g.Pages {
-		for n, ref := range p.Refs {
-			if g.Edges[i][n].Match != links.Broken || ref.Has(page.Embed) {
-				continue
-			}
-			name := page.Name(ref.Target)
-			w := cmp.Or(byName[page.Fold(name)], &wanted{Name: name})
-			if byName[page.Fold(name)] = w; w.From != p.Path {
-				w.From, w.Pages = p.Path, w.Pages+1
-			}
-		}
-	}
-	all := slices.SortedFunc(maps.Values(byName), func(a, b *wanted) int { return cmp.Or(b.Pages-a.Pages, cmp.Compare(a.Name, b.Name)) })
-	return all[:min(len(all), 10)]
 }

@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/links"
 	"wikitool/internal/markdown"
 	"wikitool/internal/page"
+	"wikitool/internal/plain"
 )
 
 // renderer turns a page, with those that it embeds, into HTML that is safe to serve.
@@ -51,7 +52,7 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 		ref, internal = page.ParseWikilink(link, s.graph.Snapshot.Config.ParseOptions())
 	}
 	if !internal {
-		if u, err := url.Parse(written); err == nil && among(u.Scheme, "http https mailto") {
+		if u, err := url.Parse(written); err == nil && plain.Among(u.Scheme, "http https mailto") {
 			address = u.String()
 		}
 		return address, edge, true

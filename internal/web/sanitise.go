@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"wikitool/internal/page"
+	"wikitool/internal/plain"
 )
 
 // The elements that are kept, and those that are dropped without a trace. Any other, such as the <T> of List<T>, is shown as text.
@@ -15,8 +16,6 @@ const (
 		"table thead tbody tfoot caption tr th td details summary figure figcaption a"
 	droppedTags = "abbr article aside big center cite col colgroup font footer header nav nobr picture q samp section source time tt var wbr"
 )
-
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // sanitiser writes one document's HTML. Nothing of the page's own HTML is
 // copied: each kept tag is written anew, and all else is escaped or dropped.
@@ -48,8 +47,8 @@ func (s *sanitiser) write(unsafe string) {
 			hidden = t.Type != html.EndTagToken
 		case t.Type == html.TextToken:
 			s.out.WriteString(html.EscapeString(t.Data))
-		case t.Type == html.CommentToken, t.Type == html.DoctypeToken, among(t.Data, droppedTags):
-		case t.Type == html.EndTagToken && among(t.Data, keptTags):
+		case t.Type == html.CommentToken, t.Type == html.DoctypeToken, plain.Among(t.Data, droppedTags):
+		case t.Type == html.EndTagToken && plain.Among(t.Data, keptTags):
 			if s.open[t.Data] > 0 {
 				s.open[t.Data]--
 				s.out.WriteString("</" + t.Data + ">")
@@ -64,7 +63,7 @@ func (s *sanitiser) write(unsafe string) {
 				box = "☑"
 			}
 			s.out.WriteString(`<span class="task">` + box + "</span>")
-		case among(t.Data, keptTags):
+		case plain.Among(t.Data, keptTags):
 			if s.tag(t); t.Data != "br" && t.Data != "hr" {
 				s.open[t.Data]++
 			}
@@ -95,7 +94,7 @@ func (s *sanitiser) tag(t html.Token) {
 			}
 		case a.Key == "id", a.Key == "name" && t.Data == "a":
 			s.attribute("id", s.prefix+a.Val)
-		case among(a.Key, "title colspan rowspan start align"), a.Key == "class" && among(a.Val, "callout callout-title footnotes"):
+		case plain.Among(a.Key, "title colspan rowspan start align"), a.Key == "class" && plain.Among(a.Val, "callout callout-title footnotes"):
 			s.attribute(a.Key, a.Val)
 		}
 	}
