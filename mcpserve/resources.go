@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -53,16 +52,37 @@ func (s *Server) addResources(m *server.MCPServer) {
 	m.AddResourceTemplate(template, func(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		name, err := url.PathUnescape(strings.TrimPrefix(req.Params.URI, resourcePrefix))
 		if err != nil {
-			return nil, fmt.Errorf("%w: %w", server.ErrResourceNotFound, err)
+			return nil, notFound(ctx, req.Params.URI, err)
 		}
 		res, err := s.wiki.Read(context.WithoutCancel(ctx), wiki.ReadRequest{Page: name, Full: true, MaxBytes: 8 * page.MaxSize})
 		if e, ok := errors.AsType[*wiki.Error](err); ok && e.Usage {
-			return nil, fmt.Errorf("%w: %w", server.ErrResourceNotFound, err)
+			return nil, notFound(ctx, req.Params.URI, err)
 		} else if err != nil {
 			return nil, err
 		}
 		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: mimeType(res.Path), Text: res.Text}}, nil
 	})
+}
+
+// missingResource has its own JSON-RPC code. The library reports any other error of a handler as an internal one.
+type missingResource struct {
+	error
+	code int
+	uri  string
+}
+
+func (m missingResource) JSONRPCError() mcp.JSONRPCError {
+	return mcp.NewJSONRPCError(mcp.RequestId{}, m.code, m.Error(), struct {
+		URI string `json:"uri"`
+	}{m.uri})
+}
+
+func notFound(ctx context.Context, uri string, cause error) error {
+	code := mcp.RESOURCE_NOT_FOUND
+	if mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)) {
+		code = mcp.INVALID_PARAMS
+	}
+	return server.NewHandlerError(missingResource{cause, code, uri})
 }
 
 func addPrompt(m *server.MCPServer) {
