@@ -6,10 +6,7 @@ package publish
 import (
 	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/edit"
@@ -79,6 +76,13 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (_ 
 	if s.Checkout, err = outgoing.OpenCheckout(ctx, loader, repo, w.Remote, dir); err != nil {
 		return nil, err
 	}
+	// git pushes even if it cannot move the tracking ref, which would then stay behind unnoticed.
+	if s.Target.Tracked {
+		if err := lockedOut(lasting(ctx, refLock(repo, s.Target.TrackingRef()))); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
 	return s, nil
 }
 
@@ -93,9 +97,8 @@ func checkSettled(ctx context.Context, repo *git.Repo) error {
 		return fault.Failed("operation-in-progress", "a git %s is half done", op).
 			Then("Finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`.", op)
 	}
-	if locks := StaleLocks(ctx, repo); len(locks) > 0 {
-		return fault.Failed("git-locked", "git has left a lock: %s", strings.Join(locks, ", ")).
-			Then("If no git command is running, remove it and run this command again: %s", plain.Shell(append([]string{"rm"}, locks...)...))
+	if err := lockedOut(StaleLocks(ctx, repo)); err != nil {
+		return err
 	}
 	unmerged, err := repo.Output(ctx, "ls-files", "--unmerged", "-z")
 	if records := git.Records(unmerged); len(records) > 0 {
@@ -103,29 +106,4 @@ func checkSettled(ctx context.Context, repo *git.Repo) error {
 		return fault.Failed("unmerged", "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
 	}
 	return err
-}
-
-// StaleLocks returns the lock files of git's that would stop a commit. It waits
-// a little, since an editor's own git commands hold one for a moment.
-func StaleLocks(ctx context.Context, repo *git.Repo) []string {
-	locks := lockFiles(repo)
-	for deadline := time.Now().Add(time.Second); len(locks) > 0 && time.Now().Before(deadline) && ctx.Err() == nil; locks = lockFiles(repo) {
-		time.Sleep(50 * time.Millisecond)
-	}
-	return locks
-}
-
-func lockFiles(repo *git.Repo) []string {
-	names := []string{filepath.Join(repo.GitDir, "index.lock"), filepath.Join(repo.GitDir, "HEAD.lock")}
-	head, _ := os.ReadFile(filepath.Join(repo.GitDir, "HEAD"))
-	if ref, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: "); ok {
-		names = append(names, filepath.Join(repo.CommonDir, ref+".lock"))
-	}
-	var found []string
-	for _, name := range names {
-		if _, err := os.Lstat(name); err == nil {
-			found = append(found, name)
-		}
-	}
-	return found
 }
