@@ -85,8 +85,12 @@ type PushOptions struct {
 	Option string
 }
 
-// ErrRace means that the ref moved on the remote while the push was under way.
-var ErrRace = errors.New("the remote moved")
+var (
+	// ErrRace means that the ref moved on the remote while the push was under way.
+	ErrRace = errors.New("the remote moved")
+	// ErrLocked means that another push holds the ref's lock on the remote, or died holding it.
+	ErrLocked = errors.New("the branch is locked on the remote")
+)
 
 // Push sends exactly one commit, and nothing that configuration would add.
 // The caller must know that the commit descends from the lease.
@@ -110,6 +114,9 @@ func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
 		} else if len(fields) == 1 && fields[0] != "Done" && !strings.HasPrefix(line, "To ") {
 			failure.Stderr += "\n" + plain.Redact(fields[0]) // what the user's own hook printed
 		}
+	}
+	if strings.Contains(failure.Stderr, "cannot lock ref") && strings.Contains(failure.Stderr, ".lock': File exists") {
+		return errors.Join(ErrLocked, failure)
 	}
 	signs := []string{"(stale info)", "(fetch first)", "(non-fast-forward)", "cannot lock ref", "incorrect old value", "(failed to update ref)"}
 	if slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(failure.Stderr, sign) }) {

@@ -289,7 +289,7 @@ func (j *job) deliver(ctx context.Context, local string, report *outgoing.Report
 			return j.nothing(ctx, nil)
 		}
 		err = j.push(ctx, report, head)
-		if !errors.Is(err, gitwrite.ErrRace) || attempt == attempts {
+		if contended := errors.Is(err, gitwrite.ErrRace) || errors.Is(err, gitwrite.ErrLocked); !contended || attempt == attempts {
 			return j.conclude(ctx, report, head, err)
 		}
 		select {
@@ -337,8 +337,12 @@ func (j *job) conclude(ctx context.Context, report *outgoing.Report, commit stri
 	if errors.Is(err, context.Canceled) {
 		return nil, err
 	} else if err != nil {
+		step := "Mend the cause above"
+		if errors.Is(err, gitwrite.ErrLocked) {
+			step = "If no other push is under way, remove that lock file on the remote"
+		}
 		return nil, fault.Failed("push-failed", "the push to %s failed: %w", j.Target.Remote, err).
-			Then("Your work is safe in the local commit %s. Mend the cause above, then run `wikitool publish` again.", git.Short(commit))
+			Then("Your work is safe in the local commit %s. %s, then run `wikitool publish` again.", git.Short(commit), step)
 	}
 	// The work is out. What follows is bookkeeping, which the next fetch would also put right.
 	if !j.Target.Tracked {
