@@ -69,7 +69,8 @@ func TestAnInterruptedCommandLosesNothing(t *testing.T) {
 				finish(d)
 				for name, text := range want {
 					if got := d.Git("show", "origin/main:"+name) + "\n"; got != text || d.Read(name) != text {
-						t.Fatalf("round %d: %s is damaged", round, name)
+						t.Fatalf("round %d: %s is damaged: the remote has %d bytes and the checkout %d, want %d\n%s",
+							round, name, len(got), len(d.Read(name)), len(text), d.Git("reflog", "-8", "HEAD", "origin/main"))
 					}
 				}
 				if log := d.Read("log.md"); strings.Count(log, mine) != 1 || strings.Count(log, theirs) != 1 || strings.Count(log, "\n") != 2*round+3 {

@@ -30,6 +30,8 @@ type Where struct {
 type session struct {
 	*outgoing.Checkout
 	remote outgoing.Remote
+	// former is where the target had stood before remote was listed.
+	former []string
 	unlock func()
 }
 

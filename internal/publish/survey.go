@@ -75,7 +75,11 @@ func (s *session) survey(ctx context.Context) error {
 	if t.Tracked {
 		first = gitwrite.Address{Name: t.Remote}
 	}
+	// Read first: a push that lands after the listing would otherwise look like a commit that the remote has dropped.
 	var err error
+	if s.former, err = s.formerTips(ctx); err != nil {
+		return err
+	}
 	if s.remote, err = Survey(ctx, s.Repo, t.Remote, first, t.Ref); err != nil {
 		return err
 	}
@@ -164,11 +168,7 @@ func (s *session) purged(ctx context.Context, head string) (string, error) {
 	if head == "" || s.tip() == "" || head == s.tip() {
 		return "", nil
 	}
-	former, err := s.formerTips(ctx)
-	if err != nil {
-		return "", err
-	}
-	dropped, err := s.Repo.RevList(ctx, former, []string{s.tip()})
+	dropped, err := s.Repo.RevList(ctx, s.former, []string{s.tip()})
 	if err != nil || len(dropped) == 0 {
 		return "", err
 	}
