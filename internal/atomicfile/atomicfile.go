@@ -71,7 +71,10 @@ func Stream(path string, perm fs.FileMode, durable bool, write func(io.Writer) e
 	if err := os.Rename(tmp, path); err != nil {
 		return errors.Join(err, os.Remove(tmp))
 	}
-	return nil
+	if !durable {
+		return nil
+	}
+	return SyncFolder(filepath.Dir(path))
 }
 
 func writeAll(data []byte) func(io.Writer) error {
@@ -83,7 +86,7 @@ func writeAll(data []byte) func(io.Writer) error {
 
 func prepare(path string, perm fs.FileMode, durable bool, write func(io.Writer) error) (string, error) {
 	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := MakeFolder(dir); err != nil {
 		return "", err
 	}
 	tmp := filepath.Join(dir, TempPrefix+rand.Text())
