@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"wikitool/internal/git"
@@ -39,7 +38,7 @@ func New(repo *git.Repo) (*Draft, error) {
 	if own == "" {
 		own = filepath.Join(repo.CommonDir, "objects")
 	}
-	alternates := strconv.Quote(own)
+	alternates := git.Quote(own)
 	if more := repo.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"); more != "" {
 		alternates += string(os.PathListSeparator) + more
 	}

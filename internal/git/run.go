@@ -153,3 +153,19 @@ func Literal(path string) string {
 	}
 	return ":(top,literal)" + path
 }
+
+// Quote returns a path in the quotes that git reads in a list of paths. Go's
+// own quoting will not do, since git knows no \u or \x escape.
+func Quote(path string) string {
+	var quoted strings.Builder
+	quoted.WriteByte('"')
+	for _, c := range []byte(path) {
+		if c < ' ' || c == '"' || c == '\\' {
+			fmt.Fprintf(&quoted, `\%03o`, c)
+		} else {
+			quoted.WriteByte(c)
+		}
+	}
+	quoted.WriteByte('"')
+	return quoted.String()
+}
