@@ -13,6 +13,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/program"
 )
 
 // Scope selects the files that a snapshot takes as pages.
@@ -146,14 +147,9 @@ func (l *Loader) save(name string, data func() []byte) {
 	}
 }
 
-// Signature covers all that decides how a file is parsed. The program's size
-// stands for its version, so that a development build never trusts another's facts.
+// Signature covers all that decides how a file is parsed, the program itself included.
 func Signature(cfg *config.Config) string {
-	var size int64
-	if exe, err := os.Executable(); err == nil {
-		size = stat(exe).stamp.Size
-	}
-	return fmt.Sprint(size, cfg.Languages, cfg.ParseOptions())
+	return fmt.Sprint(program.BuildID(), cfg.Languages, cfg.ParseOptions())
 }
 
 // previous returns the best content to start from. It may be empty.
