@@ -126,12 +126,11 @@ func apply(text string, edits []page.Edit) string {
 
 // checkProtected refuses a change from old to new that the policy forbids.
 func (e *editor) checkProtected(file, old, new string) error {
-	lines := func(text string) []string { return strings.Split(strings.TrimRight(textfile.LF(text), "\n"), "\n") }
 	switch {
 	case old == new:
 	case glob.Match(e.cfg.Publish.Immutable, file):
 		return fault.Failed("protected", "%s is immutable", file).Then("Write a new page instead, or change publish.immutable in %s.", config.FileName)
-	case glob.Match(e.cfg.Publish.AppendOnly, file) && old != "" && !textdiff.Keeps(lines(old), lines(new)):
+	case glob.Match(e.cfg.Publish.AppendOnly, file) && !textdiff.KeepsLines(textdiff.LinesOf(old), textdiff.LinesOf(new)):
 		return fault.Failed("protected", "%s is append-only, and this would change or remove a line", file).Then("Add a new entry instead.")
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"hash/fnv"
 	"io"
 	"strings"
 
@@ -21,8 +20,8 @@ const maxWhole = page.MaxSize
 
 // content is what the gates need to know of a blob.
 type content struct {
-	// lines holds a hash of each line. A binary file has none.
-	lines   []uint32
+	// lines is empty for a binary file.
+	lines   textdiff.Lines
 	secrets []located
 }
 
@@ -53,7 +52,7 @@ func (m *measurement) read(e git.Entry, scan bool) (*content, error) {
 		}
 		return c.stream(bytes.NewReader(data), page.SyntaxOf(e.Path) != page.NoSyntax, scan)
 	})
-	if scan && len(c.lines) < 1<<16 {
+	if scan && len(c.lines.Hashes()) < 1<<16 {
 		m.contents[e.ID] = c
 	}
 	return c, err
@@ -67,7 +66,8 @@ func (c *content) stream(r io.Reader, isPage, scan bool) error {
 		bufferSize = min(bufferSize, whole.Len()+1)
 	}
 	in := bufio.NewReaderSize(r, bufferSize)
-	h, open, binary, line := fnv.New32a(), false, false, 1
+	binary := false
+	line := 1
 	for first := true; ; first = false {
 		// Each piece is seen with the start of the next, so that no secret is cut in two.
 		ahead, err := in.Peek(in.Size())
@@ -92,20 +92,10 @@ func (c *content) stream(r io.Reader, isPage, scan bool) error {
 			}
 			line += bytes.Count(own, []byte("\n"))
 		}
-		for rest := own; len(rest) > 0 && !binary; {
-			var text []byte
-			var ended bool
-			text, rest, ended = bytes.Cut(rest, []byte("\n"))
-			h.Write(text)
-			if open = !ended; ended {
-				c.lines = append(c.lines, h.Sum32())
-				h.Reset()
-			}
+		if !binary {
+			c.lines.Add(own)
 		}
 		if last {
-			if open {
-				c.lines = append(c.lines, h.Sum32())
-			}
 			return nil
 		}
 		if _, err := in.Discard(len(own)); err != nil {
@@ -208,14 +198,16 @@ func (m *measurement) file(c git.Change, passing []git.Entry) (gates.File, error
 	if err != nil {
 		return f, err
 	}
-	f.Old.Lines, f.New.Lines = len(before.lines), len(after.lines)
-	f.Added, f.Removed = textdiff.Count(before.lines, after.lines)
-	f.LosesLines = !textdiff.Keeps(before.lines, after.lines) || f.Old.Lines+f.New.Lines == 0 && c.Old.ID != c.New.ID
+	f.Old.Lines = len(before.lines.Hashes())
+	f.New.Lines = len(after.lines.Hashes())
+	f.Added, f.Removed = textdiff.CountLines(&before.lines, &after.lines)
+	binaryChange := f.Old.Lines+f.New.Lines == 0 && c.Old.ID != c.New.ID
+	f.LosesLines = binaryChange || !textdiff.KeepsLines(&before.lines, &after.lines)
 	if len(passing) == 0 {
 		return f, nil
 	}
-	seen := map[uint32]bool{}
-	for _, lines := range [...][]uint32{before.lines, after.lines} {
+	seen := map[uint64]bool{}
+	for _, lines := range [...][]uint64{before.lines.Hashes(), after.lines.Hashes()} {
 		for _, line := range lines {
 			seen[line] = true
 		}
@@ -225,12 +217,12 @@ func (m *measurement) file(c git.Change, passing []git.Entry) (gates.File, error
 		if err != nil {
 			return f, err
 		}
-		for _, line := range version.lines {
+		for _, line := range version.lines.Hashes() {
 			if !seen[line] {
 				f.Added++
 			}
 		}
-		for _, line := range version.lines {
+		for _, line := range version.lines.Hashes() {
 			seen[line] = true
 		}
 	}
