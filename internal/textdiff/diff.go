@@ -1,4 +1,4 @@
-// Package textdiff compares texts by line and by word, and merges additions to a log.
+// Package textdiff compares texts by line and by word, and merges them.
 package textdiff
 
 import (
