@@ -32,6 +32,9 @@ type node struct {
 func Parse(data []byte) (*Document, error) {
 	d := &Document{text: string(data)}
 	if strings.TrimSpace(blank(d.text)) == "" {
+		if strings.Contains(d.text, "//") && !strings.HasSuffix(d.text, "\n") {
+			d.text += "\n"
+		}
 		d.text += "{}\n"
 	}
 	return d, d.parse()
@@ -52,11 +55,7 @@ func blank(text string) string {
 	for i := 0; i < len(b); i++ {
 		switch c := b[i]; {
 		case strings.HasPrefix(text[i:], "//"), strings.HasPrefix(text[i:], "/*"):
-			closer := map[byte]string{'/': "\n", '*': "*/"}[text[i+1]]
-			end := len(b)
-			if n := strings.Index(text[i+2:], closer); n >= 0 {
-				end = i + 2 + n + len(strings.TrimSpace(closer))
-			}
+			end := commentEnd(text, i)
 			erase(i, end)
 			i = end - 1
 		case c == '"':
@@ -179,7 +178,7 @@ func (d *Document) Set(value json.RawMessage, path ...string) error {
 		if Equal(d.Get(path...), value) {
 			return nil
 		}
-		return d.replace(n.start, n.end, d.format(value, d.indentAt(n.from)))
+		return d.replace(n.start, n.end, d.commentsIn(n.start, n.end)+d.format(value, d.indentAt(n.from)))
 	}
 	if d.bare[n.start] != '{' {
 		return fmt.Errorf("%q is not an object", strings.Join(path[:depth], "."))
@@ -221,57 +220,6 @@ func (d *Document) DeleteItem(item json.RawMessage, path ...string) error {
 		return d.remove(parent, i)
 	}
 	return nil
-}
-
-func (d *Document) remove(parent node, i int) error {
-	switch c := parent.children; {
-	case i > 0:
-		return d.replace(c[i-1].end, c[i].end, "")
-	case len(c) > 1:
-		return d.replace(c[0].from, c[1].from, "")
-	}
-	return d.replace(parent.start+1, parent.end-1, "")
-}
-
-func (d *Document) insert(parent node, label string, value json.RawMessage) error {
-	eol := textfile.EOL(d.text)
-	if len(parent.children) == 0 {
-		outer := d.indentAt(parent.start)
-		inner := outer + d.indentUnit()
-		kept := strings.TrimRight(d.text[parent.start+1:parent.end-1], " \t\r\n")
-		return d.replace(parent.start+1, parent.end-1, kept+eol+inner+label+d.format(value, inner)+eol+outer)
-	}
-	last := parent.children[len(parent.children)-1]
-	if !strings.Contains(d.text[parent.start:last.from], "\n") {
-		return d.replace(last.end, last.end, ", "+label+string(value))
-	}
-	indent := d.indentAt(last.from)
-	return d.replace(last.end, last.end, ","+eol+indent+label+d.format(value, indent))
-}
-
-func (d *Document) indentAt(offset int) string {
-	line := d.text[strings.LastIndexByte(d.text[:offset], '\n')+1 : offset]
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-}
-
-func (d *Document) indentUnit() string {
-	if len(d.root.children) > 0 && d.indentAt(d.root.children[0].from) != "" {
-		return d.indentAt(d.root.children[0].from)
-	}
-	return "  "
-}
-
-func (d *Document) format(value json.RawMessage, indent string) string {
-	var b bytes.Buffer
-	if json.Indent(&b, value, indent, d.indentUnit()) != nil {
-		return string(value) // parsing the result will report it
-	}
-	return strings.ReplaceAll(b.String(), "\n", textfile.EOL(d.text))
-}
-
-func (d *Document) replace(from, to int, with string) error {
-	d.text = d.text[:from] + with + d.text[to:]
-	return d.parse()
 }
 
 // String returns s as a JSON string.
