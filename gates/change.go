@@ -10,7 +10,8 @@ type Change struct {
 	// URLs are the places that the push would reach. A server has none.
 	URLs []string
 	Refs []Ref
-	// Files is the local change against its merge base.
+	// Files is the local change against its merge base. A protected file that
+	// only the result harms is given against the ref's old tip instead.
 	Files []File
 	// Pages is the number of pages before the change.
 	Pages int

@@ -5,16 +5,23 @@ import (
 	"wikitool/internal/plain"
 )
 
+// Protects reports whether the protected gate objects to the change in a file.
+func (p *Policy) Protects(f File) bool {
+	if f.outside() || f.Status == Added || f.Status == Transient {
+		return false
+	}
+	path := f.formerPath()
+	return glob.Match(p.Immutable, path) || glob.Match(p.AppendOnly, path) && (f.LosesLines || f.Status != Modified)
+}
+
 func checkProtected(c *Change, p *Policy) []string {
 	var changed, shortened, reasons []string
 	for _, f := range c.Files {
-		if f.outside() || f.Status == Added || f.Status == Transient {
-			continue
-		}
 		switch path := f.formerPath(); {
+		case !p.Protects(f):
 		case glob.Match(p.Immutable, path):
 			changed = append(changed, path)
-		case glob.Match(p.AppendOnly, path) && (f.LosesLines || f.Status != Modified):
+		default:
 			shortened = append(shortened, path)
 		}
 	}

@@ -169,8 +169,13 @@ func (m *measurement) update(ctx context.Context, u Update) error {
 		ref.Discarded, u.Old = []string{u.Old}, ""
 	}
 	m.report.Change.Refs = append(m.report.Change.Refs, ref)
-	if u.New = tip.ID; tip.Type == "commit" {
-		return m.commits(ctx, u, len(ref.Discarded) > 0 && isBranch)
+	u.New = tip.ID
+	if tip.Type == "commit" {
+		measuredBefore := len(m.report.Change.Files)
+		if err := m.commits(ctx, u, len(ref.Discarded) > 0 && isBranch); err != nil {
+			return err
+		}
+		return m.protectedInResult(ctx, u, measuredBefore)
 	}
 	// A tag can also point at a tree or a blob, and sends it just the same.
 	name := m.repo.Prefix + u.Ref
