@@ -39,6 +39,7 @@ linters:
             - {pkg: wikitool/internal/publish, desc: reading cannot write}
             - {pkg: wikitool/internal/edit, desc: reading cannot write}
             - {pkg: wikitool/internal/gitwrite, desc: reading cannot write}
+            - {pkg: wikitool/internal/write, desc: reading cannot write}
             - {pkg: wikitool/internal/setup, desc: reading cannot write}
         pure:
           files: ["**/gates/*.go", "!$test"]

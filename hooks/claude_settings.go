@@ -1,16 +1,17 @@
 package hooks
 
 import (
+	"context"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/jsonedit"
 	"wikitool/internal/state"
+	"wikitool/internal/write/change"
+	"wikitool/internal/write/settings"
 )
 
 const (
@@ -28,6 +29,14 @@ func askRules() []string {
 	}
 }
 
+func claudeHook() settings.Setting {
+	return settings.Setting{Path: []string{"hooks", "PreToolUse"}, Value: json.RawMessage(claudeEntry), Item: true}
+}
+
+func askSetting(rule string) settings.Setting {
+	return settings.Setting{Path: []string{"permissions", "ask"}, Value: jsonedit.String(rule), Item: true}
+}
+
 // claudeRecord lets an uninstall restore the settings exactly.
 type claudeRecord struct {
 	// Before is the file as it was, or nil if there was none.
@@ -36,18 +45,20 @@ type claudeRecord struct {
 	After string `json:"after"`
 	// Rules are the ask rules that were added, as opposed to found.
 	Rules []string `json:"rules"`
+	// Made lists the objects and lists that were made to hold them.
+	Made [][]string `json:"made,omitempty"`
+}
+
+// merged returns the record as package settings has it.
+func (r claudeRecord) merged() *settings.Record {
+	record := &settings.Record{Settings: []settings.Merged{{Setting: claudeHook()}}, Made: r.Made}
+	for _, rule := range r.Rules {
+		record.Settings = append(record.Settings, settings.Merged{Setting: askSetting(rule)})
+	}
+	return record
 }
 
 func (s *site) claudeFile() string { return filepath.Join(s.repo.Top, ".claude", "settings.json") }
-
-func readSettings(file string) ([]byte, *jsonedit.Document, error) {
-	data, err := atomicfile.ReadOptional(file)
-	if err != nil {
-		return nil, nil, err
-	}
-	doc, err := jsonedit.Parse(data)
-	return data, doc, badSettings(file, err)
-}
 
 func badSettings(file string, err error) error {
 	if err == nil {
@@ -62,7 +73,7 @@ func hasClaudeEntry(doc *jsonedit.Document) bool {
 
 func (s *site) claudeStatus() Hook {
 	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
-	if _, doc, err := readSettings(h.Path); err != nil || !hasClaudeEntry(doc) {
+	if doc, err := jsonedit.Parse([]byte(readText(h.Path))); err != nil || !hasClaudeEntry(doc) {
 		h.State, h.Fix = Off, "wikitool hooks install --agent claude"
 		if _, installed := s.record.Claude[h.Path]; installed {
 			h.State = Displaced
@@ -71,77 +82,84 @@ func (s *site) claudeStatus() Hook {
 	return h
 }
 
-func (s *site) installClaude() (Hook, error) {
+func (s *site) installClaude(ctx context.Context) (Hook, error) {
 	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
-	before, doc, err := readSettings(h.Path)
-	if err != nil {
-		return h, err
-	}
-	rec, known := s.record.Claude[h.Path]
-	if !hasClaudeEntry(doc) {
-		if _, err := doc.Append(json.RawMessage(claudeEntry), "hooks", "PreToolUse"); err != nil {
-			return h, badSettings(h.Path, err)
+	earlier, known := s.record.Claude[h.Path]
+	var record claudeRecord
+	var err error
+	h.Changed, err = s.writer.Rewrite(ctx, h.Path, change.SameMode, func(before []byte) (after []byte, err error) {
+		after, record, err = withClaudeSettings(before, earlier)
+		// After a repair, the copy from the first install would lack what was edited in between.
+		if !known {
+			record.After = state.Digest(after)
 		}
-	}
-	for _, rule := range askRules() {
-		added, err := doc.Append(jsonedit.String(rule), "permissions", "ask")
-		if err != nil {
-			return h, badSettings(h.Path, err)
+		if !known && before != nil {
+			record.Before = new(string(before))
 		}
-		if added && !slices.Contains(rec.Rules, rule) {
-			rec.Rules = append(rec.Rules, rule)
-		}
+		return after, badSettings(h.Path, err)
+	})
+	if h.Changed {
+		s.record.Claude[h.Path] = record
 	}
-	if h.Changed = string(doc.Bytes()) != string(before); !h.Changed {
-		return h, nil
-	}
-	// After a repair, the copy from the first install would lack what was edited in between.
-	if rec.After = ""; !known {
-		if rec.After = state.Digest(doc.Bytes()); before != nil {
-			rec.Before = new(string(before))
-		}
-	}
-	s.record.Claude[h.Path] = rec
-	return h, atomicfile.Write(atomicfile.Resolve(h.Path), doc.Bytes(), 0o666)
+	return h, err
 }
 
-func (s *site) uninstallClaude() (Hook, error) {
+// withClaudeSettings returns the content of the settings with the hook and the rules in it, and what was added.
+func withClaudeSettings(content []byte, earlier claudeRecord) ([]byte, claudeRecord, error) {
+	doc, err := jsonedit.Parse(content)
+	if err != nil {
+		return nil, earlier, err
+	}
+	merged := earlier.merged()
+	var wanted []settings.Setting
+	if hasClaudeEntry(doc) {
+		merged.Settings = merged.Settings[1:] // it stays as it is, edited or not
+	} else {
+		wanted = append(wanted, claudeHook())
+	}
+	for _, rule := range askRules() {
+		wanted = append(wanted, askSetting(rule))
+	}
+	if _, err := merged.Merge(doc, wanted, nil); err != nil {
+		return nil, earlier, err
+	}
+	record := claudeRecord{Made: merged.Made}
+	for _, rule := range askRules() {
+		if slices.ContainsFunc(merged.Settings, func(m settings.Merged) bool { return m.Is(askSetting(rule)) }) {
+			record.Rules = append(record.Rules, rule)
+		}
+	}
+	return doc.Bytes(), record, nil
+}
+
+func (s *site) uninstallClaude(ctx context.Context) (Hook, error) {
 	h := Hook{Name: Claude, State: Off, Path: s.claudeFile(), Wikis: []string{}}
-	rec, known := s.record.Claude[h.Path]
+	record, known := s.record.Claude[h.Path]
 	if !known && !strings.Contains(readText(h.Path), claudeCommand) {
 		return h, nil
 	}
-	now, doc, err := readSettings(h.Path)
-	if err != nil {
-		return h, err
-	}
-	delete(s.record.Claude, h.Path)
-	if h.Changed = now != nil; !h.Changed {
-		return h, nil
-	}
-	if rec.After == state.Digest(now) {
-		if rec.Before != nil {
-			return h, atomicfile.Write(atomicfile.Resolve(h.Path), []byte(*rec.Before), 0o666)
-		}
-		err := os.Remove(h.Path)
-		_ = os.Remove(filepath.Dir(h.Path)) // it goes only if nothing else is in it
-		return h, err
-	}
-	// The file has been edited since, or came with the clone, so only wikitool's entries go.
 	if !known {
-		rec.Rules = askRules()
+		record.Rules = askRules() // the file came with the clone
 	}
-	err = doc.DeleteItem(json.RawMessage(claudeEntry), "hooks", "PreToolUse")
-	for _, rule := range rec.Rules {
-		if err == nil {
-			err = doc.DeleteItem(jsonedit.String(rule), "permissions", "ask")
+	var err error
+	h.Changed, err = s.writer.Rewrite(ctx, h.Path, change.SameMode, func(now []byte) ([]byte, error) {
+		switch untouched := record.After == state.Digest(now); {
+		case now == nil, untouched && record.Before == nil:
+			return nil, nil
+		case untouched:
+			return []byte(*record.Before), nil
 		}
+		doc, err := jsonedit.Parse(now)
+		if err == nil {
+			_, err = record.merged().Undo(doc, nil)
+		}
+		if err == nil && hasClaudeEntry(doc) {
+			h.State, h.Fix = Manual, "The entry for `"+claudeCommand+"` has been edited; delete it from "+h.Path
+		}
+		return doc.Bytes(), badSettings(h.Path, err)
+	})
+	if err == nil {
+		delete(s.record.Claude, h.Path)
 	}
-	if err != nil {
-		return h, badSettings(h.Path, err)
-	}
-	if hasClaudeEntry(doc) {
-		h.State, h.Fix = Manual, "The entry for `"+claudeCommand+"` has been edited; delete it from "+h.Path
-	}
-	return h, atomicfile.Write(atomicfile.Resolve(h.Path), doc.Bytes(), 0o666)
+	return h, err
 }

@@ -15,6 +15,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/program"
 	"wikitool/internal/state"
+	"wikitool/internal/write/change"
 )
 
 // The hooks.
@@ -91,6 +92,25 @@ type record struct {
 type site struct {
 	repo   *git.Repo
 	record record
+	// writer is set by lockSite.
+	writer *change.Writer
+}
+
+// lockSite is openSite for a caller that changes something. It must unlock the writer.
+func lockSite(ctx context.Context, dir string) (*site, error) {
+	s, err := openSite(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if s.writer, err = change.Lock(ctx, change.In(s.repo)); err != nil {
+		return nil, err
+	}
+	// Another command may have changed the record during the wait.
+	if err := s.readRecord(); err != nil {
+		s.writer.Unlock()
+		return nil, err
+	}
+	return s, nil
 }
 
 func openSite(ctx context.Context, dir string) (*site, error) {
@@ -102,12 +122,17 @@ func openSite(ctx context.Context, dir string) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &site{repo, record{Header: state.Current(), Roots: map[string][]string{}, Claude: map[string]claudeRecord{}}}
+	s := &site{repo: repo}
+	return s, s.readRecord()
+}
+
+func (s *site) readRecord() error {
+	s.record = record{Header: state.Current(), Roots: map[string][]string{}, Claude: map[string]claudeRecord{}}
 	stored, err := state.Read[record](s.recordFile())
 	if stored != nil && stored.Roots != nil && stored.Claude != nil {
 		s.record = *stored
 	}
-	return s, err
+	return err
 }
 
 func (s *site) recordFile() string  { return s.repo.SharedFile("hooks.json") }
@@ -141,10 +166,11 @@ func writeIfDifferent(file, content string, perm fs.FileMode) (changed bool, err
 // Install puts a hook in place, or repairs it. It never destroys a hook that is
 // there. If the result's State is Manual, its Fix has the lines to add.
 func Install(ctx context.Context, o Options) (Hook, error) {
-	s, err := openSite(ctx, o.Dir)
+	s, err := lockSite(ctx, o.Dir)
 	if err != nil {
 		return Hook{}, err
 	}
+	defer s.writer.Unlock()
 	if o.Hook == "" {
 		o.Hook = PrePush
 	}
@@ -173,7 +199,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	}
 	var h Hook
 	if o.Hook == Claude {
-		h, err = s.installClaude()
+		h, err = s.installClaude(ctx)
 	} else {
 		h, err = s.installGitHook(ctx, o.Hook, roots)
 	}
@@ -195,10 +221,11 @@ func (s *site) names() []string {
 // Uninstall takes the named hooks, or all of them, out of the repository that
 // holds dir, and puts back what was there before.
 func Uninstall(ctx context.Context, dir string, names ...string) ([]Hook, error) {
-	s, err := openSite(ctx, dir)
+	s, err := lockSite(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
+	defer s.writer.Unlock()
 	hooks := []Hook{}
 	for _, name := range s.names() {
 		if len(names) > 0 && !slices.Contains(names, name) {
@@ -206,7 +233,7 @@ func Uninstall(ctx context.Context, dir string, names ...string) ([]Hook, error)
 		}
 		var h Hook
 		if name == Claude {
-			h, err = s.uninstallClaude()
+			h, err = s.uninstallClaude(ctx)
 		} else {
 			h, err = s.uninstallGitHook(ctx, name)
 		}

@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/plain"
+	"wikitool/internal/write/change"
 )
 
 // The tools that take git's hooks over.
@@ -132,7 +133,7 @@ func (s *site) installGitHook(ctx context.Context, name string, roots []string) 
 	s.record.Roots[name] = roots
 	changed := false
 	if p.manager != shared {
-		if changed, err = addBlock(p, block(name, roots)); err != nil {
+		if changed, err = s.addBlock(ctx, p, block(name, roots)); err != nil {
 			return Hook{}, err
 		}
 	}
@@ -154,7 +155,7 @@ func (s *site) installGitHook(ctx context.Context, name string, roots []string) 
 // advertise is the setting without which a server takes no pass.
 const advertise = "receive.advertisepushoptions"
 
-func addBlock(p place, b string) (changed bool, err error) {
+func (s *site) addBlock(ctx context.Context, p place, b string) (changed bool, err error) {
 	info, err := os.Lstat(p.file)
 	if errors.Is(err, os.ErrNotExist) {
 		return true, atomicfile.Create(p.file, []byte(createdHead+b), 0o777)
@@ -166,7 +167,8 @@ func addBlock(p place, b string) (changed bool, err error) {
 	// husky runs its scripts through sh, whatever their mode or first line.
 	runs := executable(p.file) || p.manager == husky
 	if found != "" || info.Mode().IsRegular() && runs && shellOf(script) != nil {
-		if changed, err = writeIfDifferent(atomicfile.Resolve(p.file), withBlock(script, b), 0o777); err != nil || runs {
+		changed, err = s.writer.Rewrite(ctx, p.file, change.SameMode, func(old []byte) ([]byte, error) { return []byte(withBlock(string(old), b)), nil })
+		if err != nil || runs {
 			return changed, err
 		}
 		return true, os.Chmod(p.file, info.Mode()|0o111)
@@ -199,7 +201,7 @@ func (s *site) uninstallGitHook(ctx context.Context, name string) (Hook, error) 
 		h.State, h.Fix = Manual, "Delete the lines between the two wikitool marks in "+p.file
 	}
 	for _, file := range files {
-		removed, err := removeBlock(file)
+		removed, err := s.removeBlock(ctx, file)
 		if err != nil {
 			return h, err
 		}
@@ -218,7 +220,7 @@ func (s *site) uninstallGitHook(ctx context.Context, name string) (Hook, error) 
 	return h, err
 }
 
-func removeBlock(file string) (bool, error) {
+func (s *site) removeBlock(ctx context.Context, file string) (bool, error) {
 	before, found, after := cutBlock(readText(file))
 	if found == "" {
 		return false, nil
@@ -234,5 +236,8 @@ func removeBlock(file string) (bool, error) {
 	case before == createdHead && missing == nil && strings.Count(after, "\n") == strings.Count(chain(name, ""), "\n"):
 		return true, os.Rename(aside, file)
 	}
-	return true, atomicfile.Write(atomicfile.Resolve(file), []byte(before+after), 0o777)
+	return s.writer.Rewrite(ctx, file, change.SameMode, func(old []byte) ([]byte, error) {
+		before, _, after := cutBlock(string(old))
+		return []byte(before + after), nil
+	})
 }

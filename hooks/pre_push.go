@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
@@ -36,7 +37,7 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if err := g.checkFetched(ctx, name, updates); err != nil {
 		return err
 	}
-	remote, urls, err := g.survey(ctx, name, url)
+	remote, urls, err := g.survey(ctx, name, url, updates)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 
 // survey asks the remote what it has. It also returns all the URLs of the push:
 // git calls the hook once for each, and one token must serve them all.
-func (g *guard) survey(ctx context.Context, name, url string) (outgoing.Remote, []string, error) {
+func (g *guard) survey(ctx context.Context, name, url string, updates []outgoing.Update) (outgoing.Remote, []string, error) {
 	address, urls := gitwrite.Address{URL: url}, []string{url}
 	if all, err := g.repo.PushURLs(ctx, name); err == nil && slices.Contains(all, url) {
 		urls = all
@@ -65,7 +66,17 @@ func (g *guard) survey(ctx context.Context, name, url string) (outgoing.Remote, 
 			address.Name = name
 		}
 	}
-	remote, err := publish.Survey(ctx, g.repo, name, address)
+	timeout, err := config.NetworkTimeout(g.repo.Root())
+	if err != nil {
+		return outgoing.Remote{}, nil, err
+	}
+	var branches []string
+	for _, u := range updates {
+		if strings.HasPrefix(u.Ref, "refs/heads/") {
+			branches = append(branches, u.Ref)
+		}
+	}
+	remote, err := publish.Survey(ctx, g.repo.WithTimeout(timeout), name, address, branches...)
 	return remote, urls, err
 }
 

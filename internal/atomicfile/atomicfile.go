@@ -1,5 +1,6 @@
 // Package atomicfile writes files so that a reader, or a crash, finds them
-// wholly old or wholly new.
+// wholly old or wholly new. It is for wikitool's own records; a file that
+// a user may edit is changed through package change.
 package atomicfile
 
 import (
@@ -56,9 +57,14 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 	// A link, unlike a rename, refuses to replace. Not every file system has links.
 	err = os.Link(tmp, path)
 	if _, statErr := os.Lstat(path); err != nil && errors.Is(statErr, fs.ErrNotExist) {
-		return os.Rename(tmp, path)
+		err = os.Rename(tmp, path)
+	} else {
+		err = errors.Join(err, os.Remove(tmp))
 	}
-	return errors.Join(err, os.Remove(tmp))
+	if err != nil {
+		return err
+	}
+	return SyncFolder(filepath.Dir(path))
 }
 
 // Stream replaces path with what write produces. Unless durable is set, a
@@ -92,9 +98,6 @@ func prepare(path string, perm fs.FileMode, durable bool, write func(io.Writer) 
 	tmp := filepath.Join(dir, TempPrefix+rand.Text())
 	return tmp, fill(tmp, path, perm, durable, write)
 }
-
-// Stage writes data durably to the new file tmp, with the mode of the file at path that it will replace.
-func Stage(tmp, path string, data []byte) error { return fill(tmp, path, 0o666, true, writeAll(data)) }
 
 func fill(tmp, path string, perm fs.FileMode, durable bool, write func(io.Writer) error) error {
 	f, err := os.OpenFile(tmp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)

@@ -18,6 +18,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/plain"
 	"wikitool/internal/program"
+	"wikitool/internal/write/change"
 )
 
 // The exit codes.
@@ -43,9 +44,9 @@ type Streams struct {
 }
 
 // Main runs the process's command line, and returns the exit code.
-func Main() int {
+func Main(ctx context.Context) int {
 	program.TuneHeap()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -55,7 +56,8 @@ func Main() int {
 // Run runs one command line, and returns the exit code.
 func Run(ctx context.Context, args []string, s Streams) int {
 	line, err := parseLine(commands(), args)
-	c := &call{ctx: ctx, Streams: s, json: line.wantsJSON, typed: line}
+	c := &call{Streams: s, json: line.wantsJSON, typed: line}
+	c.ctx = change.WithListener(ctx, func(note string) { c.warn("note: %s", note) })
 	switch {
 	case err != nil:
 	case line.wantsHelp:

@@ -86,12 +86,14 @@ func runHooksInstall(c *call) error {
 	}
 	var out hooksOutput
 	var outcome error
-	for _, name := range names {
+	// The agent's settings, which come last, are what may turn out to be invalid. Then nothing must have been installed.
+	for _, name := range slices.Backward(names) {
 		h, err := hooks.Install(c.ctx, hooks.Options{Dir: c.root(), Hook: name, Wikis: c.list("wiki")})
 		if err != nil {
 			return err
 		}
-		if out.Hooks = append(out.Hooks, h); h.State != hooks.On {
+		out.Hooks = slices.Insert(out.Hooks, 0, h)
+		if h.State != hooks.On {
 			outcome = errNotDone
 		}
 	}

@@ -53,6 +53,10 @@ func runLint(c *call) error {
 	}
 	var out lintOutput
 	if c.is("fix") {
+		// A request that lint refuses must be refused before any file is written.
+		if _, err := w.Lint(c.ctx, req); err != nil {
+			return err
+		}
 		if out.Fixed, err = edit.Fix(c.ctx, c.editOptions(), req.Paths, req.Rules); err != nil {
 			return err
 		}

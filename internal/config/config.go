@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
@@ -56,6 +57,8 @@ type Publish struct {
 	Immutable      []string
 	AppendOnly     []string
 	AllowedSecrets []string
+	// NetworkTimeout is how long a remote may send nothing.
+	NetworkTimeout time.Duration
 }
 
 // ConfirmAt holds the figures at which a change needs a token.
@@ -67,8 +70,11 @@ type ConfirmAt struct {
 func Default() Config {
 	return Config{
 		Pages: []string{"."}, Sources: []string{"raw"}, Types: "types", Languages: []string{"en"},
-		Links:   Links{SitePrefix: "/"},
-		Publish: Publish{Remote: "origin", ConfirmAt: ConfirmAt{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20}},
+		Links: Links{SitePrefix: "/"},
+		Publish: Publish{
+			Remote: "origin", NetworkTimeout: time.Minute,
+			ConfirmAt: ConfirmAt{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20},
+		},
 	}
 }
 
@@ -87,6 +93,23 @@ func Load(root string) (Config, error) {
 		return Default(), fault.Usage("config", "cannot read %s: %w", FileName, err).Then("Check the file's permissions.")
 	}
 	return Parse(data)
+}
+
+// NetworkTimeoutEnv overrides publish.network_timeout, for a machine with a slow link.
+const NetworkTimeoutEnv = "WIKITOOL_NETWORK_TIMEOUT"
+
+// NetworkTimeout returns how long a remote of the wiki at root may send nothing.
+func NetworkTimeout(root string) (time.Duration, error) {
+	value := os.Getenv(NetworkTimeoutEnv)
+	if value == "" {
+		cfg, _ := Load(root) // an invalid file gives the default, since a sync may be what repairs it
+		return cfg.Publish.NetworkTimeout, nil
+	}
+	timeout, err := duration(value)
+	if err != nil {
+		return 0, fault.Usage("config", "%s: %w", NetworkTimeoutEnv, err).Then("Correct that variable, or unset it.")
+	}
+	return timeout, nil
 }
 
 // RootEnv names the wiki's root, unless a flag does.

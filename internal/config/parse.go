@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -49,6 +50,7 @@ func Parse(data []byte) (Config, error) {
 			"immutable":       list(&c.Publish.Immutable, pattern),
 			"append_only":     list(&c.Publish.AppendOnly, pattern),
 			"allowed_secrets": list(&c.Publish.AllowedSecrets, word),
+			"network_timeout": scalar(&c.Publish.NetworkTimeout, duration),
 			"confirm_at": section(keys{
 				"files": scalar(&at.Files, positive), "lines": scalar(&at.Lines, positive),
 				"deleted_pages": scalar(&at.DeletedPages, positive), "files_per_hour": scalar(&at.FilesPerHour, positive),
@@ -186,6 +188,14 @@ func positive(s string) (int, error) {
 		return 0, fmt.Errorf("%q is not a whole number of 1 or more", s)
 	}
 	return n, nil
+}
+
+func duration(s string) (time.Duration, error) {
+	d, err := time.ParseDuration(s)
+	if err != nil || d <= 0 {
+		return 0, fmt.Errorf("%q is not a time such as 60s or 5m", s)
+	}
+	return d, nil
 }
 
 func oneOf(names ...string) func(string) (string, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/program"
+	"wikitool/internal/state"
 )
 
 // Scope selects the files that a snapshot takes as pages.
@@ -83,11 +83,7 @@ func (l *Loader) StateFile(name string) string {
 	if l.repo != nil {
 		return l.repo.LocalFile(name)
 	}
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		dir = os.TempDir()
-	}
-	return filepath.Join(dir, "wikitool", fmt.Sprintf("%.8x", git.HashObject("blob", []byte(l.root), true)), name)
+	return state.FileOutsideGit(l.root, name)
 }
 
 // MemoryFolder starts the path of every mirrored memory.

@@ -17,7 +17,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/plain"
-	"wikitool/internal/publish"
+	"wikitool/internal/write/change"
 )
 
 func (e *exam) gitVersion(ctx context.Context) (Check, error) {
@@ -87,15 +87,22 @@ func (e *exam) identity(ctx context.Context) (Check, error) {
 	return ok(name + ">"), err
 }
 
-func (e *exam) operation(context.Context) (Check, error) {
-	if op := e.repo.Operation(); op != "" {
+func (e *exam) operation(ctx context.Context) (Check, error) {
+	op, err := e.repo.Operation(ctx)
+	if err != nil {
+		return Check{}, err
+	}
+	if op != "" {
 		return fail("a git "+op+" is half done", fmt.Sprintf("git %[1]s --continue, or git %[1]s --abort", op)), nil
 	}
 	return ok("no merge or rebase is under way"), nil
 }
 
 func (e *exam) locks(ctx context.Context) (Check, error) {
-	locks := publish.StaleLocks(ctx, e.repo)
+	if err := change.CheckNotMoving(ctx, e.repo); err != nil {
+		return Check{}, err
+	}
+	locks := change.Lasting(ctx, change.CommitLocks(e.repo, e.branch)...)
 	// These stop a fetch rather than a commit. git holds none of them for long.
 	others := []string{filepath.Join(e.repo.CommonDir, "packed-refs.lock"), filepath.Join(e.repo.CommonDir, "config.lock")}
 	err := filepath.WalkDir(filepath.Join(e.repo.CommonDir, "refs"), func(name string, _ fs.DirEntry, err error) error {
@@ -113,6 +120,13 @@ func (e *exam) locks(ctx context.Context) (Check, error) {
 		return fail("git has left a lock: "+strings.Join(locks, ", "), "If no git command is running: "+plain.Shell(append([]string{"rm"}, locks...)...)), nil
 	}
 	return ok("no stale lock"), err
+}
+
+func (e *exam) keptText(context.Context) (Check, error) {
+	if kept := change.Kept(change.In(e.repo)); len(kept) > 0 {
+		return warn("text that could not be merged into its file is kept in: "+plain.List(kept, 5), "Copy what you need into the page, then delete the kept file."), nil
+	}
+	return ok("no text is waiting to be merged"), nil
 }
 
 func (e *exam) cache(context.Context) (Check, error) {

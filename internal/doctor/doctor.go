@@ -83,6 +83,7 @@ func checks() []check {
 		{"identity", aWorkplace, (*exam).identity},
 		{"operation", aWorkplace, (*exam).operation},
 		{"locks", aWorkplace, (*exam).locks},
+		{"kept", aWorkplace, (*exam).keptText},
 		// Before the checks that read pages, which would repair it.
 		{"cache", aWorkplace, (*exam).cache},
 		{"case", aRepository, (*exam).letterCase},

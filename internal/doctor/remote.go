@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
@@ -73,7 +74,11 @@ func (e *exam) online(ctx context.Context) (Check, error) {
 	if !slices.Contains(e.settings.Remotes(), name) {
 		return warn("there is no remote to reach", "git remote add origin URL"), nil
 	}
-	if _, _, err := gitwrite.List(ctx, e.repo.Unattended(), gitwrite.Address{Name: name}); err != nil {
+	timeout, err := config.NetworkTimeout(e.Root)
+	if err != nil {
+		return Check{}, err
+	}
+	if _, _, err := gitwrite.List(ctx, e.repo.Unattended().WithTimeout(timeout), gitwrite.Address{Name: name}); err != nil {
 		return fail("cannot reach "+name+": "+err.Error(), "Check the network, the URL and your credentials with `"+plain.Shell("git", "ls-remote", name)+"`."), nil
 	}
 	return ok(name + " answers"), nil

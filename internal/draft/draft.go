@@ -6,9 +6,7 @@ package draft
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,33 +57,20 @@ type Index struct {
 
 func (d *Draft) newIndex() *Index {
 	file := filepath.Join(d.Dir, "index-"+rand.Text())
-	return &Index{file, d.Repo.WithEnv("GIT_INDEX_FILE=" + file)}
+	return &Index{File: file, repo: d.Repo.WithIndex(file)}
 }
 
 // CopyIndex returns a copy of the work tree's index.
 func (d *Draft) CopyIndex() (*Index, error) {
 	x := d.newIndex()
-	original := d.Repo.Getenv("GIT_INDEX_FILE")
-	if original == "" {
-		original = filepath.Join(d.Repo.GitDir, "index")
-	} else if !filepath.IsAbs(original) {
-		original = filepath.Join(d.Repo.Top, original)
-	}
-	info, err := os.Stat(original)
-	if errors.Is(err, fs.ErrNotExist) {
-		return x, nil
-	} else if err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(original)
-	if err == nil {
-		err = os.WriteFile(x.File, data, 0o600)
-	}
-	if err != nil {
-		return nil, err
-	}
-	// git distrusts entries as new as the index itself; a newer copy would hide an edit from it.
-	return x, os.Chtimes(x.File, info.ModTime(), info.ModTime())
+	return x, d.Repo.CopyIndex(x.File)
+}
+
+// ReadTree returns an index that holds a tree or a commit.
+func (d *Draft) ReadTree(ctx context.Context, treeish string) (*Index, error) {
+	x := d.newIndex()
+	_, err := x.run(ctx, "", "read-tree", d.Repo.OrEmpty(treeish))
+	return x, err
 }
 
 func (x *Index) run(ctx context.Context, stdin string, args ...string) (string, error) {
@@ -119,6 +104,18 @@ func (x *Index) Set(ctx context.Context, entries []git.Entry) error {
 	return err
 }
 
+// Refresh notes which files on disk match their entries, as git's plumbing expects of an index.
+func (x *Index) Refresh(ctx context.Context) error {
+	_, err := x.run(ctx, "", "update-index", "-q", "--ignore-submodules", "--refresh")
+	if git.Exited(err, 1) {
+		return nil // some do not match
+	}
+	return err
+}
+
+// Read returns every entry.
+func (x *Index) Read(ctx context.Context) (git.Index, error) { return x.repo.ReadIndex(ctx) }
+
 // Staged lists how the index differs from a commit.
 func (x *Index) Staged(ctx context.Context, commit string) ([]git.Change, error) {
 	return x.repo.Staged(ctx, commit)
@@ -129,8 +126,8 @@ func (x *Index) Tree(ctx context.Context) (string, error) { return x.run(ctx, ""
 
 // Edit returns the tree of treeish with entries written over it.
 func (d *Draft) Edit(ctx context.Context, treeish string, entries []git.Entry) (string, error) {
-	x := d.newIndex()
-	if _, err := x.run(ctx, "", "read-tree", d.Repo.OrEmpty(treeish)); err != nil {
+	x, err := d.ReadTree(ctx, treeish)
+	if err != nil {
 		return "", err
 	}
 	if err := x.Set(ctx, entries); err != nil {

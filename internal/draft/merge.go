@@ -3,6 +3,7 @@ package draft
 import (
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -34,18 +35,51 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs string, isLog func(path 
 	if err != nil && len(m.Conflicts) == 0 {
 		m.Conflicts = []string{"."}
 	}
-	if isLog == nil {
-		return m, nil
-	}
-	logs, err := d.mergeLogs(ctx, ours, theirs, isLog)
-	if err != nil || len(logs) == 0 {
+	resolved, err := d.resolveEditorState(ctx, ours, theirs, m.Conflicts)
+	if err != nil {
 		return m, err
 	}
+	if isLog != nil {
+		logs, err := d.mergeLogs(ctx, ours, theirs, isLog)
+		if err != nil {
+			return m, err
+		}
+		resolved = append(resolved, logs...)
+	}
+	if len(resolved) == 0 {
+		return m, nil
+	}
 	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(path string) bool {
-		return slices.ContainsFunc(logs, func(e git.Entry) bool { return e.Path == path })
+		return slices.ContainsFunc(resolved, func(e git.Entry) bool { return e.Path == path })
 	})
-	m.Tree, err = d.Edit(ctx, m.Tree, logs)
+	m.Tree, err = d.Edit(ctx, m.Tree, resolved)
 	return m, err
+}
+
+// IsEditorState reports whether a file only records an editor's windows. It
+// changes when a page is merely opened, and holds nobody's text.
+func IsEditorState(file string) bool {
+	dir, name := path.Split(file)
+	return path.Base(dir) == ".obsidian" && strings.HasPrefix(name, "workspace") && strings.HasSuffix(name, ".json")
+}
+
+// resolveEditorState settles the conflicts in an editor's state: ours wins, unless their side has stopped tracking it.
+func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs string, conflicts []string) ([]git.Entry, error) {
+	if !slices.ContainsFunc(conflicts, IsEditorState) {
+		return nil, nil
+	}
+	differences, err := d.Repo.Diff(ctx, theirs, ours)
+	var resolved []git.Entry
+	for _, c := range differences {
+		switch {
+		case !IsEditorState(c.New.Path) || !slices.Contains(conflicts, c.New.Path):
+		case c.Old.ID == "":
+			resolved = append(resolved, c.Old)
+		default:
+			resolved = append(resolved, c.New)
+		}
+	}
+	return resolved, err
 }
 
 // Apply carries the change from base to ours over to theirs. All three are trees or commits.

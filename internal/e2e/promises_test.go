@@ -155,8 +155,9 @@ func TestPromisedErrorCodes(t *testing.T) {
 	var facts []string
 	top, _ := filepath.Glob("../../*/*.go")
 	inner, _ := filepath.Glob("../*/*.go")
+	writers, _ := filepath.Glob("../write/*/*.go")
 	made := regexp.MustCompile(`\b(Usage|Failed)\("([a-z-]+)"`)
-	for _, name := range append(top, inner...) {
+	for _, name := range slices.Concat(top, inner, writers) {
 		source, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

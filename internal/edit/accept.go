@@ -4,11 +4,11 @@ import (
 	"context"
 	"maps"
 
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/code"
 	"wikitool/internal/fault"
 	"wikitool/internal/links"
 	"wikitool/internal/locate"
+	"wikitool/internal/write/change"
 )
 
 // Accepted says what was recorded in the lock file.
@@ -19,11 +19,10 @@ type Accepted struct {
 
 // Accept records the present state of the code that a page cites, or with "", that any page does.
 func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
-	e, err := open(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	defer e.unlock()
+	return withEditor(ctx, o, func(e *editor) (*Accepted, error) { return e.accept(ctx, address) })
+}
+
+func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) {
 	// A rule such as *.lock would hide the file from lint and from colleagues.
 	if repo := e.loader.Repo(); repo != nil {
 		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.FromTop(code.LockFile)}); err != nil {
@@ -41,6 +40,11 @@ func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
 		only = e.snapshot.Path(number)
 	}
 	g, err := links.Build(ctx, e.snapshot)
+	if err != nil {
+		return nil, err
+	}
+	// Taken before the content is read, so that a save in between is noticed.
+	version, err := change.Look(e.abs(code.LockFile))
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +74,9 @@ func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
 			}
 		}
 	}
-	if o.DryRun || maps.Equal(lock, old) {
+	if maps.Equal(lock, old) {
 		return res, nil
 	}
-	return res, atomicfile.Write(e.abs(code.LockFile), lock.Bytes(), 0o666)
+	file := change.File{Path: e.abs(code.LockFile), Old: version, New: change.Text(lock.Bytes())}
+	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }

@@ -1,12 +1,14 @@
 // Package edit changes pages without harming them. It keeps a file's encoding,
-// line ends and mode, writes atomically, stays inside the root, and respects
-// what the policy protects.
+// line ends and mode, stays inside the root, and respects what the policy
+// protects. It works each change out, and package change makes it.
 package edit
 
 import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,10 +18,10 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/glob"
-	"wikitool/internal/lock"
 	"wikitool/internal/page"
 	"wikitool/internal/textdiff"
 	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
 )
 
 // Options are common to every change.
@@ -48,33 +50,38 @@ type editor struct {
 	loader   *corpus.Loader
 	cfg      config.Config
 	snapshot *corpus.Snapshot
-	unlock   func()
+	// writer is nil in a dry run.
+	writer *change.Writer
 }
 
-const lockFile = "edit.lock"
-
-func open(ctx context.Context, o Options) (_ *editor, err error) {
-	e := &editor{Options: o, unlock: func() {}}
-	if e.loader, err = corpus.Open(ctx, o.Root, corpus.Options{ReadOnly: o.DryRun}); err != nil {
-		return nil, err
-	}
-	if e.Root = e.loader.Root(); !o.DryRun {
-		if e.unlock, err = lock.Take(ctx, e.loader.StateFile(lockFile)); err != nil {
-			return nil, err
-		}
-		err = settle(e.loader)
-	}
-	if err == nil {
-		e.cfg, err = config.Load(e.Root)
-	}
-	if err == nil {
-		err = e.reload(ctx)
-	}
+// withEditor runs work under the work tree's lock. If another program saves a
+// file meanwhile, it runs work again, on the wiki as it is then.
+func withEditor[T any](ctx context.Context, o Options, work func(*editor) (T, error)) (result T, err error) {
+	e := &editor{Options: o}
+	e.loader, err = corpus.Open(ctx, o.Root, corpus.Options{ReadOnly: o.DryRun})
 	if err != nil {
-		e.unlock()
-		return nil, err
+		return result, err
 	}
-	return e, nil
+	e.Root = e.loader.Root()
+	if !o.DryRun {
+		e.writer, err = change.Lock(ctx, change.Place{Dir: e.Root, Repo: e.loader.Repo()})
+		if err != nil {
+			return result, err
+		}
+		defer e.writer.Unlock()
+	}
+	e.cfg, err = config.Load(e.Root)
+	if err != nil {
+		return result, err
+	}
+	err = change.Retry(ctx, func() error {
+		if err := e.reload(ctx); err != nil {
+			return err
+		}
+		result, err = work(e)
+		return err
+	})
+	return result, err
 }
 
 // reload takes a new snapshot, and reads all of it, so that a damaged cache shows now.
@@ -96,11 +103,16 @@ type document struct {
 	data []byte
 }
 
-// load reads a file afresh. It refuses one that could not be written back byte for byte.
+// load reads a file, which must be as the snapshot has it. It refuses one that could not be written back byte for byte.
 func (e *editor) load(file string) (*document, error) {
 	data, err := os.ReadFile(e.abs(file))
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, change.Changed(file)
+	} else if err != nil {
 		return nil, err
+	}
+	if i, isPage := e.snapshot.Find(file); isPage && !e.snapshot.Holds(i, data) {
+		return nil, change.Changed(file)
 	}
 	d := &document{data: data}
 	d.Page, d.File = corpus.Parse(file, data, e.cfg.ParseOptions())
@@ -136,28 +148,26 @@ func (e *editor) checkProtected(file, old, new string) error {
 	return nil
 }
 
-// save replaces a document's text, unless some other program has changed the file meanwhile.
-func (e *editor) save(d *document, text string) (FileChange, error) {
-	change := FileChange{Path: d.Path}
-	if err := e.checkProtected(d.Path, d.Text, text); err != nil {
-		return change, err
-	}
-	data, err := e.encode(d, text)
-	if err != nil {
-		return change, err
-	}
+// replacement returns the change that gives a document new content.
+func (e *editor) replacement(d *document, data []byte) change.File {
+	return change.File{Path: e.abs(d.Path), Old: change.Holding(d.data), New: change.Text(data), MergeAdditions: true}
+}
+
+// describe says what happens to a document that gets a new text, and perhaps a new path.
+func (e *editor) describe(d *document, path, text string) FileChange {
+	described := FileChange{Path: path}
 	if e.DryRun {
-		change.Diff = textdiff.Unified(d.Path, d.Path, textfile.LF(d.Text), textfile.LF(text))
+		described.Diff = textdiff.Unified(d.Path, path, textfile.LF(d.Text), textfile.LF(text))
 	}
-	if e.DryRun || text == d.Text {
-		return change, nil
+	return described
+}
+
+// write makes a change, unless this is a dry run.
+func (e *editor) write(ctx context.Context, c change.Change) error {
+	if e.DryRun {
+		return nil
 	}
-	if now, err := os.ReadFile(e.abs(d.Path)); err != nil || !bytes.Equal(now, d.data) {
-		return change, stale(d.Path)
-	}
-	// As a transaction, so that the next command clears away what a crash leaves.
-	t := transaction{Writes: []write{newWrite(d.Path, d.data)}}
-	return change, t.run(e.loader, map[string][]byte{d.Path: data})
+	return e.writer.Apply(ctx, c)
 }
 
 func (e *editor) encode(d *document, text string) ([]byte, error) {
@@ -166,8 +176,4 @@ func (e *editor) encode(d *document, text string) ([]byte, error) {
 		return nil, fault.Failed("encoding", "cannot write %s: %w", d.Path, err).Then("Save the file as UTF-8 first.")
 	}
 	return data, nil
-}
-
-func stale(file string) error {
-	return fault.Failed("stale", "%s changed while it was being edited", file).Then("Nothing was written. Read it again, and repeat the change.")
 }

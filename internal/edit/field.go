@@ -22,11 +22,10 @@ type Field struct {
 
 // Fields changes a page's fields, and keeps comments, order and quoting.
 func Fields(ctx context.Context, o Options, address, etag string, changes []Field) (*Result, error) {
-	e, err := open(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	defer e.unlock()
+	return withEditor(ctx, o, func(e *editor) (*Result, error) { return e.fields(ctx, address, etag, changes) })
+}
+
+func (e *editor) fields(ctx context.Context, address, etag string, changes []Field) (*Result, error) {
 	number, section, err := locate.Page(ctx, e.snapshot, address)
 	if err != nil {
 		return nil, err
@@ -57,7 +56,7 @@ func Fields(ctx context.Context, o Options, address, etag string, changes []Fiel
 		}
 		before = after
 	}
-	return e.finish(ctx, d, text, func(*corpus.Snapshot) error { return nil })
+	return e.finish(ctx, d, text, etag, func(*corpus.Snapshot) error { return nil })
 }
 
 // setField returns text, which is p's, with one field changed.

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"wikitool/internal/glob"
 	"wikitool/internal/lint"
 	"wikitool/internal/page"
+	"wikitool/internal/write/change"
 )
 
 // Fixed says what Fix repaired.
@@ -20,66 +22,120 @@ type Fixed struct {
 	Skipped  []Skip       `json:"skipped"`
 }
 
-// Fix repairs the findings that have one right answer. Paths and rules, if there are any, select them.
+// Fix repairs the findings that have one right answer, in one change. Paths and rules, if there are any, select them.
 func Fix(ctx context.Context, o Options, paths, rules []string) (*Fixed, error) {
-	e, err := open(ctx, o)
+	return withEditor(ctx, o, func(e *editor) (*Fixed, error) {
+		f := &fixer{editor: e, paths: paths, rules: rules, repairs: map[string]*repair{}, res: &Fixed{Files: []FileChange{}, Skipped: []Skip{}}}
+		return f.res, f.run(ctx)
+	})
+}
+
+// fixer works repairs out in memory.
+type fixer struct {
+	*editor
+	paths, rules []string
+	repairs      map[string]*repair
+	res          *Fixed
+}
+
+// repair is a file as it is on disk, and its text and content after the repairs so far.
+type repair struct {
+	original *document
+	text     string
+	data     []byte
+}
+
+func (f *fixer) run(ctx context.Context) error {
+	// One repair can overlap another, as in frontmatter that is invalid and has an alias link.
+	const rounds = 3
+	for range rounds {
+		byFile, err := f.fixable(ctx)
+		if err != nil {
+			return err
+		}
+		if len(byFile) == 0 {
+			break
+		}
+		for _, file := range slices.Sorted(maps.Keys(byFile)) {
+			err := f.fixFile(file, byFile[file])
+			if errors.Is(err, change.ErrChanged) {
+				return err
+			} else if err != nil {
+				f.res.Skipped = append(f.res.Skipped, Skip{Path: file, Reason: fault.From(err).Message})
+			}
+		}
+	}
+	var c change.Change
+	for _, file := range slices.Sorted(maps.Keys(f.repairs)) {
+		r := f.repairs[file]
+		c.Files = append(c.Files, f.replacement(r.original, r.data))
+		f.res.Files = append(f.res.Files, f.describe(r.original, file, r.text))
+	}
+	return f.write(ctx, c)
+}
+
+// fixable returns, by file, the findings that can be repaired in the wiki as it would be by now.
+func (f *fixer) fixable(ctx context.Context) (map[string][]lint.Finding, error) {
+	snapshot := f.snapshot
+	if len(f.repairs) > 0 {
+		overlay := corpus.Overlay{Writes: map[string][]byte{}}
+		for file, r := range f.repairs {
+			overlay.Writes[file] = r.data
+		}
+		var err error
+		if snapshot, err = f.loader.With(ctx, snapshot, overlay); err != nil {
+			return nil, err
+		}
+	}
+	report, err := lint.Run(ctx, snapshot, lint.Options{Advice: true, Only: func(file string) bool {
+		return len(f.paths) == 0 || slices.ContainsFunc(f.paths, func(name string) bool { return glob.Under(file, name) })
+	}})
 	if err != nil {
 		return nil, err
 	}
-	defer e.unlock()
-	res := &Fixed{Files: []FileChange{}, Skipped: []Skip{}}
-	// One repair can overlap another, as in frontmatter that is invalid and has an alias link.
-	for range 3 {
-		report, err := lint.Run(ctx, e.snapshot, lint.Options{Advice: true, Only: func(file string) bool {
-			return len(paths) == 0 || slices.ContainsFunc(paths, func(name string) bool { return glob.Under(file, name) })
-		}})
-		if err != nil {
-			return nil, err
-		}
-		byFile := map[string][]lint.Finding{}
-		for _, f := range report.Findings {
-			skipped := slices.ContainsFunc(res.Skipped, func(s Skip) bool { return s.Path == f.Path })
-			if f.Fix != nil && !skipped && (len(rules) == 0 || slices.Contains(rules, f.Rule)) {
-				byFile[f.Path] = append(byFile[f.Path], f)
-			}
-		}
-		for _, file := range slices.Sorted(maps.Keys(byFile)) {
-			change, n, err := e.fixFile(file, byFile[file])
-			if err != nil {
-				res.Skipped = append(res.Skipped, Skip{file, fault.From(err).Message})
-			} else if res.Findings += n; !slices.Contains(res.Files, change) {
-				res.Files = append(res.Files, change)
-			}
-		}
-		if len(byFile) == 0 || o.DryRun {
-			break
-		}
-		if err := e.reload(ctx); err != nil {
-			return nil, err
+	byFile := map[string][]lint.Finding{}
+	for _, finding := range report.Findings {
+		skipped := slices.ContainsFunc(f.res.Skipped, func(s Skip) bool { return s.Path == finding.Path })
+		if finding.Fix != nil && !skipped && (len(f.rules) == 0 || slices.Contains(f.rules, finding.Rule)) {
+			byFile[finding.Path] = append(byFile[finding.Path], finding)
 		}
 	}
-	return res, nil
+	return byFile, nil
 }
 
-func (e *editor) fixFile(file string, findings []lint.Finding) (change FileChange, fixed int, err error) {
-	d, err := e.load(file)
-	if err != nil {
-		return change, 0, err
-	}
-	if i, _ := e.snapshot.Find(file); !e.snapshot.Holds(i, d.data) {
-		return change, 0, stale(file)
+func (f *fixer) fixFile(file string, findings []lint.Finding) error {
+	before := f.repairs[file]
+	if before == nil {
+		d, err := f.load(file)
+		if err != nil {
+			return err
+		}
+		before = &repair{original: d, text: d.Text}
 	}
 	var edits []page.Edit
-	for _, f := range findings {
-		edit := f.Fix(d.Text)
+	for _, finding := range findings {
+		edit := finding.Fix(before.text)
 		if !slices.ContainsFunc(edits, func(other page.Edit) bool { return edit.Start < other.End && other.Start < edit.End }) {
 			edits = append(edits, edit)
 		}
 	}
-	text := apply(d.Text, edits)
-	if after, _ := corpus.Parse(file, []byte(text), e.cfg.ParseOptions()); after.Unreadable != "" && d.Unreadable == "" {
-		return change, 0, fault.Failed("frontmatter", "the new name needs other quotes in the frontmatter of %s; change it by hand", file)
+	text := apply(before.text, edits)
+	if f.isUnreadable(file, text) && !f.isUnreadable(file, before.text) {
+		return fault.Failed("frontmatter", "the new name needs other quotes in the frontmatter of %s; change it by hand", file)
 	}
-	change, err = e.save(d, text)
-	return change, len(edits), err
+	if err := f.checkProtected(file, before.text, text); err != nil {
+		return err
+	}
+	data, err := f.encode(before.original, text)
+	if err != nil {
+		return err
+	}
+	f.repairs[file] = &repair{original: before.original, text: text, data: data}
+	f.res.Findings += len(edits)
+	return nil
+}
+
+func (f *fixer) isUnreadable(file, text string) bool {
+	p, _ := corpus.Parse(file, []byte(text), f.cfg.ParseOptions())
+	return p.Unreadable != ""
 }

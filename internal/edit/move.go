@@ -16,8 +16,7 @@ import (
 	"wikitool/internal/links"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
-	"wikitool/internal/textdiff"
-	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
 )
 
 // Moved says what a move did.
@@ -48,11 +47,11 @@ type mover struct {
 
 // Move moves a page, a folder or an attachment, or renames a heading, and keeps every reference pointing where it did.
 func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
-	e, err := open(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	defer e.unlock()
+	return withEditor(ctx, o, func(e *editor) (*Moved, error) { return e.move(ctx, from, to) })
+}
+
+func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
+	var err error
 	m := &mover{editor: e, res: &Moved{Moves: []Rename{}, Result: newResult()}, moves: map[string]string{}, docs: map[string]*document{}, edits: map[string][]page.Edit{}}
 	if m.before, err = links.Build(ctx, e.snapshot); err != nil {
 		return nil, err
@@ -87,7 +86,7 @@ func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
 	if m.res.Broken, err = e.broken(ctx, after.Snapshot); err != nil {
 		return nil, err
 	}
-	return m.res, m.commit()
+	return m.res, m.commit(ctx)
 }
 
 func (m *mover) moved(file string) string { return cmp.Or(m.moves[file], file) }
@@ -145,9 +144,6 @@ func (m *mover) open(file string) (*document, error) {
 		return nil, nil
 	}
 	d, err := m.load(file)
-	if i, ok := m.snapshot.Find(file); err == nil && ok && !m.snapshot.Holds(i, d.data) {
-		err = stale(file)
-	}
 	m.docs[file] = d
 	return d, err
 }
@@ -258,35 +254,42 @@ func (m *mover) refuse(a astray) error {
 		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 }
 
-func (m *mover) commit() error {
-	t := transaction{Renames: m.res.Moves}
-	contents := map[string][]byte{}
+func (m *mover) commit(ctx context.Context) error {
+	var c change.Change
 	for _, file := range slices.Sorted(maps.Keys(m.edits)) {
-		d, change := m.docs[file], FileChange{Path: m.moved(file)}
+		d := m.docs[file]
 		text := apply(d.Text, m.edits[file])
-		if m.DryRun {
-			change.Diff = textdiff.Unified(file, change.Path, textfile.LF(d.Text), textfile.LF(text))
-		}
-		var err error
-		if contents[file], err = m.encode(d, text); err != nil {
+		data, err := m.encode(d, text)
+		if err != nil {
 			return err
 		}
-		t.Writes, m.res.Files = append(t.Writes, newWrite(file, d.data)), append(m.res.Files, change)
+		c.Files = append(c.Files, m.replacement(d, data))
+		m.res.Files = append(m.res.Files, m.describe(d, m.moved(file), text))
 	}
-	if m.DryRun {
-		return nil
+	if file, changed := m.moveAccepted(); changed {
+		c.Files = append(c.Files, file)
 	}
-	// What was accepted for a page goes with it.
-	if old, err := os.ReadFile(m.abs(code.LockFile)); err == nil {
-		if accepted, err := code.ParseLock(old); err == nil {
-			renamed := code.Lock{}
-			for c, hash := range accepted {
-				renamed[code.Cited{Page: m.moved(c.Page), File: m.moved(c.File), Fragment: c.Fragment}] = hash
-			}
-			if !maps.Equal(accepted, renamed) {
-				t.Writes, contents[code.LockFile] = append(t.Writes, newWrite(code.LockFile, old)), renamed.Bytes()
-			}
-		}
+	for _, r := range m.res.Moves {
+		c.Renames = append(c.Renames, change.Rename{From: m.abs(r.From), To: m.abs(r.To)})
 	}
-	return t.run(m.loader, contents)
+	return m.write(ctx, c)
+}
+
+// moveAccepted returns the change to the lock file, in which what was accepted for a page goes with it.
+func (m *mover) moveAccepted() (file change.File, changed bool) {
+	version, err := change.Look(m.abs(code.LockFile))
+	old, isText := version.Text()
+	if err != nil || !isText {
+		return file, false
+	}
+	accepted, err := code.ParseLock(old)
+	if err != nil {
+		return file, false // lint reports it
+	}
+	renamed := code.Lock{}
+	for c, hash := range accepted {
+		renamed[code.Cited{Page: m.moved(c.Page), File: m.moved(c.File), Fragment: c.Fragment}] = hash
+	}
+	file = change.File{Path: m.abs(code.LockFile), Old: version, New: change.Text(renamed.Bytes())}
+	return file, !maps.Equal(accepted, renamed)
 }

@@ -20,6 +20,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/pagetype"
 	"wikitool/internal/plain"
+	"wikitool/internal/write/change"
 )
 
 // Created describes a new page.
@@ -32,11 +33,10 @@ type Created struct {
 
 // New makes a page from its type's spec. It never overwrites.
 func New(ctx context.Context, o Options, typeName, title string) (*Created, error) {
-	e, err := open(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	defer e.unlock()
+	return withEditor(ctx, o, func(e *editor) (*Created, error) { return e.create(ctx, typeName, title) })
+}
+
+func (e *editor) create(ctx context.Context, typeName, title string) (*Created, error) {
 	pages, err := e.snapshot.Pages(ctx)
 	if err != nil {
 		return nil, err
@@ -66,13 +66,9 @@ func New(ctx context.Context, o Options, typeName, title string) (*Created, erro
 	if !e.cfg.IsPage(res.Path) {
 		return nil, fault.Usage("usage", "%s would not be a page of this wiki", res.Path).Then("Correct `folder` in %s.", pages[spec.Page].Path)
 	}
-	if res.Text, res.Missing = skeleton(spec, title); o.DryRun {
-		return res, nil
-	}
-	if err = atomicfile.Create(e.abs(res.Path), []byte(res.Text), 0o666); errors.Is(err, fs.ErrExist) {
-		err = exists(res.Path)
-	}
-	return res, err
+	res.Text, res.Missing = skeleton(spec, title)
+	file := change.File{Path: e.abs(res.Path), New: change.Text([]byte(res.Text))}
+	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
 
 func exists(file string) error {

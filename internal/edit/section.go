@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/plain"
 	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
 )
 
 // Action is what is done to a section.
@@ -35,6 +37,9 @@ type Request struct {
 	Text    string
 	// Etag, if set, must be that of the section or of its page.
 	Etag string
+
+	// removing is the etag of the section as a first attempt to replace or delete it found it.
+	removing string
 }
 
 // Result says what a change did.
@@ -74,11 +79,11 @@ func checkEtag(etag, name string, texts ...string) error {
 
 // Section changes one section, and refuses if that would change any other.
 func Section(ctx context.Context, o Options, req Request) (*Result, error) {
-	e, err := open(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	defer e.unlock()
+	return withEditor(ctx, o, func(e *editor) (*Result, error) { return e.section(ctx, &req) })
+}
+
+// section notes in the request which text it is about to remove, so that a second attempt removes no other.
+func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 	number, name, err := locate.Page(ctx, e.snapshot, req.Address)
 	if err != nil {
 		return nil, err
@@ -92,22 +97,33 @@ func Section(ctx context.Context, o Options, req Request) (*Result, error) {
 		return nil, fault.Failed("unreadable", "%s: %s", doc.Path, page.TooCrowded).Then("Nothing was written. Split the page with another program.")
 	}
 	if name == "" {
-		return e.appendToPage(ctx, doc, req)
+		return e.appendToPage(ctx, doc, *req)
 	}
 	i, err := locate.Section(doc.Page, name)
 	if err != nil {
 		return nil, err
 	}
-	if req.Action == Clear {
-		req.Action, req.Text = Replace, ""
-	} else if wasEmpty := blank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)]); req.Action != Delete && blank(req.Text) && (req.Action != Replace || !wasEmpty) {
+	action, text := req.Action, req.Text
+	wasEmpty := blank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)])
+	if action == Clear {
+		action, text = Replace, ""
+	} else if action != Delete && blank(text) && (action != Replace || !wasEmpty) {
 		return nil, noText()
 	}
-	if err := checkEtag(req.Etag, req.Address, doc.Text[doc.Sections[i].Start:doc.SectionEnd(i)], doc.Text); err != nil {
+	current := doc.Text[doc.Sections[i].Start:doc.SectionEnd(i)]
+	if err := checkEtag(cmp.Or(req.Etag, req.removing), req.Address, current, doc.Text); err != nil {
 		return nil, err
 	}
+	if action == Replace || action == Delete {
+		req.removing = page.Etag(current)
+	}
+	return e.splice(ctx, doc, i, Request{Address: req.Address, Action: action, Text: text, Etag: req.Etag})
+}
+
+// splice carries out a request on the i-th section of a document.
+func (e *editor) splice(ctx context.Context, doc *page.Document, i int, req Request) (*Result, error) {
 	c := plan(doc, i, req)
-	file, change, err := c.inFile(doc)
+	file, edit, err := c.inFile(doc)
 	if err != nil {
 		return nil, err
 	}
@@ -115,16 +131,17 @@ func Section(ctx context.Context, o Options, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	change.End = min(change.End, len(d.Text))
-	if n, ok := e.snapshot.Find(file); ok && !e.snapshot.Holds(n, d.data) || change.Start > change.End {
-		return nil, stale(file)
+	edit.End = min(edit.End, len(d.Text))
+	if edit.Start > edit.End {
+		return nil, change.Changed(file)
 	}
-	change.Text = fitIn(d.Text, change, req)
-	if err := checkShared(d, change, doc.Sections[i]); err != nil {
+	edit.Text = fitIn(d.Text, edit, req)
+	if err := checkShared(d, edit, doc.Sections[i]); err != nil {
 		return nil, err
 	}
-	text := apply(d.Text, []page.Edit{change})
-	return e.finish(ctx, d, text, func(after *corpus.Snapshot) error {
+	text := apply(d.Text, []page.Edit{edit})
+	return e.finish(ctx, d, text, req.Etag, func(after *corpus.Snapshot) error {
+		number, _ := after.Find(doc.Path)
 		return c.verify(doc, documentOf(ctx, after, number), req.Action)
 	})
 }
@@ -148,16 +165,16 @@ func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Reque
 		return nil, err
 	}
 	added := fitIn(d.Text, page.Edit{Start: len(d.Text), End: len(d.Text)}, req)
-	return e.finish(ctx, d, d.Text+added, func(*corpus.Snapshot) error { return nil }) // nothing follows that it could swallow
+	return e.finish(ctx, d, d.Text+added, req.Etag, func(*corpus.Snapshot) error { return nil }) // nothing follows that it could swallow
 }
 
 // checkShared refuses to drop a line that stands in the section but serves the
 // rest of the page: a definition that is used elsewhere, or a neighbour that a conditional hides.
-func checkShared(d *document, change page.Edit, s page.Section) error {
-	rest := strings.ToLower(d.Text[:change.Start] + d.Text[change.End:])
+func checkShared(d *document, edit page.Edit, s page.Section) error {
+	rest := strings.ToLower(d.Text[:edit.Start] + d.Text[edit.End:])
 	marks := func(line string) int { return len(line) - len(strings.TrimLeft(line, "=")) }
 	own, conditional := marks(textfile.NewLines(d.Text).Text(s.Line)), false
-	for line := range strings.Lines(d.Text[change.Start:change.End]) {
+	for line := range strings.Lines(d.Text[edit.Start:edit.End]) {
 		line = strings.TrimSpace(line)
 		label, _, defines := strings.Cut(strings.ToLower(line), "]:")
 		shared := defines && strings.HasPrefix(label, "[") && strings.Contains(rest, label+"]") && !strings.Contains(rest, label+"]:")
@@ -165,7 +182,7 @@ func checkShared(d *document, change page.Edit, s page.Section) error {
 			shared = conditional && marks(line) > 0 && marks(line) <= own && strings.HasPrefix(line[marks(line):], " ")
 			conditional = strings.HasPrefix(line, "if") && strings.Contains(line, "::") || conditional && !strings.HasPrefix(line, "endif::")
 		}
-		if shared && !strings.Contains(change.Text, line) {
+		if shared && !strings.Contains(edit.Text, line) {
 			return fault.Failed("harmful-edit", "the section holds %q, which belongs to the rest of the page", plain.Clip(line, 100)).
 				Then("Nothing was written. Keep that line in the new text, or move it first.")
 		}
@@ -173,8 +190,8 @@ func checkShared(d *document, change page.Edit, s page.Section) error {
 	return nil
 }
 
-// finish checks a file's new text in the wiki as it would be, and saves it.
-func (e *editor) finish(ctx context.Context, d *document, text string, verify func(after *corpus.Snapshot) error) (*Result, error) {
+// finish checks a file's new text in the wiki as it would be, and saves it. The etag is the user's, or "".
+func (e *editor) finish(ctx context.Context, d *document, text, etag string, verify func(after *corpus.Snapshot) error) (*Result, error) {
 	res := newResult()
 	if text == d.Text {
 		return res, nil
@@ -193,9 +210,14 @@ func (e *editor) finish(ctx context.Context, d *document, text string, verify fu
 	if err != nil {
 		return nil, err
 	}
-	change, err := e.save(d, text)
-	res.Files = append(res.Files, change)
-	return res, err
+	if err := e.checkProtected(d.Path, d.Text, text); err != nil {
+		return nil, err
+	}
+	file := e.replacement(d, data)
+	// Whoever gives an etag wants to hear of any change, not to have it merged.
+	file.MergeAdditions = etag == ""
+	res.Files = append(res.Files, e.describe(d, d.Path, text))
+	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
 
 // broken returns the lint errors that a change adds. It refuses a block that is left open.

@@ -126,16 +126,66 @@ func (r *Repo) RevList(ctx context.Context, include, exclude []string, flags ...
 }
 
 // Operation names the merge, rebase or the like that is half done, or returns "".
-func (r *Repo) Operation() string {
-	for _, op := range [...][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
-		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"sequencer", "cherry-pick"},
+func (r *Repo) Operation(ctx context.Context) (string, error) {
+	for _, sign := range [...]struct {
+		name, operation string
+		isRef           bool
+	}{
+		{name: "rebase-merge", operation: "rebase"},
+		{name: "rebase-apply/applying", operation: "am"},
+		{name: "rebase-apply", operation: "rebase"},
+		{name: "MERGE_HEAD", operation: "merge"},
+		{name: "CHERRY_PICK_HEAD", operation: "cherry-pick", isRef: true},
+		{name: "REVERT_HEAD", operation: "revert", isRef: true},
+		{name: "sequencer", operation: "cherry-pick"},
 	} {
-		if _, err := os.Stat(filepath.Join(r.GitDir, op[0])); err == nil {
-			return op[1]
+		if _, err := os.Stat(filepath.Join(r.GitDir, sign.name)); err == nil {
+			return sign.operation, nil
+		}
+		if sign.isRef && r.hasReftable() {
+			if id, err := r.Resolve(ctx, sign.name); err != nil || id != "" {
+				return sign.operation, err
+			}
 		}
 	}
-	return ""
+	return "", nil
+}
+
+// hasReftable reports whether the refs are kept in a table, and so are no files.
+func (r *Repo) hasReftable() bool {
+	_, err := os.Stat(filepath.Join(r.CommonDir, "reftable"))
+	return err == nil
+}
+
+// RefLock returns the file that exists while git changes a ref.
+func (r *Repo) RefLock(ref string) string {
+	dir := r.CommonDir
+	if ref == "HEAD" {
+		dir = r.GitDir
+	}
+	if r.hasReftable() {
+		return filepath.Join(dir, "reftable", "tables.list.lock")
+	}
+	return filepath.Join(dir, ref+".lock")
+}
+
+// ReasonsSince returns the reflog's reason for each move of a ref since it was
+// last at a commit, newest first. It reports false if the reflog does not reach that far.
+func (r *Repo) ReasonsSince(ctx context.Context, ref, commit string) (reasons []string, known bool) {
+	const most = 100
+	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", most), "--format=%H %gs", ref, "--")
+	if err != nil {
+		return nil, false
+	}
+	for line := range strings.Lines(out) {
+		id, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if id == commit {
+			return reasons, true
+		}
+		reasons = append(reasons, reason)
+	}
+	// A branch that had no commit has no entry for that.
+	return reasons, commit == "" && len(reasons) < most
 }
 
 // Short abbreviates an object id for people.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"wikitool/internal/fault"
 )
@@ -29,6 +30,7 @@ type Repo struct {
 
 	env        []string
 	unattended bool
+	timeout    time.Duration
 }
 
 // ErrNotRepository means that a folder is not under git's control.
@@ -113,6 +115,13 @@ func (r *Repo) WithEnv(env ...string) *Repo {
 	c := *r
 	c.env = slices.Concat(r.env, env)
 	return &c
+}
+
+// WithWorkTree returns a copy of r whose commands take dir for the work tree.
+func (r *Repo) WithWorkTree(dir string) *Repo {
+	c := r.WithEnv("GIT_DIR="+r.GitDir, "GIT_WORK_TREE="+dir)
+	c.Top = dir
+	return c
 }
 
 // WithRoot returns a copy of r for the wiki at root, a path from the top.
@@ -201,6 +210,12 @@ func (s Settings) Get(key string) string {
 // Bool reports whether key is switched on.
 func (s Settings) Bool(key string) bool {
 	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(s.Get(key)))
+}
+
+// PartialClone reports whether the repository lacks objects on purpose, and fetches each when it is needed.
+func (s Settings) PartialClone() bool {
+	isPromisor := func(remote string) bool { return s.Bool("remote." + remote + ".promisor") }
+	return s.Get("extensions.partialclone") != "" || slices.ContainsFunc(s.Remotes(), isPromisor)
 }
 
 // Remotes returns the names of the remotes, sorted.

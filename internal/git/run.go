@@ -27,8 +27,6 @@ type Command struct {
 	Env   []string
 	// Stdout, if set, receives the output instead of the caller.
 	Stdout io.Writer
-	// Stderr, if set, also receives git's messages.
-	Stderr io.Writer
 }
 
 // Error is a call that git refused.
@@ -40,6 +38,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("git %s failed: %s", e.Command, e.Stderr) }
+
+// UsedNetwork reports whether the command was one that talks to a remote.
+func (e *Error) UsedNetwork() bool { return usesNetwork([]string{e.Command}) }
 
 // Exited reports whether err is git ending with the given status.
 func Exited(err error, status int) bool {
@@ -88,21 +89,32 @@ func usesNetwork(args []string) bool {
 
 // Run runs c and returns its output, also when it fails.
 func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
+	if r.timeout > 0 && usesNetwork(c.Args) {
+		return r.runWatched(ctx, c)
+	}
+	return r.run(ctx, c, io.Discard)
+}
+
+// run also copies all that git prints to an observer.
+func (r *Repo) run(ctx context.Context, c Command, observer io.Writer) (string, error) {
 	cmd := r.command(ctx, c)
 	var stdout strings.Builder
 	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if cmd.Stdin = c.Input; c.Stdin != "" {
+	cmd.Stdin = c.Input
+	if c.Stdin != "" {
 		cmd.Stdin = strings.NewReader(c.Stdin)
 	}
-	if c.Stdout != nil {
-		cmd.Stdout = c.Stdout
+	cmd.Stdout = c.Stdout
+	if c.Stdout == nil {
+		cmd.Stdout = io.MultiWriter(&stdout, observer)
 	}
-	if c.Stderr != nil {
-		cmd.Stderr = io.MultiWriter(&stderr, c.Stderr)
-	}
+	cmd.Stderr = io.MultiWriter(&stderr, observer)
 	err := cmd.Run()
-	return stdout.String(), explain(ctx, c, err, stderr.String())
+	messages := stderr.String()
+	if err != nil && usesNetwork(c.Args) {
+		messages = WithoutProgress(messages)
+	}
+	return stdout.String(), explain(ctx, c, err, messages)
 }
 
 func explain(ctx context.Context, c Command, err error, stderr string) error {

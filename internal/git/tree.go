@@ -11,8 +11,9 @@ import (
 
 // The modes of entries that are not plain files.
 const (
-	ModeSymlink = "120000"
-	ModeGitlink = "160000"
+	ModeExecutable = "100755"
+	ModeSymlink    = "120000"
+	ModeGitlink    = "160000"
 )
 
 // Entry is a file in a tree or an index. An absent one has no mode and no id.
@@ -159,6 +160,13 @@ func parseRaw(records []string) ([]Change, error) {
 func (r *Repo) Log(ctx context.Context, rev string, flags ...string) ([]Change, error) {
 	args := append([]string{"--format=%H", "--topo-order", "--root", "--no-show-signature", "--no-follow", "--no-relative"}, flags...)
 	return r.rawDiff(ctx, "", "log", append(args, rev, "--", Literal(r.Prefix))...)
+}
+
+// EverHad reports whether any commit that a ref or a reflog reaches has or had this entry.
+func (r *Repo) EverHad(ctx context.Context, e Entry) (bool, error) {
+	out, err := r.Output(ctx, "log", "--all", "--reflog", "--full-history", "--max-count=1", "--format=%H", "--no-show-signature", "--no-follow",
+		"--ignore-submodules=none", "--find-object="+e.ID, "--", Literal(e.Path))
+	return out != "", err
 }
 
 // Modified returns the paths, from the top, that differ from HEAD or are untracked.

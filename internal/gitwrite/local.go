@@ -10,6 +10,11 @@ import (
 	"wikitool/internal/git"
 )
 
+// durably returns a command that syncs what it writes, which git by default does not.
+func durably(args ...string) []string {
+	return append([]string{"-c", "core.fsync=added,reference"}, args...)
+}
+
 // Init makes a repository in dir, with main as its branch.
 func Init(ctx context.Context, dir string) error {
 	_, err := git.At(dir).Output(ctx, "init", "--quiet", "--initial-branch=main")
@@ -48,23 +53,35 @@ func Adopt(ctx context.Context, repo *git.Repo, d *draft.Draft, known string, id
 	if _, err := pack.Seek(0, 0); err != nil {
 		return err
 	}
-	_, err = repo.Run(ctx, git.Command{Args: []string{"unpack-objects", "-q"}, Input: pack})
+	_, err = repo.Run(ctx, git.Command{Args: durably("unpack-objects", "-q"), Input: pack})
 	return err
 }
 
-// Commit commits the index in indexFile with `git commit`, so that the user's
-// hooks and signing apply. The work tree's own index is not touched.
-func Commit(ctx context.Context, repo *git.Repo, indexFile, message string, env ...string) error {
-	_, err := repo.Run(ctx, git.Command{
-		Args: []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, Stdin: message,
-		Env: append(env, "GIT_INDEX_FILE="+indexFile),
-	})
+// RunHook runs one of the user's hooks, if there is one.
+func RunHook(ctx context.Context, repo *git.Repo, name string, args ...string) error {
+	_, err := repo.Output(ctx, append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...)...)
 	return err
+}
+
+// Maintain packs the repository if that is due, as git does after a commit.
+func Maintain(ctx context.Context, repo *git.Repo) error {
+	_, err := repo.Output(ctx, "maintenance", "run", "--auto", "--quiet")
+	return err
+}
+
+// AuthorEnv returns the variables that name an author, who is given as "name <email> seconds zone".
+func AuthorEnv(author string) []string {
+	name, rest, ok := strings.Cut(author, "<")
+	if !ok {
+		return nil
+	}
+	email, date, _ := strings.Cut(rest, "> ")
+	return []string{"GIT_AUTHOR_NAME=" + strings.TrimSpace(name), "GIT_AUTHOR_EMAIL=" + email, "GIT_AUTHOR_DATE=@" + date}
 }
 
 // CommitTree writes a commit with c's tree, parents, message and, if it has one, author. It moves no ref.
 func CommitTree(ctx context.Context, repo *git.Repo, c git.CommitInfo, sign bool) (string, error) {
-	args := []string{"commit-tree", c.Tree}
+	args := durably("commit-tree", c.Tree)
 	if c.Encoding != "" {
 		args = append([]string{"-c", "i18n.commitEncoding=" + c.Encoding}, args...)
 	}
@@ -74,44 +91,44 @@ func CommitTree(ctx context.Context, repo *git.Repo, c git.CommitInfo, sign bool
 	if sign {
 		args = append(args, "-S")
 	}
-	var env []string
-	if name, rest, ok := strings.Cut(c.Author, "<"); ok {
-		email, date, _ := strings.Cut(rest, "> ")
-		env = []string{"GIT_AUTHOR_NAME=" + strings.TrimSpace(name), "GIT_AUTHOR_EMAIL=" + email, "GIT_AUTHOR_DATE=@" + date}
-	}
-	out, err := repo.Run(ctx, git.Command{Args: args, Stdin: c.Message, Env: env})
+	out, err := repo.Run(ctx, git.Command{Args: args, Stdin: c.Message, Env: AuthorEnv(c.Author)})
 	return strings.TrimSpace(out), err
 }
 
+// ReflogPrefix starts the reason that the reflog gives for each move that wikitool makes.
+const ReflogPrefix = "wikitool: "
+
 // UpdateRef moves a ref, but only if it is still at old; "" means that it must not exist.
 func UpdateRef(ctx context.Context, repo *git.Repo, ref, old, new, reason string) error {
-	_, err := repo.Output(ctx, "update-ref", "-m", "wikitool: "+reason, ref, new, old)
+	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+reason, ref, new, old)...)
 	return err
 }
 
-// SetIndex writes entries into the work tree's index, and removes those that are absent.
-func SetIndex(ctx context.Context, repo *git.Repo, entries []git.Entry) error {
-	if len(entries) > 0 {
-		if _, err := repo.Run(ctx, git.Command{Args: []string{"update-index", "-z", "--index-info"}, Stdin: repo.IndexInfo(entries)}); err != nil {
+// SetIndex writes entries, with their flags, into the repository's index, and removes those that are absent.
+func SetIndex(ctx context.Context, repo *git.Repo, entries []git.IndexEntry) error {
+	var contents []git.Entry
+	var skipped, assumed strings.Builder
+	for _, e := range entries {
+		contents = append(contents, e.Entry)
+		if e.ID != "" && e.SkipWorktree {
+			skipped.WriteString(e.Path + "\x00")
+		}
+		if e.ID != "" && e.AssumeUnchanged {
+			assumed.WriteString(e.Path + "\x00")
+		}
+	}
+	for _, step := range []git.Command{
+		{Args: durably("update-index", "-z", "--index-info"), Stdin: repo.IndexInfo(contents)},
+		{Args: durably("update-index", "--skip-worktree", "-z", "--stdin"), Stdin: skipped.String()},
+		{Args: durably("update-index", "--assume-unchanged", "-z", "--stdin"), Stdin: assumed.String()},
+	} {
+		if step.Stdin == "" {
+			continue
+		}
+		if _, err := repo.Run(ctx, step); err != nil {
 			return err
 		}
 	}
-	_, err := repo.Optional(ctx, "update-index", "-q", "--ignore-submodules", "--refresh")
-	return err
-}
-
-// Switch takes the index and the files from one tree to another. It keeps edits
-// to other files, and refuses if one that must change has been edited.
-func Switch(ctx context.Context, repo *git.Repo, from, to string) error {
-	_, err := repo.Output(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", repo.OrEmpty(from), to)
-	return err
-}
-
-// Restore writes files, which are paths from the top, as the index has them.
-func Restore(ctx context.Context, repo *git.Repo, files []string) error {
-	if len(files) == 0 {
-		return nil
-	}
-	_, err := repo.Run(ctx, git.Command{Args: []string{"checkout-index", "--force", "-u", "-z", "--stdin"}, Stdin: strings.Join(files, "\x00") + "\x00"})
+	_, err := repo.Optional(ctx, durably("update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh")...)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"wikitool/internal/git"
 	"wikitool/internal/plain"
@@ -53,25 +54,30 @@ func List(ctx context.Context, repo *git.Repo, a Address) (tips map[string]strin
 
 // Fetch brings in the commits of refs, and moves no local ref.
 func Fetch(ctx context.Context, repo *git.Repo, a Address, refs []string) error {
+	return fetch(ctx, repo, a, refs)
+}
+
+// Refetch is like Fetch, but asks for all that the refs reach, whatever the repository seems to have.
+func Refetch(ctx context.Context, repo *git.Repo, a Address, refs []string) error {
+	return fetch(ctx, repo, a, refs, "--refetch")
+}
+
+func fetch(ctx context.Context, repo *git.Repo, a Address, refs []string, flags ...string) error {
 	repo, where := a.resolve(repo)
-	_, err := repo.Run(ctx, git.Command{
-		Args: []string{
-			"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc",
-			"--refmap=", "--stdin", "--", where,
-		},
-		Stdin: strings.Join(refs, "\n") + "\n",
-	})
+	// Nobody sees the progress meter, but it shows that the remote is alive.
+	args := []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap=", "--stdin"}
+	_, err := repo.Run(ctx, git.Command{Args: slices.Concat(args, flags, []string{"--", where}), Stdin: strings.Join(refs, "\n") + "\n"})
 	return err
 }
 
 // Download puts the files of a repository's default branch in the new folder
 // dir. None of the repository's own hooks, filters or submodules is run.
-func Download(ctx context.Context, url, dir string, attended bool) error {
-	repo := git.At("").WithEnv("GIT_LFS_SKIP_SMUDGE=1")
+func Download(ctx context.Context, url, dir string, attended bool, timeout time.Duration) error {
+	repo := git.At("").WithEnv("GIT_LFS_SKIP_SMUDGE=1").WithTimeout(timeout)
 	if !attended {
 		repo = repo.Unattended()
 	}
-	_, err := repo.Output(ctx, "-c", "core.hooksPath="+os.DevNull, "-c", "protocol.ext.allow=never", "clone", "--quiet", "--depth=1", "--no-recurse-submodules", "--", url, dir)
+	_, err := repo.Output(ctx, "-c", "core.hooksPath="+os.DevNull, "-c", "protocol.ext.allow=never", "clone", "--progress", "--depth=1", "--no-recurse-submodules", "--", url, dir)
 	return err
 }
 
@@ -85,17 +91,29 @@ type PushOptions struct {
 	Option string
 }
 
-var (
-	// ErrRace means that the ref moved on the remote while the push was under way.
-	ErrRace = errors.New("the remote moved")
-	// ErrLocked means that another push holds the ref's lock on the remote, or died holding it.
-	ErrLocked = errors.New("the branch is locked on the remote")
-)
+// Rejection is a push that the remote answered, and did not take.
+type Rejection struct {
+	Cause *git.Error
+	// Contended is true if the reason may be another push. git words a lost race
+	// as it does a stale lock or a clash of names, so only the ref's new tip proves one.
+	Contended bool
+	// Locked is true if the ref's lock was taken: by another push, or by one that died.
+	Locked bool
+}
+
+func (r *Rejection) Error() string {
+	if r.Locked {
+		return "the branch is locked on the remote\n" + r.Cause.Error()
+	}
+	return r.Cause.Error()
+}
+
+func (r *Rejection) Unwrap() error { return r.Cause }
 
 // Push sends exactly one commit, and nothing that configuration would add.
 // The caller must know that the commit descends from the lease.
 func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
-	args := []string{"push", "--porcelain", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + o.Ref + ":" + o.Lease}
+	args := []string{"push", "--porcelain", "--progress", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + o.Ref + ":" + o.Lease}
 	if o.Option != "" {
 		args = append(args, "--push-option="+o.Option)
 	}
@@ -108,19 +126,25 @@ func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
 		o.Option = ""
 		return Push(ctx, repo, o)
 	}
-	for line := range strings.Lines(out) {
-		if fields := strings.Split(strings.TrimSpace(line), "\t"); fields[0] == "!" {
-			failure.Stderr += "\n" + fields[len(fields)-1]
+	rejected := false
+	for line := range strings.Lines(git.WithoutProgress(out)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		if fields[0] == "!" {
+			reason := fields[len(fields)-1]
+			// A "remote failure" is a remote that never said what became of the ref.
+			rejected = strings.Contains(reason, "rejected]")
+			failure.Stderr += "\n" + reason
 		} else if len(fields) == 1 && fields[0] != "Done" && !strings.HasPrefix(line, "To ") {
 			failure.Stderr += "\n" + plain.Redact(fields[0]) // what the user's own hook printed
 		}
 	}
-	if strings.Contains(failure.Stderr, "cannot lock ref") && strings.Contains(failure.Stderr, ".lock': File exists") {
-		return errors.Join(ErrLocked, failure)
+	if !rejected {
+		return failure
 	}
-	signs := []string{"(stale info)", "(fetch first)", "(non-fast-forward)", "cannot lock ref", "incorrect old value", "(failed to update ref)"}
-	if slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(failure.Stderr, sign) }) {
-		return errors.Join(ErrRace, failure)
+	mentions := func(signs ...string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(failure.Stderr, sign) })
 	}
-	return failure
+	locked := mentions(".lock': File exists", "cannot lock references")
+	contended := mentions("(stale info)", "(fetch first)", "(non-fast-forward)", "cannot lock ref", "incorrect old value", "(failed to update ref)", "reference already exists")
+	return &Rejection{Cause: failure, Contended: contended || locked, Locked: locked}
 }

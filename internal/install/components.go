@@ -19,6 +19,8 @@ import (
 	"wikitool/internal/skills"
 	"wikitool/internal/state"
 	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
+	"wikitool/internal/write/settings"
 )
 
 // Options describe an install or a removal.
@@ -90,11 +92,10 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 	if clashes := skills.Conflicts(closure.Components); len(clashes) > 0 {
 		return nil, fault.Failed("conflict", "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).Then("Choose one of them.")
 	}
-	t, err := openTarget(ctx, o.Target)
-	if err != nil {
-		return nil, err
-	}
-	defer t.unlock()
+	return withTarget(ctx, o, func(t *target) (*Result, error) { return t.install(ctx, o, catalogue, closure) })
+}
+
+func (t *target) install(ctx context.Context, o Options, catalogue *skills.Catalogue, closure *skills.Closure) (*Result, error) {
 	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}}}
 	for _, c := range closure.Components {
 		in.res.Components = append(in.res.Components, Choice{c.ID, closure.Reason(c)})
@@ -116,7 +117,7 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 	res, facts := in.res, []string{t.dir}
 	res.Files = slices.Sorted(maps.Keys(t.planned))
 	for file, c := range t.planned {
-		facts = append(facts, fmt.Sprint(file, state.Digest(c.data), c.executable))
+		facts = append(facts, fmt.Sprint(file, state.Digest(c.Data), c.Mode == change.Executable))
 	}
 	if token := gates.Token(facts...); (len(res.Risks) > 0 || o.Token != "") && !strings.EqualFold(o.Token, token) {
 		res.Status, res.Token = Refused, token
@@ -126,7 +127,7 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 		res.Status = Planned
 		return res, nil
 	}
-	return res, t.commit()
+	return res, t.commit(ctx)
 }
 
 const pluginRoot = "${CLAUDE_PLUGIN_ROOT}"
@@ -216,11 +217,17 @@ func (in *installer) plan(c *skills.Component) error {
 			if _, err := in.read(aside); err != nil {
 				return err
 			}
-			in.res.Replaced, entry.Replaced[to], in.planned[aside] = append(in.res.Replaced, to), aside, content{data: old}
+			in.res.Replaced = append(in.res.Replaced, to)
+			entry.Replaced[to] = aside
+			in.planned[aside] = in.copyOf(to, old)
 		}
 		// A file that was there before is the user's, and a removal must leave it.
 		if !same || entry.Files[to] != "" || in.ownedByOther(to, c.ID) {
-			entry.Files[to], in.planned[to] = state.Digest(data), content{append([]byte{}, data...), executable}
+			entry.Files[to] = state.Digest(data)
+			in.planned[to] = change.Text(append([]byte{}, data...))
+			if executable {
+				in.planned[to].Mode = change.Executable
+			}
 		}
 	}
 	if c.Settings == nil {
@@ -231,8 +238,17 @@ func (in *installer) plan(c *skills.Component) error {
 	if entry.SettingsFile = ".claude/settings.json"; c.Kind == skills.MCP {
 		entry.SettingsFile, home = ".mcp.json", "./"+scriptsDir(c)
 	}
-	leaves := skills.Leaves(json.RawMessage(strings.ReplaceAll(string(c.Settings), pluginRoot, home)))
-	return in.settings(entry.SettingsFile, func(doc *jsonedit.Document) error { return in.merge(doc, c.ID, leaves) })
+	var wanted []settings.Setting
+	for _, leaf := range skills.Leaves(json.RawMessage(strings.ReplaceAll(string(c.Settings), pluginRoot, home))) {
+		wanted = append(wanted, settings.Setting(leaf))
+	}
+	return in.editSettings(entry.SettingsFile, func(doc *jsonedit.Document) error {
+		overwritten, err := entry.Merge(doc, wanted, in.mergedByOthers(entry.SettingsFile, c.ID))
+		for _, s := range overwritten {
+			in.res.Replaced = append(in.res.Replaced, s.Name()+" in "+entry.SettingsFile)
+		}
+		return err
+	})
 }
 
 func (t *target) ownedByOther(file, id string) bool {

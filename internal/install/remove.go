@@ -15,11 +15,10 @@ import (
 
 // Remove takes out what was installed for components, and leaves whatever has been changed since.
 func Remove(ctx context.Context, o Options) (*Result, error) {
-	t, err := openTarget(ctx, o.Target)
-	if err != nil {
-		return nil, err
-	}
-	defer t.unlock()
+	return withTarget(ctx, o, func(t *target) (*Result, error) { return t.removeAll(ctx, o) })
+}
+
+func (t *target) removeAll(ctx context.Context, o Options) (*Result, error) {
 	res := &Result{Status: Removed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}, Files: []string{}}
 	for _, name := range o.IDs {
 		all := slices.Sorted(maps.Keys(t.record.Components))
@@ -44,27 +43,17 @@ func Remove(ctx context.Context, o Options) (*Result, error) {
 		res.Status = Planned
 		return res, nil
 	}
-	return res, t.commit()
+	return res, t.commit(ctx)
 }
 
 func (t *target) remove(id string, res *Result) error {
 	entry := t.record.Components[id]
 	delete(t.record.Components, id)
-	settings, err := t.read(entry.SettingsFile)
-	if entry.SettingsFile != "" && (settings != nil || err != nil) {
-		err := t.settings(entry.SettingsFile, func(doc *jsonedit.Document) error {
-			changed, err := t.unmerge(doc, id, entry, entry.Settings)
-			for _, key := range changed {
-				res.Notes = append(res.Notes, key+" has been changed since, and stays")
-			}
-			settings = doc.Bytes()
-			return err
-		})
-		if err != nil {
-			return err
-		}
+	remaining, err := t.undoSettings(id, entry, res)
+	if err != nil {
+		return err
 	}
-	if entry.Scripts != "" && bytes.Contains(settings, []byte(entry.Scripts+"/")) {
+	if entry.Scripts != "" && bytes.Contains(remaining, []byte(entry.Scripts+"/")) {
 		res.Notes = append(res.Notes, entry.Scripts+" stays, because "+entry.SettingsFile+" still uses it")
 		return nil
 	}
@@ -80,15 +69,41 @@ func (t *target) remove(id string, res *Result) error {
 				return err
 			}
 		case now != nil:
-			t.planned[file] = content{}
+			t.planned[file] = nil
 		}
 	}
 	return nil
 }
 
-// restore plans to put back a file that a forced install set aside.
+// undoSettings plans to take a component's settings out of their file, and returns what the file is left with.
+func (t *target) undoSettings(id string, entry *installed, res *Result) ([]byte, error) {
+	file := entry.SettingsFile
+	if file == "" {
+		return nil, nil
+	}
+	if data, err := t.read(file); err != nil || data == nil {
+		return nil, err
+	}
+	err := t.editSettings(file, func(doc *jsonedit.Document) error {
+		changed, err := entry.Undo(doc, t.mergedByOthers(file, id))
+		for _, s := range changed {
+			res.Notes = append(res.Notes, s.Name()+" in "+file+" has been changed since, and stays")
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t.read(file)
+}
+
+// restore plans to put back a file that a forced install set aside. If that copy is gone, the file goes too.
 func (t *target) restore(file, aside string) error {
 	data, err := t.read(aside)
-	t.planned[file], t.planned[aside] = content{data: data}, content{}
+	t.planned[file] = nil
+	if data != nil {
+		t.planned[file] = t.copyOf(aside, data)
+	}
+	t.planned[aside] = nil
 	return err
 }

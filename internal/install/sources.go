@@ -136,11 +136,15 @@ func (c Collections) fetch(ctx context.Context, loader *corpus.Loader, s *skills
 		s.Commit, _ = git.At(s.Location).Head(ctx) // a plain folder has none
 		return nil
 	}
+	timeout, err := config.NetworkTimeout(loader.Root())
+	if err != nil {
+		return err
+	}
 	dir := skills.CopyDir(loader, s.Name)
 	fresh := dir + ".new"
-	err := os.RemoveAll(fresh)
+	err = os.RemoveAll(fresh)
 	if err == nil {
-		err = gitwrite.Download(ctx, url, fresh, c.Attended)
+		err = gitwrite.Download(ctx, url, fresh, c.Attended, timeout)
 	}
 	if err == nil {
 		s.Commit, err = git.At(fresh).Head(ctx)

@@ -1,21 +1,18 @@
 package install
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/jsonedit"
-	"wikitool/internal/lock"
 	"wikitool/internal/state"
+	"wikitool/internal/write/change"
+	"wikitool/internal/write/settings"
 )
 
 // recordFile, in the target, says what was installed there.
@@ -36,135 +33,137 @@ type installed struct {
 	Files map[string]string `json:"files"`
 	// Replaced says where a forced install set the user's own version of a file aside.
 	Replaced map[string]string `json:"replaced,omitempty"`
-	// Settings are the values that were added to SettingsFile, and Made the objects and lists made for them.
-	SettingsFile string     `json:"settings_file,omitempty"`
-	Settings     []setting  `json:"settings,omitempty"`
-	Made         [][]string `json:"made,omitempty"`
+	// Record has what was merged into SettingsFile.
+	SettingsFile string `json:"settings_file,omitempty"`
+	settings.Record
 	// Scripts is the folder of the files that those settings run.
 	Scripts string `json:"scripts,omitempty"`
 	// Requires holds the ids of the components that it needs.
 	Requires []string `json:"requires,omitempty"`
 }
 
-// content is a file's future. Nil data removes it.
-type content struct {
-	data       []byte
-	executable bool
-}
-
 // target is a project's folder, with the changes that are planned for it.
 type target struct {
-	dir     string
-	record  record
-	planned map[string]content
-	unlock  func()
+	dir    string
+	record record
+	// planned holds each file's new content, or nil to remove it, and seen the version that the plan was made from.
+	planned map[string]*change.Content
+	seen    map[string]change.Version
+	// writer is nil in a dry run.
+	writer *change.Writer
 }
 
-func openTarget(ctx context.Context, dir string) (*target, error) {
-	abs, err := filepath.Abs(dir)
+// withTarget runs work under the lock of the target's work tree, and again if another program saves a file meanwhile.
+func withTarget(ctx context.Context, o Options, work func(*target) (*Result, error)) (res *Result, err error) {
+	abs, err := filepath.Abs(o.Target)
 	if err != nil {
 		return nil, err
 	}
-	t := &target{dir: atomicfile.Resolve(abs), record: record{state.Current(), map[string]*installed{}}, planned: map[string]content{}}
-	// The lock is kept elsewhere, so that a refused install leaves the target untouched.
-	locks, err := os.UserCacheDir()
+	place, err := change.PlaceOf(ctx, abs)
 	if err != nil {
-		locks = os.TempDir()
-	}
-	if t.unlock, err = lock.Take(ctx, filepath.Join(locks, "wikitool", state.Digest([]byte(t.dir))[:16]+".lock")); err != nil {
 		return nil, err
+	}
+	var writer *change.Writer
+	if !o.DryRun {
+		if writer, err = change.Lock(ctx, place); err != nil {
+			return nil, err
+		}
+		defer writer.Unlock()
+	}
+	err = change.Retry(ctx, func() error {
+		t := &target{dir: place.Dir, writer: writer, planned: map[string]*change.Content{}, seen: map[string]change.Version{}}
+		if err := t.readRecord(); err != nil {
+			return err
+		}
+		res, err = work(t)
+		return err
+	})
+	return res, err
+}
+
+func (t *target) readRecord() error {
+	if _, err := t.read(recordFile); err != nil {
+		return err
 	}
 	stored, err := state.Read[record](filepath.Join(t.dir, recordFile))
-	if err != nil {
-		t.unlock()
-		return nil, err
-	}
+	t.record = record{Header: state.Current(), Components: map[string]*installed{}}
 	if stored != nil && stored.Components != nil {
 		maps.DeleteFunc(stored.Components, func(_ string, c *installed) bool { return c == nil })
 		t.record = *stored
 	}
-	return t, nil
+	return err
 }
+
+func (t *target) abs(file string) string { return atomicfile.Resolve(filepath.Join(t.dir, file)) }
 
 // read returns a file as it is planned, or else as it is, or nil. It refuses a path that leads out of the target.
 func (t *target) read(file string) ([]byte, error) {
-	if c, ok := t.planned[file]; ok {
-		return c.data, nil
+	if content, isPlanned := t.planned[file]; isPlanned {
+		if content == nil {
+			return nil, nil
+		}
+		return content.Data, nil
 	}
-	name := filepath.Join(t.dir, file)
-	if !filepath.IsLocal(file) || !atomicfile.Inside(name, t.dir) {
+	if !filepath.IsLocal(file) || !atomicfile.Inside(t.abs(file), t.dir) {
 		return nil, fault.Failed("outside-target", "%s leads out of %s", file, t.dir).Then("Replace the symlink, or name its real folder with --target.")
 	}
-	return atomicfile.ReadOptional(name)
+	data, version, err := change.ReadFile(t.abs(file))
+	if _, readBefore := t.seen[file]; !readBefore {
+		t.seen[file] = version
+	}
+	return data, err
 }
 
-// settings changes a JSON file.
-func (t *target) settings(file string, change func(*jsonedit.Document) error) error {
+// copyOf returns the content for a copy of a file of the user's, which was read as data.
+func (t *target) copyOf(file string, data []byte) *change.Content {
+	content := &change.Content{Data: data, Mode: change.NotExecutable}
+	if info, err := os.Stat(t.abs(file)); err == nil && info.Mode()&0o100 != 0 {
+		content.Mode = change.Executable
+	}
+	return content
+}
+
+// editSettings changes a JSON file.
+func (t *target) editSettings(file string, edit func(*jsonedit.Document) error) error {
 	data, err := t.read(file)
 	if err != nil {
 		return err
 	}
 	doc, err := jsonedit.Parse(data)
 	if err == nil {
-		err = change(doc)
+		err = edit(doc)
 	}
 	if err != nil {
-		return fault.Failed("conflict", "cannot change %s: %w", file, err).Then("Nothing was changed. Mend the file, and run the command again.")
+		return fault.Failed("conflict", "cannot change %s: %w", file, err).Then("Nothing was changed. Fix the file, and run the command again.")
 	}
-	t.planned[file] = content{data: doc.Bytes()}
+	t.planned[file] = change.Text(doc.Bytes())
 	return nil
 }
 
-// commit carries the plan out, and takes back what it has done if any step fails.
-func (t *target) commit() error {
+// mergedByOthers returns what the components other than id have merged into a settings file.
+func (t *target) mergedByOthers(file, id string) []settings.Merged {
+	var merged []settings.Merged
+	for other, c := range t.record.Components {
+		if other != id && c.SettingsFile == file {
+			merged = append(merged, c.Settings...)
+		}
+	}
+	return merged
+}
+
+// commit carries the plan out, together with the new record.
+func (t *target) commit(ctx context.Context) error {
 	data, err := state.Encode(t.record)
-	if _, outside := t.read(recordFile); err != nil || outside != nil {
-		return errors.Join(err, outside)
-	}
-	if len(t.record.Components) == 0 {
-		data = nil
-	}
-	t.planned[recordFile] = content{data: data}
-	before := map[string]content{}
-	// Whatever is set aside is written first and deleted last, so that a crash in between loses nothing.
-	turn := func(file string) int {
-		if !strings.HasPrefix(file, asideDir+"/") {
-			return 1
-		} else if t.planned[file].data == nil {
-			return 2
-		}
-		return 0
-	}
-	for _, file := range slices.SortedFunc(maps.Keys(t.planned), func(a, b string) int { return cmp.Or(turn(a)-turn(b), cmp.Compare(a, b)) }) {
-		old, err := atomicfile.ReadOptional(filepath.Join(t.dir, file))
-		if err == nil {
-			err = t.put(file, t.planned[file])
-		}
-		if err != nil {
-			for done, c := range before {
-				err = errors.Join(err, t.put(done, c))
-			}
-			return fault.Failed("write", "cannot write %s: %w", file, err).Then("The rest was taken back. Mend the cause, and run the command again.")
-		}
-		before[file] = content{data: old}
-	}
-	return nil
-}
-
-func (t *target) put(file string, c content) error {
-	name := atomicfile.Resolve(filepath.Join(t.dir, file))
-	if c.data != nil {
-		perm := fs.FileMode(0o666)
-		if c.executable {
-			perm = 0o777
-		}
-		return atomicfile.Write(name, c.data, perm)
-	}
-	if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
 		return err
 	}
-	for dir := filepath.Dir(name); len(dir) > len(t.dir) && os.Remove(dir) == nil; {
-		dir = filepath.Dir(dir)
+	t.planned[recordFile] = change.Text(data)
+	if len(t.record.Components) == 0 {
+		t.planned[recordFile] = nil
 	}
-	return nil
+	var c change.Change
+	for _, file := range slices.Sorted(maps.Keys(t.planned)) {
+		c.Files = append(c.Files, change.File{Path: t.abs(file), Old: t.seen[file], New: t.planned[file]})
+	}
+	return t.writer.Apply(ctx, c)
 }

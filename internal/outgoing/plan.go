@@ -19,7 +19,6 @@ import (
 
 // Staging is the working tree's edits, taken through a copy of the index.
 type Staging struct {
-	Index *draft.Index
 	// Head is the commit that they were made on, or "".
 	Head    string
 	Changes []git.Change
@@ -27,13 +26,20 @@ type Staging struct {
 	Message string
 	// Commit is a stand-in for the commit to be made, or Head if there are no edits.
 	Commit string
+	// UserIndex is the work tree's index as it was at that moment.
+	UserIndex git.Index
+	// LeftSubmodules are checked out at another commit than Head's, but not because the user moved them on.
+	LeftSubmodules []string
 }
 
 // volatile reports whether a file changes by itself, and so goes out only when it is named.
 func volatile(file string) bool {
-	dir, name := path.Split(file)
-	return strings.HasPrefix(name, atomicfile.TempPrefix) ||
-		path.Base(dir) == ".obsidian" && strings.HasPrefix(name, "workspace") && strings.HasSuffix(name, ".json")
+	return strings.HasPrefix(path.Base(file), atomicfile.TempPrefix) || draft.IsEditorState(file)
+}
+
+// InScope reports whether a publish of paths, which are from the root, covers a file, which is from the top.
+func InScope(repo *git.Repo, paths []string, file string) bool {
+	return slices.ContainsFunc(scopeOf(repo, paths), func(dir string) bool { return glob.Under(file, dir) })
 }
 
 // scopeOf returns paths as they are from the top, or the wiki's folder if there are none.
@@ -56,21 +62,27 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 	if s.Head, err = repo.Head(ctx); err != nil {
 		return nil, err
 	}
-	if s.Index, err = d.CopyIndex(); err != nil {
+	index, err := d.CopyIndex()
+	if err != nil {
 		return nil, err
 	}
-	if err := addScope(ctx, repo, s, scope); err != nil {
+	if s.UserIndex, err = index.Read(ctx); err != nil {
 		return nil, err
 	}
-	staged, err := s.Index.Staged(ctx, s.Head)
+	if err := addScope(ctx, repo, index, s.Head, scope); err != nil {
+		return nil, err
+	}
+	if err := s.leaveStaleSubmodules(ctx, repo, index, scope); err != nil {
+		return nil, err
+	}
+	staged, err := index.Staged(ctx, s.Head)
 	if err != nil {
 		return nil, err
 	}
 	var others []git.Entry
 	for _, c := range staged {
 		name := c.New.Path
-		inScope := slices.ContainsFunc(scope, func(dir string) bool { return glob.Under(name, dir) })
-		if !inScope || volatile(name) && c.New.ID != "" && !slices.Contains(scope, name) {
+		if !InScope(repo, paths, name) || volatile(name) && c.New.ID != "" && !slices.Contains(scope, name) {
 			others = append(others, c.Old)
 			continue
 		}
@@ -80,13 +92,14 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 		}
 		s.Changes = append(s.Changes, c)
 	}
-	if s.Commit = s.Head; len(s.Changes) == 0 {
+	s.Commit = s.Head
+	if len(s.Changes) == 0 {
 		return s, nil
 	}
-	if err := s.Index.Set(ctx, others); err != nil {
+	if err := index.Set(ctx, others); err != nil {
 		return nil, err
 	}
-	if s.Tree, err = s.Index.Tree(ctx); err != nil {
+	if s.Tree, err = index.Tree(ctx); err != nil {
 		return nil, err
 	}
 	if s.Message == "" {
@@ -102,7 +115,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 
 // addScope stages the scope. git refuses a path that is neither on disk nor in
 // the index, although one that HEAD has is a deletion that was staged before.
-func addScope(ctx context.Context, repo *git.Repo, s *Staging, scope []string) error {
+func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head string, scope []string) error {
 	var present []string
 	for _, name := range scope {
 		if _, err := os.Lstat(filepath.Join(repo.Top, name)); err != nil {
@@ -111,7 +124,7 @@ func addScope(ctx context.Context, repo *git.Repo, s *Staging, scope []string) e
 				return err
 			}
 			if indexed == "" {
-				if id, err := repo.Resolve(ctx, repo.OrEmpty(s.Head)+":"+name); err != nil || id == "" {
+				if id, err := repo.Resolve(ctx, repo.OrEmpty(head)+":"+name); err != nil || id == "" {
 					return fault.Usage("no-such-page", "there is no file or folder %q to publish", name).Then("Check the path.")
 				}
 				continue
@@ -122,17 +135,12 @@ func addScope(ctx context.Context, repo *git.Repo, s *Staging, scope []string) e
 	if len(present) == 0 {
 		return nil
 	}
-	err := s.Index.Add(ctx, present)
+	err := index.Add(ctx, present)
 	if git.Exited(err, 1) && strings.Contains(err.Error(), "ignored by") {
 		return fault.Usage("ignored-path", "git ignores a path that was named: %s", strings.Split(err.Error()+"\n", "\n")[1]).
 			Then("Take it out of .gitignore if it is meant to be published.")
 	}
 	return err
-}
-
-func isSubmodule(ctx context.Context, repo *git.Repo, name string) bool {
-	out, _ := repo.Output(ctx, "config", "--file", ".gitmodules", "--get-regexp", "--fixed-value", `^submodule\..*\.path$`, name)
-	return out != ""
 }
 
 // isLog returns the test, on paths from the top, for files that any of the configurations makes append-only.

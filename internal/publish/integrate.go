@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
 )
@@ -15,6 +16,9 @@ import (
 // not: a replay would drop what only a merge commit has, would copy commits that
 // the remote has on another branch, and can conflict where the whole does not.
 func (s *session) integrate(ctx context.Context, local, predicted string) (string, error) {
+	if err := failpoint.Reach(ctx, failpoint.Integrate); err != nil {
+		return "", err
+	}
 	tip := s.tip()
 	ids, err := s.Repo.RevList(ctx, []string{local}, []string{tip}, "--topo-order", "--reverse")
 	if err != nil || len(ids) == 0 {

@@ -2,151 +2,224 @@ package publish
 
 import (
 	"context"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"wikitool/internal/fault"
+	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
-	"wikitool/internal/outgoing"
+	"wikitool/internal/textdiff"
+	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
 )
 
-// edits says what a move does about uncommitted edits to files that it must change.
-type edits bool
+const bringInCommits = "bring in commits"
 
-const (
-	refuseEdits edits = false
-	mergeEdits  edits = true
-)
-
-// checkMove returns the uncommitted files among those that differ between two
-// trees, and refuses if the move would overwrite a file that git does not track.
-// The files in committing are about to be committed, and so count as clean.
-func (s *session) checkMove(ctx context.Context, from, to string, how edits, committing []git.Change) ([]string, error) {
-	changes, err := s.Draft.Repo.Diff(ctx, from, to)
-	if err != nil || len(changes) == 0 {
-		return nil, err
-	}
-	modified, err := s.Repo.Modified(ctx)
-	if err != nil {
-		return nil, err
-	}
-	edited, leaving := map[string]bool{}, map[string]bool{}
-	for _, name := range modified {
-		edited[name] = true
-	}
-	for _, c := range committing {
-		delete(edited, c.New.Path)
-	}
-	for _, c := range changes {
-		// In lower case, for the file systems on which a rename of case alone finds itself in the way.
-		leaving[strings.ToLower(c.Old.Path)] = leaving[strings.ToLower(c.Old.Path)] || c.New.ID == ""
-	}
-	var overlap, blocking []string
-	for _, c := range changes {
-		if edited[c.New.Path] {
-			overlap = append(overlap, c.New.Path)
-		} else if c.Old.ID == "" && c.New.Mode != git.ModeGitlink {
-			blocking = append(blocking, inTheWay(s.Repo.Top, c.New.Path, leaving)...)
-		}
-	}
-	if len(blocking) > 0 {
-		return nil, fault.Failed("file-in-the-way", "incoming files would overwrite some that git does not track here: %s", outgoing.NameAll(s.Repo, blocking)).
-			Then("Move those away, then run this command again.")
-	}
-	if len(overlap) > 0 && how == refuseEdits {
-		return nil, fault.Failed("conflict", "you have edits that are not being published in files that must change: %s", outgoing.NameAll(s.Repo, overlap)).
-			Then("Run `wikitool sync` to merge the remote's changes into them, or publish them too.")
-	}
-	return overlap, nil
+// moveRequest asks to move the checkout from where it is pinned.
+type moveRequest struct {
+	// to is the commit to move to, and reason is for the reflog.
+	to, reason string
+	// checkEdits may refuse the merge into uncommitted edits, which are given as paths from the top.
+	checkEdits func(edited []string) error
 }
 
-// inTheWay returns the files that stand where the new file name, or one of its folders, must go.
-func inTheWay(top, name string, leaving map[string]bool) []string {
-	var found []string
-	note := func(file string) {
-		if !leaving[strings.ToLower(file)] {
-			found = append(found, file)
-		}
-	}
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(filepath.Join(top, dir)); err == nil && !info.IsDir() {
-			note(dir)
-			return found
-		}
-	}
-	start := filepath.Join(top, name)
-	// What cannot be read is not there to lose, or git will fail on it too.
-	_ = filepath.WalkDir(start, func(file string, e fs.DirEntry, err error) error {
-		if err == nil && !e.IsDir() {
-			note(name + filepath.ToSlash(file[len(start):]))
-		}
-		return nil
-	})
-	return found
-}
-
-// move takes the branch, the index and the files from one commit to another,
-// and keeps every staged and unstaged edit. It never stashes.
-func (s *session) move(ctx context.Context, old, new string, how edits) error {
-	if old == new {
+// move takes the branch, the index and the files to another commit, all or
+// none, and keeps every staged and unstaged edit. It never stashes.
+func (s *session) move(ctx context.Context, req moveRequest) error {
+	if s.at.Commit == req.to {
 		return nil
 	}
-	overlap, err := s.checkMove(ctx, old, new, how, nil)
-	if err != nil {
-		return err
-	}
-	j := journal{Old: old, New: new, Files: transition{old, new}, Index: transition{old, new}}
-	if len(overlap) > 0 {
-		if err := s.carry(ctx, &j, overlap); err != nil {
+	return change.Retry(ctx, func() error {
+		state, err := s.inspectMove(ctx, s.at.Commit, req.to)
+		if err != nil {
 			return err
 		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	// From here the work is short, and better finished than interrupted.
-	ctx = context.WithoutCancel(ctx)
-	return journalled(ctx, s.Repo, j, func() error {
-		if err := setIndex(ctx, s.Repo, j.Index.From, j.Files.From); err != nil {
+		if err := req.checkEdits(state.edited()); err != nil {
 			return err
 		}
-		return gitwrite.Switch(ctx, s.Repo, j.Files.From, j.Files.To)
+		c, err := s.planMove(ctx, state, req)
+		if err != nil {
+			return err
+		}
+		if err := s.apply(ctx, c); err != nil {
+			return err
+		}
+		s.removeEmptySubmodules(state)
+		return nil
 	})
 }
 
-// carry merges the edits in overlap, staged and unstaged apart, into the journal's trees.
-func (s *session) carry(ctx context.Context, j *journal, overlap []string) error {
-	onDisk, inIndex, err := workingEntries(ctx, s.Draft, overlap)
+// apply makes a change that moves the branch, and pins the checkout there.
+func (s *session) apply(ctx context.Context, c change.Change) error {
+	writer, err := change.Lock(ctx, change.In(s.Repo))
 	if err != nil {
 		return err
+	}
+	defer writer.Unlock()
+	if err := writer.Apply(ctx, c); err != nil {
+		return err
+	}
+	s.at.Commit = c.Checkout.To
+	return nil
+}
+
+// planMove works out the new index and the new files. It holds no lock, since a filter may use the network.
+func (s *session) planMove(ctx context.Context, state *moveState, req moveRequest) (change.Change, error) {
+	c := change.Change{Checkout: &change.Checkout{From: s.at, To: req.to, Reason: req.reason}}
+	inIndex, err := s.carry(ctx, state, req.to, func(f *movingFile) git.Entry { return f.staged })
+	if err != nil {
+		return c, err
+	}
+	onDisk, err := s.carry(ctx, state, req.to, func(f *movingFile) git.Entry { return f.onDisk })
+	if err != nil {
+		return c, err
+	}
+	if inIndex.tree != req.to {
+		if err := gitwrite.Adopt(ctx, s.Repo, s.Draft, req.to, inIndex.tree); err != nil {
+			return c, err
+		}
+	}
+	sparse, err := s.outsideSparseCheckout(ctx, state, onDisk.changes)
+	if err != nil {
+		return c, err
+	}
+	for _, update := range inIndex.changes {
+		c.Checkout.Index = append(c.Checkout.Index, change.IndexUpdate{Old: update.Old, New: update.New, SkipWorktree: sparse[update.New.Path]})
+	}
+	onDisk.changes = slices.DeleteFunc(onDisk.changes, func(update git.Change) bool {
+		f := state.byPath[update.New.Path]
+		return sparse[update.New.Path] || f != nil && f.leftAlone && update.New == f.New
+	})
+	c.Files, err = s.planFiles(ctx, state, onDisk)
+	return c, err
+}
+
+// carried is one layer of the checkout, the index or the files, after a move.
+type carried struct {
+	// tree is the new commit with the layer's edits merged in.
+	tree string
+	// changes lead there from what the layer has now.
+	changes []git.Change
+}
+
+// carry merges one layer's uncommitted edits into the commit to.
+func (s *session) carry(ctx context.Context, state *moveState, to string, layer func(*movingFile) git.Entry) (carried, error) {
+	var edits []git.Entry
+	result := carried{tree: to}
+	for _, f := range state.files {
+		switch entry := layer(f); {
+		case entry == f.Old:
+			result.changes = append(result.changes, f.Change)
+		case entry == f.onDisk && f.Old.ID == "" && s.buildsOn(ctx, f.version, f.New):
+			// It is the incoming file with more lines, which git's merge would call a conflict.
+		default:
+			edits = append(edits, entry)
+		}
+	}
+	if len(edits) == 0 {
+		return result, nil
 	}
 	isLog, err := s.IsLog(ctx, s.remote)
 	if err != nil {
-		return err
+		return result, err
 	}
-	merge := func(entries []git.Entry) (transition, error) {
-		edited, err := s.Draft.Edit(ctx, j.Old, entries)
-		if err != nil {
-			return transition{}, err
+	edited, err := s.Draft.Edit(ctx, s.at.Commit, edits)
+	if err != nil {
+		return result, err
+	}
+	merged, err := s.Draft.Apply(ctx, s.at.Commit, edited, to, isLog)
+	if err != nil {
+		return result, err
+	}
+	if len(merged.Conflicts) > 0 {
+		return result, s.Conflict(merged.Conflicts)
+	}
+	result.tree = merged.Tree
+	result.changes, err = s.Draft.Repo.Diff(ctx, edited, merged.Tree)
+	result.changes = slices.DeleteFunc(result.changes, func(c git.Change) bool {
+		f := state.byPath[c.New.Path]
+		return f != nil && layer(f) != c.Old // one that builds on the incoming file
+	})
+	return result, err
+}
+
+// buildsOn reports whether a file has every line of an entry. That is how a file looks
+// that someone wrote in between a move that made it, and that move's being taken back.
+func (s *session) buildsOn(ctx context.Context, v change.Version, incoming git.Entry) bool {
+	text, isText := v.Text()
+	if !isText || !incoming.IsBlob() || incoming.Mode == git.ModeSymlink {
+		return false
+	}
+	objects := s.Draft.Repo.Objects(ctx)
+	defer objects.Close()
+	theirs, err := objects.Read(incoming.ID, int64(len(text)))
+	return err == nil && textdiff.KeepsLines(textdiff.LinesOf(textfile.LF(string(theirs))), textdiff.LinesOf(textfile.LF(string(text))))
+}
+
+// outsideSparseCheckout returns the new files that are not to be written, because a sparse checkout leaves them out.
+func (s *session) outsideSparseCheckout(ctx context.Context, state *moveState, onDisk []git.Change) (map[string]bool, error) {
+	var added []git.Entry
+	for _, c := range onDisk {
+		// One that an edit has followed through a rename is written wherever it is.
+		if f := state.byPath[c.New.Path]; f != nil && c == f.Change && c.Old.ID == "" && !f.leftAlone {
+			added = append(added, c.New)
 		}
-		merged, err := s.Draft.Apply(ctx, j.Old, edited, j.New, isLog)
-		if err == nil && len(merged.Conflicts) > 0 {
-			err = s.Conflict(merged.Conflicts)
+	}
+	if len(added) == 0 || !s.Settings.Bool("core.sparsecheckout") {
+		return nil, nil
+	}
+	return s.Draft.OutsideSparseCheckout(ctx, added)
+}
+
+// planFiles turns the changes to the files into their new contents.
+func (s *session) planFiles(ctx context.Context, state *moveState, onDisk carried) ([]change.File, error) {
+	if err := failpoint.Reach(ctx, failpoint.RenderFiles); err != nil {
+		return nil, err
+	}
+	var blobs []string
+	for _, c := range onDisk.changes {
+		if c.New.IsBlob() {
+			blobs = append(blobs, c.New.Path)
 		}
-		return transition{edited, merged.Tree}, err
 	}
-	if j.Files, err = merge(onDisk); err != nil {
-		return err
+	rendered, err := s.Draft.Render(ctx, onDisk.tree, blobs)
+	if err != nil {
+		return nil, err
 	}
-	if j.Index = j.Files; !slices.Equal(onDisk, inIndex) {
-		if j.Index, err = merge(inIndex); err != nil {
-			return err
+	var files []change.File
+	for _, c := range onDisk.changes {
+		file := change.File{Path: s.abs(c.New.Path), MergeAdditions: true}
+		if f := state.byPath[c.New.Path]; f != nil {
+			file.Old = f.version
+		}
+		switch {
+		case c.New.IsBlob():
+			file.New = &change.Content{CopyOf: filepath.Join(rendered, c.New.Path)}
+			if c.New.Mode != c.Old.Mode {
+				file.New.Mode = change.ModeOf(c.New)
+			}
+		case c.New.Mode == git.ModeGitlink && (c.Old.Mode == git.ModeGitlink || s.hasOwnFiles(state, c.New.Path)):
+			continue // a submodule's checkout is the user's to update
+		case c.New.Mode == git.ModeGitlink:
+			// Without its folder, the next publish would take it for deleted.
+			file.New = &change.Content{Folder: true}
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// hasOwnFiles reports whether a path is a folder with files that the move does not remove.
+func (s *session) hasOwnFiles(state *moveState, dir string) bool {
+	return len(inTheWay(s.Repo.Top, dir, state.leaving)) > 0
+}
+
+// removeEmptySubmodules removes the folders of submodules that are gone, and were never checked out.
+func (s *session) removeEmptySubmodules(state *moveState) {
+	for _, f := range state.files {
+		if f.Old.Mode == git.ModeGitlink && f.New.ID == "" && !f.version.Exists() && blockingParent(s.Repo.Top, f.Old.Path) == "" {
+			_ = os.Remove(s.abs(f.Old.Path)) // one that is checked out stays, as with git
 		}
 	}
-	return gitwrite.Adopt(ctx, s.Repo, s.Draft, j.New, j.Files.From, j.Files.To, j.Index.From, j.Index.To)
 }

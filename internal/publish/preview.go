@@ -14,11 +14,11 @@ import (
 
 // Review shows what a publish of paths would send. It asks the remote if it may and can.
 func Review(ctx context.Context, w Where, paths []string, offline bool) (*outgoing.Review, error) {
-	s, err := open(ctx, w, outgoing.ToRemote, look)
+	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
+	defer s.Close()
 	if offline = offline || slices.ContainsFunc(s.Target.URLs, func(url string) bool { return !s.AllowList.List.Allows(url) }); !offline {
 		err = s.survey(ctx)
 		e, ok := errors.AsType[*fault.Error](err)
@@ -40,11 +40,11 @@ func Review(ctx context.Context, w Where, paths []string, offline bool) (*outgoi
 
 // preview runs measure against the remote as it was last fetched, with no use of the network.
 func preview(ctx context.Context, w Where, measure func(*session) (*outgoing.Report, error)) (*outgoing.Report, error) {
-	s, err := open(ctx, w, outgoing.ToRemote, look)
+	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
+	defer s.Close()
 	if s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote); err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func Preview(ctx context.Context, w Where, paths []string) (*outgoing.Report, er
 // PreviewUndo measures an undo, without the network.
 func PreviewUndo(ctx context.Context, w Where) (*outgoing.Report, error) {
 	return preview(ctx, w, func(s *session) (*outgoing.Report, error) {
-		staging, err := (&job{session: s}).stageUndo(ctx)
+		staging, err := s.stageUndo(ctx, "")
 		return s.judgeStaged(ctx, staging, err)
 	})
 }

@@ -1,19 +1,15 @@
 package publish
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"math/rand/v2"
 	"slices"
-	"strings"
-	"time"
 
+	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
-	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
-	"wikitool/internal/glob"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/write/change"
 )
 
 // Options describe a publish or an undo.
@@ -57,90 +53,149 @@ func result(status string, report *outgoing.Report, commit string) *Result {
 	return r
 }
 
-// job is one publish: where its commit comes from, and what has been approved.
+// job is one publish or undo.
 type job struct {
 	*session
 	Options
-	// stage proposes the commit, and commit makes it real and checks it out.
-	stage  func(context.Context) (*outgoing.Staging, error)
-	commit func(context.Context, *outgoing.Staging) error
-	// made is the commit that this publish made, and strays are the files that a hook added to it.
+	// undoing is true for an undo, whose commit does not come from the work tree.
+	undoing bool
+	// made is the commit that this job made, and strays are the files that a hook added to it.
 	made   string
 	strays []string
 }
 
 // Publish commits the wiki's edits, brings in the remote's commits and pushes, if the gates allow.
-func Publish(ctx context.Context, o Options) (*Result, error) {
-	return run(ctx, o, func(j *job) {
-		j.stage = func(ctx context.Context) (*outgoing.Staging, error) {
-			return outgoing.Stage(ctx, j.Draft, o.Paths, o.Message)
-		}
-		j.commit = j.commitStaged
-	})
-}
-
-func run(ctx context.Context, o Options, setUp func(*job)) (*Result, error) {
-	s, err := open(ctx, o.Where, outgoing.ToRemote, access(!o.DryRun))
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	s.Intent = outgoing.Intent{Paths: o.Paths, Message: o.Message}
-	j := &job{session: s, Options: o}
-	setUp(j)
-	if !o.DryRun {
-		if err := Remember(s.Repo, s.AllowList); err != nil {
-			return nil, err
-		}
-	}
-	if refusal := outgoing.CheckRemote(s.Target.Remote, s.Target.URLs, s.AllowList.List, s.Target.Ref); refusal != nil {
-		return result(Refused, refusal, ""), nil
-	}
-	if err := s.survey(ctx); err != nil {
-		return nil, err
-	}
-	return j.run(ctx)
-}
+func Publish(ctx context.Context, o Options) (*Result, error) { return (&job{Options: o}).run(ctx) }
 
 func (j *job) run(ctx context.Context) (*Result, error) {
-	staging, err := j.stage(ctx)
+	var err error
+	j.session, err = open(ctx, j.Where, outgoing.ToRemote, access(!j.DryRun))
 	if err != nil {
 		return nil, err
 	}
-	if idle, err := j.idle(ctx, staging); err != nil || idle {
-		return j.nothing(ctx, err)
-	}
-	report, predicted, err := j.Judge(ctx, j.remote, staging, false)
-	if err != nil {
-		return nil, err
-	}
-	if !j.cleared(report) {
-		return result(Refused, report, ""), nil
-	}
-	if predicted != "" {
-		if _, err := j.checkMove(ctx, staging.Commit, predicted, refuseEdits, staging.Changes); err != nil {
+	defer j.Close()
+	j.Intent = outgoing.Intent{Paths: j.Paths, Message: j.Message}
+	if !j.DryRun {
+		if err := Remember(j.Repo, j.AllowList); err != nil {
 			return nil, err
 		}
 	}
+	if refusal := outgoing.CheckRemote(j.Target.Remote, j.Target.URLs, j.AllowList.List, j.Target.Ref); refusal != nil {
+		return result(Refused, refusal, ""), nil
+	}
+	for restarts := 0; ; restarts++ {
+		res, err := j.attempt(ctx)
+		if restarts == maxRestarts || !j.mayStartOver(ctx, err) {
+			return res, j.doubtObjects(err)
+		}
+		if err := j.repin(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// mayStartOver reports whether an attempt failed only because another wikitool
+// command moved the branch. What that one committed is on its way out anyway,
+// whereas a commit that someone has just made by hand may not be meant to go.
+func (j *job) mayStartOver(ctx context.Context, err error) bool {
+	// By now the last publish may be that other command's, which is not the one to undo.
+	if j.undoing && j.made == "" {
+		return false
+	}
+	return errors.Is(err, change.ErrMoved) && j.movedOnlyBy(ctx, gitwrite.ReflogPrefix)
+}
+
+// attempt judges, commits and pushes, starting from where the checkout is pinned.
+func (j *job) attempt(ctx context.Context) (*Result, error) {
+	staging, err := j.stageAndSurvey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	idle, err := j.idle(ctx, staging)
+	if err != nil {
+		return nil, err
+	}
+	if idle {
+		return j.nothing(ctx)
+	}
+	if err := j.checkBranchName(); err != nil {
+		return nil, err
+	}
+	judged, err := j.judge(ctx, staging)
+	if err != nil {
+		return nil, err
+	}
+	if !j.cleared(judged.report) {
+		return result(Refused, judged.report, ""), nil
+	}
+	if err := j.checkCanFollow(ctx, staging.Commit, judged.merged); err != nil {
+		return nil, err
+	}
+	makesCommit := staging.Commit != staging.Head
 	if j.DryRun {
-		if staging.Commit != staging.Head || predicted != "" {
+		if makesCommit || judged.merged != "" {
 			_, err = j.Repo.Output(ctx, "var", "GIT_COMMITTER_IDENT")
 		}
-		return result(Planned, report, ""), explainCommit(err)
+		return result(Planned, judged.report, ""), explainCommit(err)
 	}
-	local := staging.Head
-	if staging.Commit != staging.Head {
-		if err := j.commit(ctx, staging); err != nil {
+	if !makesCommit {
+		return j.deliver(ctx, judged)
+	}
+	commit := j.commitStaged
+	if j.undoing {
+		commit = j.commitUndo
+	}
+	asJudged, err := commit(ctx, staging)
+	if err != nil {
+		return nil, err
+	}
+	j.made = j.at.Commit
+	if !asJudged {
+		judged = nil
+	}
+	return j.deliver(ctx, judged)
+}
+
+// stageAndSurvey proposes the commit, and asks the remote what it has.
+func (j *job) stageAndSurvey(ctx context.Context) (*outgoing.Staging, error) {
+	switch {
+	case j.made != "":
+		return alreadyCommitted(j.at.Commit), j.survey(ctx)
+	case j.undoing:
+		if err := j.survey(ctx); err != nil {
 			return nil, err
 		}
-		var asJudged bool
-		if local, asJudged, err = j.committed(ctx, staging); err != nil {
-			return nil, err
-		} else if !asJudged {
-			report = nil
-		}
+		return j.stageUndo(ctx, j.Message)
 	}
-	return j.deliver(ctx, local, report, predicted)
+	// The edits come first, so that what goes out does not depend on how long the remote takes.
+	staging, err := j.stageEdits(ctx, j.Paths, j.Message)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range staging.LeftSubmodules {
+		change.Notify(ctx, "the submodule %s is not checked out at the commit that the wiki records, and is left out. "+
+			"`git submodule update` catches up; to publish it as it is, name it", outgoing.NameAll(j.Repo, []string{path}))
+	}
+	return staging, j.survey(ctx)
+}
+
+func alreadyCommitted(commit string) *outgoing.Staging {
+	return &outgoing.Staging{Head: commit, Commit: commit}
+}
+
+// judgement is what the gates made of a commit on its way to the remote's present tip.
+type judgement struct {
+	report *outgoing.Report
+	// merged is the tree that the commit gives on top of that tip, or "" if it builds on it already.
+	merged string
+}
+
+func (j *job) judge(ctx context.Context, staging *outgoing.Staging) (*judgement, error) {
+	if err := failpoint.Reach(ctx, failpoint.Judge); err != nil {
+		return nil, err
+	}
+	report, merged, err := j.Judge(ctx, j.remote, staging, false)
+	return &judgement{report: report, merged: merged}, err
 }
 
 // idle reports whether there is nothing to send. It refuses work that sits on purged history.
@@ -156,9 +211,7 @@ func (j *job) idle(ctx context.Context, staging *outgoing.Staging) (bool, error)
 	case staging.Head == "" && j.tip() != "":
 		return false, fault.Failed("unrelated-history", "this branch has no commit yet, but the remote has").Then("Run `wikitool sync` first.")
 	case !j.DryRun:
-		if err := j.noteTip(ctx, j.tip()); err != nil {
-			return false, err
-		}
+		j.noteTip(ctx, j.tip())
 	}
 	if staging.Commit != staging.Head || j.tip() == "" {
 		return false, nil
@@ -167,28 +220,25 @@ func (j *job) idle(ctx context.Context, staging *outgoing.Staging) (bool, error)
 }
 
 // nothing ends a publish that has nothing to send. The checkout still follows the remote.
-func (j *job) nothing(ctx context.Context, err error) (*Result, error) {
-	if err != nil {
-		return nil, err
-	}
+func (j *job) nothing(ctx context.Context) (*Result, error) {
 	res := result(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), "")
-	head, err := j.Repo.Head(ctx)
-	if err != nil || j.tip() == "" {
-		return res, err
+	if j.tip() == "" {
+		return res, nil
 	}
-	if head != j.tip() {
-		if res.Incoming, err = j.describeMove(ctx, head, j.tip()); err != nil {
+	var err error
+	if j.at.Commit != j.tip() {
+		if res.Incoming, err = j.describeMove(ctx, j.at.Commit, j.tip()); err != nil {
 			return nil, err
 		}
 	}
 	if j.DryRun {
-		_, err := j.checkMove(ctx, head, j.tip(), refuseEdits, nil)
-		return res, err
+		return res, j.checkCanFollow(ctx, j.at.Commit, j.tip())
 	}
-	if err := j.move(ctx, head, j.tip(), refuseEdits); err != nil {
+	if err := j.follow(ctx, j.tip()); err != nil {
 		return nil, err
 	}
-	return res, j.noteTip(ctx, j.tip())
+	j.noteTip(ctx, j.tip())
+	return res, nil
 }
 
 // cleared reports whether the change may go, and asks a person if one is there.
@@ -208,151 +258,31 @@ func (j *job) cleared(report *outgoing.Report) bool {
 	return true
 }
 
-// commitStaged commits the very tree that was judged, whatever the files hold by now.
-func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) error {
-	if err := gitwrite.Adopt(ctx, j.Repo, j.Draft, staging.Head, staging.Tree); err != nil {
+// checkCanFollow refuses, before anything is changed, if the checkout has moved or
+// could not go between two trees. The second is "" if it need not move at all.
+func (j *job) checkCanFollow(ctx context.Context, from, to string) error {
+	if to == "" {
+		return j.at.Check(ctx, j.Repo)
+	}
+	state, err := j.inspectMove(ctx, from, to)
+	if err != nil {
 		return err
 	}
-	// A commit made meanwhile would be undone by one from the older index.
-	if head, err := j.Repo.Head(ctx); err != nil || head != staging.Head {
-		return cmp.Or[error](err, fault.Failed("branch-moved", "the branch moved during the publish").Then("Run the command again."))
-	}
-	return journalled(ctx, j.Repo, journal{Old: staging.Head}, func() error {
-		pass := PassEnv + "=" + CommitPass(j.Repo, staging.Head, staging.Tree)
-		return explainCommit(gitwrite.Commit(ctx, j.Repo, staging.Index.File, staging.Message, pass))
-	})
+	return j.refuseUnpublished(state.edited())
 }
 
-func explainCommit(err error) error {
-	failure, ok := errors.AsType[*git.Error](err)
-	if !ok {
-		return err
-	}
-	e := fault.Failed("commit-failed", "git could not commit: %s", failure.Stderr)
-	if strings.Contains(failure.Stderr, "user.email") || strings.Contains(failure.Stderr, "empty ident") {
-		return fault.Failed("no-identity", "git does not know who you are").
-			Then("Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.")
-	}
-	return e.Then("Your edits are untouched. Mend what git or its hook reports, then run the command again.")
+// follow moves the checkout to a commit.
+func (j *job) follow(ctx context.Context, to string) error {
+	return j.move(ctx, moveRequest{to: to, reason: bringInCommits, checkEdits: j.refuseUnpublished})
 }
 
-// committed returns the new commit, and whether it is what was judged: a hook may have changed it.
-func (j *job) committed(ctx context.Context, staging *outgoing.Staging) (id string, asJudged bool, err error) {
-	if id, err = j.Repo.Head(ctx); err != nil {
-		return "", false, err
+// refuseUnpublished refuses to merge into edits that are not being published, since those
+// stay byte for byte. Any other edit was saved while the publish was under way.
+func (j *job) refuseUnpublished(edited []string) error {
+	unpublished := slices.DeleteFunc(slices.Clone(edited), func(path string) bool { return !j.undoing && outgoing.InScope(j.Repo, j.Paths, path) })
+	if len(unpublished) == 0 {
+		return nil
 	}
-	objects := j.Repo.Objects(ctx)
-	defer objects.Close()
-	c, err := objects.ReadCommit(id)
-	if j.made = id; err == nil && c.Tree != staging.Tree && len(j.Paths) > 0 {
-		var changes []git.Change
-		changes, err = j.Repo.Diff(ctx, staging.Tree, c.Tree)
-		for _, change := range changes {
-			file, _ := j.Repo.FromRoot(change.New.Path)
-			if !slices.ContainsFunc(j.Paths, func(named string) bool { return glob.Under(file, named) }) {
-				j.strays = append(j.strays, change.New.Path)
-			}
-		}
-	}
-	return id, c.Tree == staging.Tree && strings.Join(c.Parents, " ") == staging.Head &&
-		slices.Equal(strings.Fields(c.Message), strings.Fields(staging.Message)), err
-}
-
-// attempts is how many times a publish tries to win the race for the remote.
-const attempts = 8
-
-// deliver rebases and pushes the local commit. A nil report means that it must be judged first.
-// Every attempt starts from the same local commit, so a token outlasts a lost race.
-func (j *job) deliver(ctx context.Context, local string, report *outgoing.Report, predicted string) (*Result, error) {
-	head := local
-	for attempt := 1; ; attempt++ {
-		var err error
-		if report == nil {
-			if report, predicted, err = j.Judge(ctx, j.remote, &outgoing.Staging{Head: local, Commit: local}, false); err != nil {
-				return nil, err
-			}
-			if !j.cleared(report) {
-				// Back on the commit that was judged, so that the token shown stays good.
-				return result(Refused, report, local), j.move(ctx, head, local, refuseEdits)
-			}
-		}
-		next := local
-		if predicted != "" {
-			if next, err = j.integrate(ctx, local, predicted); err != nil {
-				return nil, err
-			}
-		}
-		if err := j.move(ctx, head, next, refuseEdits); err != nil {
-			return nil, err
-		}
-		if head = next; head == j.tip() {
-			return j.nothing(ctx, nil)
-		}
-		err = j.push(ctx, report, head)
-		if contended := errors.Is(err, gitwrite.ErrRace) || errors.Is(err, gitwrite.ErrLocked); !contended || attempt == attempts {
-			return j.conclude(ctx, report, head, err)
-		}
-		select {
-		case <-time.After(rand.N(time.Duration(attempt) * 150 * time.Millisecond)):
-		case <-ctx.Done():
-		}
-		if err := j.survey(ctx); err != nil {
-			return nil, err
-		}
-		if fork, err := j.purged(ctx, local); err != nil || fork != "" {
-			return nil, cmp.Or(err, j.rewound(fork))
-		}
-		report = nil
-	}
-}
-
-func (j *job) push(ctx context.Context, report *outgoing.Report, commit string) error {
-	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
-	if j.tip() != "" {
-		if ok, err := j.Repo.IsAncestor(ctx, j.tip(), commit); err != nil || !ok {
-			return cmp.Or(err, errors.New("the commit does not descend from the remote's"))
-		}
-	}
-	if urls, err := j.Repo.PushURLs(ctx, j.Target.Remote); err != nil || !slices.Equal(urls, j.Target.URLs) {
-		return cmp.Or(err, errors.New("the remote's URL changed during the publish"))
-	}
-	update := outgoing.Update{Ref: j.Target.Ref, Old: j.tip(), New: commit}
-	if err := Record(ctx, j.Repo, report, j.Token != "", update); err != nil {
-		return err
-	}
-	o := gitwrite.PushOptions{Remote: j.Target.Remote, Ref: update.Ref, Lease: update.Old, Commit: commit, Env: []string{PassEnv + "=" + Pass(j.Repo, update)}}
-	if j.Token != "" {
-		o.Option = PassOption(update)
-	}
-	return gitwrite.Push(ctx, j.Repo, o)
-}
-
-// conclude turns the outcome of the last push into a result.
-func (j *job) conclude(ctx context.Context, report *outgoing.Report, commit string, err error) (*Result, error) {
-	if failure, ok := errors.AsType[*git.Error](err); ok && strings.Contains(failure.Stderr, outgoing.RefusedMark) {
-		r := result(Refused, report, commit)
-		r.HookMessage = failure.Stderr
-		return r, nil
-	}
-	if errors.Is(err, context.Canceled) {
-		return nil, err
-	} else if err != nil {
-		step := "Mend the cause above"
-		if errors.Is(err, gitwrite.ErrLocked) {
-			step = "If no other push is under way, remove that lock file on the remote"
-		}
-		return nil, fault.Failed("push-failed", "the push to %s failed: %w", j.Target.Remote, err).
-			Then("Your work is safe in the local commit %s. %s, then run `wikitool publish` again.", git.Short(commit), step)
-	}
-	// The work is out. What follows is bookkeeping, which the next fetch would also put right.
-	if !j.Target.Tracked {
-		_ = j.noteTip(ctx, commit)
-	}
-	if key := "branch." + j.Target.Branch; j.Settings.Get(key+".remote") == "" && gitwrite.SetConfig(ctx, j.Repo, key+".remote", j.Target.Remote) == nil {
-		_ = gitwrite.SetConfig(ctx, j.Repo, key+".merge", j.Target.Ref)
-	}
-	r := result(Published, report, commit)
-	r.Gates, r.Token = r.Gates[:0], ""
-	r.Commits = slices.DeleteFunc(r.Commits, func(c outgoing.Commit) bool { return c.ID == j.made })
-	return r, nil
+	return fault.Failed("conflict", "you have edits that are not being published in files that must change: %s", outgoing.NameAll(j.Repo, unpublished)).
+		Then("Run `wikitool sync` to merge the remote's changes into them, or publish them too.")
 }

@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"wikitool/gates"
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/plain"
 	"wikitool/internal/state"
 	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
 )
 
 // Remotes is the state of the Publish-Remote Gate.
@@ -116,11 +116,12 @@ func Disallow(ctx context.Context, repo *git.Repo, nameOrURL string) error {
 	})
 }
 
-func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, change func(*gates.AllowList, string) error) error {
-	current, err := validList(ctx, repo)
+func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, edit func(*gates.AllowList, string) error) error {
+	writer, err := change.Lock(ctx, change.In(repo))
 	if err != nil {
 		return err
 	}
+	defer writer.Unlock()
 	settings, err := repo.Settings(ctx)
 	if err != nil {
 		return err
@@ -129,23 +130,39 @@ func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, change fu
 	if err != nil {
 		return err
 	}
-	list := &gates.AllowList{URLs: []string{}}
-	if current.List != nil {
-		list.URLs = append(list.URLs, current.List.URLs...)
-	}
-	for _, url := range urls {
-		if err := change(list, url); err != nil {
-			return err
+	var list *gates.AllowList
+	_, err = writer.Rewrite(ctx, filepath.Join(repo.Root(), outgoing.AllowListFile), change.SameMode, func([]byte) ([]byte, error) {
+		current, err := validList(ctx, repo)
+		if err != nil {
+			return nil, err
 		}
-	}
-	// The list belongs to the checkout. If it is committed, this line has no effect.
-	if _, err := Ignore(filepath.Join(repo.CommonDir, "info", "exclude"), outgoing.AllowListFile); err != nil {
-		return err
-	}
-	if err := save(filepath.Join(repo.Root(), outgoing.AllowListFile), outgoing.AllowListJSON{URLs: list.URLs}); err != nil {
+		list = &gates.AllowList{URLs: []string{}}
+		if current.List != nil {
+			list.URLs = append(list.URLs, current.List.URLs...)
+		}
+		for _, url := range urls {
+			if err := edit(list, url); err != nil {
+				return nil, err
+			}
+		}
+		if err := excludeList(ctx, writer); err != nil {
+			return nil, err
+		}
+		return state.Encode(outgoing.AllowListJSON{URLs: list.URLs})
+	})
+	if err != nil {
 		return err
 	}
 	return arm(repo, list.URLs)
+}
+
+// excludeList keeps the list out of git, since it belongs to the checkout. If it is committed, this has no effect.
+func excludeList(ctx context.Context, writer *change.Writer) error {
+	_, err := writer.Rewrite(ctx, filepath.Join(writer.Repo.CommonDir, "info", "exclude"), change.SameMode, func(old []byte) ([]byte, error) {
+		edited, _ := WithPatterns(old, outgoing.AllowListFile)
+		return edited, nil
+	})
+	return err
 }
 
 // Disarm removes the list and its record, so that every URL passes.
@@ -158,21 +175,17 @@ func Disarm(repo *git.Repo) error {
 	return nil
 }
 
-// Ignore adds to an ignore file the patterns that it lacks, and returns those.
-func Ignore(file string, patterns ...string) ([]string, error) {
-	data, err := atomicfile.ReadOptional(file)
-	if err != nil {
-		return nil, err
-	}
-	text := string(data)
+// WithPatterns returns the content of an ignore file with the patterns that it lacks added, and those patterns.
+func WithPatterns(content []byte, patterns ...string) (edited []byte, added []string) {
+	text := string(content)
 	present := strings.Fields(text)
-	missing := slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return slices.Contains(present, pattern) })
-	if len(missing) == 0 {
-		return nil, nil
+	added = slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return slices.Contains(present, pattern) })
+	if len(added) == 0 {
+		return content, nil
 	}
 	eol := textfile.EOL(text)
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += eol
 	}
-	return missing, atomicfile.Write(file, []byte(text+strings.Join(missing, eol)+eol), 0o666)
+	return []byte(text + strings.Join(added, eol) + eol), added
 }

@@ -1,20 +1,24 @@
 // Package publish moves work between a checkout and its remote without losing
 // any of it: it fetches, commits, rebases and pushes, and keeps the allow-list
 // and the record of approvals.
+//
+// The checkout is never still, so a command pins the branch, HEAD and the edits
+// once, and works on those. It holds the work tree's lock only to read them and
+// to move the checkout, never while it waits for a remote, a hook or a person.
 package publish
 
 import (
-	"cmp"
 	"context"
+	"slices"
 	"strings"
 
+	"wikitool/internal/config"
 	"wikitool/internal/corpus"
-	"wikitool/internal/edit"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/lock"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/plain"
+	"wikitool/internal/write/change"
 )
 
 // Where names a checkout and its remote.
@@ -26,25 +30,30 @@ type Where struct {
 	Attended bool
 }
 
-// session is one command's hold on a checkout.
+// session is one command's view of a checkout and its remote.
 type session struct {
 	*outgoing.Checkout
+	// at is where the command found the checkout, or has moved it since. Any other move is someone else's.
+	at     change.Position
 	remote outgoing.Remote
-	// former is where the target had stood before remote was listed.
-	former []string
-	unlock func()
+	// former is where the target had stood before remote was listed, and tracked is where its tracking ref was.
+	former  []string
+	tracked string
+	// readOnly is true if the session may not change the checkout. It then takes no lock.
+	readOnly bool
 }
 
 // access says whether a session may change the checkout.
 type access bool
 
 const (
-	look   access = false
-	change access = true
+	readOnly  access = false
+	readWrite access = true
 )
 
-func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (_ *session, err error) {
-	loader, err := corpus.Open(ctx, w.Root, corpus.Options{ReadOnly: mode == look})
+// open pins the branch and finds its target. The session must be closed.
+func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*session, error) {
+	loader, err := corpus.Open(ctx, w.Root, corpus.Options{ReadOnly: mode == readOnly})
 	if err != nil {
 		return nil, err
 	}
@@ -52,60 +61,86 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (_ 
 	if repo == nil {
 		return nil, git.NotRepository(w.Root)
 	}
+	timeout, err := config.NetworkTimeout(repo.Root())
+	if err != nil {
+		return nil, err
+	}
+	repo = repo.WithTimeout(timeout)
 	if !w.Attended {
 		repo = repo.Unattended()
 	}
-	s := &session{unlock: func() {}}
-	if mode == change {
-		if s.unlock, err = lock.Take(ctx, repo.SharedFile("publish.lock")); err != nil {
-			return nil, err
+	s := &session{readOnly: mode == readOnly}
+	err = s.whileStill(ctx, repo, func() error {
+		if err := change.CheckNoOperation(ctx, repo); err != nil {
+			return err
 		}
-	}
-	defer func() {
+		s.Checkout, err = outgoing.OpenCheckout(ctx, loader, repo, w.Remote, dir)
 		if err != nil {
-			s.unlock()
+			return err
 		}
-	}()
-	if err := checkSettled(ctx, repo); err != nil {
-		return nil, err
+		return s.pin(ctx)
+	})
+	if err != nil && s.Checkout != nil && s.Draft != nil {
+		s.Close()
 	}
-	if mode == change {
-		// Half of a move must not be published either.
-		if err := cmp.Or(edit.Recover(ctx, loader), recoverWork(ctx, repo)); err != nil {
-			return nil, err
-		}
-	}
-	if s.Checkout, err = outgoing.OpenCheckout(ctx, loader, repo, w.Remote, dir); err != nil {
-		return nil, err
-	}
-	// git pushes even if it cannot move the tracking ref, which would then stay behind unnoticed.
-	if s.Target.Tracked {
-		if err := lockedOut(lasting(ctx, refLock(repo, s.Target.TrackingRef()))); err != nil {
-			s.Close()
-			return nil, err
-		}
-	}
-	return s, nil
+	return s, err
 }
 
-func (s *session) close() {
-	s.Close()
-	s.unlock()
-}
-
-// checkSettled refuses a checkout that git is in the middle of changing.
-func checkSettled(ctx context.Context, repo *git.Repo) error {
-	if op := repo.Operation(); op != "" {
-		return fault.Failed("operation-in-progress", "a git %s is half done", op).
-			Then("Finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`.", op)
+// whileStill runs read while no other wikitool command writes, and after what a killed one left is settled.
+func (s *session) whileStill(ctx context.Context, repo *git.Repo, read func() error) error {
+	if s.readOnly {
+		if err := change.CheckNotMoving(ctx, repo); err != nil {
+			return err
+		}
+		return read()
 	}
-	if err := lockedOut(StaleLocks(ctx, repo)); err != nil {
+	writer, err := change.Lock(ctx, change.In(repo))
+	if err != nil {
 		return err
 	}
-	unmerged, err := repo.Output(ctx, "ls-files", "--unmerged", "-z")
+	defer writer.Unlock()
+	return read()
+}
+
+// pin notes where the target's branch stands. It refuses a checkout that git is in the middle of changing.
+func (s *session) pin(ctx context.Context) error {
+	locks := change.CommitLocks(s.Repo, s.Target.Branch)
+	// git pushes even if it cannot move the tracking ref, which would then stay behind unnoticed.
+	if tracking := s.Repo.RefLock(s.Target.TrackingRef()); s.Target.Tracked && !slices.Contains(locks, tracking) {
+		locks = append(locks, tracking)
+	}
+	if err := change.CheckGitLocks(ctx, locks...); err != nil {
+		return err
+	}
+	unmerged, err := s.Repo.Output(ctx, "ls-files", "--unmerged", "-z")
+	if err != nil {
+		return err
+	}
 	if records := git.Records(unmerged); len(records) > 0 {
 		_, name, _ := strings.Cut(records[0], "\t")
 		return fault.Failed("unmerged", "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
 	}
+	s.at = change.Position{Branch: s.Target.Branch}
+	s.at.Commit, err = s.Repo.Resolve(ctx, s.at.Ref())
 	return err
+}
+
+// maxRestarts bounds how often a command starts over because the branch has moved.
+const maxRestarts = 10
+
+// repin pins the same branch anew, for a command that starts over. It fails if another is checked out.
+func (s *session) repin(ctx context.Context) error {
+	return s.whileStill(ctx, s.Repo, func() error {
+		if err := s.pin(ctx); err != nil {
+			return err
+		}
+		return s.at.Check(ctx, s.Repo)
+	})
+}
+
+// movedOnlyBy reports whether the branch has moved since it was pinned, and the reflog gives each move a reason with that prefix.
+func (s *session) movedOnlyBy(ctx context.Context, prefix string) bool {
+	reasons, known := s.Repo.ReasonsSince(ctx, s.at.Ref(), s.at.Commit)
+	byOther := func(reason string) bool { return !strings.HasPrefix(reason, prefix) }
+	return known && len(reasons) > 0 && !slices.ContainsFunc(reasons, byOther)
 }

@@ -52,7 +52,7 @@ func save[T any](path string, record T) error {
 
 // Record notes in the ledger that the gates let the updates through.
 func Record(ctx context.Context, repo *git.Repo, report *outgoing.Report, approved bool, updates ...outgoing.Update) error {
-	// The hook records while a publish holds the main lock, so the ledger has its own.
+	// All work trees share the ledger, so it has a lock of its own.
 	unlock, err := lock.Take(ctx, repo.SharedFile("pushes.lock"))
 	if err != nil {
 		return err

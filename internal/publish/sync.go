@@ -8,6 +8,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/write/change"
 )
 
 // The statuses of a sync.
@@ -31,30 +32,43 @@ type Synced struct {
 
 // Sync brings in the remote's commits, and keeps local commits and edits on top.
 func Sync(ctx context.Context, w Where) (*Synced, error) {
-	s, err := open(ctx, w, outgoing.FromRemote, change)
+	s, err := open(ctx, w, outgoing.FromRemote, readWrite)
 	if err != nil {
 		return nil, err
 	}
-	defer s.close()
+	defer s.Close()
+	for restarts := 0; ; restarts++ {
+		res, err := s.sync(ctx)
+		// A sync sends nothing, so it may as well build on a commit that was made meanwhile.
+		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) {
+			return res, s.doubtObjects(err)
+		}
+		if err := s.repin(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (s *session) sync(ctx context.Context) (*Synced, error) {
 	if err := s.survey(ctx); err != nil {
 		return nil, err
 	}
-	head, err := s.Repo.Head(ctx)
+	if err := s.at.Check(ctx, s.Repo); err != nil {
+		return nil, err
+	}
+	req, err := s.planSync(ctx)
 	if err != nil {
 		return nil, err
 	}
-	next, err := s.syncTarget(ctx, head)
+	res, err := s.describeMove(ctx, s.at.Commit, req.to)
 	if err != nil {
 		return nil, err
 	}
-	res, err := s.describeMove(ctx, head, next)
-	if err == nil {
-		err = s.move(ctx, head, next, mergeEdits)
-	}
-	if err != nil {
+	if err := s.move(ctx, req); err != nil {
 		return nil, err
 	}
-	return res, s.noteTip(ctx, s.tip())
+	s.noteTip(ctx, s.tip())
+	return res, nil
 }
 
 func (s *session) describeMove(ctx context.Context, head, next string) (*Synced, error) {
@@ -81,7 +95,7 @@ func (s *session) describeMove(ctx context.Context, head, next string) (*Synced,
 // SyncEvery syncs at an interval until ctx ends. It reports each change of
 // state, and gives up only if the very first sync is asked for wrongly.
 func SyncEvery(ctx context.Context, w Where, interval time.Duration, report func(*Synced, error)) error {
-	// A remote that takes a connection and never answers must not stop the loop for good.
+	// A filter or a partial clone may wait for the network too, and must not stop the loop for good.
 	const patience = 10 * time.Minute
 	last := ""
 	for {
@@ -107,30 +121,39 @@ func SyncEvery(ctx context.Context, w Where, interval time.Duration, report func
 	}
 }
 
-// syncTarget returns the commit that the branch should move to.
-func (s *session) syncTarget(ctx context.Context, head string) (string, error) {
+// planSync returns the move that brings in the remote's commits.
+func (s *session) planSync(ctx context.Context) (moveRequest, error) {
+	head := s.at.Commit
+	req := moveRequest{to: cmp.Or(s.tip(), head), reason: bringInCommits, checkEdits: func([]string) error { return nil }}
 	if s.tip() == "" || head == "" || head == s.tip() {
-		return cmp.Or(s.tip(), head), nil
+		return req, nil
 	}
 	fork, err := s.purged(ctx, head)
 	if err != nil {
-		return "", err
+		return req, err
+	}
+	if fork != "" && fork != head {
+		return req, s.rewound(fork)
 	}
 	if fork != "" {
 		// Edits to other files are safe; one to a file that the rewrite changed might carry purged text.
-		overlap, err := s.checkMove(ctx, head, s.tip(), mergeEdits, nil)
-		if err == nil && (fork != head || len(overlap) > 0) {
-			err = s.rewound(fork)
+		req.checkEdits = func(edited []string) error {
+			if len(edited) > 0 {
+				return s.rewound(fork)
+			}
+			return nil
 		}
-		return s.tip(), err
+		return req, nil
 	}
 	isLog, err := s.IsLog(ctx, s.remote)
 	if err != nil {
-		return "", err
+		return req, err
 	}
 	predicted, err := s.Predict(ctx, head, s.tip(), isLog)
 	if err != nil || predicted == "" {
-		return head, err
+		req.to = head
+		return req, err
 	}
-	return s.integrate(ctx, head, predicted)
+	req.to, err = s.integrate(ctx, head, predicted)
+	return req, err
 }

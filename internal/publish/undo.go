@@ -8,21 +8,20 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 )
 
 // Undo reverses this checkout's last publish with a new commit, through the same gates.
 func Undo(ctx context.Context, o Options) (*Result, error) {
-	return run(ctx, o, func(j *job) { j.stage, j.commit = j.stageUndo, j.commitUndo })
+	return (&job{Options: o, undoing: true}).run(ctx)
 }
 
 // lastPublish returns the newest push from here that changed the wiki on the target, and its change reversed.
-func (j *job) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, error) {
+func (s *session) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, error) {
 	var pushes []outgoing.Push
 	var err error
-	if j.tip() != "" {
-		pushes, err = outgoing.Landed(ctx, j.Repo, []string{j.tip()}, func(p outgoing.Push) bool { return p.Ref == j.Target.Ref })
+	if s.tip() != "" {
+		pushes, err = outgoing.Landed(ctx, s.Repo, []string{s.tip()}, func(p outgoing.Push) bool { return p.Ref == s.Target.Ref })
 	}
 	if err != nil {
 		return outgoing.Push{}, nil, err
@@ -32,13 +31,13 @@ func (j *job) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, erro
 			return p, nil, fault.Failed("nothing-to-undo", "the last publish created the branch, so there is no earlier state of it").
 				Then("Edit or delete the pages, and publish that.")
 		}
-		changes, err := j.Repo.Diff(ctx, p.New, p.Old)
+		changes, err := s.Repo.Diff(ctx, p.New, p.Old)
 		if err != nil {
 			return p, nil, err
 		}
 		var reversed []git.Entry
 		for _, c := range changes {
-			if strings.HasPrefix(c.New.Path, j.Repo.Prefix) {
+			if strings.HasPrefix(c.New.Path, s.Repo.Prefix) {
 				reversed = append(reversed, c.New)
 			}
 		}
@@ -46,66 +45,76 @@ func (j *job) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, erro
 			return p, reversed, nil
 		}
 	}
-	return outgoing.Push{}, nil, fault.Failed("nothing-to-undo", "nothing has been published to %s/%s from this clone", j.Target.Remote, j.Target.RemoteBranch()).
+	return outgoing.Push{}, nil, fault.Failed("nothing-to-undo", "nothing has been published to %s/%s from this clone", s.Target.Remote, s.Target.RemoteBranch()).
 		Then("To reverse some other commit, run `git revert COMMIT`, then `wikitool publish`.")
 }
 
-func (j *job) stageUndo(ctx context.Context) (*outgoing.Staging, error) {
-	last, reversed, err := j.lastPublish(ctx)
+// stageUndo proposes the commit that reverses the last publish. The message may be "".
+func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Staging, error) {
+	last, reversed, err := s.lastPublish(ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := &outgoing.Staging{Message: j.Message}
-	if s.Head, err = j.Repo.Head(ctx); err != nil {
-		return nil, err
+	staging := &outgoing.Staging{Head: s.at.Commit, Message: message}
+	hasIt := false
+	if staging.Head != "" {
+		if hasIt, err = s.Repo.IsAncestor(ctx, last.New, staging.Head); err != nil {
+			return nil, err
+		}
 	}
-	if has, err := j.Repo.IsAncestor(ctx, last.New, s.Head); err != nil || !has {
+	if !hasIt {
 		return nil, fault.Failed("behind", "this branch lacks the last publish, %s", git.Short(last.New)).Then("Run `wikitool sync` first.")
 	}
-	isLog, err := j.IsLog(ctx, j.remote)
+	isLog, err := s.IsLog(ctx, s.remote)
 	if err != nil {
 		return nil, err
 	}
-	before, err := j.Draft.Edit(ctx, last.New, reversed)
+	before, err := s.Draft.Edit(ctx, last.New, reversed)
 	if err != nil {
 		return nil, err
 	}
-	merged, err := j.Draft.Apply(ctx, last.New, before, s.Head, isLog)
+	merged, err := s.Draft.Apply(ctx, last.New, before, staging.Head, isLog)
 	if err != nil {
 		return nil, err
 	}
 	if len(merged.Conflicts) > 0 {
-		return nil, fault.Failed("conflict", "the published lines have been changed again in: %s", outgoing.NameAll(j.Repo, merged.Conflicts)).
+		return nil, fault.Failed("conflict", "the published lines have been changed again in: %s", outgoing.NameAll(s.Repo, merged.Conflicts)).
 			Then("Nothing was changed. See the publish with `git diff %s %s`, edit the pages by hand, and publish that.", git.Short(last.Old), git.Short(last.New))
 	}
-	s.Tree, s.Commit = merged.Tree, s.Head
-	if changes, err := j.Draft.Repo.Diff(ctx, s.Head, s.Tree); err != nil || len(changes) == 0 {
-		return s, err
+	staging.Tree, staging.Commit = merged.Tree, staging.Head
+	if changes, err := s.Draft.Repo.Diff(ctx, staging.Head, staging.Tree); err != nil || len(changes) == 0 {
+		return staging, err
 	}
-	if edited, err := j.checkMove(ctx, s.Head, s.Tree, mergeEdits, nil); err != nil {
+	state, err := s.inspectMove(ctx, staging.Head, staging.Tree)
+	if err != nil {
 		return nil, err
-	} else if len(edited) > 0 {
-		return nil, fault.Failed("conflict", "you have edited files that the undo must change: %s", outgoing.NameAll(j.Repo, edited)).
-			Then("Nothing was changed. Set the edits aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
 	}
-	if s.Message == "" {
-		subject, err := j.Repo.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", last.New, "--")
+	if err := s.refuseEditsInUndo(state.edited()); err != nil {
+		return nil, err
+	}
+	if staging.Message == "" {
+		subject, err := s.Repo.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", last.New, "--")
 		if err != nil {
 			return nil, err
 		}
-		s.Message = fmt.Sprintf("Undo \"%s\"\n\nThis reverses the publish %s..%s.", subject, git.Short(last.Old), git.Short(last.New))
+		staging.Message = fmt.Sprintf("Undo \"%s\"\n\nThis reverses the publish %s..%s.", subject, git.Short(last.Old), git.Short(last.New))
 	}
-	s.Commit, err = j.Draft.Commit(ctx, s.Tree, s.Message, s.Head)
-	return s, err
+	staging.Commit, err = s.Draft.Commit(ctx, staging.Tree, staging.Message, staging.Head)
+	return staging, err
 }
 
-func (j *job) commitUndo(ctx context.Context, s *outgoing.Staging) error {
-	id, err := j.write(ctx, git.CommitInfo{Tree: s.Tree, Parents: []string{s.Head}, Message: s.Message + "\n"})
+func (j *job) commitUndo(ctx context.Context, staging *outgoing.Staging) (asJudged bool, err error) {
+	id, err := j.writeCommit(ctx, staging.Head, staging.Tree, staging.Message+"\n")
 	if err != nil {
-		return err
+		return false, err
 	}
-	if err := gitwrite.Adopt(ctx, j.Repo, j.Draft, s.Head, id); err != nil {
-		return err
+	return true, j.move(ctx, moveRequest{to: id, reason: "undo", checkEdits: j.refuseEditsInUndo})
+}
+
+func (s *session) refuseEditsInUndo(edited []string) error {
+	if len(edited) == 0 {
+		return nil
 	}
-	return j.move(ctx, s.Head, id, refuseEdits)
+	return fault.Failed("conflict", "you have edited files that the undo must change: %s", outgoing.NameAll(s.Repo, edited)).
+		Then("Nothing was changed. Set the edits aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
 }

@@ -14,13 +14,14 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/jsonedit"
 	"wikitool/internal/near"
 	"wikitool/internal/program"
 	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
+	"wikitool/internal/write/settings"
 )
 
 // Clients returns the names of the MCP clients that can be configured.
@@ -103,20 +104,20 @@ func ConfigureClient(ctx context.Context, client, root, name string, write bool)
 	if err != nil || !write {
 		return res, err
 	}
-	old, err := atomicfile.ReadOptional(s.file)
+	place, err := change.PlaceOf(ctx, filepath.Dir(s.file))
 	if err != nil {
 		return nil, err
 	}
-	merged, err := merge(old, name)
-	if errors.Is(err, errTaken) {
-		return nil, fault.Usage("config", "%s already has another server called %q", s.file, name).Then("Choose a name with --name, or remove that entry.")
-	} else if err != nil {
-		return nil, fault.Usage("config", "cannot change %s: %w", s.file, err).Then("Repair the file, which is untouched, and run the command again.")
-	}
-	if res.Written = string(merged) != string(old); !res.Written {
-		return res, nil
-	}
-	return res, atomicfile.Write(atomicfile.Resolve(s.file), merged, 0o666)
+	res.Written, err = change.Rewrite(ctx, place, s.file, func(old []byte) ([]byte, error) {
+		merged, err := merge(old, name)
+		if errors.Is(err, errTaken) {
+			return nil, fault.Usage("config", "%s already has another server called %q", s.file, name).Then("Choose a name with --name, or remove that entry.")
+		} else if err != nil {
+			return nil, fault.Usage("config", "cannot change %s: %w", s.file, err).Then("Repair the file, which is untouched, and run the command again.")
+		}
+		return merged, nil
+	})
+	return res, err
 }
 
 var errTaken = errors.New("the name is taken")
@@ -126,22 +127,24 @@ func (s server) mergeJSON(old []byte, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if existing := doc.Get(s.key, name); existing != nil {
+	entry, err := json.Marshal(struct {
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+	}{s.Command, s.Args})
+	if err != nil {
+		return nil, err
+	}
+	wanted := settings.Setting{Path: []string{s.key, name}, Value: entry}
+	if existing := doc.Get(wanted.Path...); existing != nil {
 		// The same wiki's entry may have more arguments, which stay.
 		var have server
 		if json.Unmarshal(existing, &have) != nil || !slices.Equal(have.Args[:min(len(have.Args), len(s.Args))], s.Args) {
 			return nil, errTaken
 		}
-		err = doc.Set(jsonedit.String(s.Command), s.key, name, "command")
-		return doc.Bytes(), err
+		wanted = settings.Setting{Path: []string{s.key, name, "command"}, Value: jsonedit.String(s.Command)}
 	}
-	entry, err := json.Marshal(struct {
-		Command string   `json:"command"`
-		Args    []string `json:"args"`
-	}{s.Command, s.Args})
-	if err == nil {
-		err = doc.Set(entry, s.key, name)
-	}
+	// No command takes a server's entry out again, so the record is not stored.
+	_, err = new(settings.Record).Merge(doc, []settings.Setting{wanted}, nil)
 	return doc.Bytes(), err
 }
 

@@ -25,6 +25,7 @@ import (
 	"wikitool/internal/plain"
 	"wikitool/internal/publish"
 	"wikitool/internal/textfile"
+	"wikitool/internal/write/change"
 )
 
 // Step is one thing that Init did, or found done, or left to the user.
@@ -89,7 +90,9 @@ func Init(ctx context.Context, root string) (*Result, error) {
 	return res, nil
 }
 
-func (in *initializer) configure(context.Context) (status, message string, err error) {
+func (in *initializer) place() change.Place { return change.Place{Dir: in.root, Repo: in.repo} }
+
+func (in *initializer) configure(ctx context.Context) (status, message string, err error) {
 	var b strings.Builder
 	var noticed []string
 	b.WriteString("# Settings for wikitool. Every key is optional.\n\n")
@@ -116,7 +119,16 @@ func (in *initializer) configure(context.Context) (status, message string, err e
 	if _, err := os.Lstat(file); err == nil {
 		return Kept, config.FileName + " is already there", nil
 	}
-	return Done, strings.Join(append([]string{"wrote " + config.FileName}, noticed...), "; "), atomicfile.Create(file, []byte(b.String()), 0o666)
+	written, err := change.Rewrite(ctx, in.place(), file, func(old []byte) ([]byte, error) {
+		if old != nil {
+			return old, nil
+		}
+		return []byte(b.String()), nil
+	})
+	if !written {
+		return Kept, config.FileName + " is already there", err
+	}
+	return Done, strings.Join(append([]string{"wrote " + config.FileName}, noticed...), "; "), nil
 }
 
 func (in *initializer) arm(ctx context.Context) (status, message string, err error) {
@@ -162,7 +174,11 @@ func (in *initializer) ignore(ctx context.Context) (status, message string, err 
 	if !atomicfile.Inside(file, in.root) {
 		return Skipped, ".gitignore is a symlink that leads out of the wiki", nil
 	}
-	added, err := publish.Ignore(atomicfile.Resolve(file), ".obsidian/workspace*.json", ".trash/")
+	var added []string
+	_, err = change.Rewrite(ctx, in.place(), file, func(old []byte) (edited []byte, _ error) {
+		edited, added = publish.WithPatterns(old, ".obsidian/workspace*.json", ".trash/")
+		return edited, nil
+	})
 	status, message = Kept, ".gitignore already has the editor's volatile files"
 	if len(added) > 0 {
 		status, message = Done, "added to .gitignore: "+strings.Join(added, ", ")
@@ -191,32 +207,39 @@ const agentsBlock = agentsMark + `
 <!-- wikitool:end -->
 `
 
-func (in *initializer) instruct(context.Context) (status, message string, err error) {
+func (in *initializer) instruct(ctx context.Context) (status, message string, err error) {
 	file := filepath.Join(in.root, "AGENTS.md")
 	if !atomicfile.Inside(file, in.root) {
 		return Skipped, "AGENTS.md is a symlink that leads out of the wiki", nil
 	}
-	data, err := atomicfile.ReadOptional(file)
-	if err != nil {
-		return "", "", err
+	written, err := change.Rewrite(ctx, in.place(), file, withInstructions)
+	switch {
+	case errors.Is(err, errNotClean):
+		return Skipped, "AGENTS.md is not clean text; save it as UTF-8 and run this again", nil
+	case !written:
+		return Kept, "AGENTS.md already has the instructions", err
 	}
+	return Done, "added instructions for agents to AGENTS.md", nil
+}
+
+var errNotClean = errors.New("it could not be written back byte for byte")
+
+// withInstructions returns the content of AGENTS.md with the block for agents in it.
+func withInstructions(data []byte) ([]byte, error) {
 	old, err := textfile.Decode(data)
 	if again, _ := old.Encode(old.Text); err != nil || string(again) != string(data) {
-		return Skipped, "AGENTS.md is not clean text; save it as UTF-8 and run this again", nil
+		return nil, errNotClean
 	}
 	if strings.Contains(old.Text, agentsMark) {
-		return Kept, "AGENTS.md already has the instructions", nil
+		return data, nil
 	}
-	gap := ""
-	if old.Text != "" {
-		if gap = "\n"; !strings.HasSuffix(old.Text, "\n") {
-			gap = "\n\n"
-		}
+	gap := "\n\n"
+	if old.Text == "" {
+		gap = ""
+	} else if strings.HasSuffix(old.Text, "\n") {
+		gap = "\n"
 	}
-	if data, err = old.Encode(old.Text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(old.Text))); err != nil {
-		return "", "", err
-	}
-	return Done, "added instructions for agents to AGENTS.md", atomicfile.Write(atomicfile.Resolve(file), data, 0o666)
+	return old.Encode(old.Text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(old.Text)))
 }
 
 //go:embed example

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"wikitool/internal/fault"
 )
@@ -51,6 +52,17 @@ func Read[T any](path string) (*T, error) {
 func Encode[T any](record T) ([]byte, error) {
 	data, err := json.MarshalIndent(record, "", "  ")
 	return append(data, '\n'), err
+}
+
+// FileOutsideGit returns the path of a record for a folder that is not in git. It is kept with the user's settings.
+func FileOutsideGit(folder, name string) string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		dir = os.TempDir()
+	}
+	// The first release named the folder by git's SHA-256 id for its path.
+	id := Digest(fmt.Appendf(nil, "blob %d\x00%s", len(folder), folder))
+	return filepath.Join(dir, "wikitool", id[:16], name)
 }
 
 // Digest is how a record remembers a file's content, to tell later whether it has changed.

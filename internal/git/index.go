@@ -1,0 +1,92 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// IndexEntry is a file as the index has it.
+type IndexEntry struct {
+	Entry
+	// With SkipWorktree or AssumeUnchanged, git does not look at the file on disk.
+	SkipWorktree    bool
+	AssumeUnchanged bool
+	// Unmerged is true for a conflict that is not resolved yet.
+	Unmerged bool
+}
+
+// Index is the content of an index, by path from the top.
+type Index map[string]IndexEntry
+
+// Entry returns the entry for a path. It is absent if the index lacks the path.
+func (x Index) Entry(path string) Entry {
+	entry := x[path].Entry
+	entry.Path = path
+	return entry
+}
+
+// ReadIndex returns every entry of the index.
+func (r *Repo) ReadIndex(ctx context.Context) (Index, error) {
+	out, err := r.Output(ctx, "ls-files", "--stage", "-v", "-z")
+	if err != nil {
+		return nil, err
+	}
+	records := Records(out)
+	index := make(Index, len(records))
+	for _, record := range records {
+		meta, path, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(meta)
+		tag, mode, id, stage := fields[0], fields[1], fields[2], fields[3]
+		index[path] = IndexEntry{
+			Entry:           Entry{Path: path, Mode: mode, ID: id},
+			SkipWorktree:    strings.EqualFold(tag, "S"),
+			AssumeUnchanged: tag == strings.ToLower(tag),
+			Unmerged:        stage != "0",
+		}
+	}
+	return index, nil
+}
+
+// IndexFile returns the path of the index that r's commands use.
+func (r *Repo) IndexFile() string {
+	named := r.Getenv("GIT_INDEX_FILE")
+	switch {
+	case named == "":
+		return filepath.Join(r.GitDir, "index")
+	case filepath.IsAbs(named):
+		return named
+	}
+	return filepath.Join(r.Top, named)
+}
+
+// WithIndex returns a copy of r whose commands use the index in file.
+func (r *Repo) WithIndex(file string) *Repo { return r.WithEnv("GIT_INDEX_FILE=" + file) }
+
+// CopyIndex copies the index to a file. If there is no index yet it writes nothing, which git takes for an empty one.
+func (r *Repo) CopyIndex(to string) error {
+	original, err := os.Open(r.IndexFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer original.Close()
+	info, err := original.Stat()
+	if err != nil {
+		return err
+	}
+	data, err := io.ReadAll(original)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(to, data, info.Mode().Perm()); err != nil {
+		return err
+	}
+	// git distrusts entries as new as the index itself; a newer copy would hide an edit from it.
+	return os.Chtimes(to, info.ModTime(), info.ModTime())
+}

@@ -1,0 +1,118 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"wikitool/internal/failpoint"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/gitwrite"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/write/change"
+)
+
+// commitStaged commits the very tree that was judged, whatever the files hold
+// by now. It reports false if one of the user's hooks has made something else of it.
+//
+// It takes the steps of `git commit` one by one. That command would commit to
+// whichever branch is checked out by then. It would also need an index of its own,
+// which the hooks and git's gc would inherit, while the real one went stale.
+func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJudged bool, err error) {
+	hooks, err := j.findCommitHooks(ctx)
+	if err != nil {
+		return false, err
+	}
+	tree, message, err := hooks.runBeforeCommit(ctx, staging)
+	if err != nil {
+		return false, explainCommit(err)
+	}
+	id, err := j.writeCommit(ctx, staging.Head, tree, message)
+	if err != nil {
+		return false, err
+	}
+	if err := j.landCommit(ctx, staging, id, message); err != nil {
+		return false, err
+	}
+	// As in git, neither of these can fail the commit.
+	if failpoint.Reach(ctx, failpoint.RunPostCommit) == nil {
+		hooks.runPostCommit(ctx)
+	}
+	if j.Settings.Get("maintenance.auto") == "" || j.Settings.Bool("maintenance.auto") {
+		_ = gitwrite.Maintain(ctx, j.Repo)
+	}
+	if hooks.has(postCommit) && j.movedOnlyBy(ctx, postCommitReason) {
+		if err := j.repin(ctx); err != nil {
+			return false, err
+		}
+	}
+	sameWords := slices.Equal(strings.Fields(message), strings.Fields(staging.Message))
+	if j.at.Commit == id && tree == staging.Tree {
+		return sameWords, nil
+	}
+	return false, j.noteStrays(ctx, staging.Tree)
+}
+
+// writeCommit makes a commit in the repository, and moves no ref. The parent may be "".
+func (s *session) writeCommit(ctx context.Context, parent, tree, message string) (string, error) {
+	if err := failpoint.Reach(ctx, failpoint.WriteCommit); err != nil {
+		return "", err
+	}
+	commit := git.CommitInfo{Tree: tree, Message: message}
+	if parent != "" {
+		commit.Parents = []string{parent}
+	}
+	id, err := s.write(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	return id, gitwrite.Adopt(ctx, s.Repo, s.Draft, parent, id)
+}
+
+// landCommit moves the branch to a commit that was made from the work tree's files, and the index with it.
+func (j *job) landCommit(ctx context.Context, staging *outgoing.Staging, id, message string) error {
+	changes, err := j.Repo.Diff(ctx, staging.Head, id)
+	if err != nil {
+		return err
+	}
+	subject, _, _ := strings.Cut(message, "\n")
+	// What has been staged since the edits were taken is newer than the commit, and stays.
+	checkout := &change.Checkout{From: j.at, To: id, Reason: "commit: " + subject, KeepRestaged: true}
+	for _, c := range changes {
+		checkout.Index = append(checkout.Index, change.IndexUpdate{Old: staging.UserIndex.Entry(c.New.Path), New: c.New})
+	}
+	return j.apply(ctx, change.Change{Checkout: checkout})
+}
+
+// noteStrays finds the files that hooks have added to a publish of named paths.
+func (j *job) noteStrays(ctx context.Context, judgedTree string) error {
+	if len(j.Paths) == 0 {
+		return nil
+	}
+	changes, err := j.Repo.Diff(ctx, judgedTree, j.at.Commit)
+	for _, c := range changes {
+		if !outgoing.InScope(j.Repo, j.Paths, c.New.Path) {
+			j.strays = append(j.strays, c.New.Path)
+		}
+	}
+	return err
+}
+
+func explainCommit(err error) error {
+	failure, ok := errors.AsType[*git.Error](err)
+	if !ok {
+		return err
+	}
+	if strings.Contains(failure.Stderr, "user.email") || strings.Contains(failure.Stderr, "empty ident") {
+		return fault.Failed("no-identity", "git does not know who you are").
+			Then("Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.")
+	}
+	return commitFailed(failure.Stderr)
+}
+
+func commitFailed(cause string) error {
+	return fault.Failed("commit-failed", "git could not commit: %s", cause).
+		Then("Your edits are untouched. Fix what git or its hook reports, then run the command again.")
+}

@@ -1,0 +1,173 @@
+package publish
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/draft"
+	"wikitool/internal/failpoint"
+	"wikitool/internal/git"
+	"wikitool/internal/gitwrite"
+	"wikitool/internal/outgoing"
+)
+
+// The hooks of a commit, in the order in which git runs them.
+const (
+	preCommit        = "pre-commit"
+	prepareCommitMsg = "prepare-commit-msg"
+	commitMsg        = "commit-msg"
+	postCommit       = "post-commit"
+)
+
+// postCommitReason is what the reflog says of a commit that the post-commit hook makes or amends.
+const postCommitReason = gitwrite.ReflogPrefix + "post-commit hook"
+
+// commitHooks runs the user's hooks as `git commit` would. No lock is held meanwhile, so they may call wikitool.
+type commitHooks struct {
+	*session
+	dir string
+}
+
+func (s *session) findCommitHooks(ctx context.Context) (*commitHooks, error) {
+	dir, err := s.Repo.Output(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	return &commitHooks{session: s, dir: dir}, err
+}
+
+// has reports whether there may be a hook of that name. Newer versions of git also find hooks in the configuration.
+func (h *commitHooks) has(name string) bool {
+	for key, events := range h.Settings {
+		if strings.HasPrefix(key, "hook.") && slices.Contains(events, name) {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{name, name + ".exe"}, func(file string) bool {
+		_, err := os.Stat(filepath.Join(h.dir, file))
+		return err == nil
+	})
+}
+
+// withCommitEnv returns the repository with the variables that git gives a commit's hooks.
+func (h *commitHooks) withCommitEnv(ctx context.Context) (*git.Repo, error) {
+	author, err := h.Repo.Output(ctx, "var", "GIT_AUTHOR_IDENT")
+	return h.Repo.WithEnv(gitwrite.AuthorEnv(author)...).WithEnv("GIT_EDITOR=:"), err
+}
+
+// runBeforeCommit returns the tree and the message that the hooks make of the staged ones.
+func (h *commitHooks) runBeforeCommit(ctx context.Context, staging *outgoing.Staging) (tree, message string, err error) {
+	if err := failpoint.Reach(ctx, failpoint.RunCommitHooks); err != nil {
+		return "", "", err
+	}
+	tree, message = staging.Tree, staging.Message
+	if slices.ContainsFunc([]string{preCommit, prepareCommitMsg, commitMsg}, h.has) {
+		if tree, message, err = h.run(ctx, staging); err != nil {
+			return "", "", err
+		}
+	}
+	message, err = h.Repo.Run(ctx, git.Command{Args: []string{"stripspace"}, Stdin: message})
+	if err == nil && message == "" {
+		err = commitFailed("a hook has emptied the message")
+	}
+	return tree, message, err
+}
+
+func (h *commitHooks) run(ctx context.Context, staging *outgoing.Staging) (tree, message string, err error) {
+	index, err := h.indexForHooks(ctx, staging)
+	if err != nil {
+		return "", "", err
+	}
+	stagedByUser, err := index.Staged(ctx, staging.Tree)
+	if err != nil {
+		return "", "", err
+	}
+	shownTree, err := index.Tree(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	// The hooks see the repository's objects, not the draft's.
+	if err := gitwrite.Adopt(ctx, h.Repo, h.Draft, staging.Head, staging.Tree, shownTree); err != nil {
+		return "", "", err
+	}
+	repo, err := h.withCommitEnv(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	repo = repo.WithIndex(index.File).WithEnv(PassEnv + "=" + CommitPass(h.Repo, staging.Head, shownTree))
+	if err := gitwrite.RunHook(ctx, repo, preCommit); err != nil {
+		return "", "", err
+	}
+	tree, err = h.treeAfterHook(ctx, staging.Tree, index, stagedByUser)
+	if err != nil {
+		return "", "", err
+	}
+	message, err = h.runOnMessage(ctx, repo, staging.Message)
+	return tree, message, err
+}
+
+// indexForHooks returns a copy of the user's index with the commit's files added.
+// It lacks nothing else that the user has staged, which a hook that runs `git gc` would delete.
+func (h *commitHooks) indexForHooks(ctx context.Context, staging *outgoing.Staging) (*draft.Index, error) {
+	index, err := h.Draft.CopyIndex()
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]git.Entry, len(staging.Changes))
+	for i, c := range staging.Changes {
+		entries[i] = c.New
+	}
+	if err := index.Set(ctx, entries); err != nil {
+		return nil, err
+	}
+	return index, index.Refresh(ctx)
+}
+
+// treeAfterHook returns the judged tree with what the hook has staged. The files
+// that the user had staged for another commit stay out, whatever the hook did to them.
+func (h *commitHooks) treeAfterHook(ctx context.Context, judged string, index *draft.Index, stagedByUser []git.Change) (string, error) {
+	differences, err := index.Staged(ctx, judged)
+	if err != nil {
+		return "", err
+	}
+	leftOut := map[string]bool{}
+	for _, c := range stagedByUser {
+		leftOut[c.New.Path] = true
+	}
+	var stagedByHook []git.Entry
+	for _, c := range differences {
+		if !leftOut[c.New.Path] {
+			stagedByHook = append(stagedByHook, c.New)
+		}
+	}
+	if len(stagedByHook) == 0 {
+		return judged, nil
+	}
+	return h.Draft.Edit(ctx, judged, stagedByHook)
+}
+
+func (h *commitHooks) runOnMessage(ctx context.Context, repo *git.Repo, message string) (string, error) {
+	// The file in the git directory may hold a message that someone is writing just now.
+	file := filepath.Join(h.Draft.Dir, "COMMIT_EDITMSG")
+	if err := os.WriteFile(file, []byte(message+"\n"), 0o600); err != nil {
+		return "", err
+	}
+	if err := gitwrite.RunHook(ctx, repo, prepareCommitMsg, file, "message"); err != nil {
+		return "", err
+	}
+	if err := gitwrite.RunHook(ctx, repo, commitMsg, file); err != nil {
+		return "", err
+	}
+	edited, err := os.ReadFile(file)
+	return string(edited), err
+}
+
+// runPostCommit runs on the real index, which has the commit by now.
+func (h *commitHooks) runPostCommit(ctx context.Context) {
+	if !h.has(postCommit) {
+		return
+	}
+	if repo, err := h.withCommitEnv(ctx); err == nil {
+		_ = gitwrite.RunHook(ctx, repo.WithEnv("GIT_REFLOG_ACTION="+postCommitReason), postCommit)
+	}
+}

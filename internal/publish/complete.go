@@ -1,0 +1,114 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/corpus"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/state"
+)
+
+// objectCheck tells which commits the repository has with all that is under them.
+// A fetch that is cut off leaves a commit without its files or its parents.
+//
+// git assumes that whatever a ref reaches is complete. The first release could put a
+// ref on an incomplete commit, so this trusts only what it has walked itself.
+type objectCheck struct {
+	repo *git.Repo
+	// partial is true for a partial clone, which lacks objects on purpose, and whose fetches are all or nothing.
+	partial bool
+	// verified lists commits that were found complete, the most recent first.
+	verified []string
+}
+
+// verifiedRecord spares the next command the walk of the whole history. It is a part of the cache.
+type verifiedRecord struct {
+	state.Header
+	Commits []string `json:"commits"`
+}
+
+func verifiedFile(repo *git.Repo) string {
+	return filepath.Join(corpus.CacheDir(repo), "verified.json")
+}
+
+func openObjectCheck(ctx context.Context, repo *git.Repo) (*objectCheck, error) {
+	settings, err := repo.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	check := &objectCheck{repo: repo, partial: settings.PartialClone()}
+	if record, err := state.Read[verifiedRecord](verifiedFile(repo)); err == nil && record != nil {
+		check.verified = record.Commits
+	}
+	return check, nil
+}
+
+// findHave fills in the remote's Have with those of its tips that are complete here.
+func (c *objectCheck) findHave(ctx context.Context, r *outgoing.Remote) error {
+	if err := r.FindHave(ctx, c.repo); err != nil || c.partial {
+		return err
+	}
+	unverified := slices.DeleteFunc(slices.Clone(r.Have), func(id string) bool { return slices.Contains(c.verified, id) })
+	if len(unverified) == 0 {
+		return nil
+	}
+	incomplete := c.incomplete(ctx, unverified)
+	r.Have = slices.DeleteFunc(r.Have, func(id string) bool { return slices.Contains(incomplete, id) })
+	if ctx.Err() == nil {
+		c.remember(r.Have)
+	}
+	return ctx.Err()
+}
+
+// incomplete returns those of commits that lack something. It halves the list, since mostly none or one does.
+func (c *objectCheck) incomplete(ctx context.Context, commits []string) []string {
+	if c.repo.HasAllUnder(ctx, commits, c.verified) {
+		c.verified = slices.Concat(commits, c.verified)
+		return nil
+	}
+	if len(commits) == 1 {
+		return commits
+	}
+	half := len(commits) / 2
+	return slices.Concat(c.incomplete(ctx, commits[:half]), c.incomplete(ctx, commits[half:]))
+}
+
+func (c *objectCheck) remember(tips []string) {
+	// A few older ones bound the walk when all the tips have moved.
+	const older = 20
+	record := verifiedRecord{Header: state.Current(), Commits: slices.Clone(tips)}
+	for _, id := range c.verified {
+		if len(record.Commits) < len(tips)+older && !slices.Contains(record.Commits, id) {
+			record.Commits = append(record.Commits, id)
+		}
+	}
+	if data, err := state.Encode(record); err == nil {
+		_ = atomicfile.Write(verifiedFile(c.repo), data, 0o666) // without it, the next command walks again
+	}
+}
+
+// refsHaveHoles reports whether a local ref reaches an object that is missing.
+func (c *objectCheck) refsHaveHoles(ctx context.Context) bool {
+	refs, err := c.repo.Refs(ctx, "refs/")
+	if err != nil || c.partial || len(refs) == 0 {
+		return false
+	}
+	return !c.repo.HasAllUnder(ctx, slices.Collect(maps.Values(refs)), c.verified)
+}
+
+// doubtObjects passes an error on. If git itself failed, an object may have gone
+// missing since it was verified, so the next command checks them all, and repairs.
+func (s *session) doubtObjects(err error) error {
+	failure, gitFailed := errors.AsType[*git.Error](err)
+	if gitFailed && !failure.UsedNetwork() || errors.Is(err, os.ErrNotExist) {
+		_ = os.Remove(verifiedFile(s.Repo)) // there may be none
+	}
+	return err
+}

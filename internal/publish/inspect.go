@@ -1,0 +1,212 @@
+package publish
+
+import (
+	"context"
+	"encoding/hex"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/draft"
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/write/change"
+)
+
+// movingFile is a file that differs between the two trees of a move, as the checkout has it now.
+type movingFile struct {
+	git.Change
+	// staged is its entry in the index, and onDisk the entry that staging it now would give.
+	staged, onDisk git.Entry
+	// version is what was read from the disk. It is zero if there is no file.
+	version change.Version
+	// leftAlone is true if the move changes only the index, and not what is on disk.
+	leftAlone bool
+}
+
+func (f *movingFile) isEdited() bool { return f.staged != f.Old || f.onDisk != f.Old }
+
+// moveState is every file of a move, by its path from the top.
+type moveState struct {
+	files  []*movingFile
+	byPath map[string]*movingFile
+	// leaving has the files that the move removes. It is keyed in lower case, for the
+	// disks on which a file that changes only the case of its name is in its own way.
+	leaving map[string]string
+}
+
+// edited returns the paths that have uncommitted edits, staged or not.
+func (m *moveState) edited() []string {
+	var paths []string
+	for _, f := range m.files {
+		if f.isEdited() {
+			paths = append(paths, f.New.Path)
+		}
+	}
+	return paths
+}
+
+// inspectMove reads the files that differ between two trees, and refuses if the
+// move would overwrite one that git does not track. It changes nothing.
+func (s *session) inspectMove(ctx context.Context, from, to string) (*moveState, error) {
+	changes, err := s.Draft.Repo.Diff(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	m := &moveState{byPath: map[string]*movingFile{}, leaving: map[string]string{}}
+	for _, c := range changes {
+		f := &movingFile{Change: c}
+		m.files = append(m.files, f)
+		m.byPath[c.New.Path] = f
+		if c.New.ID == "" {
+			m.leaving[strings.ToLower(c.Old.Path)] = c.Old.Path
+		}
+	}
+	read := func() error {
+		if err := s.at.Check(ctx, s.Repo); err != nil {
+			return err
+		}
+		return s.readFiles(ctx, m)
+	}
+	if err := s.whileStill(ctx, s.Repo, func() error { return change.Retry(ctx, read) }); err != nil {
+		return nil, err
+	}
+	return m, s.checkNothingInTheWay(ctx, m)
+}
+
+func (s *session) readFiles(ctx context.Context, m *moveState) error {
+	index, err := s.Repo.ReadIndex(ctx)
+	if err != nil {
+		return err
+	}
+	var doubtful []git.Entry
+	for _, f := range m.files {
+		name := f.New.Path
+		f.staged = index.Entry(name)
+		f.version, err = s.lookOnDisk(m, f)
+		if err != nil {
+			return err
+		}
+		f.leftAlone = index[name].SkipWorktree && !f.version.Exists()
+		switch {
+		case f.leftAlone, f.Old.Mode == git.ModeGitlink && !f.version.Exists():
+			f.onDisk = f.Old
+		case !f.version.Exists():
+			f.onDisk = git.Entry{Path: name}
+		case s.holdsBlob(f.version, f.Old):
+			f.onDisk = f.Old
+		default:
+			doubtful = append(doubtful, f.Old)
+		}
+	}
+	// These are edited, or else differ by a filter or by their line ends, which only git can tell.
+	onDisk, err := s.Draft.OnDisk(ctx, doubtful)
+	if fileVanished(err) {
+		return change.Changed("the checkout")
+	} else if err != nil {
+		return err
+	}
+	for _, old := range doubtful {
+		f := m.byPath[old.Path]
+		f.onDisk = onDisk.Entry(old.Path)
+		if draft.IsEditorState(old.Path) && f.onDisk != f.Old {
+			f.leftAlone = true
+			f.onDisk = f.Old
+		}
+	}
+	return nil
+}
+
+// lookOnDisk returns the version of a moving file. As for git, a folder of that name is no file, and nor is one behind a symlink.
+func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error) {
+	name := f.New.Path
+	if blockingParent(s.Repo.Top, name) != "" {
+		return change.Version{}, nil
+	}
+	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && isSameFile(s.abs(name), s.abs(other)) {
+		return change.Version{}, nil
+	}
+	version, err := change.Look(s.abs(name))
+	if version.IsFolder() {
+		return change.Version{}, err
+	}
+	return version, err
+}
+
+func (s *session) abs(fromTop string) string {
+	return filepath.Join(s.Repo.Top, filepath.FromSlash(fromTop))
+}
+
+func isSameFile(a, b string) bool {
+	infoA, errA := os.Lstat(a)
+	infoB, errB := os.Lstat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// holdsBlob reports whether a file is, byte for byte, what an entry records.
+func (s *session) holdsBlob(v change.Version, e git.Entry) bool {
+	text, isText := v.Text()
+	return isText && e.Mode != git.ModeSymlink && v.IsExecutable() == (e.Mode == git.ModeExecutable) &&
+		hex.EncodeToString(git.HashObject("blob", text, s.Repo.SHA256)) == e.ID
+}
+
+// checkNothingInTheWay refuses a new file whose place is taken by an ignored file, or by others that the move does not remove.
+func (s *session) checkNothingInTheWay(ctx context.Context, m *moveState) error {
+	var blocking, untracked []string
+	for _, f := range m.files {
+		switch {
+		case f.leftAlone || f.New.ID == "" || f.Old.IsBlob():
+		case f.version.Exists() && f.staged.ID == "":
+			untracked = append(untracked, f.New.Path)
+		case !f.version.Exists() && f.New.Mode != git.ModeGitlink:
+			blocking = append(blocking, inTheWay(s.Repo.Top, f.New.Path, m.leaving)...)
+		}
+	}
+	ignored, err := s.Repo.Ignored(ctx, untracked)
+	if err != nil {
+		return err
+	}
+	blocking = slices.Concat(blocking, ignored)
+	if len(blocking) == 0 {
+		return nil
+	}
+	return fault.Failed("file-in-the-way", "incoming files would overwrite some that git does not track here: %s", outgoing.NameAll(s.Repo, slices.Compact(blocking))).
+		Then("Move those away, then run this command again.")
+}
+
+// blockingParent returns the parent of a path that is on disk as something other than a folder, or "".
+func blockingParent(top, name string) string {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(filepath.Join(top, dir)); err == nil && !info.IsDir() && info.Mode()&fs.ModeIrregular == 0 {
+			return dir
+		}
+	}
+	return ""
+}
+
+// inTheWay returns the files that stand where the new file name, or one of its folders, must go.
+func inTheWay(top, name string, leaving map[string]string) []string {
+	var found []string
+	note := func(file string) {
+		if leaving[strings.ToLower(file)] == "" {
+			found = append(found, file)
+		}
+	}
+	if parent := blockingParent(top, name); parent != "" {
+		note(parent)
+		return found
+	}
+	start := filepath.Join(top, name)
+	// What cannot be read is not there to lose, and nothing is ever renamed over it.
+	_ = filepath.WalkDir(start, func(file string, e fs.DirEntry, err error) error {
+		if err == nil && !e.IsDir() && file != start {
+			note(name + filepath.ToSlash(file[len(start):]))
+		}
+		return nil
+	})
+	return found
+}

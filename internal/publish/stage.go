@@ -1,0 +1,70 @@
+package publish
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"wikitool/internal/failpoint"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/write/change"
+)
+
+// clockTick is how far a file's time may lag behind the clock.
+const clockTick = 20 * time.Millisecond
+
+// stageEdits takes the edits at or under paths as they are now.
+func (s *session) stageEdits(ctx context.Context, paths []string, message string) (staging *outgoing.Staging, err error) {
+	// git takes no heed of wikitool's lock, and a switch changes the files well before it changes HEAD.
+	attempt := func() error {
+		if err := change.CheckGitLocks(ctx, change.CommitLocks(s.Repo, "")...); err != nil {
+			return err
+		}
+		began := time.Now().Add(-clockTick)
+		unchanged := change.WatchIndex(s.Repo)
+		if err := failpoint.Reach(ctx, failpoint.StageEdits); err != nil {
+			return err
+		}
+		staging, err = outgoing.Stage(ctx, s.Draft, paths, message)
+		if !unchanged() || fileVanished(err) {
+			return change.Changed("the checkout")
+		} else if err != nil {
+			return err
+		}
+		if err := s.at.Check(ctx, s.Repo); err != nil {
+			return err
+		}
+		if staging.Head != s.at.Commit {
+			return s.at.Moved()
+		}
+		return s.checkNotHalfSaved(staging, began)
+	}
+	err = s.whileStill(ctx, s.Repo, func() error { return change.Retry(ctx, attempt) })
+	return staging, err
+}
+
+// checkNotHalfSaved notices a file that was staged in the moment between an editor's emptying it and writing it again.
+func (s *session) checkNotHalfSaved(staging *outgoing.Staging, began time.Time) error {
+	emptyBlob := hex.EncodeToString(git.HashObject("blob", nil, s.Repo.SHA256))
+	for _, c := range staging.Changes {
+		if c.New.ID != emptyBlob || staging.UserIndex[c.New.Path].ID == emptyBlob {
+			continue
+		}
+		// A filter may empty a file for good, but does not touch it.
+		if info, err := os.Lstat(s.abs(c.New.Path)); err == nil && info.Size() > 0 && info.ModTime().After(began) {
+			return change.Changed(c.New.Path)
+		}
+	}
+	return nil
+}
+
+// fileVanished reports whether git lost sight of a file, as it does when an editor saves just then.
+func fileVanished(err error) bool {
+	failure, ok := errors.AsType[*git.Error](err)
+	return ok && slices.ContainsFunc([]string{"unable to stat", "short read", "No such file"}, func(sign string) bool { return strings.Contains(failure.Stderr, sign) })
+}
