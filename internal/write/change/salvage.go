@@ -28,31 +28,27 @@ type stray struct {
 	base []byte
 }
 
-// salvage merges stray text into its file, or else keeps it. It is kept first,
-// and discarded only once the file has it, so that a crash on the way loses nothing.
+// salvage merges stray text into its file, or else keeps it. Until then the
+// text stays under a name that the journal has, so a crash on the way loses nothing.
 func (t *transaction) salvage(ctx context.Context, s stray) error {
 	scratch := s.temp + mergedSuffix
-	for try := 1; ; try++ {
-		kept, err := t.keep(ctx, s.temp, s.file)
-		if err != nil || try == maxTries {
-			return err
-		}
-		text, textErr := lookWhenClosed(kept)
+	for range maxTries {
+		text, textErr := lookWhenClosed(s.temp)
 		current, currentErr := lookWhenClosed(s.file)
 		if textErr != nil || currentErr != nil {
-			return nil // it stays where it is kept
+			break
 		}
 		if text.digest == current.digest {
-			return t.discardKept(kept, text)
+			return t.discardStray(ctx, s, text)
 		}
 		merged, ok := merge(s.base, current.text, text.text)
 		if !ok {
-			return nil
+			break
 		}
 		if err := t.swapMerged(ctx, scratch, s.file, merged); err != nil {
 			return err
 		}
-		if err := t.discardKept(kept, text); err != nil {
+		if err := t.discardStray(ctx, s, text); err != nil {
 			return err
 		}
 		displaced, err := lookWhenClosed(scratch)
@@ -60,8 +56,20 @@ func (t *transaction) salvage(ctx context.Context, s stray) error {
 			return os.Remove(scratch)
 		}
 		// The file was saved yet again, and that save is now the stray text.
-		s = stray{temp: scratch, file: s.file, base: current.text}
+		if err := os.Rename(scratch, s.temp); err != nil {
+			return err
+		}
+		s.base = current.text
 	}
+	return t.keep(ctx, s.temp, s.file)
+}
+
+// discardStray removes stray text that its file now has. If it has changed since it was read, it is kept instead.
+func (t *transaction) discardStray(ctx context.Context, s stray, read Version) error {
+	if now, err := lookWhenClosed(s.temp); err != nil || now.digest != read.digest {
+		return t.keep(ctx, s.temp, s.file)
+	}
+	return os.Remove(s.temp)
 }
 
 func (t *transaction) swapMerged(ctx context.Context, scratch, file string, merged []byte) error {
@@ -96,14 +104,14 @@ func (t *transaction) placeToKeep(file string) string {
 	return kept
 }
 
-// keep moves temp, which holds a version of file, among the kept files, and returns its new path.
-func (t *transaction) keep(ctx context.Context, temp, file string) (string, error) {
+// keep moves temp, which holds a version of file, among the kept files.
+func (t *transaction) keep(ctx context.Context, temp, file string) error {
 	if err := failpoint.Reach(ctx, failpoint.KeepText); err != nil {
-		return "", err
+		return err
 	}
 	kept := t.placeToKeep(file)
 	if err := atomicfile.MakeFolder(filepath.Dir(kept)); err != nil {
-		return "", err
+		return err
 	}
 	// A rename needs no space, and a program that still has the file open goes on writing to it there.
 	err := os.Rename(temp, kept)
@@ -111,9 +119,9 @@ func (t *transaction) keep(ctx context.Context, temp, file string) (string, erro
 		err = moveAcrossDisks(temp, kept)
 	}
 	if err != nil {
-		return "", err
+		return err
 	}
-	return kept, atomicfile.SyncFolder(filepath.Dir(kept))
+	return atomicfile.SyncFolder(filepath.Dir(kept))
 }
 
 func moveAcrossDisks(from, to string) error {
@@ -128,18 +136,6 @@ func moveAcrossDisks(from, to string) error {
 		return errors.Join(err, removeIfThere(to))
 	}
 	return os.Remove(from)
-}
-
-// discardKept removes a kept file whose text is safe elsewhere, unless it has changed since it was read.
-func (t *transaction) discardKept(kept string, read Version) error {
-	if now, err := lookWhenClosed(kept); err != nil || now.digest != read.digest {
-		return nil
-	}
-	if err := os.Remove(kept); err != nil {
-		return err
-	}
-	removeEmptyParents(t.stateFile(""), filepath.Dir(kept))
-	return nil
 }
 
 // reportKept names each file that the transaction has kept, in this run or in one that was killed.

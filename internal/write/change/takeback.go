@@ -157,7 +157,7 @@ func (t *transaction) uncreate(ctx context.Context, s *swap) error {
 	if !exists(temp) || holdsNew(s, temp) && !hasEntries(temp) {
 		err = removeIfThere(temp)
 	} else if renameIfFree(temp, file) != nil {
-		_, err = t.keep(ctx, temp, file)
+		err = t.keep(ctx, temp, file)
 	}
 	removeEmptyParents(filepath.Dir(temp), filepath.Dir(file))
 	return err
@@ -184,7 +184,7 @@ func (t *transaction) settleLeftovers(ctx context.Context, s *swap) error {
 		// One of these two names is free, unless another program has taken it.
 		aside := partner + asideSuffix
 		if exists(aside) && renameIfFree(aside, file) != nil && renameIfFree(aside, partner) != nil {
-			if _, err := t.keep(ctx, aside, file); err != nil {
+			if err := t.keep(ctx, aside, file); err != nil {
 				return err
 			}
 		}
@@ -192,6 +192,5 @@ func (t *transaction) settleLeftovers(ctx context.Context, s *swap) error {
 	if !exists(temp + mergedSuffix) {
 		return nil
 	}
-	_, err := t.keep(ctx, temp+mergedSuffix, file)
-	return err
+	return t.keep(ctx, temp+mergedSuffix, file)
 }

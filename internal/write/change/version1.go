@@ -90,7 +90,7 @@ func (w *Writer) finishVersion1Edit(ctx context.Context, record *version1Edit) e
 			rest.Files = append(rest.Files, File{Path: file, Old: current, New: &Content{CopyOf: temp}})
 		default:
 			// Someone has edited the file since, and their edit stays.
-			if _, err := keeper.keep(ctx, temp, file); err != nil {
+			if err := keeper.keep(ctx, temp, file); err != nil {
 				return err
 			}
 		}
