@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -62,13 +63,17 @@ func Main(m *testing.M, prepare func(bin string) error) {
 	os.Exit(code)
 }
 
-// Build builds the real binary into bin. It is a prepare function for Main.
+// Build builds the real binary into bin, and its twin that stops at failpoints. It is a prepare function for Main.
 func Build(bin string) error {
 	args := []string{"build", "-o", bin + string(filepath.Separator)}
 	if os.Getenv("E2E_COVERDIR") != "" {
 		args = append(args, "-cover", "-coverpkg=wikitool/...")
 	}
-	if out, err := exec.Command("go", append(args, "wikitool/cmd/wikitool")...).CombinedOutput(); err != nil {
+	args = append(args, "wikitool/cmd/wikitool")
+	if runtime.GOOS != "windows" {
+		args = append(args, "wikitool/internal/tools/stepwise")
+	}
+	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
 	}
 	return nil
