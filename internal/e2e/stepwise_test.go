@@ -89,6 +89,9 @@ func lockIsFree(d sandbox.Dir) bool {
 	return free || err != nil // nobody has made the lock's folder yet
 }
 
+// hasJournal reports whether a change is under way, or was left half made.
+func hasJournal(d sandbox.Dir) bool { return d.Read(".git/wikitool/change.json") != "" }
+
 // saveByRename saves a file as many editors do: under another name, which then replaces the old.
 func saveByRename(d sandbox.Dir, name, text string) {
 	d.T.Helper()
