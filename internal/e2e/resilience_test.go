@@ -114,11 +114,7 @@ func TestEightClonesPublishAtOnce(t *testing.T) {
 	var wg sync.WaitGroup
 	for _, c := range clones {
 		wg.Go(func() {
-			r := c.Run("wikitool", "publish")
-			for rerun := 0; r.Code == 3 && rerun < 2; rerun++ {
-				r = c.Run("wikitool", "publish")
-			}
-			if r.Code != 0 {
+			if r := c.Run("wikitool", "publish"); r.Code != 0 {
 				t.Errorf("%s: %v", c.Path, r)
 			}
 		})

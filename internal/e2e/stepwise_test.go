@@ -70,14 +70,14 @@ func stepwise(d sandbox.Dir, c invocation, at func(failpoint.Point) answer) sand
 func straightThrough(failpoint.Point) answer { return goOn }
 
 // once returns a handler that acts the first time that a point is reached.
-func once(point failpoint.Point, act func() answer) func(failpoint.Point) answer {
+func once(point failpoint.Point, act func()) func(failpoint.Point) answer {
 	acted := false
 	return func(reached failpoint.Point) answer {
-		if reached != point || acted {
-			return goOn
+		if reached == point && !acted {
+			acted = true
+			act()
 		}
-		acted = true
-		return act()
+		return goOn
 	}
 }
 

@@ -1,0 +1,74 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"wikitool/internal/failpoint"
+	"wikitool/internal/sandbox"
+)
+
+func TestAPublishOutlastsARunOfLostRaces(t *testing.T) {
+	t.Parallel()
+	const losses = 9
+	d := sandbox.Repo(t, sandbox.Files{"a.md": "A\n"})
+	other := d.Clone("other")
+	d.Write(sandbox.Files{"a.md": "Mine\n"})
+	pushes := 0
+	r := stepwise(d, command("publish"), func(point failpoint.Point) answer {
+		if point == failpoint.Push && pushes < losses {
+			pushes++
+			other.Write(sandbox.Files{"b.md": fmt.Sprintln(pushes)})
+			other.Commit("Quicker")
+			other.Git("push", "-q")
+		}
+		return goOn
+	})
+	if sent := d.Git("show", "origin/main:a.md"); r.Code != 0 || sent != "Mine" || d.Read("b.md") != fmt.Sprintln(losses) {
+		t.Errorf("the remote has %q after %v", sent, r)
+	}
+}
+
+func TestAnEditIsWorkedOutAgainAfterASave(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"a.md": filler("A")})
+	edit := invocation{args: []string{"edit", "a#second", "--append"}, stdin: "An entry.\n"}
+	r := stepwise(d, edit, once(failpoint.SwapFile, func() { saveByRename(d, "a.md", strings.Replace(filler("A"), "six", "six, reworded", 1)) }))
+	if got := d.Read("a.md"); r.Code != 0 || !strings.Contains(got, "six, reworded\n\nAn entry.\n") {
+		t.Errorf("the page is %q after %v", got, r)
+	}
+}
+
+func TestAnEditThatIsAlwaysOvertakenSaysSo(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"a.md": filler("A")})
+	saved := filler("A")
+	r := stepwise(d, invocation{args: []string{"edit", "a#second", "--append"}, stdin: "An entry.\n"}, func(point failpoint.Point) answer {
+		if point == failpoint.SwapFile {
+			saved += "Saved.\n"
+			saveByRename(d, "a.md", saved)
+		}
+		return goOn
+	})
+	if r.Code != 3 || r.Stdout != "" || !strings.Contains(r.Stderr, "Nothing was written") || d.Read("a.md") != saved {
+		t.Errorf("the page is %q after %v", d.Read("a.md"), r)
+	}
+}
+
+// Only the system calls show whether a change would outlast a power cut.
+func TestAnEditSyncsTheFileAndThenItsFolder(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"notes/a.md": "# A\n"})
+	if d.Run("strace", "true").Code != 0 {
+		t.Skip("needs strace")
+	}
+	d.OK("strace", "--follow-forks", "-y", "--trace=fsync,/^rename", "--output=../calls", "wikitool", "edit", "a", "--set", "done=true")
+	inOrder := regexp.MustCompile(`(?s)fsync\(\d+<[^>]*/notes/\.wikitool-tmp-.*rename[^\n]*/notes/a\.md.*fsync\(\d+<[^>]*/notes>.*change\.json.*fsync\(\d+<[^>]*/\.git/wikitool>`)
+	if calls := d.Read("../calls"); !inOrder.MatchString(calls) {
+		t.Errorf("the calls were:\n%s", calls)
+	}
+}
