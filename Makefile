@@ -5,8 +5,9 @@ LDFLAGS := -s -w -X wikitool/internal/program.version=$(VERSION) -X wikitool/int
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 FUZZTIME ?= 3m
+SEED ?= 1
 
-.PHONY: build demo test test-race test-browser cover fuzz install dist lint bench conformance docs promises clean
+.PHONY: build demo test test-race test-browser soak cover fuzz install dist lint bench conformance docs promises clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -21,6 +22,9 @@ test:
 # Through GOFLAGS, the binary that the tests build gets the race detector too. It needs a C compiler.
 test-race:
 	GOFLAGS=-race GORACE='halt_on_error=1 atexit_sleep_ms=0' go test -count=1 -short -timeout 40m ./...
+
+soak:
+	go test -count=1 -timeout 3h -v -run 'TestModel|TestEveryPoint' ./internal/e2e -every-step -model-steps 10000 -model-seed $(SEED)
 
 cover:
 	@sh internal/tools/cover.sh

@@ -141,7 +141,11 @@ func (o *oracle) end(r *run, said reply, result sandbox.Result, disturbed bool) 
 		return
 	}
 	// These come from the state of the wiki. Any other error needs a disturbance.
-	if !slices.Contains([]string{"", "conflict", "nothing-to-undo", "behind"}, said.Error.Code) {
+	expected := []string{"", "conflict", "nothing-to-undo", "behind"}
+	if r.given != nil {
+		expected = append(expected, "no-such-page") // it may have been moved since the token was shown
+	}
+	if !slices.Contains(expected, said.Error.Code) {
 		o.fatalf("run %d has failed without a cause", r.id)
 	}
 	publishesAll := r.args[0] == "publish" && (len(r.args) == 1 || r.args[1] == "--confirm")
