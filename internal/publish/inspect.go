@@ -127,7 +127,7 @@ func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error
 	if blockingParent(s.Repo.Top, name) != "" {
 		return change.Version{}, nil
 	}
-	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && isSameFile(s.abs(name), s.abs(other)) {
+	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && change.IsSameFile(s.abs(name), s.abs(other)) {
 		return change.Version{}, nil
 	}
 	version, err := change.Look(s.abs(name))
@@ -139,12 +139,6 @@ func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error
 
 func (s *session) abs(fromTop string) string {
 	return filepath.Join(s.Repo.Top, filepath.FromSlash(fromTop))
-}
-
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Lstat(a)
-	infoB, errB := os.Lstat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // holdsBlob reports whether a file is, byte for byte, what an entry records.

@@ -58,9 +58,10 @@ func renameByLink(from, to string) error {
 }
 
 // differOnlyInCase reports whether two paths are one file on a disk that ignores case.
-func differOnlyInCase(a, b string) bool { return strings.EqualFold(a, b) && isSameFile(a, b) }
+func differOnlyInCase(a, b string) bool { return strings.EqualFold(a, b) && IsSameFile(a, b) }
 
-func isSameFile(a, b string) bool {
+// IsSameFile reports whether two paths name one file. It does not follow a symlink at either.
+func IsSameFile(a, b string) bool {
 	infoA, errA := os.Lstat(a)
 	infoB, errB := os.Lstat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)

@@ -97,7 +97,7 @@ func (t *transaction) renameBack(ctx context.Context, r rename) error {
 	}
 	err := renameIfFree(to, from)
 	switch {
-	case errors.Is(err, fs.ErrExist) && isSameFile(from, to):
+	case errors.Is(err, fs.ErrExist) && IsSameFile(from, to):
 		// A rename by way of a link was cut off between its two steps.
 		return os.Remove(to)
 	case errors.Is(err, fs.ErrExist):
