@@ -342,23 +342,19 @@ func (m *model) wikitool(c *checkout, call invocation, given *approval) reply {
 	return r
 }
 
+// disturb runs other steps while a command is stopped. It may then kill the command or fail its step, which must keep their work too.
 func (m *model) disturb(c *checkout, point failpoint.Point) answer {
 	const maxDepth = 2
-	decision := goOn
-	switch n := m.random.IntN(8); {
-	case n == 0:
-		decision = kill
-	case n == 1:
-		decision = fail
-	case m.depth < maxDepth:
+	if m.depth < maxDepth && !m.oneIn(6) {
 		m.trace(c, "stopped at", point)
 		m.depth++
-		for range 1 + m.random.IntN(3) {
+		for range 1 + m.random.IntN(4) {
 			m.step()
 		}
 		m.depth--
 		m.tally["interleaved"]++
 	}
+	decision := []answer{kill, fail, goOn, goOn, goOn, goOn}[m.random.IntN(6)]
 	m.trace(c, decision, "at", point)
 	return decision
 }
