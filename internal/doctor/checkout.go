@@ -99,7 +99,7 @@ func (e *exam) operation(ctx context.Context) (Check, error) {
 }
 
 func (e *exam) locks(ctx context.Context) (Check, error) {
-	if err := change.CheckNotMoving(ctx, e.repo); err != nil {
+	if err := change.CheckSettled(ctx, e.repo); err != nil {
 		return Check{}, err
 	}
 	locks := change.Lasting(ctx, change.CommitLocks(e.repo, e.branch)...)

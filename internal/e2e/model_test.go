@@ -225,11 +225,12 @@ func (m *model) edit(c *checkout) {
 		target = "log.md"
 	}
 	line := m.newLine()
-	switch r := m.wikitool(c, invocation{args: []string{"edit", target, "--append"}, stdin: line + "\n"}, nil); r.code {
-	case 0:
+	r := m.wikitool(c, invocation{args: []string{"edit", target, "--append"}, stdin: line + "\n"}, nil)
+	switch {
+	case r.code == 0:
 		m.saved(line)
-	case killed:
-		m.expendable[line] = true // the next command may take it back
+	case r.code == killed, strings.Contains(r.Error.Message, "could not be taken back"):
+		m.expendable[line] = true // the next command settles it, either way
 	default:
 		m.failed(line)
 	}
@@ -298,7 +299,8 @@ type reply struct {
 	Token  string `json:"token"`
 	Commit string `json:"commit"`
 	Error  struct {
-		Code string `json:"code"`
+		Code    string `json:"code"`
+		Message string `json:"message"`
 	} `json:"error"`
 }
 

@@ -89,7 +89,7 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*s
 // whileStill runs read while no other wikitool command writes, and after what a killed one left is settled.
 func (s *session) whileStill(ctx context.Context, repo *git.Repo, read func() error) error {
 	if s.readOnly {
-		if err := change.CheckNotMoving(ctx, repo); err != nil {
+		if err := change.CheckSettled(ctx, repo); err != nil {
 			return err
 		}
 		return read()

@@ -111,13 +111,3 @@ func CheckGitLocks(ctx context.Context, names ...string) error {
 	return fault.Failed("git-locked", "git has left a lock: %s", strings.Join(locks, ", ")).
 		Then("If no git command is running, remove it and run this command again: %s", plain.Shell(append([]string{"rm"}, locks...)...))
 }
-
-// CheckNotMoving is for commands that only read, and so cannot settle a move. It
-// fails if another command is moving the checkout, or was killed while it did.
-func CheckNotMoving(ctx context.Context, repo *git.Repo) error {
-	if !holdsIndexLock(repo) || len(Lasting(ctx, indexLock(repo))) == 0 {
-		return nil
-	}
-	return fault.Failed("locked", "another wikitool command is moving the checkout, or was interrupted while it did").
-		Then("Run `wikitool sync`, which waits for that command or takes its work back.")
-}

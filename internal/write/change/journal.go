@@ -29,8 +29,10 @@ const (
 // which steps have been taken: the contents of the files show that.
 type journal struct {
 	state.Header
-	ID       string          `json:"id"`
-	Phase    phase           `json:"phase"`
+	ID    string `json:"id"`
+	Phase phase  `json:"phase"`
+	// Head is the commit that was checked out when the transaction began, or "".
+	Head     string          `json:"head"`
 	Swaps    []*swap         `json:"swaps"`
 	Renames  []rename        `json:"renames"`
 	Checkout *checkoutRecord `json:"checkout,omitempty"`

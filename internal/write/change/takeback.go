@@ -9,46 +9,7 @@ import (
 	"slices"
 
 	"wikitool/internal/failpoint"
-	"wikitool/internal/fault"
-	"wikitool/internal/state"
 )
-
-// recover settles what a killed command left. The caller holds the lock, so that command is no longer running.
-func (w *Writer) recover(ctx context.Context) error {
-	err := w.recoverJournal(ctx)
-	if err == nil {
-		err = w.recoverVersion1(ctx)
-	}
-	if _, explained := errors.AsType[*fault.Error](err); explained || err == nil {
-		return err
-	}
-	return fault.Failed("write", "cannot settle a change that was interrupted: %w", err).Then("No text is lost. Fix the cause, and run the command again.")
-}
-
-func (w *Writer) recoverJournal(ctx context.Context) error {
-	record, err := state.Read[journal](w.stateFile(journalFile))
-	if err != nil {
-		return err
-	}
-	if record == nil {
-		return w.unlockIndex()
-	}
-	t := &transaction{Writer: w, journal: *record}
-	stands := t.Phase == done
-	if t.Phase == swapping && t.Checkout != nil {
-		stands, err = t.checkoutStands(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	if stands {
-		return t.finish(ctx)
-	}
-	if t.Phase == swapping && t.Checkout == nil {
-		Notify(ctx, "an earlier command did not finish, so its change is taken back")
-	}
-	return t.takeBack(ctx)
-}
 
 // takeBack undoes a transaction, however far it has come. It can itself be interrupted and run again.
 func (t *transaction) takeBack(ctx context.Context) error {

@@ -91,6 +91,10 @@ func (w *Writer) folderForTemp(file string, created map[string]bool) string {
 
 // prepare does all that can be done without touching the user's files, which is most of what a full disk can stop.
 func (t *transaction) prepare(ctx context.Context, checkout *Checkout) error {
+	if t.Repo != nil {
+		// If git cannot say, a later recovery leaves the files as it finds them.
+		t.Head, _ = t.Repo.QuickHead(ctx)
+	}
 	if len(t.Swaps) > 0 {
 		if err := t.enter(ctx, staging, failpoint.JournalPlan); err != nil {
 			return err
@@ -218,7 +222,7 @@ func (t *transaction) explainFor(file storedPath, err error) error {
 	switch {
 	case errors.Is(err, errOpenForWriting):
 		return fault.Failed("locked", "cannot change %s: %w", plain.Line(name), err).
-			Then("Nothing was written, since what that program writes next would be lost. Close the file there, and run the command again.")
+			Then("The file is as it was, since what that program writes next would be lost. Close the file there, and run the command again.")
 	case errors.Is(err, ErrChanged), errors.Is(err, fs.ErrExist), isAbsent(err):
 		return Changed(name)
 	}

@@ -45,6 +45,7 @@ func (w *Writer) recoverVersion1Edit(ctx context.Context) error {
 		return nil // it is about another wiki in this repository
 	}
 	if record.Ready {
+		Notify(ctx, "an earlier edit or move did not finish, and is completed now")
 		if err := Retry(ctx, func() error { return w.finishVersion1Edit(ctx, record) }); err != nil {
 			return err
 		}
