@@ -104,6 +104,19 @@ func (x *Index) Set(ctx context.Context, entries []git.Entry) error {
 	return err
 }
 
+// Supersede is Set, but the blobs that the entries replace stay safe from a `git gc` on this index.
+// Each is entered as a conflict first. git remembers a resolved conflict, and keeps its objects.
+func (x *Index) Supersede(ctx context.Context, replaced, entries []git.Entry) error {
+	var conflicts strings.Builder
+	for _, e := range replaced {
+		const ours = " 2"
+		conflicts.WriteString(x.repo.IndexInfo([]git.Entry{{Path: e.Path}}))
+		conflicts.WriteString(e.Mode + " " + e.ID + ours + "\t" + e.Path + "\x00")
+	}
+	_, err := x.run(ctx, conflicts.String()+x.repo.IndexInfo(entries), "update-index", "-z", "--index-info")
+	return err
+}
+
 // Refresh notes which files on disk match their entries, as git's plumbing expects of an index.
 func (x *Index) Refresh(ctx context.Context) error {
 	_, err := x.run(ctx, "", "update-index", "-q", "--ignore-submodules", "--refresh")

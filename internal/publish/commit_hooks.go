@@ -98,7 +98,7 @@ func (h *commitHooks) run(ctx context.Context, staging *outgoing.Staging) (tree,
 	if err := gitwrite.RunHook(ctx, repo, preCommit); err != nil {
 		return "", "", err
 	}
-	tree, err = h.treeAfterHook(ctx, staging.Tree, index, stagedByUser)
+	tree, err = h.treeAfterHook(ctx, staging, index, stagedByUser)
 	if err != nil {
 		return "", "", err
 	}
@@ -107,25 +107,29 @@ func (h *commitHooks) run(ctx context.Context, staging *outgoing.Staging) (tree,
 }
 
 // indexForHooks returns a copy of the user's index with the commit's files added.
-// It lacks nothing else that the user has staged, which a hook that runs `git gc` would delete.
+// It lacks nothing that the user has staged, which a hook that runs `git gc` would delete.
 func (h *commitHooks) indexForHooks(ctx context.Context, staging *outgoing.Staging) (*draft.Index, error) {
 	index, err := h.Draft.CopyIndex()
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]git.Entry, len(staging.Changes))
-	for i, c := range staging.Changes {
-		entries[i] = c.New
+	var entries, onlyStaged []git.Entry
+	for _, c := range staging.Changes {
+		entries = append(entries, c.New)
+		if staged := staging.UserIndex.Entry(c.New.Path); staged.IsBlob() && staged != c.Old && staged != c.New {
+			onlyStaged = append(onlyStaged, staged)
+		}
 	}
-	if err := index.Set(ctx, entries); err != nil {
+	if err := index.Supersede(ctx, onlyStaged, entries); err != nil {
 		return nil, err
 	}
 	return index, index.Refresh(ctx)
 }
 
-// treeAfterHook returns the judged tree with what the hook has staged. The files
-// that the user had staged for another commit stay out, whatever the hook did to them.
-func (h *commitHooks) treeAfterHook(ctx context.Context, judged string, index *draft.Index, stagedByUser []git.Change) (string, error) {
+// treeAfterHook returns the judged tree with what the hook has staged. The files that the user had
+// staged for another commit stay out, whatever the hook did to them, and so do submodules that are behind.
+func (h *commitHooks) treeAfterHook(ctx context.Context, staging *outgoing.Staging, index *draft.Index, stagedByUser []git.Change) (string, error) {
+	judged := staging.Tree
 	differences, err := index.Staged(ctx, judged)
 	if err != nil {
 		return "", err
@@ -133,6 +137,9 @@ func (h *commitHooks) treeAfterHook(ctx context.Context, judged string, index *d
 	leftOut := map[string]bool{}
 	for _, c := range stagedByUser {
 		leftOut[c.New.Path] = true
+	}
+	for _, path := range staging.LeftSubmodules {
+		leftOut[path] = true
 	}
 	var stagedByHook []git.Entry
 	for _, c := range differences {
