@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"strings"
 	"testing"
@@ -70,5 +71,65 @@ func TestAnEditSyncsTheFileAndThenItsFolder(t *testing.T) {
 	inOrder := regexp.MustCompile(`(?s)fsync\(\d+<[^>]*/notes/\.wikitool-tmp-.*rename[^\n]*/notes/a\.md.*fsync\(\d+<[^>]*/notes>.*change\.json.*fsync\(\d+<[^>]*/\.git/wikitool>`)
 	if calls := d.Read("../calls"); !inOrder.MatchString(calls) {
 		t.Errorf("the calls were:\n%s", calls)
+	}
+}
+
+func killAt(point failpoint.Point) func(failpoint.Point) answer {
+	return func(reached failpoint.Point) answer {
+		if reached == point {
+			return kill
+		}
+		return goOn
+	}
+}
+
+func TestRecoveryTakesBackOnlyWhatIsStillItsOwn(t *testing.T) {
+	t.Parallel()
+	before := sandbox.Files{"a.md": "[hub](hub.md)\n", "hub.md": "# Hub\n"}
+	moved := sandbox.Files{"a.md": "[hub](centre.md)\n", "centre.md": "# Hub\n"}
+	for name, c := range map[string]struct {
+		since, note string
+		want        sandbox.Files
+	}{
+		"nothing":                  {note: "is taken back", want: before},
+		"a commit of another file": {since: "echo B >b; git add b; git commit -qm B; rm b", note: "is taken back", want: before},
+		"a commit of the change":   {since: "git add -A; git commit -qm Moved", note: "a commit has changed them", want: moved},
+		"the same move by a colleague": {
+			since: "git reset -q --hard; git clean -fdq; git clone -q ../remote.git ../other; (cd ../other; wikitool mv hub.md centre.md; wikitool publish); git pull -q",
+			note:  "a commit has changed them", want: moved,
+		},
+		"the deletion of ignored files": {since: "git clean -fqX", note: "have been deleted", want: moved},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := sandbox.Repo(t, before)
+			stepwise(d, command("mv", "hub.md", "centre.md"), killAt(failpoint.JournalDone))
+			d.OK("sh", "-ec", c.since)
+			if r := d.Run("wikitool", "sync"); r.Code != 0 || !strings.Contains(r.Stderr, c.note) || !maps.Equal(d.All(false), c.want) {
+				t.Errorf("the checkout has %q after %v", d.All(false), r)
+			}
+		})
+	}
+}
+
+func TestAHalfMadeChangeIsNotShownAsTheUsersOwn(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"a.md": "[hub](hub.md)\n", "hub.md": "# Hub\n"})
+	stepwise(d, command("mv", "hub.md", "centre.md"), killAt(failpoint.RenameFile))
+	for _, args := range [][]string{{"review"}, {"publish", "--dry-run"}, {"doctor"}} {
+		if r := d.Run("wikitool", args...); r.Code == 0 || !strings.Contains(r.Stdout+r.Stderr, "was interrupted") {
+			t.Errorf("%s: %v", args, r)
+		}
+	}
+}
+
+func TestAFailureAfterTheCommitSaysThatItStays(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"a.md": filler("A"), "gone.md": "Soon gone.\n"})
+	colleaguePushes(d)
+	d.Write(sandbox.Files{"mine.md": "Mine\n"})
+	r := stepwise(d, command("publish"), once(failpoint.Integrate, func() { d.Git("switch", "-qc", "elsewhere") }))
+	if r.Code != 3 || !strings.Contains(r.Stderr, "committed your work on main") || d.Git("show", "main:mine.md") != "Mine" {
+		t.Error(r)
 	}
 }

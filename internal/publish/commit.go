@@ -29,6 +29,9 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 	if err != nil {
 		return false, explainCommit(err)
 	}
+	if err := j.noteStrays(ctx, staging.Tree, tree); err != nil {
+		return false, err
+	}
 	id, err := j.writeCommit(ctx, staging.Head, tree, message)
 	if err != nil {
 		return false, err
@@ -36,6 +39,7 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 	if err := j.landCommit(ctx, staging, id, message); err != nil {
 		return false, err
 	}
+	j.made = id
 	// As in git, neither of these can fail the commit.
 	if failpoint.Reach(ctx, failpoint.RunPostCommit) == nil {
 		hooks.runPostCommit(ctx)
@@ -52,7 +56,7 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 	if j.at.Commit == id && tree == staging.Tree {
 		return sameWords, nil
 	}
-	return false, j.noteStrays(ctx, staging.Tree)
+	return false, j.noteStrays(ctx, staging.Tree, j.at.Commit)
 }
 
 // writeCommit makes a commit in the repository, and moves no ref. The parent may be "".
@@ -86,20 +90,6 @@ func (j *job) landCommit(ctx context.Context, staging *outgoing.Staging, id, mes
 	return j.apply(ctx, change.Change{Checkout: checkout})
 }
 
-// noteStrays finds the files that hooks have added to a publish of named paths.
-func (j *job) noteStrays(ctx context.Context, judgedTree string) error {
-	if len(j.Paths) == 0 {
-		return nil
-	}
-	changes, err := j.Repo.Diff(ctx, judgedTree, j.at.Commit)
-	for _, c := range changes {
-		if !outgoing.InScope(j.Repo, j.Paths, c.New.Path) {
-			j.strays = append(j.strays, c.New.Path)
-		}
-	}
-	return err
-}
-
 func explainCommit(err error) error {
 	failure, ok := errors.AsType[*git.Error](err)
 	if !ok {
@@ -114,5 +104,5 @@ func explainCommit(err error) error {
 
 func commitFailed(cause string) error {
 	return fault.Failed("commit-failed", "git could not commit: %s", cause).
-		Then("Your edits are untouched. Fix what git or its hook reports, then run the command again.")
+		Then("Nothing was committed. Fix what git or its hook reports, then run the command again.")
 }

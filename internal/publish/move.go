@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"wikitool/internal/failpoint"
+	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
+	"wikitool/internal/plain"
 	"wikitool/internal/textdiff"
 	"wikitool/internal/textfile"
 	"wikitool/internal/write/change"
@@ -185,7 +187,8 @@ func (s *session) planFiles(ctx context.Context, state *moveState, onDisk carrie
 	}
 	rendered, err := s.Draft.Render(ctx, onDisk.tree, blobs)
 	if err != nil {
-		return nil, err
+		return nil, fault.Failed("git", "cannot prepare the incoming files in %s: %w", plain.Line(s.Draft.Dir), err).
+			Then("Every file is as it was. Make room on that disk, or fix what git reports, and run the command again.")
 	}
 	var files []change.File
 	for _, c := range onDisk.changes {

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/plain"
 	"wikitool/internal/write/change"
 )
 
@@ -59,7 +60,7 @@ type job struct {
 	Options
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
-	// made is the commit that this job made, and strays are the files that a hook added to it.
+	// made is the commit that this job made, and strays are the files that hooks have added to it or to an earlier one.
 	made   string
 	strays []string
 }
@@ -83,6 +84,30 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if refusal := outgoing.CheckRemote(j.Target.Remote, j.Target.URLs, j.AllowList.List, j.Target.Ref); refusal != nil {
 		return result(Refused, refusal, ""), nil
 	}
+	strays, err := j.readStrays()
+	if err != nil {
+		return nil, err
+	}
+	j.strays = strays.Files[j.at.Branch]
+	res, err := j.attemptUntilStill(ctx)
+	if err != nil {
+		return nil, j.mentionCommit(err)
+	}
+	return res, nil
+}
+
+// mentionCommit adds to an error that the job's commit has been made, and stays.
+func (j *job) mentionCommit(err error) error {
+	failure := fault.From(err)
+	if j.made == "" || failure.Code == "push-failed" {
+		return err // a failed push names the commit itself
+	}
+	withCommit := fault.Failed(failure.Code, "%s", failure.Message)
+	withCommit.Usage = failure.Usage
+	return withCommit.Then("%s\nBefore that, this command committed your work on %s. The commit stays, and goes with the next publish.", failure.Hint, plain.Line(j.at.Branch))
+}
+
+func (j *job) attemptUntilStill(ctx context.Context) (*Result, error) {
 	for restarts := 0; ; restarts++ {
 		res, err := j.attempt(ctx)
 		if restarts == maxRestarts || !j.mayStartOver(ctx, err) {
@@ -243,9 +268,7 @@ func (j *job) nothing(ctx context.Context) (*Result, error) {
 
 // cleared reports whether the change may go, and asks a person if one is there.
 func (j *job) cleared(report *outgoing.Report) bool {
-	if len(j.strays) > 0 {
-		report.Hold(outgoing.HookChange, "a commit hook added files that were not named: "+outgoing.NameAll(j.Repo, j.strays))
-	}
+	j.holdForStrays(report)
 	// Whoever asks to be asked sees the change first, whether or not a gate objects.
 	canAsk := j.Ask != nil && !j.DryRun
 	if !report.Refuses(j.Token) && (!canAsk || j.Token != "") {
