@@ -267,7 +267,7 @@ func (tr *trial) interruptAt(target int, how interruption, want expectation) {
 	if got := tr.outcome(); !got.equals(want.after) {
 		tr.t.Fatalf("in the end:\n%+v\nwant:\n%+v\n%s", got, want.after, tr.messages)
 	}
-	for _, name := range []string{".git/index.lock", ".git/wikitool/change.json"} {
+	for _, name := range []string{".git/index.lock", journalPath} {
 		if _, err := os.Lstat(tr.Join(name)); err == nil {
 			tr.t.Errorf("%s is left", name)
 		}

@@ -117,6 +117,20 @@ func (o *oracle) deleted(line string) {
 	delete(o.pending, line)
 }
 
+// staged follows a `git add`. In the middle of a change, that takes a version which may be put back, so
+// the user's own commits go there and back again. Its lines must still not be lost, but may leave a branch.
+func (o *oracle) staged(d sandbox.Dir) {
+	journal := d.Read(journalPath)
+	if !strings.Contains(journal, `"swapping"`) {
+		return
+	}
+	for name := range strings.FieldsSeq(d.Git("diff", "--cached", "--name-only", "--no-renames")) {
+		if strings.Contains(journal, `"path": "`+name+`"`) {
+			maps.Copy(o.expendable, linesIn(d.Git("diff", "--cached", "--unified=0", "--", name)))
+		}
+	}
+}
+
 func (o *oracle) begin(d sandbox.Dir, args []string, given *approval) *run {
 	r := &run{id: len(o.runs), dir: d, args: args, given: given}
 	o.runs = append(o.runs, r)

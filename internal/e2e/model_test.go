@@ -182,6 +182,9 @@ func (m *model) git(c *checkout, args ...string) bool {
 	if r.Code == 0 {
 		m.tally["git "+args[0]]++
 	}
+	if r.Code == 0 && args[0] == "add" {
+		m.staged(c.Dir)
+	}
 	return r.Code == 0
 }
 

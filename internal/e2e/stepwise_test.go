@@ -89,8 +89,10 @@ func lockIsFree(d sandbox.Dir) bool {
 	return free || err != nil // nobody has made the lock's folder yet
 }
 
+const journalPath = ".git/wikitool/change.json"
+
 // hasJournal reports whether a change is under way, or was left half made.
-func hasJournal(d sandbox.Dir) bool { return d.Read(".git/wikitool/change.json") != "" }
+func hasJournal(d sandbox.Dir) bool { return d.Read(journalPath) != "" }
 
 // saveByRename saves a file as many editors do: under another name, which then replaces the old.
 func saveByRename(d sandbox.Dir, name, text string) {
