@@ -29,7 +29,7 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 	if err != nil {
 		return false, explainCommit(err)
 	}
-	if err := j.noteStrays(ctx, staging.Tree, tree); err != nil {
+	if err := j.noteHookAdditions(ctx, staging.Tree, tree); err != nil {
 		return false, err
 	}
 	id, err := j.writeCommit(ctx, staging.Head, tree, message)
@@ -56,7 +56,7 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 	if j.at.Commit == id && tree == staging.Tree {
 		return sameWords, nil
 	}
-	return false, j.noteStrays(ctx, staging.Tree, j.at.Commit)
+	return false, j.noteHookAdditions(ctx, staging.Tree, j.at.Commit)
 }
 
 // writeCommit makes a commit in the repository, and moves no ref. The parent may be "".

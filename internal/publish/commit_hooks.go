@@ -116,7 +116,8 @@ func (h *commitHooks) indexForHooks(ctx context.Context, staging *outgoing.Stagi
 	var entries, onlyStaged []git.Entry
 	for _, c := range staging.Changes {
 		entries = append(entries, c.New)
-		if staged := staging.UserIndex.Entry(c.New.Path); staged.IsBlob() && staged != c.Old && staged != c.New {
+		staged := staging.UserIndex.Entry(c.New.Path)
+		if staged.IsBlob() && staged != c.Old && staged != c.New {
 			onlyStaged = append(onlyStaged, staged)
 		}
 	}

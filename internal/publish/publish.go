@@ -60,9 +60,9 @@ type job struct {
 	Options
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
-	// made is the commit that this job made, and strays are the files that hooks have added to it or to an earlier one.
-	made   string
-	strays []string
+	// made is the commit that this job made, and addedByHooks are the files that hooks have added to it or to an earlier one.
+	made         string
+	addedByHooks []string
 }
 
 // Publish commits the wiki's edits, brings in the remote's commits and pushes, if the gates allow.
@@ -84,11 +84,11 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if refusal := outgoing.CheckRemote(j.Target.Remote, j.Target.URLs, j.AllowList.List, j.Target.Ref); refusal != nil {
 		return result(Refused, refusal, ""), nil
 	}
-	strays, err := j.readStrays()
+	additions, err := j.readHookAdditions()
 	if err != nil {
 		return nil, err
 	}
-	j.strays = strays.Files[j.at.Branch]
+	j.addedByHooks = additions.Files[j.at.Branch]
 	res, err := j.attemptUntilStill(ctx)
 	if err != nil {
 		return nil, j.mentionCommit(err)
@@ -268,7 +268,7 @@ func (j *job) nothing(ctx context.Context) (*Result, error) {
 
 // cleared reports whether the change may go, and asks a person if one is there.
 func (j *job) cleared(report *outgoing.Report) bool {
-	j.holdForStrays(report)
+	j.holdForHookAdditions(report)
 	// Whoever asks to be asked sees the change first, whether or not a gate objects.
 	canAsk := j.Ask != nil && !j.DryRun
 	if !report.Refuses(j.Token) && (!canAsk || j.Token != "") {

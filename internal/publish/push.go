@@ -181,7 +181,7 @@ func (j *job) conclude(ctx context.Context, report *outgoing.Report, commit stri
 			Then("Your work is safe in the local commit %s. %s", git.Short(commit), stepAfter(err))
 	}
 	// The work is out. What follows is bookkeeping, which the next fetch would also put right.
-	j.forgetStrays()
+	j.forgetHookAdditions()
 	if !j.Target.Tracked {
 		j.noteTip(ctx, commit)
 	}

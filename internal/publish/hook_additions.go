@@ -1,0 +1,88 @@
+package publish
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"wikitool/internal/outgoing"
+	"wikitool/internal/state"
+)
+
+// hookAdditions lists the files that commit hooks have added to a publish of named
+// paths, and that have not gone out yet. Their commit stays after a refusal, and
+// without this record a second try would take it for one of the user's own.
+type hookAdditions struct {
+	state.Header
+	// Files has paths from the top, by branch.
+	Files map[string][]string `json:"files"`
+}
+
+func (s *session) hookAdditionsFile() string { return s.Repo.SharedFile("hook-additions.json") }
+
+func (s *session) readHookAdditions() (*hookAdditions, error) {
+	record, err := state.Read[hookAdditions](s.hookAdditionsFile())
+	if record == nil || record.Files == nil {
+		record = &hookAdditions{Header: state.Current(), Files: map[string][]string{}}
+	}
+	return record, err
+}
+
+// noteHookAdditions records the files outside the named paths that differ between the judged tree and what the hooks made of it.
+func (j *job) noteHookAdditions(ctx context.Context, judged, afterHooks string) error {
+	if len(j.Paths) == 0 || judged == afterHooks {
+		return nil
+	}
+	changes, err := j.Draft.Repo.Diff(ctx, judged, afterHooks)
+	if err != nil {
+		return err
+	}
+	known := len(j.addedByHooks)
+	for _, c := range changes {
+		if !outgoing.InScope(j.Repo, j.Paths, c.New.Path) && !slices.Contains(j.addedByHooks, c.New.Path) {
+			j.addedByHooks = append(j.addedByHooks, c.New.Path)
+		}
+	}
+	if len(j.addedByHooks) == known {
+		return nil
+	}
+	record, err := j.readHookAdditions()
+	if err != nil {
+		return err
+	}
+	record.Files[j.at.Branch] = j.addedByHooks
+	return save(j.hookAdditionsFile(), record)
+}
+
+// holdForHookAdditions makes a change wait for its token if it has files that a hook added, and that this publish does not cover.
+func (j *job) holdForHookAdditions(report *outgoing.Report) {
+	if len(j.addedByHooks) == 0 {
+		return
+	}
+	changes := report.Summary().Changes
+	var held []string
+	for _, path := range j.addedByHooks {
+		name, _ := j.Repo.FromRoot(path)
+		goesOut := slices.ContainsFunc(changes, func(c outgoing.FileChange) bool { return c.Path == name || c.From == name })
+		if goesOut && (j.undoing || !outgoing.InScope(j.Repo, j.Paths, path)) {
+			held = append(held, path)
+		}
+	}
+	if len(held) > 0 {
+		report.Hold(outgoing.HookChange, "a commit hook added files that were not named: "+outgoing.NameAll(j.Repo, held))
+	}
+}
+
+// forgetHookAdditions follows a push. If it fails, a later publish asks for a token that it need not have.
+func (j *job) forgetHookAdditions() {
+	record, err := j.readHookAdditions()
+	if err != nil || len(j.addedByHooks) == 0 {
+		return
+	}
+	delete(record.Files, j.at.Branch)
+	if len(record.Files) == 0 {
+		_ = os.Remove(j.hookAdditionsFile())
+		return
+	}
+	_ = save(j.hookAdditionsFile(), record)
+}
