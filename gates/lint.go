@@ -3,7 +3,7 @@ package gates
 import (
 	"fmt"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 func checkLint(c *Change, _ *Policy) []string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/glob"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 )
 
 // A page of emptiedFrom lines or more counts as emptied when a fifth or less is left.

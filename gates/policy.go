@@ -3,8 +3,8 @@ package gates
 import (
 	"strings"
 
-	"wikitool/internal/glob"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 )
 
 // steersGates reports whether a file decides what the gates see, or what an agent may do.

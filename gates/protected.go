@@ -1,8 +1,8 @@
 package gates
 
 import (
-	"wikitool/internal/glob"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 )
 
 // Protects reports whether the protected gate objects to the change in a file.

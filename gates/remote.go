@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Allows reports whether url may be pushed to. URLs are compared exactly, apart

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 func checkSecrets(c *Change, p *Policy) []string {

@@ -14,9 +14,9 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/publish"
 	"wikitool/internal/shellscan"
+	"wikitool/internal/text/plain"
 )
 
 // runClaude answers Claude Code's PreToolUse event. For a harmless command it

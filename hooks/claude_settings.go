@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/jsonedit"
 	"wikitool/internal/state"
+	"wikitool/internal/text/jsonedit"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/settings"
 )

@@ -13,7 +13,7 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/gitwrite"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

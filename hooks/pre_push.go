@@ -11,8 +11,8 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/publish"
+	"wikitool/internal/text/plain"
 )
 
 func prePush(ctx context.Context, g *guard, lines []refLine) error {

@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/publish"
+	"wikitool/internal/text/glob"
 )
 
 // preReceive measures every push, whatever the client says. A pass does what a

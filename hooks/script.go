@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // A hook is a marked block of POSIX shell, put at the start of a script. So a

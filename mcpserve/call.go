@@ -15,8 +15,8 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/httpguard"
-	"wikitool/internal/near"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 )
 
 type tool struct {

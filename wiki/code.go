@@ -14,8 +14,8 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/links"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // CodeRequest is a question about the repository's code.

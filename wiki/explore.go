@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // ExploreResult shows a page among its neighbours. Its String is the reply in text.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/glob"
 	"wikitool/internal/lint"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 )
 
 // LintRequest selects the findings to report. Links always resolve against the whole wiki.

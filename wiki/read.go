@@ -13,8 +13,8 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // ReadRequest names a page or a section, and the form that is wanted.

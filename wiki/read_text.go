@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // String returns the reply as the read command prints it: the content, then one line about it.

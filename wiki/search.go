@@ -9,10 +9,10 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
 	"wikitool/internal/search"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 )
 
 // Filter selects pages by what they are. A page must have one of the Types,

@@ -9,8 +9,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/plain"
 	"wikitool/internal/skills"
+	"wikitool/internal/text/plain"
 )
 
 // SkillsRequest is a question about the catalogue of components for coding agents.

@@ -9,11 +9,11 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
 	"wikitool/internal/pagetype"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // TypesRequest selects a part of the list of types. It has no limit by default.

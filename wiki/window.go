@@ -2,7 +2,7 @@ package wiki
 
 import (
 	"wikitool/internal/fault"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // ReplySize is the most bytes that a reply has unless more is asked for.

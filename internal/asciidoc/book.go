@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"wikitool/internal/page"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Book is a document with all that it includes.

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // Render returns a document as HTML: its headings, paragraphs, lists, tables,

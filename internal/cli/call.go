@@ -15,8 +15,8 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

@@ -16,8 +16,8 @@ import (
 
 	"wikitool/hooks"
 	"wikitool/internal/fault"
-	"wikitool/internal/plain"
 	"wikitool/internal/program"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

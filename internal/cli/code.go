@@ -5,7 +5,7 @@ import (
 
 	"wikitool/internal/edit"
 	"wikitool/internal/install"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

@@ -9,8 +9,8 @@ import (
 	"wikitool/internal/edit"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 func editCommand() command {

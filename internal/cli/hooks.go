@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"wikitool/hooks"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 func hooksCommand() command {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"wikitool/internal/plain"
 	"wikitool/internal/setup"
+	"wikitool/internal/text/plain"
 )
 
 func initCommand() command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/near"
+	"wikitool/internal/text/near"
 )
 
 // commandLine is a command line with its flags and its arguments told apart.

@@ -6,7 +6,7 @@ import (
 
 	"wikitool/internal/edit"
 	"wikitool/internal/lint"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/lint"
-	"wikitool/internal/plain"
 	"wikitool/internal/program"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

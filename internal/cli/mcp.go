@@ -8,7 +8,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/setup"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 	"wikitool/mcpserve"
 )
 

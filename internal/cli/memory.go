@@ -2,7 +2,7 @@ package cli
 
 import (
 	"wikitool/internal/memory"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 func memoryCommand() command {

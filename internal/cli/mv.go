@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"wikitool/internal/edit"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 func mvCommand() command {

@@ -8,9 +8,9 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/program"
 	"wikitool/internal/publish"
+	"wikitool/internal/text/plain"
 )
 
 func remoteFlag() flag {

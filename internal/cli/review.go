@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/publish"
-	"wikitool/internal/textdiff"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textdiff"
 )
 
 func reviewCommand() command {

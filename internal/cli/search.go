@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"wikitool/internal/install"
-	"wikitool/internal/plain"
 	"wikitool/internal/skills"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

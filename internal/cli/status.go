@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

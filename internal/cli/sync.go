@@ -5,8 +5,8 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
 	"wikitool/internal/publish"
+	"wikitool/internal/text/plain"
 )
 
 func syncCommand() command {

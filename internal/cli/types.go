@@ -3,7 +3,7 @@ package cli
 import (
 	"strings"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

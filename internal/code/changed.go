@@ -8,7 +8,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/textdiff"
+	"wikitool/internal/text/textdiff"
 )
 
 // Changes is what differs in the code between a commit and the working tree.

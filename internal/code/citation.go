@@ -14,9 +14,9 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/links"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/textfile"
 )
 
 // LockFile, at the wiki's root, records the code that each page was last checked against.

@@ -9,7 +9,7 @@ import (
 	"go/token"
 	"strings"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // goFile is a parsed file. What parses of a broken one is kept.

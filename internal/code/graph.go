@@ -18,9 +18,9 @@ import (
 	"wikitool/internal/cache"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/near"
 	"wikitool/internal/parallel"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 )
 
 // Symbol is a declaration.

@@ -12,9 +12,9 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // Index is what is kept of a SCIP index.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // place is a line and a column, both from 0.

@@ -12,8 +12,8 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
 )
 
 // FileName is the name of the configuration file, at the wiki's root.

@@ -13,10 +13,10 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/fields"
-	"wikitool/internal/glob"
-	"wikitool/internal/near"
 	"wikitool/internal/terms"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/textfile"
 )
 
 // Parse reads a configuration file. With an error, it returns the defaults.

@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/parallel"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // shelved is an AsciiDoc page as a part of the book that includes it. Its

@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/markdown"
 	"wikitool/internal/page"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Parse reads a file's bytes as a page, in the syntax that its name implies.

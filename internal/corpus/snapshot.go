@@ -16,7 +16,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/terms"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Snapshot is a wiki at one moment. Its pages are numbered in the order of

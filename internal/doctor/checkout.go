@@ -16,7 +16,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

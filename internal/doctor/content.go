@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

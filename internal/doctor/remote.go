@@ -10,8 +10,8 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/publish"
+	"wikitool/internal/text/plain"
 )
 
 func (e *exam) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
-	"wikitool/internal/textdiff"
+	"wikitool/internal/text/textdiff"
 )
 
 // maxLog is the size of the largest log that is merged here rather than by git.

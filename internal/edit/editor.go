@@ -17,10 +17,10 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/page"
-	"wikitool/internal/textdiff"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/textdiff"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
 

@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/fields"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Field is a top-level field to set, or with Unset, to remove.

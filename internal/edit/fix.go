@@ -8,9 +8,9 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/lint"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/write/change"
 )
 

@@ -10,7 +10,7 @@ import (
 	"wikitool/internal/links"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // planHeading plans the renaming of a section. The prefix is the "PAGE#" that named it.

@@ -12,10 +12,10 @@ import (
 	"wikitool/internal/code"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/links"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/write/change"
 )
 

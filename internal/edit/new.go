@@ -15,11 +15,11 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/fields"
-	"wikitool/internal/glob"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
 	"wikitool/internal/pagetype"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

@@ -11,8 +11,8 @@ import (
 	"wikitool/internal/lint"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
 

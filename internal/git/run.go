@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Command is one call of git.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Address says where to reach a remote: by its name, or else at exactly one URL.

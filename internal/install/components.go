@@ -13,12 +13,12 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/fault"
-	"wikitool/internal/jsonedit"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
 	"wikitool/internal/skills"
 	"wikitool/internal/state"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/jsonedit"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/settings"
 )

@@ -20,8 +20,8 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
+	"wikitool/internal/text/plain"
 )
 
 // Indexed lists the indexes that were stored.

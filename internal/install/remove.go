@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/jsonedit"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
+	"wikitool/internal/text/jsonedit"
+	"wikitool/internal/text/plain"
 )
 
 // Remove takes out what was installed for components, and leaves whatever has been changed since.

@@ -18,9 +18,9 @@ import (
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/lock"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
 	"wikitool/internal/skills"
 	"wikitool/internal/state"
+	"wikitool/internal/text/plain"
 )
 
 // Collections manages the sources of a wiki's catalogue.

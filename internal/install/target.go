@@ -9,8 +9,8 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
-	"wikitool/internal/jsonedit"
 	"wikitool/internal/state"
+	"wikitool/internal/text/jsonedit"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/settings"
 )

@@ -10,9 +10,9 @@ import (
 	"unicode"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/near"
 )
 
 // Graph is a snapshot with every reference resolved. It is safe for concurrent use.

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"wikitool/internal/config"
-	"wikitool/internal/glob"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
 )
 
 // Match is the rule by which a reference found its target.

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"wikitool/internal/links"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
+	"wikitool/internal/text/near"
 )
 
 func brokenAnchor(c *pageCheck) {

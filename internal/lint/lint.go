@@ -14,12 +14,12 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
 	"wikitool/internal/links"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
 	"wikitool/internal/pagetype"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/near"
 )
 
 // The severities.

@@ -3,9 +3,9 @@ package lint
 import (
 	"fmt"
 
-	"wikitool/internal/near"
 	"wikitool/internal/page"
 	"wikitool/internal/pagetype"
+	"wikitool/internal/text/near"
 )
 
 func unknownType(c *pageCheck) {

@@ -9,11 +9,11 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
 	"wikitool/internal/search"
 	"wikitool/internal/terms"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 )
 
 // Page finds the page of "PAGE" or "PAGE#SECTION", by path, name, title or

@@ -14,8 +14,8 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // Parse reads one page. It never fails: faults are recorded in the result.

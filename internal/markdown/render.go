@@ -17,7 +17,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 
 	"wikitool/internal/page"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // WikilinkScheme starts the href or the src that stands for a wikilink. The whole link follows, escaped as in a query.

@@ -13,8 +13,8 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/fields"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
 

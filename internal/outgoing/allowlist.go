@@ -14,9 +14,9 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // AllowListFile is the name of the allow-list, at the wiki's root.

@@ -6,7 +6,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Predict returns the tree that the local commit gives on top of the remote's,

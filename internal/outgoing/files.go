@@ -11,8 +11,8 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/secrets"
-	"wikitool/internal/textdiff"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textdiff"
+	"wikitool/internal/text/textfile"
 )
 
 // maxWhole is the size up to which a blob is read at once, and decoded. A larger one is streamed.

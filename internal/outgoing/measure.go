@@ -16,7 +16,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/lint"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Update is the move of one ref on the remote. An id is "" where the ref does not exist.

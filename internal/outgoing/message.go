@@ -6,7 +6,7 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // describe writes a commit message from a change.

@@ -13,8 +13,8 @@ import (
 	"wikitool/internal/draft"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/glob"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
 )
 
 // Staging is the working tree's edits, taken through a copy of the index.

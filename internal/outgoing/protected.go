@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"wikitool/gates"
-	"wikitool/internal/glob"
+	"wikitool/internal/text/glob"
 )
 
 // protectedInResult compares the protected files at a branch's old tip with those

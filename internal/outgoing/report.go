@@ -6,8 +6,8 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/lint"
-	"wikitool/internal/plain"
 	"wikitool/internal/secrets"
+	"wikitool/internal/text/plain"
 )
 
 // Report is a measured change, and the gates' verdict on it.

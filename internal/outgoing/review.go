@@ -19,8 +19,8 @@ import (
 	"wikitool/internal/lint"
 	"wikitool/internal/parallel"
 	"wikitool/internal/secrets"
-	"wikitool/internal/textdiff"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textdiff"
+	"wikitool/internal/text/textfile"
 )
 
 // Checkout is a wiki in a work tree, with what is needed to measure a publish from it.

@@ -10,7 +10,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Target is the branch on a remote that the checked-out branch goes to.

@@ -9,7 +9,7 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // RefusedMark opens every refusal. Publish knows a hook's refusal by it.

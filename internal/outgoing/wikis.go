@@ -9,7 +9,7 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/git"
-	"wikitool/internal/glob"
+	"wikitool/internal/text/glob"
 )
 
 // Wikis returns the folders, from the top, that have settings in a commit. The commit may be "".

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"wikitool/internal/fields"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Frontmatter locates the block of fields that opens a page.

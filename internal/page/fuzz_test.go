@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"wikitool/internal/fields"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 func FuzzFrontmatter(f *testing.F) {

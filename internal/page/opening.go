@@ -5,7 +5,7 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Opening returns the first paragraph of the page's text, and its line.

@@ -17,9 +17,9 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/fields"
-	"wikitool/internal/glob"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/near"
 )
 
 // Spec describes one type of page.

@@ -10,9 +10,9 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
-	"wikitool/internal/plain"
-	"wikitool/internal/textdiff"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textdiff"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
 

@@ -9,7 +9,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

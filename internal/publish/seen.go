@@ -11,8 +11,8 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/lock"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

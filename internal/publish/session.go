@@ -17,7 +17,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 

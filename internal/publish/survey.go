@@ -13,7 +13,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Survey asks a remote what it has now, since a tracking ref may be stale. It

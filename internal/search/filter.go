@@ -13,8 +13,8 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/fields"
-	"wikitool/internal/glob"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
 )
 
 // Filter selects pages by what they are rather than what they say. A page must

@@ -14,11 +14,11 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/near"
 	"wikitool/internal/parallel"
-	"wikitool/internal/plain"
 	"wikitool/internal/terms"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // Request is a search. With no text, it lists the pages that pass the filter.

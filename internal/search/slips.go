@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/near"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 )
 
 // Slips names each type, tag, path and field of a filter that no page has.

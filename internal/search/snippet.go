@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
 	"wikitool/internal/terms"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // snippetSize is the most bytes that a snippet has.

@@ -16,10 +16,10 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/jsonedit"
-	"wikitool/internal/near"
 	"wikitool/internal/program"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/jsonedit"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/settings"
 )

@@ -22,9 +22,9 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/publish"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Action is what a command sends to a remote.

@@ -15,11 +15,11 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/glob"
-	"wikitool/internal/jsonedit"
-	"wikitool/internal/near"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/jsonedit"
+	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 )
 
 // The kinds of component.

@@ -8,9 +8,9 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
-	"wikitool/internal/glob"
 	"wikitool/internal/page"
 	"wikitool/internal/state"
+	"wikitool/internal/text/glob"
 )
 
 // Source is a collection.

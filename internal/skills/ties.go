@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"wikitool/internal/jsonedit"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/jsonedit"
+	"wikitool/internal/text/plain"
 )
 
 // Tie is one component's mention of another.

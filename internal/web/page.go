@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/glob"
 	"wikitool/internal/links"
 	"wikitool/internal/lint"
 	"wikitool/internal/locate"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // The most that a page shows of each list.

@@ -14,7 +14,7 @@ import (
 	"wikitool/internal/links"
 	"wikitool/internal/markdown"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // renderer turns a page, with those that it embeds, into HTML that is safe to serve.

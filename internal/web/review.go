@@ -9,8 +9,8 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/plain"
 	"wikitool/internal/program"
+	"wikitool/internal/text/plain"
 )
 
 type reviewView struct {

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // The elements that are kept, and those that are dropped without a trace. Any other, such as the <T> of List<T>, is shown as text.

@@ -21,7 +21,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 

@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Change is what one transaction does. Its paths are absolute.

@@ -10,7 +10,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/gitwrite"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // Position is where a checkout stands.

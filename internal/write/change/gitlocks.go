@@ -12,7 +12,7 @@ import (
 	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 // indexLockMark is the content of git's index.lock while wikitool holds it. Whoever

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"wikitool/internal/plain"
+	"wikitool/internal/text/plain"
 )
 
 type listenerKey struct{}

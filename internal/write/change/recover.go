@@ -7,8 +7,8 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
+	"wikitool/internal/text/plain"
 )
 
 // recover settles what a killed command left. The caller holds the lock, so that command is no longer running.

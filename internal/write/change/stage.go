@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"wikitool/internal/failpoint"
-	"wikitool/internal/textdiff"
+	"wikitool/internal/text/textdiff"
 )
 
 // stageAll writes every new content to its temporary file, durably.

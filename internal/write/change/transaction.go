@@ -14,8 +14,8 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
-	"wikitool/internal/plain"
 	"wikitool/internal/state"
+	"wikitool/internal/text/plain"
 )
 
 // transaction is one change on its way.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/jsonedit"
+	"wikitool/internal/text/jsonedit"
 )
 
 // Setting is one value of a file, or one item of a list in it.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/jsonedit"
+	"wikitool/internal/text/jsonedit"
 )
 
 func value(path, content string) Setting {

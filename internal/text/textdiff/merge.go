@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // side is one of the two versions in a merge, with the blocks that are still to be merged.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // logEdit is what one side did to a log.

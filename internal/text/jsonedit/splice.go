@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // The functions here change the text. None of them deletes a comment, or moves one to another value.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/textfile"
+	"wikitool/internal/text/textfile"
 )
 
 // Document is a JSON object that is being edited.
