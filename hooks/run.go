@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/draft"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/publish"
 )

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/cache"
 	"wikitool/internal/corpus"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/fault"
 	"wikitool/internal/parallel"
 	"wikitool/internal/text/near"

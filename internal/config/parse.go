@@ -12,8 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"wikitool/internal/fault"
-	"wikitool/internal/fields"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/fields"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/textfile"

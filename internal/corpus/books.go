@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 
-	"wikitool/internal/asciidoc"
-	"wikitool/internal/cache"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/page/asciidoc"
 	"wikitool/internal/parallel"
 	"wikitool/internal/text/textfile"
 )

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/cache"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/parallel"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"wikitool/internal/cache"
 	"wikitool/internal/config"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/program"

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"wikitool/internal/cache"
 	"wikitool/internal/config"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 )
 

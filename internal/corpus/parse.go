@@ -7,10 +7,10 @@ import (
 	"path"
 	"strings"
 
-	"wikitool/internal/asciidoc"
 	"wikitool/internal/git"
-	"wikitool/internal/markdown"
 	"wikitool/internal/page"
+	"wikitool/internal/page/asciidoc"
+	"wikitool/internal/page/markdown"
 	"wikitool/internal/text/textfile"
 )
 

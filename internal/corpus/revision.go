@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"wikitool/internal/cache"
 	"wikitool/internal/config"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 )

@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
-	"wikitool/internal/cache"
 	"wikitool/internal/config"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/text/textfile"
 )
 

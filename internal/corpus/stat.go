@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"time"
 
-	"wikitool/internal/cache"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/parallel"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"wikitool/internal/cache"
+	"wikitool/internal/corpus/cache"
 )
 
 const openFlags = os.O_RDONLY

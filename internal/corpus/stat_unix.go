@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"wikitool/internal/cache"
+	"wikitool/internal/corpus/cache"
 )
 
 // openFlags keep a file that has just become a pipe from blocking its reader.

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"sync"
 
-	"wikitool/internal/cache"
 	"wikitool/internal/config"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/parallel"
-	"wikitool/internal/terms"
 )
 
 // wanted is a file that should be in the snapshot.

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/cache"
 	"wikitool/internal/config"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 )

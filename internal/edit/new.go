@@ -14,8 +14,8 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/pagetype"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"wikitool/internal/draft"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 )
 
 // durably returns a command that syncs what it writes, which git by default does not.

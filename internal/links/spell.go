@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 // Relative returns the path from the page at from to file. Both are from the root.

@@ -5,8 +5,8 @@ import (
 	"path"
 	"unicode/utf8"
 
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 func skill(c *pageCheck) {

@@ -3,8 +3,8 @@ package lint
 import (
 	"strings"
 
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 func stale(c *pageCheck) {

@@ -10,8 +10,8 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/search"
-	"wikitool/internal/terms"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
 )

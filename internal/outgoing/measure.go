@@ -12,9 +12,9 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
-	"wikitool/internal/draft"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 	"wikitool/internal/lint"
 	"wikitool/internal/text/plain"
 )

@@ -10,9 +10,9 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
-	"wikitool/internal/draft"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 )

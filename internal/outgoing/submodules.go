@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"wikitool/internal/draft"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 )
 
 // leaveStaleSubmodules takes back what staging did to submodules that the user

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/fields"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/text/textfile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/fields"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/text/textfile"
 )
 

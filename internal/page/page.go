@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"wikitool/internal/fields"
+	"wikitool/internal/page/fields"
 )
 
 // MaxSize is the size of the largest page that is read.

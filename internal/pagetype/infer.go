@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 // Observed is a field as some pages use it.

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/message"
 
 	"wikitool/internal/config"
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
 )

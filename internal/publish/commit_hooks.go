@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/draft"
 	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 )

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/draft"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/write/change"
 )

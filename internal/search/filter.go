@@ -12,8 +12,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/text/glob"
 )
 

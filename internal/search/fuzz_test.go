@@ -8,7 +8,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 )
 
 func FuzzQuery(f *testing.F) {

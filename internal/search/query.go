@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"wikitool/internal/page"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 )
 
 // MaxQuery is the size of the longest query.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 )
 
 // The usual constants of BM25.

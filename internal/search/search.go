@@ -14,8 +14,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/parallel"
-	"wikitool/internal/terms"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"

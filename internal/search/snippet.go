@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"wikitool/internal/page"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 )

@@ -8,8 +8,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 // sortKey orders numbers and dates before text, and pages without a value last.

@@ -9,7 +9,7 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
-	"wikitool/internal/fields"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/search"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/net/html"
 
-	"wikitool/internal/asciidoc"
 	"wikitool/internal/corpus"
 	"wikitool/internal/links"
-	"wikitool/internal/markdown"
 	"wikitool/internal/page"
+	"wikitool/internal/page/asciidoc"
+	"wikitool/internal/page/markdown"
 	"wikitool/internal/text/plain"
 )
 

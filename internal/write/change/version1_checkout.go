@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/draft"
 	"wikitool/internal/git"
+	"wikitool/internal/git/draft"
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/state"
 )

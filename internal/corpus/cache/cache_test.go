@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"wikitool/internal/page"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 )
 
 // fill gives every field a value of its own.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 var patterns = sync.OnceValue(func() (p struct{ entry, anchor, attributes, heading, item, term, macro *regexp.Regexp }) {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"wikitool/internal/page"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 )
 
 // Recent is a page that has changed since the index was built. A few of them

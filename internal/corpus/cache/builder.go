@@ -11,7 +11,7 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/page"
-	"wikitool/internal/terms"
+	"wikitool/internal/page/terms"
 )
 
 // blockSize is the size at which a block of postings is closed.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 // How many times a word counts in each place. Headings are also part of the body.

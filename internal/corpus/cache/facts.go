@@ -1,8 +1,8 @@
 package cache
 
 import (
-	"wikitool/internal/fields"
 	"wikitool/internal/page"
+	"wikitool/internal/page/fields"
 )
 
 // page and decoder.page list the same fields in the same order. A test fills
