@@ -9,11 +9,11 @@ import (
 	"sort"
 	"strings"
 
-	"wikitool/internal/code"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/links"
+	"wikitool/internal/query/code"
+	"wikitool/internal/query/links"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 )

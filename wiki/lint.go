@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 )

@@ -11,8 +11,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/locate"
 	"wikitool/internal/page"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 )

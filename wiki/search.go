@@ -10,7 +10,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/search"
+	"wikitool/internal/query/search"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 )

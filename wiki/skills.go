@@ -9,7 +9,7 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/skills"
+	"wikitool/internal/query/skills"
 	"wikitool/internal/text/plain"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 )
 
 // StatusResult is the wiki at a glance.

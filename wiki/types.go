@@ -10,7 +10,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/pagetype"
+	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"

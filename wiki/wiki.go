@@ -15,8 +15,8 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/links"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/lint"
 )
 
 // Error is the type of the errors that a caller can act on. Its Code is stable,

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"wikitool/internal/edit"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )

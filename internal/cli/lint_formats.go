@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
-	"wikitool/internal/lint"
 	"wikitool/internal/program"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"wikitool/internal/install"
-	"wikitool/internal/skills"
+	"wikitool/internal/query/skills"
 	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )

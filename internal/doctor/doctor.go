@@ -8,7 +8,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 )
 
 // The statuses of a check.

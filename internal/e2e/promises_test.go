@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"wikitool/internal/cli"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 )
 
 var promise = flag.Bool("promise", false, "add what is new to testdata/promises")

@@ -4,10 +4,10 @@ import (
 	"context"
 	"maps"
 
-	"wikitool/internal/code"
 	"wikitool/internal/fault"
-	"wikitool/internal/links"
-	"wikitool/internal/locate"
+	"wikitool/internal/query/code"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/write/change"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/locate"
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/text/textfile"
 )
 

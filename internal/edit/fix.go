@@ -8,8 +8,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/lint"
 	"wikitool/internal/page"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/write/change"
 )

@@ -7,9 +7,9 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/links"
-	"wikitool/internal/locate"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/text/textfile"
 )
 

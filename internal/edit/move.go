@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/code"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/links"
-	"wikitool/internal/locate"
 	"wikitool/internal/page"
+	"wikitool/internal/query/code"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/write/change"
 )

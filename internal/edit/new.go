@@ -16,7 +16,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
-	"wikitool/internal/pagetype"
+	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"

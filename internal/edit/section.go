@@ -8,9 +8,9 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/lint"
-	"wikitool/internal/locate"
 	"wikitool/internal/page"
+	"wikitool/internal/query/lint"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"

@@ -14,7 +14,7 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/skills"
+	"wikitool/internal/query/skills"
 	"wikitool/internal/state"
 	"wikitool/internal/text/jsonedit"
 	"wikitool/internal/text/plain"

@@ -14,12 +14,12 @@ import (
 	"strings"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/code"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/query/code"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
 )

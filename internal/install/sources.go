@@ -18,7 +18,7 @@ import (
 	"wikitool/internal/gitwrite"
 	"wikitool/internal/lock"
 	"wikitool/internal/page"
-	"wikitool/internal/skills"
+	"wikitool/internal/query/skills"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
 )

@@ -9,8 +9,8 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page"
-	"wikitool/internal/secrets"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 )

@@ -6,7 +6,7 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/corpus"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 )
 
 // lint finds the errors that the result has and none of the remote's commits before it.

@@ -15,7 +15,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 )
 

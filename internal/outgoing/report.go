@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"wikitool/gates"
-	"wikitool/internal/lint"
-	"wikitool/internal/secrets"
+	"wikitool/internal/outgoing/secrets"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 )
 

@@ -16,9 +16,9 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
-	"wikitool/internal/lint"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/parallel"
-	"wikitool/internal/secrets"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 )

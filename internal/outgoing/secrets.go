@@ -7,7 +7,7 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
-	"wikitool/internal/secrets"
+	"wikitool/internal/outgoing/secrets"
 )
 
 // sighting is a credential in something that is about to be sent.

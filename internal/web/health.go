@@ -4,8 +4,8 @@ import (
 	"net/http"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/links"
-	"wikitool/internal/lint"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/lint"
 )
 
 type healthView struct {

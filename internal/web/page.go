@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/links"
-	"wikitool/internal/lint"
-	"wikitool/internal/locate"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/lint"
+	"wikitool/internal/query/locate"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"

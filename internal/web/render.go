@@ -10,10 +10,10 @@ import (
 	"golang.org/x/net/html"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/links"
 	"wikitool/internal/page"
 	"wikitool/internal/page/asciidoc"
 	"wikitool/internal/page/markdown"
+	"wikitool/internal/query/links"
 	"wikitool/internal/text/plain"
 )
 

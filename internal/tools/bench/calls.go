@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"wikitool/internal/code"
+	"wikitool/internal/query/code"
 )
 
 // scoreCalls compares the direct calls in a Go module with those that go/packages finds.

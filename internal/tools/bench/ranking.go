@@ -15,7 +15,7 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
-	"wikitool/internal/search"
+	"wikitool/internal/query/search"
 )
 
 type beirRecord struct {

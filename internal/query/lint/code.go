@@ -1,8 +1,8 @@
 package lint
 
 import (
-	"wikitool/internal/code"
-	"wikitool/internal/links"
+	"wikitool/internal/query/code"
+	"wikitool/internal/query/links"
 )
 
 func brokenCodeLink(c *pageCheck) {

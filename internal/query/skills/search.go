@@ -10,7 +10,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/page/fields"
-	"wikitool/internal/search"
+	"wikitool/internal/query/search"
 )
 
 // Match is a component that suits a task, and why.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"wikitool/internal/page"
-	"wikitool/internal/pagetype"
+	"wikitool/internal/query/pagetype"
 )
 
 func schema(c *pageCheck) {

@@ -3,8 +3,8 @@ package lint
 import (
 	"strings"
 
-	"wikitool/internal/links"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
 	"wikitool/internal/text/near"
 )
 

@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/page/terms"
-	"wikitool/internal/search"
+	"wikitool/internal/query/search"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
 )

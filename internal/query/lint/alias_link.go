@@ -3,8 +3,8 @@ package lint
 import (
 	"fmt"
 
-	"wikitool/internal/links"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
 )
 
 func aliasLink(c *pageCheck) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
-	"wikitool/internal/links"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
 )
 
 func brokenLink(c *pageCheck) {

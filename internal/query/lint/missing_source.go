@@ -1,8 +1,8 @@
 package lint
 
 import (
-	"wikitool/internal/links"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
 )
 
 func missingSource(c *pageCheck) {

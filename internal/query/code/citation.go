@@ -13,8 +13,8 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/links"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/textfile"
 )

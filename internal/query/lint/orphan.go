@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/links"
 	"wikitool/internal/page"
-	"wikitool/internal/pagetype"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/pagetype"
 )
 
 func orphan(c *pageCheck) {

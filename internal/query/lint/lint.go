@@ -10,14 +10,14 @@ import (
 	"sync"
 	"time"
 
-	"wikitool/internal/code"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/links"
 	"wikitool/internal/page"
-	"wikitool/internal/pagetype"
 	"wikitool/internal/parallel"
+	"wikitool/internal/query/code"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
 )
