@@ -25,7 +25,7 @@ linters:
     depguard:
       rules:
         processes:
-          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/install/indexer.go", "!**/internal/sandbox/*", "!**/internal/tools/**", "!$test"]
+          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/install/indexer.go", "!**/internal/sandbox/*", "!**/internal/tools/**", "!$test"]
           deny:
             - {pkg: os/exec, desc: git is started by internal/git alone}
         protocol:
@@ -36,9 +36,9 @@ linters:
           files: ["**/wiki/*.go", "**/mcpserve/*.go", "**/internal/web/*.go", "**/internal/outgoing/*.go", "**/internal/corpus/*.go", "!$test"]
           deny:
             - {pkg: wikitool/hooks, desc: reading cannot write}
-            - {pkg: wikitool/internal/publish, desc: reading cannot write}
-            - {pkg: wikitool/internal/edit, desc: reading cannot write}
-            - {pkg: wikitool/internal/gitwrite, desc: reading cannot write}
+            - {pkg: wikitool/internal/write/publish, desc: reading cannot write}
+            - {pkg: wikitool/internal/write/edit, desc: reading cannot write}
+            - {pkg: wikitool/internal/write/git, desc: reading cannot write}
             - {pkg: wikitool/internal/write, desc: reading cannot write}
             - {pkg: wikitool/internal/setup, desc: reading cannot write}
         pure:

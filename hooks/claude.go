@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"wikitool/hooks/internal/shellscan"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
-	"wikitool/internal/shellscan"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/publish"
 )
 
 // runClaude answers Claude Code's PreToolUse event. For a harmless command it

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // The tools that take git's hooks over.

@@ -7,7 +7,7 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
+	"wikitool/internal/write/publish"
 )
 
 // preCommitCheck judges the staged content as a push onto HEAD, and heeds two gates.

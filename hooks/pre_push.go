@@ -9,10 +9,10 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/plain"
+	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/publish"
 )
 
 func prePush(ctx context.Context, g *guard, lines []refLine) error {

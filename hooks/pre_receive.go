@@ -9,8 +9,8 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/write/publish"
 )
 
 // preReceive measures every push, whatever the client says. A pass does what a

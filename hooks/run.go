@@ -16,7 +16,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
+	"wikitool/internal/write/publish"
 )
 
 // ErrRefused means that a gate refused. The reason has been written to Stderr.

@@ -3,9 +3,9 @@ package cli
 import (
 	"strings"
 
-	"wikitool/internal/edit"
-	"wikitool/internal/install"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/edit"
+	"wikitool/internal/write/install"
 	"wikitool/wiki"
 )
 

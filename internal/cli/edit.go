@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/edit"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
+	"wikitool/internal/write/edit"
 )
 
 func editCommand() command {

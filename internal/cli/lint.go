@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"wikitool/internal/edit"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/edit"
 	"wikitool/wiki"
 )
 

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"wikitool/internal/memory"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/memory"
 )
 
 func memoryCommand() command {

@@ -4,8 +4,8 @@ import (
 	"os"
 	"strings"
 
-	"wikitool/internal/edit"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/edit"
 )
 
 func mvCommand() command {

@@ -3,7 +3,7 @@ package cli
 import (
 	"strings"
 
-	"wikitool/internal/edit"
+	"wikitool/internal/write/edit"
 )
 
 func newCommand() command {

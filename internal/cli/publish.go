@@ -9,8 +9,8 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/program"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/publish"
 )
 
 func remoteFlag() flag {

@@ -6,7 +6,7 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
+	"wikitool/internal/write/publish"
 )
 
 func remotesCommand() command {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textdiff"
+	"wikitool/internal/write/publish"
 )
 
 func reviewCommand() command {

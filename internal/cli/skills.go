@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/install"
 	"wikitool/internal/query/skills"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/install"
 	"wikitool/wiki"
 )
 

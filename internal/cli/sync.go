@@ -5,8 +5,8 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/publish"
 )
 
 func syncCommand() command {

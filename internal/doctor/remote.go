@@ -8,10 +8,10 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/plain"
+	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/publish"
 )
 
 func (e *exam) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }

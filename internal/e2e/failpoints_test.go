@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/sandbox"
+	"wikitool/internal/write/failpoint"
 )
 
 var everyStep = flag.Bool("every-step", false, "interrupt a command each time that it reaches a point, not only the first time")
@@ -338,7 +338,7 @@ func TestEveryPointSurvivesAKillAFailureAndAnotherWriter(t *testing.T) {
 			}
 		}
 	}
-	source, err := os.ReadFile("../failpoint/failpoint.go")
+	source, err := os.ReadFile("../write/failpoint/failpoint.go")
 	if err != nil {
 		t.Fatal(err)
 	}

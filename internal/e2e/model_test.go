@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/sandbox"
+	"wikitool/internal/write/failpoint"
 )
 
 var (

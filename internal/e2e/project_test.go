@@ -13,7 +13,7 @@ import (
 
 func TestReadingCannotWrite(t *testing.T) {
 	t.Parallel()
-	writers := []string{"hooks", "internal/publish", "internal/edit", "internal/gitwrite", "internal/setup", "internal/install", "internal/memory",
+	writers := []string{"hooks", "internal/write/publish", "internal/write/edit", "internal/write/git", "internal/setup", "internal/write/install", "internal/write/memory",
 		"internal/write/change", "internal/write/settings"}
 	seen := map[string]bool{}
 	var visit func(chain ...string)

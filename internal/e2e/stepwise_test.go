@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/sandbox"
+	"wikitool/internal/write/failpoint"
 )
 
 // answer is what becomes of a command that has stopped at a point.

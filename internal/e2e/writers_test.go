@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/sandbox"
+	"wikitool/internal/write/failpoint"
 )
 
 func TestAPublishOutlastsARunOfLostRaces(t *testing.T) {

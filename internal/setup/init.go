@@ -19,13 +19,13 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/page/fields"
-	"wikitool/internal/publish"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
+	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/publish"
 )
 
 // Step is one thing that Init did, or found done, or left to the user.

@@ -13,7 +13,7 @@ import (
 	"syscall"
 
 	"wikitool/internal/cli"
-	"wikitool/internal/failpoint"
+	"wikitool/internal/write/failpoint"
 )
 
 func main() {

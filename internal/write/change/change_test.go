@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/sandbox"
+	"wikitool/internal/write/failpoint"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m, nil) }

@@ -6,11 +6,11 @@ import (
 	"os"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // Position is where a checkout stands.

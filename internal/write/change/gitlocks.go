@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/failpoint"
 )
 
 // indexLockMark is the content of git's index.lock while wikitool holds it. Whoever

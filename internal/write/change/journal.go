@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/failpoint"
 	"wikitool/internal/state"
+	"wikitool/internal/write/failpoint"
 )
 
 const journalFile = "change.json"

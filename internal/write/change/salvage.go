@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/failpoint"
+	"wikitool/internal/write/failpoint"
 )
 
 // keptFolder holds, in a folder for each transaction, the text that fitted nowhere. Only the user deletes it.

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/text/textdiff"
+	"wikitool/internal/write/failpoint"
 )
 
 // stageAll writes every new content to its temporary file, durably.

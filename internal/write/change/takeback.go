@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"wikitool/internal/failpoint"
+	"wikitool/internal/write/failpoint"
 )
 
 // takeBack undoes a transaction, however far it has come. It can itself be interrupted and run again.

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/failpoint"
 )
 
 // transaction is one change on its way.

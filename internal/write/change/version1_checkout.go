@@ -9,8 +9,8 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/state"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // version1Checkout is the first release's record of a commit, or of a move of

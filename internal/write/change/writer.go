@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
-	"wikitool/internal/lock"
 	"wikitool/internal/state"
+	"wikitool/internal/write/failpoint"
+	"wikitool/internal/write/lock"
 )
 
 // Place is a folder in which files are changed.

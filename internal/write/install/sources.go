@@ -15,12 +15,12 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
-	"wikitool/internal/lock"
 	"wikitool/internal/page"
 	"wikitool/internal/query/skills"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
+	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/lock"
 )
 
 // Collections manages the sources of a wiki's catalogue.

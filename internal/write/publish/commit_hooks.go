@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // The hooks of a commit, in the order in which git runs them.

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // deliver rebases and pushes the pinned commit. With no judgement, it is judged first.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/write/change"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // commitStaged commits the very tree that was judged, whatever the files hold

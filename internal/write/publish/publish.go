@@ -5,12 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // Options describe a publish or an undo.

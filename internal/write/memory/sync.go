@@ -10,8 +10,8 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
-	"wikitool/internal/lock"
 	"wikitool/internal/state"
+	"wikitool/internal/write/lock"
 )
 
 // SyncOptions describe a sync.

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
-	"wikitool/internal/lock"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/lock"
 )
 
 // seen is the record of where branches last stood on remotes that no tracking ref describes.

@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 const bringInCommits = "bring in commits"

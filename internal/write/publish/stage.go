@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/write/change"
+	"wikitool/internal/write/failpoint"
 )
 
 // clockTick is how far a file's time may lag behind the clock.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"wikitool/internal/failpoint"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // integrate puts the local commit's work on top of the remote's tip, and returns

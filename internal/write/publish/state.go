@@ -9,9 +9,9 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/git"
-	"wikitool/internal/lock"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/state"
+	"wikitool/internal/write/lock"
 )
 
 // The names by which an approval travels.

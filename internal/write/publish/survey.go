@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"wikitool/internal/config"
-	"wikitool/internal/failpoint"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/gitwrite"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/failpoint"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // Survey asks a remote what it has now, since a tracking ref may be stale. It
