@@ -25,7 +25,7 @@ linters:
     depguard:
       rules:
         processes:
-          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/install/indexer.go", "!**/internal/sandbox/*", "!**/internal/tools/**", "!$test"]
+          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/install/indexer.go", "!**/internal/dev/sandbox/*", "!**/internal/dev/tools/**", "!$test"]
           deny:
             - {pkg: os/exec, desc: git is started by internal/git alone}
         protocol:
@@ -49,9 +49,9 @@ linters:
             - {pkg: time, desc: a verdict depends on its input alone}
             - {pkg: wikitool/internal/git, desc: the gates do no I/O}
         sandbox:
-          files: ["!$test", "!**/internal/tools/**"]
+          files: ["!$test", "!**/internal/dev/tools/**"]
           deny:
-            - {pkg: wikitool/internal/sandbox, desc: it is for tests}
+            - {pkg: wikitool/internal/dev/sandbox, desc: it is for tests}
 
 issues:
   max-issues-per-linter: 0

@@ -13,7 +13,7 @@ build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
 
 demo: build
-	@sh internal/tools/demo.sh "$(CURDIR)/bin"
+	@sh internal/dev/tools/demo.sh "$(CURDIR)/bin"
 
 # The end-to-end tests build the binary, which Go's test cache does not see.
 test:
@@ -24,17 +24,17 @@ test-race:
 	GOFLAGS=-race GORACE='halt_on_error=1 atexit_sleep_ms=0' go test -count=1 -short -timeout 40m ./...
 
 soak:
-	go test -count=1 -timeout 3h -v -run 'TestModel|TestEveryPoint' ./internal/e2e -every-step -model-steps 10000 -model-seed $(SEED)
+	go test -count=1 -timeout 3h -v -run 'TestModel|TestEveryPoint' ./internal/dev/e2e -every-step -model-steps 10000 -model-seed $(SEED)
 
 cover:
-	@sh internal/tools/cover.sh
+	@sh internal/dev/tools/cover.sh
 
 fuzz:
-	@sh internal/tools/fuzz.sh $(FUZZTIME)
+	@sh internal/dev/tools/fuzz.sh $(FUZZTIME)
 
 # Needs chromium on PATH.
 test-browser:
-	go test -count=1 -tags browser -run Browser ./internal/e2e
+	go test -count=1 -tags browser -run Browser ./internal/dev/e2e
 
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
@@ -42,7 +42,7 @@ install: build
 
 dist:
 	rm -rf dist
-	go run ./internal/tools/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -time "$$(git log -1 --format=%ct 2>/dev/null || echo 0)"
+	go run ./internal/dev/tools/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -time "$$(git log -1 --format=%ct 2>/dev/null || echo 0)"
 
 lint: build
 	go vet ./...
@@ -51,17 +51,17 @@ lint: build
 
 # For example: make bench BENCH='-wiki DIR -small DIR'. See docs/performance.md.
 bench: build
-	go run ./internal/tools/bench $(BENCH)
+	go run ./internal/dev/tools/bench $(BENCH)
 
 # Needs Node.js 22 or newer.
 conformance: build
-	sh internal/tools/conformance.sh "$(CURDIR)/bin/wikitool"
+	sh internal/dev/tools/conformance.sh "$(CURDIR)/bin/wikitool"
 
 docs:
-	go run ./internal/tools/reference > docs/commands.md
+	go run ./internal/dev/tools/reference > docs/commands.md
 
 promises:
-	go test -count=1 ./internal/e2e -run Promised -promise
+	go test -count=1 ./internal/dev/e2e -run Promised -promise
 
 clean:
 	rm -rf bin dist .cover

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"wikitool/hooks"
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m, nil) }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/mcpserve"
 )
 

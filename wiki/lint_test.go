@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/wiki"
 )
 

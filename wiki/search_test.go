@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/wiki"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/wiki"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/git"
-	"wikitool/internal/sandbox"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m, nil) }

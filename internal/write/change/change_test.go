@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
+	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/fault"
-	"wikitool/internal/sandbox"
 	"wikitool/internal/write/failpoint"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/write/failpoint"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/write/failpoint"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/write/failpoint"
 )
 
@@ -338,7 +338,7 @@ func TestEveryPointSurvivesAKillAFailureAndAnotherWriter(t *testing.T) {
 			}
 		}
 	}
-	source, err := os.ReadFile("../write/failpoint/failpoint.go")
+	source, err := os.ReadFile("../../write/failpoint/failpoint.go")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -364,14 +364,14 @@ func mayWait(point failpoint.Point) bool {
 func TestTheShippedBinaryCannotTriggerAFailpoint(t *testing.T) {
 	t.Parallel()
 	callers := 0
-	err := filepath.WalkDir("../..", func(name string, entry os.DirEntry, err error) error {
+	err := filepath.WalkDir("../../..", func(name string, entry os.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		source, err := os.ReadFile(name)
 		if strings.Contains(string(source), "failpoint.With(") {
 			callers++
-			if filepath.ToSlash(name) != "../../internal/tools/stepwise/main.go" {
+			if filepath.ToSlash(name) != "../../../internal/dev/tools/stepwise/main.go" {
 				t.Errorf("%s installs a handler", name)
 			}
 		}

@@ -22,7 +22,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tiktoken-go/tokenizer"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 type object = map[string]any
@@ -331,7 +331,7 @@ func TestReplicasBehindTraefik(t *testing.T) {
 	defer auth.Close()
 	a, stopA := serveHTTP(t, d, "--behind-proxy", "--allow-host", "wiki.example.org", "--trace-dir", "../a")
 	b, _ := serveHTTP(t, d, "--behind-proxy", "--allow-host", "wiki.example.org", "--trace-dir", "../b")
-	manual, err := os.ReadFile("../../INSTALL-MCP.md")
+	manual, err := os.ReadFile("../../../INSTALL-MCP.md")
 	d.Must(err)
 	_, config, _ := strings.Cut(string(manual), "```yaml\n")
 	config, _, _ = strings.Cut(config, "```")

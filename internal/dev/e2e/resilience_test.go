@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 const logPolicy = "publish: {append_only: [log.md], confirm_at: {files_per_hour: 9999}}\n"

@@ -26,7 +26,7 @@ func TestReadingCannotWrite(t *testing.T) {
 			return
 		}
 		seen[name] = true
-		pkg, err := build.ImportDir(filepath.Join("../..", name), 0)
+		pkg, err := build.ImportDir(filepath.Join("../../..", name), 0)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -46,7 +46,7 @@ func TestReadingCannotWrite(t *testing.T) {
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	t.Parallel()
-	if have, err := os.ReadFile("../../docs/commands.md"); err != nil || string(have) != cli.Reference() {
+	if have, err := os.ReadFile("../../../docs/commands.md"); err != nil || string(have) != cli.Reference() {
 		t.Errorf("run `make docs` (%v)", err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 func main() {
@@ -23,7 +23,7 @@ func main() {
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
 	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
 	skills := flag.String("skills", "", "score skills search on the catalogue of this wiki, instead")
-	tasks := flag.String("tasks", "internal/tools/bench/testdata/skill-tasks.tsv", "the tasks for -skills")
+	tasks := flag.String("tasks", "internal/dev/tools/bench/testdata/skill-tasks.tsv", "the tasks for -skills")
 	flag.Parse()
 	// The go command needs the user's own environment.
 	if *module != "" {

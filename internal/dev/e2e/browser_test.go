@@ -17,7 +17,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 // browse starts Chromium. Unless quiet is set, any error on its console fails the test.

@@ -10,7 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 func TestAMissingResourceHasTheCodeOfItsProtocol(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/write/failpoint"
 )
 

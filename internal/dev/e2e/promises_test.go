@@ -51,7 +51,7 @@ func TestPromisedGoNames(t *testing.T) {
 	var facts []string
 	// wiki.Error is fault's type.
 	for _, dir := range []string{"wiki", "gates", "mcpserve", "hooks", "internal/fault"} {
-		names, _ := filepath.Glob("../../" + dir + "/*.go")
+		names, _ := filepath.Glob("../../../" + dir + "/*.go")
 		for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
 			if err != nil {
@@ -148,14 +148,14 @@ func TestPromisedCommandsAndRules(t *testing.T) {
 
 func TestPromisedErrorCodes(t *testing.T) {
 	t.Parallel()
-	manual, err := os.ReadFile("../../docs/scripting.md")
+	manual, err := os.ReadFile("../../../docs/scripting.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var facts []string
-	top, _ := filepath.Glob("../../*/*.go")
-	inner, _ := filepath.Glob("../*/*.go")
-	writers, _ := filepath.Glob("../write/*/*.go")
+	top, _ := filepath.Glob("../../../*/*.go")
+	inner, _ := filepath.Glob("../../*/*.go")
+	writers, _ := filepath.Glob("../../*/*/*.go")
 	made := regexp.MustCompile(`\b(Usage|Failed)\("([a-z-]+)"`)
 	for _, name := range slices.Concat(top, inner, writers) {
 		source, err := os.ReadFile(name)

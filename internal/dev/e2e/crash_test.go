@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 func linkedPages(name string) sandbox.Files {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 // A document's examples run in order, on the example wiki with a remote. A command must succeed unless its comment begins "exit N".
@@ -26,8 +26,8 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 		"skills-and-memories.md": "mkdir -p ../claude/projects/-src-shop/memory; echo Deploy daily. >../claude/projects/-src-shop/memory/deploys.md",
 	}
 	startsIn := map[string]string{"hooks-and-ci.md": "../remote.git", "getting-started.md": ".."}
-	documents, _ := filepath.Glob("../../docs/*.md")
-	for _, document := range append(documents, "../../README.md", "../../INSTALL-MCP.md") {
+	documents, _ := filepath.Glob("../../../docs/*.md")
+	for _, document := range append(documents, "../../../README.md", "../../../INSTALL-MCP.md") {
 		text, err := os.ReadFile(document)
 		if err != nil {
 			t.Fatal(err)

@@ -71,7 +71,7 @@ func Build(bin string) error {
 	}
 	args = append(args, "wikitool/cmd/wikitool")
 	if runtime.GOOS != "windows" {
-		args = append(args, "wikitool/internal/tools/stepwise")
+		args = append(args, "wikitool/internal/dev/tools/stepwise")
 	}
 	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/sandbox"
+	"wikitool/internal/dev/sandbox"
 )
 
 // linePattern matches the lines that the model's actors write. Each has a number of its own.

@@ -7,7 +7,7 @@ mkdir -p "$dir/data"
 E2E_COVERDIR=$dir/data GOCOVERDIR=$dir/data go test -count=1 -short -cover -coverpkg=wikitool/... ./... -args -test.gocoverdir="$dir/data" >"$dir/log" ||
 	{ cat "$dir/log"; exit 1; }
 go tool covdata textfmt -i "$dir/data" -o "$dir/profile"
-awk 'NR > 1 && $1 !~ /internal\/(tools|sandbox)/ {
+awk 'NR > 1 && $1 !~ /internal\/dev/ {
 	package = $1; sub(/\/[^\/]*$/, "", package)
 	all[package] += $2; all["~total"] += $2
 	if ($3) { hit[package] += $2; hit["~total"] += $2 }
