@@ -25,7 +25,7 @@ linters:
     depguard:
       rules:
         processes:
-          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/install/indexer.go", "!**/internal/dev/sandbox/*", "!**/internal/dev/tools/**", "!$test"]
+          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/codeindex/*", "!**/internal/dev/sandbox/*", "!**/internal/dev/tools/**", "!$test"]
           deny:
             - {pkg: os/exec, desc: git is started by internal/git alone}
         protocol:

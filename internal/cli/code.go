@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"wikitool/internal/text/plain"
+	"wikitool/internal/write/codeindex"
 	"wikitool/internal/write/edit"
-	"wikitool/internal/write/install"
 	"wikitool/wiki"
 )
 
@@ -35,8 +35,8 @@ func codeCommand() command {
 		{
 			name: "index", args: "[FILE]", most: 1, summary: "Run the indexers for TypeScript and Python, or take a SCIP index", example: "wikitool code index",
 			run: func(c *call) error {
-				res, err := install.Index(c.ctx, c.root(), c.arg(0))
-				return show(c, res, err, func(p *printer, res *install.Indexed) {
+				res, err := codeindex.Index(c.ctx, c.root(), c.arg(0))
+				return show(c, res, err, func(p *printer, res *codeindex.Indexed) {
 					for _, ix := range res.Indexes {
 						p.line("%s: %s, %s, %s", ix.Tool, plain.Count(ix.Files, "file"), plain.Count(ix.Symbols, "symbol"), plain.Count(ix.Calls, "call"))
 					}

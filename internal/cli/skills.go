@@ -8,7 +8,7 @@ import (
 
 	"wikitool/internal/query/skills"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/write/install"
+	skillswrite "wikitool/internal/write/skills"
 	"wikitool/wiki"
 )
 
@@ -21,14 +21,14 @@ func skillsCommand() command {
 		res, err := w.Skills(c.ctx, wiki.SkillsRequest{Op: c.typed.command().name, Task: strings.Join(c.args, " "), IDs: c.args, Kind: c.text("kind"), Limit: c.window().Limit})
 		return show(c, res, err, func(p *printer, res *wiki.SkillsResult) { printSkills(c, p, res) })
 	}
-	manage := func(change func(c *call, in install.Collections) error) func(*call) error {
+	manage := func(change func(c *call, in skillswrite.Collections) error) func(*call) error {
 		return func(c *call) error {
-			collections := install.Collections{Root: c.root(), Attended: c.where().Attended}
+			collections := skillswrite.Collections{Root: c.root(), Attended: c.where().Attended}
 			if err := change(c, collections); err != nil {
 				return err
 			}
 			res, err := collections.List(c.ctx)
-			return show(c, res, err, func(p *printer, res *install.Listed) { printSources(c, p, res) })
+			return show(c, res, err, func(p *printer, res *skillswrite.Listed) { printSources(c, p, res) })
 		}
 	}
 	target := text("target", "DIR", "the project's folder (the wiki's root by default)")
@@ -46,30 +46,30 @@ func skillsCommand() command {
 				target, option("agents-dir", "put skills in .agents/skills"), option("force", "overwrite what differs, and go without what is missing"),
 				dryRunFlag(), text("confirm", "TOKEN", "go ahead with what a person approved"),
 			},
-			example: "wikitool skills install writing-plans --dry-run", run: func(c *call) error { return runInstall(c, install.Components) },
+			example: "wikitool skills install writing-plans --dry-run", run: func(c *call) error { return runInstall(c, skillswrite.Components) },
 		},
 		{
 			name: "remove", summary: "Take out what was installed", args: "ID...", least: 1, most: many, flags: []flag{target, dryRunFlag()},
-			example: "wikitool skills remove writing-plans", run: func(c *call) error { return runInstall(c, install.Remove) },
+			example: "wikitool skills remove writing-plans", run: func(c *call) error { return runInstall(c, skillswrite.Remove) },
 		},
 		{
 			name: "add", summary: "Add a collection: a folder or a git URL", args: "SOURCE", least: 1, most: 1, example: "wikitool skills add ../team-skills",
 			flags: []flag{text("name", "NAME", "its name in ids")},
-			run:   manage(func(c *call, in install.Collections) error { return in.Add(c.ctx, c.args[0], c.text("name")) }),
+			run:   manage(func(c *call, in skillswrite.Collections) error { return in.Add(c.ctx, c.args[0], c.text("name")) }),
 		},
-		{name: "sources", summary: "List the collections", example: "wikitool skills sources", run: manage(func(*call, install.Collections) error { return nil })},
+		{name: "sources", summary: "List the collections", example: "wikitool skills sources", run: manage(func(*call, skillswrite.Collections) error { return nil })},
 		{
 			name: "update", summary: "Fetch collections again", args: "[NAME]", most: 1, example: "wikitool skills update",
-			run: manage(func(c *call, in install.Collections) error { return in.Update(c.ctx, c.arg(0)) }),
+			run: manage(func(c *call, in skillswrite.Collections) error { return in.Update(c.ctx, c.arg(0)) }),
 		},
 		{
 			name: "drop", summary: "Forget a collection", args: "NAME", least: 1, most: 1, example: "wikitool skills drop team-skills",
-			run: manage(func(c *call, in install.Collections) error { return in.Drop(c.ctx, c.args[0]) }),
+			run: manage(func(c *call, in skillswrite.Collections) error { return in.Drop(c.ctx, c.args[0]) }),
 		},
 	}}
 }
 
-func printSources(c *call, p *printer, res *install.Listed) {
+func printSources(c *call, p *printer, res *skillswrite.Listed) {
 	for _, s := range res.Sources {
 		var counts []string
 		for _, kind := range skills.Kinds() {
@@ -107,19 +107,19 @@ func printSkills(c *call, p *printer, res *wiki.SkillsResult) {
 	c.notes(res.Notes)
 }
 
-func runInstall(c *call, do func(context.Context, install.Options) (*install.Result, error)) error {
-	res, err := do(c.ctx, install.Options{
+func runInstall(c *call, do func(context.Context, skillswrite.Options) (*skillswrite.Result, error)) error {
+	res, err := do(c.ctx, skillswrite.Options{
 		Root: c.root(), Target: cmp.Or(c.text("target"), c.root()), IDs: c.args,
 		AgentsDir: c.is("agents-dir"), Force: c.is("force"), DryRun: c.is("dry-run"), Token: c.text("confirm"),
 	})
-	err = show(c, res, err, func(p *printer, res *install.Result) {
+	err = show(c, res, err, func(p *printer, res *skillswrite.Result) {
 		for _, choice := range res.Components {
 			p.line("%s: %s", p.style(bold, choice.ID), choice.Why)
 		}
 		for _, own := range res.Replaced {
 			p.line("%s %s; a removal puts it back", p.style(yellow, "Overwrites your own"), own)
 		}
-		if c.notes(res.Notes); res.Status != install.Refused {
+		if c.notes(res.Notes); res.Status != skillswrite.Refused {
 			for _, file := range res.Files {
 				p.line("  %s", file)
 			}
@@ -134,7 +134,7 @@ func runInstall(c *call, do func(context.Context, install.Options) (*install.Res
 		p.line("\nRefused; nothing was installed. If you are an agent: show all of this to the person you work for, and stop.")
 		p.line("Once that person approves it, this confirms it:\n\n  %s", c.again("skills install", []string{"root", "target"}, append(more, "--confirm", res.Token)...))
 	})
-	if err == nil && res.Status == install.Refused {
+	if err == nil && res.Status == skillswrite.Refused {
 		return errRefused
 	}
 	return err

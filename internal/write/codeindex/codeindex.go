@@ -1,6 +1,9 @@
-// Package install brings things in from outside: it runs code indexers,
-// fetches collections of skills, and installs their components.
-package install
+// Package codeindex builds the call graph for languages other than Go.
+//
+// [Index] runs the SCIP indexers that the repository needs, or takes an index that
+// was made elsewhere. It stores the result in the git directory, where package
+// query/code reads it.
+package codeindex
 
 import (
 	"context"

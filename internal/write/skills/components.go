@@ -1,4 +1,9 @@
-package install
+// Package skillswrite changes what package query/skills reads.
+//
+// [Collections] adds, updates and drops the collections that components come from.
+// [Components] installs some of them into a project, all or nothing, and [Remove]
+// takes them out again. What would run by itself is installed only with a token.
+package skillswrite
 
 import (
 	"bytes"
