@@ -13,6 +13,7 @@ import (
 	"wikitool/internal/text/plain"
 	gitwrite "wikitool/internal/write/git"
 	"wikitool/internal/write/publish"
+	"wikitool/internal/write/remotes"
 )
 
 func prePush(ctx context.Context, g *guard, lines []refLine) error {
@@ -22,7 +23,7 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	name, url, updates := plain.Redact(g.Args[0]), g.Args[1], updatesOf(lines)
 	list, err := outgoing.LoadAllowList(ctx, g.repo)
 	if err == nil {
-		err = publish.Remember(g.repo, list)
+		err = remotes.Remember(g.repo, list)
 	}
 	if err != nil {
 		return err

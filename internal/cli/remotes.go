@@ -6,7 +6,7 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/write/publish"
+	"wikitool/internal/write/remotes"
 )
 
 func remotesCommand() command {
@@ -19,7 +19,7 @@ func remotesCommand() command {
 			if err != nil {
 				return err
 			}
-			res, err := publish.ListRemotes(c.ctx, repo)
+			res, err := remotes.ListRemotes(c.ctx, repo)
 			return show(c, res, err, printRemotes)
 		}
 	}
@@ -27,20 +27,20 @@ func remotesCommand() command {
 		{name: "list", summary: "Show the allow-list, and how each remote fares", example: "wikitool remotes list", run: change(nil)},
 		{
 			name: "allow", summary: "Allow a remote's push URLs, and arm the gate", args: "REMOTE|URL", least: 1, most: 1,
-			example: "wikitool remotes allow origin", run: change(publish.Allow),
+			example: "wikitool remotes allow origin", run: change(remotes.Allow),
 		},
 		{
 			name: "remove", summary: "Take a remote's push URLs off the list", args: "REMOTE|URL", least: 1, most: 1,
-			example: "wikitool remotes remove origin", run: change(publish.Disallow),
+			example: "wikitool remotes remove origin", run: change(remotes.Disallow),
 		},
 		{
 			name: "disarm", summary: "Remove the list, so that every URL passes", example: "wikitool remotes disarm",
-			run: change(func(_ context.Context, repo *git.Repo, _ string) error { return publish.Disarm(repo) }),
+			run: change(func(_ context.Context, repo *git.Repo, _ string) error { return remotes.Disarm(repo) }),
 		},
 	}}
 }
 
-func printRemotes(p *printer, r *publish.Remotes) {
+func printRemotes(p *printer, r *remotes.Remotes) {
 	switch {
 	case !r.Armed:
 		p.line("Gate not armed: every URL passes.")

@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/plain"
 	gitwrite "wikitool/internal/write/git"
-	"wikitool/internal/write/publish"
+	"wikitool/internal/write/remotes"
 )
 
 func (e *exam) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }
@@ -44,7 +44,7 @@ func (e *exam) upstream(ctx context.Context) (Check, error) {
 func (e *exam) publishRemotes(ctx context.Context) (Check, error) {
 	name := e.remoteName()
 	allow := plain.Shell("wikitool", "remotes", "allow", name)
-	r, err := publish.ListRemotes(ctx, e.repo)
+	r, err := remotes.ListRemotes(ctx, e.repo)
 	if err != nil {
 		f := fault.From(err)
 		return fail("Gate armed: every push is refused. "+f.Message, f.Hint), nil
@@ -56,7 +56,7 @@ func (e *exam) publishRemotes(ctx context.Context) (Check, error) {
 		return ok("Gate not armed: there is no allow-list, so every target passes"), nil
 	}
 	// CI clones by a URL of its own, and does not publish.
-	if i := slices.IndexFunc(r.Remotes, func(s publish.RemoteStatus) bool { return s.Name == name }); i >= 0 && !r.Remotes[i].Allowed && !e.CI {
+	if i := slices.IndexFunc(r.Remotes, func(s remotes.RemoteStatus) bool { return s.Name == name }); i >= 0 && !r.Remotes[i].Allowed && !e.CI {
 		return fail("Gate armed: "+name+" ("+strings.Join(r.Remotes[i].URLs, ", ")+") is not on the allow-list", "If that is the right place: "+allow), nil
 	}
 	message := "Gate armed: pushes may go to " + plain.List(r.URLs, 5)

@@ -25,7 +25,7 @@ import (
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 	gitwrite "wikitool/internal/write/git"
-	"wikitool/internal/write/publish"
+	"wikitool/internal/write/remotes"
 )
 
 // Step is one thing that Init did, or found done, or left to the user.
@@ -137,7 +137,7 @@ func (in *initializer) arm(ctx context.Context) (status, message string, err err
 		return "", "", err
 	}
 	if list.List != nil {
-		return Kept, "the allow-list is already armed", publish.Remember(in.repo, list)
+		return Kept, "the allow-list is already armed", remotes.Remember(in.repo, list)
 	}
 	settings, err := in.repo.Settings(ctx)
 	if err != nil {
@@ -153,7 +153,7 @@ func (in *initializer) arm(ctx context.Context) (status, message string, err err
 	}
 	urls, err := in.repo.PushURLs(ctx, name)
 	if err == nil {
-		err = publish.Allow(ctx, in.repo, name)
+		err = remotes.Allow(ctx, in.repo, name)
 	}
 	return Done, "pushes may go only to " + plain.Redact(strings.Join(urls, ", ")), err
 }
@@ -176,7 +176,7 @@ func (in *initializer) ignore(ctx context.Context) (status, message string, err 
 	}
 	var added []string
 	_, err = change.Rewrite(ctx, in.place(), file, func(old []byte) (edited []byte, _ error) {
-		edited, added = publish.WithPatterns(old, ".obsidian/workspace*.json", ".trash/")
+		edited, added = gitwrite.WithPatterns(old, ".obsidian/workspace*.json", ".trash/")
 		return edited, nil
 	})
 	status, message = Kept, ".gitignore already has the editor's volatile files"

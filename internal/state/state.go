@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 )
 
@@ -67,3 +68,12 @@ func FileOutsideGit(folder, name string) string {
 
 // Digest is how a record remembers a file's content, to tell later whether it has changed.
 func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// Write replaces the record in a file, durably.
+func Write[T any](path string, record T) error {
+	data, err := Encode(record)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data, 0o666)
+}

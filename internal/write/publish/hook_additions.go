@@ -51,7 +51,7 @@ func (j *job) noteHookAdditions(ctx context.Context, judged, afterHooks string) 
 		return err
 	}
 	record.Files[j.at.Branch] = j.addedByHooks
-	return save(j.hookAdditionsFile(), record)
+	return state.Write(j.hookAdditionsFile(), record)
 }
 
 // holdForHookAdditions makes a change wait for its token if it has files that a hook added, and that this publish does not cover.
@@ -84,5 +84,5 @@ func (j *job) forgetHookAdditions() {
 		_ = os.Remove(j.hookAdditionsFile())
 		return
 	}
-	_ = save(j.hookAdditionsFile(), record)
+	_ = state.Write(j.hookAdditionsFile(), record)
 }

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/remotes"
 )
 
 // Options describe a publish or an undo.
@@ -77,7 +78,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	defer j.Close()
 	j.Intent = outgoing.Intent{Paths: j.Paths, Message: j.Message}
 	if !j.DryRun {
-		if err := Remember(j.Repo, j.AllowList); err != nil {
+		if err := remotes.Remember(j.Repo, j.AllowList); err != nil {
 			return nil, err
 		}
 	}

@@ -63,7 +63,7 @@ func (s *session) saveSeen(ctx context.Context, tip string) error {
 		return err
 	}
 	record.Tips[s.seenKey()] = tip
-	return save(s.Repo.SharedFile("seen.json"), record)
+	return state.Write(s.Repo.SharedFile("seen.json"), record)
 }
 
 // formerTips returns where the target has stood. The reflog remembers even if an editor has fetched since.

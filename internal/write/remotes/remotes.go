@@ -1,4 +1,9 @@
-package publish
+// Package remotes changes the allow-list: the URLs that a clone may push to.
+//
+// [Allow] arms the remote gate, and [Disarm] switches it off. The list is kept
+// twice, in a file at the wiki's root and in a record in the git directory, so that
+// deleting the file does not open the gate. Package outgoing reads both.
+package remotes
 
 import (
 	"context"
@@ -15,8 +20,8 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
+	gitwrite "wikitool/internal/write/git"
 )
 
 // Remotes is the state of the Publish-Remote Gate.
@@ -44,7 +49,7 @@ func Remember(repo *git.Repo, list outgoing.AllowList) error {
 }
 
 func arm(repo *git.Repo, urls []string) error {
-	return save(outgoing.ArmedFile(repo), outgoing.Armed{Header: state.Current(), AllowListJSON: outgoing.AllowListJSON{URLs: urls}})
+	return state.Write(outgoing.ArmedFile(repo), outgoing.Armed{Header: state.Current(), AllowListJSON: outgoing.AllowListJSON{URLs: urls}})
 }
 
 func validList(ctx context.Context, repo *git.Repo) (outgoing.AllowList, error) {
@@ -159,7 +164,7 @@ func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, edit func
 // excludeList keeps the list out of git, since it belongs to the checkout. If it is committed, this has no effect.
 func excludeList(ctx context.Context, writer *change.Writer) error {
 	_, err := writer.Rewrite(ctx, filepath.Join(writer.Repo.CommonDir, "info", "exclude"), change.SameMode, func(old []byte) ([]byte, error) {
-		edited, _ := WithPatterns(old, outgoing.AllowListFile)
+		edited, _ := gitwrite.WithPatterns(old, outgoing.AllowListFile)
 		return edited, nil
 	})
 	return err
@@ -173,19 +178,4 @@ func Disarm(repo *git.Repo) error {
 		}
 	}
 	return nil
-}
-
-// WithPatterns returns the content of an ignore file with the patterns that it lacks added, and those patterns.
-func WithPatterns(content []byte, patterns ...string) (edited []byte, added []string) {
-	text := string(content)
-	present := strings.Fields(text)
-	added = slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool { return slices.Contains(present, pattern) })
-	if len(added) == 0 {
-		return content, nil
-	}
-	eol := textfile.EOL(text)
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += eol
-	}
-	return []byte(text + strings.Join(added, eol) + eol), added
 }
