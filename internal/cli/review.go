@@ -2,12 +2,10 @@ package cli
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/text/textdiff"
 	"wikitool/internal/write/publish"
 )
 
@@ -77,50 +75,5 @@ func printReview(c *call, p *printer, r *outgoing.Review) {
 		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
 	} else {
 		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", c.confirmCommand("publish", r.Token))
-	}
-}
-
-func (p *printer) spans(spans []textdiff.Span) {
-	var b strings.Builder
-	for i, span := range spans {
-		open, shut := "", ""
-		switch {
-		case span.Op == textdiff.Removed && p.colour:
-			open, shut = "\x1b[31;9m", "\x1b[0m"
-		case span.Op == textdiff.Added && p.colour:
-			open, shut = "\x1b[32m", "\x1b[0m"
-		case span.Op == textdiff.Removed:
-			open, shut = "[-", "-]"
-		case span.Op == textdiff.Added:
-			open, shut = "{+", "+}"
-		}
-		for line := range strings.Lines(plain.Text(span.Text)) {
-			// A line break that comes or goes has no letters to mark, so it gets a sign.
-			words, ended := strings.CutSuffix(line, "\n")
-			if words == "" && open != "" && strings.TrimSpace(span.Text) == "" {
-				words = "¶"
-			}
-			if words != "" {
-				b.WriteString(open + words + shut)
-			}
-			if ended {
-				b.WriteByte('\n')
-			}
-		}
-		if i == len(spans)-1 && !strings.HasSuffix(span.Text, "\n") {
-			b.WriteByte('\n')
-		}
-	}
-	_, _ = p.out.WriteString(b.String()) // Flush reports a failure
-}
-
-// diff prints a unified diff.
-func (p *printer) diff(text string) {
-	for line := range strings.Lines(plain.Text(text)) {
-		line = strings.TrimSuffix(line, "\n")
-		if i := slices.Index([]string{"+", "-", "@"}, line[:min(len(line), 1)]); i >= 0 && p.colour {
-			line = "\x1b[" + [...]string{green, red, dim}[i] + "m" + line + "\x1b[0m"
-		}
-		p.line("%s", styled(line))
 	}
 }

@@ -77,13 +77,3 @@ func runSearch(c *call) error {
 		}
 	})
 }
-
-func (p *printer) marked(s string, marks [][]int) styled {
-	var out styled
-	done := 0
-	for _, m := range marks {
-		out += styled(plain.Line(s[done:m[0]])) + p.style(yellow, s[m[0]:m[1]])
-		done = m[1]
-	}
-	return out + styled(plain.Line(s[done:]))
-}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textdiff"
+)
+
+// printer writes text for people. Whatever it is given to print is data, and loses its control characters.
+type printer struct {
+	out    *bufio.Writer
+	colour bool
+}
+
+func newPrinter(w io.Writer) *printer {
+	return &printer{bufio.NewWriterSize(w, 64<<10), isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// styled is text that has been made safe, and perhaps given a colour.
+type styled string
+
+// The styles, as the terminal numbers them.
+const (
+	bold   = "1"
+	dim    = "2"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+)
+
+func (p *printer) style(code, s string) styled {
+	if p.colour && s != "" {
+		return styled("\x1b[" + code + "m" + plain.Line(s) + "\x1b[0m")
+	}
+	return styled(plain.Line(s))
+}
+
+// line prints one line. The format must be a constant.
+func (p *printer) line(format string, args ...any) {
+	for i, arg := range args {
+		if s, ok := arg.(string); ok {
+			args[i] = plain.Line(s)
+		}
+	}
+	fmt.Fprintf(p.out, format+"\n", args...)
+}
+
+// block prints text that has lines of its own.
+func (p *printer) block(s string) {
+	if fmt.Fprint(p.out, plain.Text(s)); s != "" && !strings.HasSuffix(s, "\n") {
+		fmt.Fprintln(p.out)
+	}
+}
+
+// more says how to get the rest of a list.
+func (p *printer) more(next *int, total int) {
+	if next != nil {
+		p.line("%s", p.style(dim, fmt.Sprintf("%s more; go on with --offset %d", plain.Number(total-*next), *next)))
+	}
+}
+
+func (p *printer) spans(spans []textdiff.Span) {
+	var b strings.Builder
+	for i, span := range spans {
+		open, shut := "", ""
+		switch {
+		case span.Op == textdiff.Removed && p.colour:
+			open, shut = "\x1b[31;9m", "\x1b[0m"
+		case span.Op == textdiff.Added && p.colour:
+			open, shut = "\x1b[32m", "\x1b[0m"
+		case span.Op == textdiff.Removed:
+			open, shut = "[-", "-]"
+		case span.Op == textdiff.Added:
+			open, shut = "{+", "+}"
+		}
+		for line := range strings.Lines(plain.Text(span.Text)) {
+			// A line break that comes or goes has no letters to mark, so it gets a sign.
+			words, ended := strings.CutSuffix(line, "\n")
+			if words == "" && open != "" && strings.TrimSpace(span.Text) == "" {
+				words = "¶"
+			}
+			if words != "" {
+				b.WriteString(open + words + shut)
+			}
+			if ended {
+				b.WriteByte('\n')
+			}
+		}
+		if i == len(spans)-1 && !strings.HasSuffix(span.Text, "\n") {
+			b.WriteByte('\n')
+		}
+	}
+	_, _ = p.out.WriteString(b.String()) // Flush reports a failure
+}
+
+// diff prints a unified diff.
+func (p *printer) diff(text string) {
+	for line := range strings.Lines(plain.Text(text)) {
+		line = strings.TrimSuffix(line, "\n")
+		if i := slices.Index([]string{"+", "-", "@"}, line[:min(len(line), 1)]); i >= 0 && p.colour {
+			line = "\x1b[" + [...]string{green, red, dim}[i] + "m" + line + "\x1b[0m"
+		}
+		p.line("%s", styled(line))
+	}
+}
+
+func (p *printer) marked(s string, marks [][]int) styled {
+	var out styled
+	done := 0
+	for _, m := range marks {
+		out += styled(plain.Line(s[done:m[0]])) + p.style(yellow, s[m[0]:m[1]])
+		done = m[1]
+	}
+	return out + styled(plain.Line(s[done:]))
+}

@@ -1,0 +1,103 @@
+package wiki
+
+import (
+	"context"
+
+	"wikitool/internal/config"
+	"wikitool/internal/corpus"
+	"wikitool/internal/fault"
+	"wikitool/internal/query/links"
+)
+
+// load is one look at the files, shared by the calls that arrived before it began.
+type load struct {
+	done     chan struct{}
+	snapshot *corpus.Snapshot
+	err      error
+}
+
+// current returns a snapshot that was begun after the call.
+func (w *Wiki) current(ctx context.Context, scope corpus.Scope) (*corpus.Snapshot, error) {
+	w.mu.Lock()
+	l := w.waiting[scope]
+	if l == nil {
+		l = &load{done: make(chan struct{})}
+		w.waiting[scope] = l
+		// Others may join, so the load does not end with this caller.
+		go w.run(context.WithoutCancel(ctx), scope, l)
+	}
+	w.mu.Unlock()
+	select {
+	case <-l.done:
+		return l.snapshot, l.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (w *Wiki) run(ctx context.Context, scope corpus.Scope, l *load) {
+	defer close(l.done)
+	w.loading.Lock()
+	defer w.loading.Unlock()
+	w.mu.Lock()
+	delete(w.waiting, scope)
+	w.mu.Unlock()
+	var cfg config.Config
+	if cfg, l.err = w.config(); l.err == nil {
+		l.snapshot, l.err = w.loader.Load(ctx, cfg, scope)
+	}
+}
+
+// historic returns the wiki at a revision. It is read with the given configuration, or with nil, with its own.
+func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
+	repo := w.loader.Repo()
+	if repo == nil {
+		return nil, fault.Usage("not-a-repository", "the wiki is not in git, so it has no revision %q", rev).Then("Leave the revision out.")
+	}
+	commit, err := repo.Commit(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	if cfg == nil {
+		objects := repo.Objects(ctx)
+		defer objects.Close()
+		// Settings that were invalid then cannot be mended now, so the defaults stand in.
+		own, _ := corpus.ConfigAt(repo, objects, commit)
+		cfg = &own
+	}
+	return w.loader.At(ctx, repo, *cfg, scope, commit)
+}
+
+// ask answers from a sound snapshot of the working tree or, if rev is not "", of that revision.
+func ask[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, answer func(*corpus.Snapshot) (T, error)) (T, error) {
+	return corpus.Sound(func() (*corpus.Snapshot, error) {
+		if scope == corpus.Memory {
+			if w.memories == nil || rev != "" {
+				return nil, fault.Usage("usage", "memories cannot be read here").Then("They have no revisions, and a server shows them only with --tools memory.")
+			}
+			cfg, err := w.config()
+			if err != nil {
+				return nil, err
+			}
+			return w.memories.Load(ctx, config.Config{Pages: []string{"."}, Languages: cfg.Languages}, corpus.Pages)
+		}
+		if rev != "" {
+			return w.historic(ctx, scope, rev, nil)
+		}
+		return w.current(ctx, scope)
+	}, answer)
+}
+
+// links returns the graph of s, and keeps it for as long as the pages stay the same.
+func (w *Wiki) links(ctx context.Context, s *corpus.Snapshot) (*links.Graph, error) {
+	w.graphMu.Lock()
+	defer w.graphMu.Unlock()
+	if w.graph == nil || !w.graph.Snapshot.Same(s) || w.graph.Snapshot.Config.Links != s.Config.Links {
+		g, err := links.Build(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		w.graph = g
+	}
+	return w.graph, nil
+}
