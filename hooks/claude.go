@@ -14,7 +14,7 @@ import (
 	"wikitool/hooks/internal/shellscan"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
-	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/publish"
 )
@@ -82,28 +82,28 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 		paths[i] = config.FromRoot(root, cwd, name)
 	}
 	where := publish.Where{Root: root, Remote: risk.Remote}
-	var report *outgoing.Report
+	var measured *report.Report
 	var err error
 	switch risk.Action {
 	case shellscan.Push:
-		report, err = publish.PreviewPush(ctx, where, risk.Refspecs)
+		measured, err = publish.PreviewPush(ctx, where, risk.Refspecs)
 	case shellscan.Undo:
-		report, err = publish.PreviewUndo(ctx, where)
+		measured, err = publish.PreviewUndo(ctx, where)
 	default:
-		report, err = publish.Preview(ctx, where, paths)
+		measured, err = publish.Preview(ctx, where, paths)
 	}
 	if err != nil {
 		return "wikitool could not measure the change: " + fault.From(err).Message
 	}
-	return describeReport(report, risk)
+	return describeReport(measured, risk)
 }
 
-func describeReport(report *outgoing.Report, risk shellscan.Risk) string {
+func describeReport(measured *report.Report, risk shellscan.Risk) string {
 	var b strings.Builder
 	b.WriteString("What would go out now, before any other part of the command has run, against the remote as last fetched:\n")
-	b.WriteString(report.Objections())
-	if risk.Token != "" && !strings.EqualFold(risk.Token, report.Verdict.Token) {
+	b.WriteString(measured.Objections())
+	if risk.Token != "" && !strings.EqualFold(risk.Token, measured.Verdict.Token) {
 		b.WriteString("  The token in the command is not the one for this change.\n")
 	}
-	return b.String() + report.Text(3000)
+	return b.String() + measured.Text(3000)
 }

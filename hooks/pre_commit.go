@@ -7,6 +7,7 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/write/publish"
 )
 
@@ -35,15 +36,15 @@ func preCommitCheck(ctx context.Context, g *guard, _ []refLine) error {
 	const ref = "HEAD"
 	local := outgoing.Remote{Head: ref, Tips: map[string]string{ref: head}}
 	local.Have = slices.DeleteFunc([]string{head, merging}, func(id string) bool { return id == "" })
-	report, err := g.Measure(ctx, outgoing.Request{
+	measured, err := g.Measure(ctx, outgoing.Request{
 		Name: "this clone", Remote: local, Updates: []outgoing.Update{{Ref: ref, New: commit}}, Uncommitted: commit,
 	})
 	if err != nil {
 		return err
 	}
-	report.Verdict.Trips = slices.DeleteFunc(report.Verdict.Trips, func(t gates.Trip) bool { return t.Gate != gates.Secrets && t.Gate != gates.Lint })
-	if len(report.Verdict.Trips) == 0 || !report.Refuses(g.token(report)) {
+	measured.Verdict.Trips = slices.DeleteFunc(measured.Verdict.Trips, func(t gates.Trip) bool { return t.Gate != gates.Secrets && t.Gate != gates.Lint })
+	if len(measured.Verdict.Trips) == 0 || !measured.Refuses(g.token(measured)) {
 		return nil
 	}
-	return g.refuse(report, outgoing.Advice{Opening: "Nothing was committed.", Confirm: g.confirmEnv(report) + " git commit"})
+	return g.refuse(measured, report.Advice{Opening: "Nothing was committed.", Confirm: g.confirmEnv(measured) + " git commit"})
 }

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
 	gitwrite "wikitool/internal/write/git"
 	"wikitool/internal/write/publish"
@@ -28,9 +29,9 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if err != nil {
 		return err
 	}
-	advice := outgoing.Advice{Opening: "Nothing was pushed."}
-	if report := outgoing.CheckRemote(name, []string{url}, list.List); report != nil {
-		return g.refuse(report, advice)
+	advice := report.Advice{Opening: "Nothing was pushed."}
+	if measured := outgoing.CheckRemote(name, []string{url}, list.List); measured != nil {
+		return g.refuse(measured, advice)
 	}
 	if len(updates) == 0 || os.Getenv(publish.PassEnv) == publish.Pass(g.repo, updates...) {
 		return nil
@@ -42,19 +43,19 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if err != nil {
 		return err
 	}
-	report, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoJudged: g.Wikis, Hourly: true})
+	measured, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoJudged: g.Wikis, Hourly: true})
 	if err != nil {
 		return err
 	}
-	token := g.token(report)
-	if report.Refuses(token) {
-		advice.Confirm = g.confirmEnv(report) + " " + pushCommand(name, lines, report)
-		if branch, _ := g.repo.Branch(ctx); len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch && len(report.Change.Refs[0].Discarded) == 0 {
+	token := g.token(measured)
+	if measured.Refuses(token) {
+		advice.Confirm = g.confirmEnv(measured) + " " + pushCommand(name, lines, measured)
+		if branch, _ := g.repo.Branch(ctx); len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch && len(measured.Change.Refs[0].Discarded) == 0 {
 			advice.Review = "wikitool review"
 		}
-		return g.refuse(report, advice)
+		return g.refuse(measured, advice)
 	}
-	return publish.Record(ctx, g.repo, report, token != "", updates...)
+	return publish.Record(ctx, g.repo, measured, token != "", updates...)
 }
 
 // survey asks the remote what it has. It also returns all the URLs of the push:
@@ -97,7 +98,7 @@ func (g *guard) checkFetched(ctx context.Context, name string, updates []outgoin
 }
 
 // pushCommand returns a command that sends the same refs again.
-func pushCommand(remote string, lines []refLine, report *outgoing.Report) string {
+func pushCommand(remote string, lines []refLine, measured *report.Report) string {
 	var flags, specs []string
 	for _, line := range lines {
 		switch branch, isBranch := strings.CutPrefix(line.Ref, "refs/heads/"); {
@@ -108,7 +109,7 @@ func pushCommand(remote string, lines []refLine, report *outgoing.Report) string
 		default:
 			specs = append(specs, line.local+":"+line.Ref)
 		}
-		for _, ref := range report.Change.Refs {
+		for _, ref := range measured.Change.Refs {
 			if ref.Name == line.Ref && len(ref.Discarded) > 0 && !ref.Deleted {
 				flags = append(flags, "--force-with-lease="+line.Ref+":"+line.Old)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/write/publish"
 )
@@ -21,19 +22,19 @@ func preReceive(ctx context.Context, g *guard, lines []refLine) error {
 		return err
 	}
 	updates := updatesOf(lines)
-	report, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoJudged: g.Wikis})
-	if err != nil || report.Verdict.Allows("") {
+	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoJudged: g.Wikis})
+	if err != nil || measured.Verdict.Allows("") {
 		return err
 	}
 	option := publish.PassOption(updates...)
 	// Only push options count: over a local path the client's environment arrives too.
 	count, _ := strconv.Atoi(os.Getenv("GIT_PUSH_OPTION_COUNT"))
 	for i := range count {
-		if os.Getenv("GIT_PUSH_OPTION_"+strconv.Itoa(i)) == option && report.Verdict.Token != "" {
+		if os.Getenv("GIT_PUSH_OPTION_"+strconv.Itoa(i)) == option && measured.Verdict.Token != "" {
 			return nil
 		}
 	}
-	return g.refuse(report, outgoing.Advice{
+	return g.refuse(measured, report.Advice{
 		Opening: "The server took nothing.",
 		Confirm: "git push -o " + option + "\n\nKeep the rest of the command as it was, WIKITOOL_CONFIRM too if it had that.\nA confirmed `wikitool publish` sends this by itself.",
 	})

@@ -16,6 +16,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/write/publish"
 )
 
@@ -111,26 +112,26 @@ type guard struct {
 	outgoing.Meter
 }
 
-func (g *guard) refuse(report *outgoing.Report, a outgoing.Advice) error {
-	fmt.Fprint(g.Stderr, report.Refusal(a))
+func (g *guard) refuse(measured *report.Report, a report.Advice) error {
+	fmt.Fprint(g.Stderr, measured.Refusal(a))
 	return ErrRefused
 }
 
 // token returns the token that was given for a verdict. There may be one for each wiki.
-func (g *guard) token(report *outgoing.Report) string {
+func (g *guard) token(measured *report.Report) string {
 	given := strings.Split(strings.TrimSpace(os.Getenv(publish.ConfirmEnv)), ",")
-	if slices.Contains(given, report.Verdict.Token) {
-		return report.Verdict.Token
+	if slices.Contains(given, measured.Verdict.Token) {
+		return measured.Verdict.Token
 	}
-	if len(g.Wikis) > 1 && len(report.Verdict.Trips) == 0 {
+	if len(g.Wikis) > 1 && len(measured.Verdict.Trips) == 0 {
 		return ""
 	}
 	return given[0]
 }
 
 // confirmEnv returns the assignment that confirms a verdict.
-func (g *guard) confirmEnv(report *outgoing.Report) string {
-	tokens := report.Verdict.Token
+func (g *guard) confirmEnv(measured *report.Report) string {
+	tokens := measured.Verdict.Token
 	if given := os.Getenv(publish.ConfirmEnv); len(g.Wikis) > 1 && given != "" && strings.Trim(given, "0123456789abcdef,") == "" {
 		tokens = given + "," + tokens
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
-	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/program"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/publish"
@@ -87,7 +87,7 @@ func runPublish(c *call, do func(context.Context, publish.Options) (*publish.Res
 	}
 	declined := false
 	if c.flags.IsSet("confirm") && o.Token == "" && o.Attended {
-		o.Ask = func(r *outgoing.Report) bool {
+		o.Ask = func(r *report.Report) bool {
 			fmt.Fprint(c.Err, plain.Text(r.Objections()+"\n"+r.Text(summarySize)+"\n"))
 			declined = !c.confirm("Publish this?")
 			return !declined
@@ -141,7 +141,7 @@ func printPublish(c *call, p *printer, out publishOutput) {
 			p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
 		}
 	case publish.Refused:
-		advice := outgoing.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
+		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
 		if c.typed.command().name == "publish" {
 			advice.Review = c.again("review", []string{"root", "remote"})
 		}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"wikitool/internal/config"
 	"wikitool/internal/git"
-	"wikitool/internal/outgoing"
 	"wikitool/internal/write/remotes"
 )
 
@@ -49,7 +49,7 @@ func printRemotes(p *printer, r *remotes.Remotes) {
 	case r.InFile:
 		p.line("Gate armed: pushes may go only to")
 	default:
-		p.line("Gate armed: %s is not here, but the list is remembered. Pushes may go only to", outgoing.AllowListFile)
+		p.line("Gate armed: %s is not here, but the list is remembered. Pushes may go only to", config.AllowListFile)
 	}
 	for _, url := range r.URLs {
 		p.line("  %s", url)

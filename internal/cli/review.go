@@ -4,7 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/review"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/publish"
 )
@@ -21,12 +22,12 @@ func reviewCommand() command {
 				return err
 			}
 			res, err := publish.Review(c.ctx, c.where(), paths, c.is("offline"))
-			return show(c, res, err, func(p *printer, r *outgoing.Review) { printReview(c, p, r) })
+			return show(c, res, err, func(p *printer, r *review.Review) { printReview(c, p, r) })
 		},
 	}
 }
 
-func printReview(c *call, p *printer, r *outgoing.Review) {
+func printReview(c *call, p *printer, r *review.Review) {
 	if r.Offline {
 		c.warn("note: the remote was not asked; this is against what was last fetched")
 	}
@@ -35,7 +36,7 @@ func printReview(c *call, p *printer, r *outgoing.Review) {
 		return
 	}
 	p.block(r.Report.Text(math.MaxInt32))
-	byPath := map[string]outgoing.Diff{}
+	byPath := map[string]review.Diff{}
 	for _, d := range r.Diffs {
 		byPath[d.Path] = d
 	}
@@ -52,7 +53,7 @@ func printReview(c *call, p *printer, r *outgoing.Review) {
 			}
 		}
 	}
-	for i, findings := range [...][]outgoing.Issue{r.New, r.Fixed} {
+	for i, findings := range [...][]report.Issue{r.New, r.Fixed} {
 		if len(findings) > 0 {
 			p.line("\n%s", p.style(bold, [...]string{"New findings", "Fixed findings"}[i]))
 		}

@@ -19,6 +19,9 @@ import (
 // FileName is the name of the configuration file, at the wiki's root.
 const FileName = ".wikitool.yml"
 
+// AllowListFile is the name of the list of URLs that may be pushed to, at the wiki's root.
+const AllowListFile = ".wikitool-remotes.json"
+
 // Config is the wiki's settings. Paths and globs are relative to the root.
 type Config struct {
 	Pages       []string

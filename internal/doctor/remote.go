@@ -64,7 +64,7 @@ func (e *exam) publishRemotes(ctx context.Context) (Check, error) {
 		message = "Gate armed: the allow-list is empty"
 	}
 	if !r.InFile {
-		message += " (remembered; " + outgoing.AllowListFile + " is not here)"
+		message += " (remembered; " + config.AllowListFile + " is not here)"
 	}
 	return ok(message), nil
 }

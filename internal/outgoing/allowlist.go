@@ -13,14 +13,12 @@ import (
 	"strings"
 
 	"wikitool/gates"
+	"wikitool/internal/config"
 	"wikitool/internal/git"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 )
-
-// AllowListFile is the name of the allow-list, at the wiki's root.
-const AllowListFile = ".wikitool-remotes.json"
 
 // AllowListJSON is the content of that file.
 type AllowListJSON struct {
@@ -73,13 +71,13 @@ func parseAllowList(data []byte) ([]string, error) {
 // LoadAllowList returns the list in force. One that cannot be read comes back as invalid.
 func LoadAllowList(ctx context.Context, repo *git.Repo) (AllowList, error) {
 	invalid := func(err error) (AllowList, error) {
-		return AllowList{List: &gates.AllowList{Invalid: AllowListFile + ": " + err.Error()}, InFile: true}, nil
+		return AllowList{List: &gates.AllowList{Invalid: config.AllowListFile + ": " + err.Error()}, InFile: true}, nil
 	}
 	armed, err := state.Read[Armed](ArmedFile(repo))
 	if err != nil {
 		return AllowList{}, err
 	}
-	name := filepath.Join(repo.Root(), AllowListFile)
+	name := filepath.Join(repo.Root(), config.AllowListFile)
 	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 		if armed == nil {
 			return AllowList{}, nil
@@ -107,7 +105,7 @@ func LoadAllowList(ctx context.Context, repo *git.Repo) (AllowList, error) {
 // new URL counts once it is published, or once a person allows it here.
 func withoutUnapproved(ctx context.Context, repo *git.Repo, urls []string, armed *Armed) []string {
 	for _, rev := range [...]string{"@{upstream}", "refs/remotes/origin/HEAD"} {
-		data, err := repo.Output(ctx, "cat-file", "blob", rev+":"+repo.Prefix+AllowListFile)
+		data, err := repo.Output(ctx, "cat-file", "blob", rev+":"+repo.Prefix+config.AllowListFile)
 		if err != nil {
 			continue
 		}

@@ -9,6 +9,9 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/secrets"
+	"wikitool/internal/text/plain"
 )
 
 // commits measures the commits behind u.New that the remote lacks.
@@ -84,8 +87,13 @@ func (m *measurement) describeCommits(commits []string) error {
 			return err
 		}
 		if m.scanMessage(id, info.Message); id != m.Uncommitted {
-			m.report.Commits = append(m.report.Commits, Commit{id, subject(info.Message)})
+			m.report.Commits = append(m.report.Commits, report.Commit{ID: id, Subject: subject(info.Message)})
 		}
 	}
 	return nil
+}
+
+func subject(message string) string {
+	first, _, _ := strings.Cut(secrets.Mask(message), "\n")
+	return plain.Clip(first, 100)
 }

@@ -15,6 +15,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 )
@@ -58,7 +59,7 @@ type measurement struct {
 	repo    *git.Repo
 	objects *git.Objects
 	cfg     config.Config
-	report  *Report
+	report  *report.Report
 	// have grows by each update, so that a commit sent under two names counts once.
 	have     []string
 	contents map[string]*content
@@ -69,7 +70,7 @@ type measurement struct {
 }
 
 // CheckRemote runs the one gate that needs no network. It returns nil if the URLs may be pushed to.
-func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...string) *Report {
+func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...string) *report.Report {
 	r := EmptyReport(name, urls, refs...)
 	r.Policy.AllowList = list
 	if r.Verdict = gates.Evaluate(r.Change, r.Policy); r.Verdict.Allows("") {
@@ -79,8 +80,8 @@ func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...stri
 }
 
 // EmptyReport returns a report that has only a destination.
-func EmptyReport(name string, urls []string, refs ...string) *Report {
-	r := &Report{Remote: name, Change: gates.Change{URLs: redacted(urls)}}
+func EmptyReport(name string, urls []string, refs ...string) *report.Report {
+	r := &report.Report{Remote: name, Change: gates.Change{URLs: redacted(urls)}}
 	for _, ref := range refs {
 		r.Change.Refs = append(r.Change.Refs, gates.Ref{Name: ref})
 	}
@@ -110,7 +111,7 @@ func Policy(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Conf
 }
 
 // Measure judges everything in the request that the remote lacks.
-func (mt Meter) Measure(ctx context.Context, req Request) (*Report, error) {
+func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error) {
 	m := &measurement{Meter: mt, Request: req, repo: mt.Draft.Repo, have: slices.Clone(req.Remote.Have), contents: map[string]*content{}, scanned: map[string]bool{}}
 	m.objects = m.repo.Objects(ctx)
 	defer m.objects.Close()
@@ -118,7 +119,7 @@ func (mt Meter) Measure(ctx context.Context, req Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.cfg, m.report = cfg, &Report{Remote: req.Name, Change: gates.Change{URLs: redacted(req.URLs)}, Policy: gates.Policy{
+	m.cfg, m.report = cfg, &report.Report{Remote: req.Name, Change: gates.Change{URLs: redacted(req.URLs)}, Policy: gates.Policy{
 		AllowList: req.AllowList, Limits: gates.Limits(cfg.Publish.ConfirmAt), Invalid: invalid,
 		Uncounted: cfg.Publish.Uncounted, Immutable: cfg.Publish.Immutable, AppendOnly: cfg.Publish.AppendOnly,
 		AllowedSecrets: cfg.Publish.AllowedSecrets,

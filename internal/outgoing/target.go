@@ -3,7 +3,6 @@ package outgoing
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -87,78 +86,4 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 	}
 	t.Tracked = err == nil && t.URLs[0] == fetchURL
 	return t, err
-}
-
-// Remote is what a remote has.
-type Remote struct {
-	// Tips holds the id of each of its branches and tags.
-	Tips map[string]string
-	// Head is the ref that its HEAD names, if that is known.
-	Head string
-	// Have lists the tips that are commits in this repository too.
-	Have []string
-}
-
-// Default returns the default branch. A new remote often names one that nobody has pushed.
-func (r Remote) Default() string {
-	for _, ref := range [...]string{r.Head, "refs/heads/main", "refs/heads/master"} {
-		if r.Tips[ref] != "" {
-			return ref
-		}
-	}
-	var branches []string
-	for ref := range r.Tips {
-		if strings.HasPrefix(ref, "refs/heads/") {
-			branches = append(branches, ref)
-		}
-	}
-	if len(branches) == 1 {
-		return branches[0]
-	}
-	return ""
-}
-
-// FindHave fills in Have.
-func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) error {
-	ids := slices.Compact(slices.Sorted(maps.Values(r.Tips)))
-	for i := range ids {
-		ids[i] += "^{commit}"
-	}
-	objects, err := repo.Inspect(ctx, ids)
-	r.Have = nil
-	for _, o := range objects {
-		if o.Type == "commit" {
-			r.Have = append(r.Have, o.ID)
-		}
-	}
-	return err
-}
-
-// LastFetched returns the remote as its tracking refs remember it.
-func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, error) {
-	prefix := "refs/remotes/" + remote + "/"
-	refs, err := repo.Refs(ctx, prefix)
-	if err != nil {
-		return Remote{}, err
-	}
-	r := Remote{Tips: map[string]string{}}
-	for name, id := range refs {
-		if name != prefix+"HEAD" {
-			r.Tips["refs/heads/"+name[len(prefix):]], r.Have = id, append(r.Have, id)
-		}
-	}
-	head, err := repo.Optional(ctx, "symbolic-ref", "--quiet", prefix+"HEAD")
-	r.Head = strings.Replace(head, prefix, "refs/heads/", 1)
-	return r, err
-}
-
-// Own returns what a server's repository has itself.
-func Own(ctx context.Context, repo *git.Repo) (r Remote, err error) {
-	if r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/"); err != nil {
-		return r, err
-	}
-	if r.Head, err = repo.Optional(ctx, "symbolic-ref", "--quiet", "HEAD"); err != nil {
-		return r, err
-	}
-	return r, r.FindHave(ctx, repo)
 }

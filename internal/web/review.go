@@ -9,12 +9,14 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/review"
 	"wikitool/internal/program"
 	"wikitool/internal/text/plain"
 )
 
 type reviewView struct {
-	*outgoing.Review
+	*review.Review
 	Fetched, Confirm string
 	// Verdicts has every gate. One that passes has no reason.
 	Verdicts []gates.Trip
@@ -24,13 +26,13 @@ type reviewView struct {
 }
 
 type folderView struct {
-	outgoing.Group
+	report.Group
 	Rows []fileView
 }
 
 type fileView struct {
-	outgoing.FileChange
-	Diff outgoing.Diff
+	report.FileChange
+	Diff review.Diff
 	// Plus and Minus are the lengths of its bars, out of 100.
 	Plus, Minus int
 }
@@ -50,10 +52,10 @@ func (s *site) review(r *http.Request) (string, *reviewView, error) {
 		return "", nil, err
 	}
 	v := &reviewView{Fetched: "never fetched"}
-	if v.Review, err = checkout.Review(ctx, remote, nil); err != nil {
+	if v.Review, err = review.Of(ctx, checkout, remote, nil); err != nil {
 		return "", nil, err
 	}
-	if at := checkout.FetchedAt(); !at.IsZero() {
+	if at := review.FetchedAt(checkout); !at.IsZero() {
 		v.Fetched = "last fetched " + at.Format(time.DateTime)
 	}
 	if v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.loader.Root()); v.Token != "" {
@@ -68,10 +70,10 @@ func (s *site) review(r *http.Request) (string, *reviewView, error) {
 		}
 		v.Verdicts = append(v.Verdicts, verdict)
 	}
-	diffs, largest := map[string]outgoing.Diff{}, 10
+	diffs, largest := map[string]review.Diff{}, 10
 	for i, f := range v.Changes {
 		if diffs[f.Path], largest = v.Diffs[i], max(largest, f.Added+f.Removed); f.Outside() {
-			diffs[f.Path] = outgoing.Diff{Note: "outside the wiki; `wikitool review` shows it"}
+			diffs[f.Path] = review.Diff{Note: "outside the wiki; `wikitool review` shows it"}
 		}
 	}
 	bar := func(lines int) int { return (100*lines + largest - 1) / largest }

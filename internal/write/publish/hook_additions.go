@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/state"
 )
 
@@ -55,21 +56,21 @@ func (j *job) noteHookAdditions(ctx context.Context, judged, afterHooks string) 
 }
 
 // holdForHookAdditions makes a change wait for its token if it has files that a hook added, and that this publish does not cover.
-func (j *job) holdForHookAdditions(report *outgoing.Report) {
+func (j *job) holdForHookAdditions(measured *report.Report) {
 	if len(j.addedByHooks) == 0 {
 		return
 	}
-	changes := report.Summary().Changes
+	changes := measured.Summary().Changes
 	var held []string
 	for _, path := range j.addedByHooks {
 		name, _ := j.Repo.FromRoot(path)
-		goesOut := slices.ContainsFunc(changes, func(c outgoing.FileChange) bool { return c.Path == name || c.From == name })
+		goesOut := slices.ContainsFunc(changes, func(c report.FileChange) bool { return c.Path == name || c.From == name })
 		if goesOut && (j.undoing || !outgoing.InScope(j.Repo, j.Paths, path)) {
 			held = append(held, path)
 		}
 	}
 	if len(held) > 0 {
-		report.Hold(outgoing.HookChange, "a commit hook added files that were not named: "+outgoing.NameAll(j.Repo, held))
+		measured.Hold(report.HookChange, "a commit hook added files that were not named: "+outgoing.NameAll(j.Repo, held))
 	}
 }
 

@@ -7,12 +7,13 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/state"
 	"wikitool/internal/write/lock"
 )
 
 // Record notes in the ledger that the gates let the updates through.
-func Record(ctx context.Context, repo *git.Repo, report *outgoing.Report, approved bool, updates ...outgoing.Update) error {
+func Record(ctx context.Context, repo *git.Repo, measured *report.Report, approved bool, updates ...outgoing.Update) error {
 	// All work trees share the ledger, so it has a lock of its own.
 	unlock, err := lock.Take(ctx, repo.SharedFile("pushes.lock"))
 	if err != nil {
@@ -33,7 +34,7 @@ func Record(ctx context.Context, repo *git.Repo, report *outgoing.Report, approv
 			pushes = ledger.Pushes[recent:]
 		}
 	}
-	files := report.Counted()
+	files := measured.Counted()
 	if approved {
 		files = []string{}
 	}

@@ -10,10 +10,12 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/review"
 )
 
 // Review shows what a publish of paths would send. It asks the remote if it may and can.
-func Review(ctx context.Context, w Where, paths []string, offline bool) (*outgoing.Review, error) {
+func Review(ctx context.Context, w Where, paths []string, offline bool) (*review.Review, error) {
 	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
@@ -31,15 +33,15 @@ func Review(ctx context.Context, w Where, paths []string, offline bool) (*outgoi
 			return nil, err
 		}
 	}
-	review, err := s.Review(ctx, s.remote, paths)
+	reviewed, err := review.Of(ctx, s.Checkout, s.remote, paths)
 	if err == nil {
-		review.Offline = offline
+		reviewed.Offline = offline
 	}
-	return review, err
+	return reviewed, err
 }
 
 // preview runs measure against the remote as it was last fetched, with no use of the network.
-func preview(ctx context.Context, w Where, measure func(*session) (*outgoing.Report, error)) (*outgoing.Report, error) {
+func preview(ctx context.Context, w Where, measure func(*session) (*report.Report, error)) (*report.Report, error) {
 	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
@@ -51,33 +53,33 @@ func preview(ctx context.Context, w Where, measure func(*session) (*outgoing.Rep
 	return measure(s)
 }
 
-func (s *session) judgeStaged(ctx context.Context, staging *outgoing.Staging, err error) (*outgoing.Report, error) {
+func (s *session) judgeStaged(ctx context.Context, staging *outgoing.Staging, err error) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, _, err := s.Judge(ctx, s.remote, staging, false)
-	return report, err
+	measured, _, err := s.Judge(ctx, s.remote, staging, false)
+	return measured, err
 }
 
 // Preview measures a publish of paths, without the network.
-func Preview(ctx context.Context, w Where, paths []string) (*outgoing.Report, error) {
-	return preview(ctx, w, func(s *session) (*outgoing.Report, error) {
+func Preview(ctx context.Context, w Where, paths []string) (*report.Report, error) {
+	return preview(ctx, w, func(s *session) (*report.Report, error) {
 		staging, err := outgoing.Stage(ctx, s.Draft, paths, "")
 		return s.judgeStaged(ctx, staging, err)
 	})
 }
 
 // PreviewUndo measures an undo, without the network.
-func PreviewUndo(ctx context.Context, w Where) (*outgoing.Report, error) {
-	return preview(ctx, w, func(s *session) (*outgoing.Report, error) {
+func PreviewUndo(ctx context.Context, w Where) (*report.Report, error) {
+	return preview(ctx, w, func(s *session) (*report.Report, error) {
 		staging, err := s.stageUndo(ctx, "")
 		return s.judgeStaged(ctx, staging, err)
 	})
 }
 
 // PreviewPush measures a plain push of refspecs, or of the branch, without the network.
-func PreviewPush(ctx context.Context, w Where, refspecs []string) (*outgoing.Report, error) {
-	return preview(ctx, w, func(s *session) (*outgoing.Report, error) {
+func PreviewPush(ctx context.Context, w Where, refspecs []string) (*report.Report, error) {
+	return preview(ctx, w, func(s *session) (*report.Report, error) {
 		if len(refspecs) == 0 {
 			refspecs = []string{"HEAD:" + s.Target.Ref}
 		}

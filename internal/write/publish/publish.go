@@ -7,6 +7,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
@@ -23,7 +24,7 @@ type Options struct {
 	Token   string
 	DryRun  bool
 	// Ask, if set, puts a change that needs a token to a person.
-	Ask func(*outgoing.Report) bool
+	Ask func(*report.Report) bool
 }
 
 // The statuses of a Result.
@@ -37,18 +38,18 @@ const (
 // Result is the outcome of a publish or an undo.
 type Result struct {
 	Status string `json:"status"`
-	outgoing.Summary
+	report.Summary
 	// Commit is the one pushed or, after a refusal, the one that stays here. It is otherwise nil.
 	Commit *string `json:"commit"`
 	// Incoming is set if there was nothing to send, and the checkout follows the remote.
 	Incoming *Synced `json:"incoming,omitempty"`
 	// HookMessage is the refusal of a hook, here or on the server.
-	HookMessage string           `json:"hook_message,omitempty"`
-	Report      *outgoing.Report `json:"-"`
+	HookMessage string         `json:"hook_message,omitempty"`
+	Report      *report.Report `json:"-"`
 }
 
-func result(status string, report *outgoing.Report, commit string) *Result {
-	r := &Result{Status: status, Summary: report.Summary(), Report: report}
+func result(status string, measured *report.Report, commit string) *Result {
+	r := &Result{Status: status, Summary: measured.Summary(), Report: measured}
 	if commit != "" {
 		r.Commit = &commit
 	}
@@ -211,7 +212,7 @@ func alreadyCommitted(commit string) *outgoing.Staging {
 
 // judgement is what the gates made of a commit on its way to the remote's present tip.
 type judgement struct {
-	report *outgoing.Report
+	report *report.Report
 	// merged is the tree that the commit gives on top of that tip, or "" if it builds on it already.
 	merged string
 }
@@ -220,8 +221,8 @@ func (j *job) judge(ctx context.Context, staging *outgoing.Staging) (*judgement,
 	if err := failpoint.Reach(ctx, failpoint.Judge); err != nil {
 		return nil, err
 	}
-	report, merged, err := j.Judge(ctx, j.remote, staging, false)
-	return &judgement{report: report, merged: merged}, err
+	measured, merged, err := j.Judge(ctx, j.remote, staging, false)
+	return &judgement{report: measured, merged: merged}, err
 }
 
 // idle reports whether there is nothing to send. It refuses work that sits on purged history.
@@ -268,17 +269,17 @@ func (j *job) nothing(ctx context.Context) (*Result, error) {
 }
 
 // cleared reports whether the change may go, and asks a person if one is there.
-func (j *job) cleared(report *outgoing.Report) bool {
-	j.holdForHookAdditions(report)
+func (j *job) cleared(measured *report.Report) bool {
+	j.holdForHookAdditions(measured)
 	// Whoever asks to be asked sees the change first, whether or not a gate objects.
 	canAsk := j.Ask != nil && !j.DryRun
-	if !report.Refuses(j.Token) && (!canAsk || j.Token != "") {
+	if !measured.Refuses(j.Token) && (!canAsk || j.Token != "") {
 		return true
 	}
-	if !canAsk || report.Verdict.Token == "" || !j.Ask(report) {
+	if !canAsk || measured.Verdict.Token == "" || !j.Ask(measured) {
 		return false
 	}
-	j.Token = report.Verdict.Token
+	j.Token = measured.Verdict.Token
 	return true
 }
 

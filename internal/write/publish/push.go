@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
@@ -96,7 +97,7 @@ func (j *job) checkBeforePush(ctx context.Context, commit string) error {
 	return nil
 }
 
-func (j *job) push(ctx context.Context, report *outgoing.Report, commit string) error {
+func (j *job) push(ctx context.Context, measured *report.Report, commit string) error {
 	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
 	if j.tip() != "" {
 		if ok, err := j.Repo.IsAncestor(ctx, j.tip(), commit); err != nil || !ok {
@@ -110,7 +111,7 @@ func (j *job) push(ctx context.Context, report *outgoing.Report, commit string) 
 	if err := failpoint.Reach(ctx, failpoint.RecordPush); err != nil {
 		return err
 	}
-	if err := Record(ctx, j.Repo, report, j.Token != "", update); err != nil {
+	if err := Record(ctx, j.Repo, measured, j.Token != "", update); err != nil {
 		return err
 	}
 	o := gitwrite.PushOptions{Remote: j.Target.Remote, Ref: update.Ref, Lease: update.Old, Commit: commit, Env: []string{PassEnv + "=" + Pass(j.Repo, update)}}
@@ -164,13 +165,13 @@ func (u *unanswered) Unwrap() error { return u.error }
 
 func refusedByHook(err error) bool {
 	failure, ok := errors.AsType[*git.Error](err)
-	return ok && strings.Contains(failure.Stderr, outgoing.RefusedMark)
+	return ok && strings.Contains(failure.Stderr, report.RefusedMark)
 }
 
 // conclude turns the outcome of the last push into a result.
-func (j *job) conclude(ctx context.Context, report *outgoing.Report, commit string, err error) (*Result, error) {
+func (j *job) conclude(ctx context.Context, measured *report.Report, commit string, err error) (*Result, error) {
 	if failure, _ := errors.AsType[*git.Error](err); refusedByHook(err) {
-		r := result(Refused, report, commit)
+		r := result(Refused, measured, commit)
 		r.HookMessage = failure.Stderr
 		return r, nil
 	}
@@ -188,9 +189,9 @@ func (j *job) conclude(ctx context.Context, report *outgoing.Report, commit stri
 	if key := "branch." + j.Target.Branch; j.Settings.Get(key+".remote") == "" && gitwrite.SetConfig(ctx, j.Repo, key+".remote", j.Target.Remote) == nil {
 		_ = gitwrite.SetConfig(ctx, j.Repo, key+".merge", j.Target.Ref)
 	}
-	r := result(Published, report, commit)
+	r := result(Published, measured, commit)
 	r.Gates, r.Token = r.Gates[:0], ""
-	r.Commits = slices.DeleteFunc(r.Commits, func(c outgoing.Commit) bool { return c.ID == j.made })
+	r.Commits = slices.DeleteFunc(r.Commits, func(c report.Commit) bool { return c.ID == j.made })
 	return r, nil
 }
 

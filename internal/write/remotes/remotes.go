@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"wikitool/gates"
+	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
@@ -136,7 +137,7 @@ func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, edit func
 		return err
 	}
 	var list *gates.AllowList
-	_, err = writer.Rewrite(ctx, filepath.Join(repo.Root(), outgoing.AllowListFile), change.SameMode, func([]byte) ([]byte, error) {
+	_, err = writer.Rewrite(ctx, filepath.Join(repo.Root(), config.AllowListFile), change.SameMode, func([]byte) ([]byte, error) {
 		current, err := validList(ctx, repo)
 		if err != nil {
 			return nil, err
@@ -164,7 +165,7 @@ func changeList(ctx context.Context, repo *git.Repo, nameOrURL string, edit func
 // excludeList keeps the list out of git, since it belongs to the checkout. If it is committed, this has no effect.
 func excludeList(ctx context.Context, writer *change.Writer) error {
 	_, err := writer.Rewrite(ctx, filepath.Join(writer.Repo.CommonDir, "info", "exclude"), change.SameMode, func(old []byte) ([]byte, error) {
-		edited, _ := gitwrite.WithPatterns(old, outgoing.AllowListFile)
+		edited, _ := gitwrite.WithPatterns(old, config.AllowListFile)
 		return edited, nil
 	})
 	return err
@@ -172,7 +173,7 @@ func excludeList(ctx context.Context, writer *change.Writer) error {
 
 // Disarm removes the list and its record, so that every URL passes.
 func Disarm(repo *git.Repo) error {
-	for _, file := range [...]string{filepath.Join(repo.Root(), outgoing.AllowListFile), outgoing.ArmedFile(repo)} {
+	for _, file := range [...]string{filepath.Join(repo.Root(), config.AllowListFile), outgoing.ArmedFile(repo)} {
 		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"wikitool/gates"
+	"wikitool/internal/config"
+	"wikitool/internal/git"
+	"wikitool/internal/text/plain"
+)
+
+// RefusedMark opens every refusal. Publish knows a hook's refusal by it.
+const RefusedMark = "wikitool: refused."
+
+// maxText keeps a refusal under 8,000 characters, even with a line added and with
+// git's prefix on every line. Agents cut a failing command's output soon after.
+const maxText = 7000
+
+// Advice is what a refusal tells its reader to do.
+type Advice struct {
+	// Opening follows the mark, and says what state things are in.
+	Opening string
+	// Confirm is the command that confirms the change, and Review the one that shows it.
+	Confirm, Review string
+}
+
+// Refusal words a refusal: what tripped, the change, and the way forward.
+func (r *Report) Refusal(a Advice) string {
+	s := r.Summary()
+	var head, tail strings.Builder
+	head.WriteString(RefusedMark + " " + a.Opening + "\n\n" + r.Objections() + "\n")
+	if r.Tripped(gates.Remote) {
+		tail.WriteString("\nNo token clears this. ")
+		if r.Policy.AllowList.Invalid != "" {
+			tail.WriteString("A person must repair " + config.AllowListFile + ` to the form {"allowed_push_urls": ["URL"]}.` + "\n")
+		} else {
+			tail.WriteString("If the destination is wrong, correct it with `git remote set-url`.\nIf it is right, a person can allow it: " + plain.Clip(plain.Shell("wikitool", "remotes", "allow", s.Remote), 300) + "\n")
+		}
+	}
+	if r.Tripped(gates.Secrets) {
+		tail.WriteString(r.secretAdvice(s))
+	}
+	if len(s.Errors) > 0 {
+		tail.WriteString("\nNew lint errors, which need no approval once they are mended:\n")
+		writeSome(&tail, s.Errors, 4, func(e Issue) string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) })
+		if r.Merged {
+			tail.WriteString("They are counted with the remote's newer commits. To see the same here, run `wikitool sync` first.\n")
+		}
+	}
+	tail.WriteString("\nIf you are an agent: show all of this to the person you work for, and stop.\n")
+	if s.Token != "" {
+		if a.Review != "" && len(a.Review) < 300 {
+			tail.WriteString("To read every changed word: " + a.Review + "\n")
+		}
+		if len(a.Confirm) > 2000 {
+			a.Confirm = "(the same command again, which is too long to repeat, with the token " + s.Token + ")"
+		}
+		tail.WriteString("Once that person approves this very change, this confirms it:\n\n  " + a.Confirm + "\n")
+	}
+	return head.String() + r.Text(maxText-head.Len()-tail.Len()) + tail.String()
+}
+
+// Objections lists the gates that tripped, one a line.
+func (r *Report) Objections() string {
+	var b strings.Builder
+	for _, trip := range r.Verdict.Trips {
+		fmt.Fprintf(&b, "  %s: %s\n", gateTitle(trip.Gate), plain.Clip(plain.Line(trip.Reason), 400))
+	}
+	return b.String()
+}
+
+func gateTitle(gate string) string {
+	switch gate {
+	case gates.Remote:
+		return "Publish-Remote Gate (remote)"
+	case gates.MassUpdate:
+		return "Mass-Update Gate (mass-update)"
+	}
+	return gate
+}
+
+func (r *Report) secretAdvice(s Summary) string {
+	var b strings.Builder
+	b.WriteString("\nNo token clears a credential:\n")
+	writeSome(&b, s.Secrets, 5, func(secret Secret) string {
+		where := "not committed yet"
+		if secret.Commit != "" {
+			where = "commit " + git.Short(secret.Commit)
+		}
+		return fmt.Sprintf("%s:%d: %s %s, %s, fingerprint %s",
+			plain.Clip(cmp.Or(secret.Path, "message"), 80), secret.Line, secret.Kind, secret.Masked, where, secret.Fingerprint)
+	})
+	if slices.ContainsFunc(s.Secrets, func(secret Secret) bool { return secret.Commit != "" }) {
+		undo := "git update-ref -d HEAD"
+		if r.Base != "" {
+			undo = "git reset --soft " + git.Short(r.Base)
+		}
+		b.WriteString("A later commit that deletes it would still send it. This undoes the unpushed commits and keeps your files:\n  " + undo + "\n")
+	}
+	b.WriteString("Take the credential out of the text and try again.\n" +
+		"If it is a false alarm, a person can list its fingerprint under publish.allowed_secrets in .wikitool.yml.\n")
+	return b.String()
+}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"slices"
+
+	"wikitool/gates"
+	"wikitool/internal/query/lint"
+)
+
+// Report is a measured change, and the gates' verdict on it.
+type Report struct {
+	// Remote is the remote's name, or its URL if it has none.
+	Remote  string
+	Change  gates.Change
+	Policy  gates.Policy
+	Verdict gates.Verdict
+	// Commits are those, made earlier, that would go out; the oldest is first.
+	Commits []Commit
+	// Known counts the commits that a branch gains although the remote has them elsewhere. Only the protected gate judges those.
+	Known int
+	// Base is a commit of the remote's that they are built on, or "".
+	Base string
+	// Merged is true if it was measured on top of commits that the checkout lacks.
+	Merged bool
+	// New and Fixed are set for a review.
+	New, Fixed []lint.Finding
+}
+
+// Commit names a commit for people.
+type Commit struct {
+	ID      string `json:"id"`
+	Subject string `json:"subject"`
+}
+
+// The names under which two things that are no gates are listed among them.
+const (
+	// StaleToken is a token for some other change.
+	StaleToken = "token"
+	// HookChange is a commit hook that went beyond what was to be published.
+	HookChange = "hook"
+)
+
+// Hold makes the change wait for its token.
+func (r *Report) Hold(name, reason string) {
+	r.Verdict.Trips = append(r.Verdict.Trips, gates.Trip{Gate: name, Reason: reason, Confirmable: true})
+}
+
+// Refuses reports whether the change is held back, given a token or "".
+// If the token is for some other change, it adds that to the verdict.
+func (r *Report) Refuses(token string) bool {
+	if r.Verdict.Allows(token) {
+		return false
+	}
+	if token != "" && r.Verdict.Token != "" {
+		r.Hold(StaleToken, "the token that was given is not for the change as it is now")
+	}
+	return true
+}
+
+// Tripped reports whether the named gate objects.
+func (r *Report) Tripped(gate string) bool {
+	return slices.ContainsFunc(r.Verdict.Trips, func(t gates.Trip) bool { return t.Gate == gate })
+}
+
+// Counted returns the files that count towards the hourly limit.
+func (r *Report) Counted() []string {
+	files := []string{}
+	for _, f := range r.Change.Files {
+		if r.Policy.Counts(f) {
+			files = append(files, f.Path)
+		}
+	}
+	return files
+}

@@ -1,0 +1,45 @@
+package review
+
+import (
+	"errors"
+
+	"wikitool/gates"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing/secrets"
+	"wikitool/internal/page"
+	"wikitool/internal/text/textdiff"
+	"wikitool/internal/text/textfile"
+)
+
+func diffOf(objects *git.Objects, f gates.File) (Diff, error) {
+	d := Diff{Path: f.Path, Hunks: []textdiff.Hunk{}}
+	var texts [2]string
+	for i, v := range [...]gates.Version{f.Old, f.New} {
+		if v.Mode == git.ModeGitlink {
+			texts[i] = "submodule at " + v.Blob + "\n"
+		}
+		if v.Blob == "" || v.Mode == git.ModeGitlink {
+			continue
+		}
+		data, err := objects.Read(v.Blob, page.MaxSize)
+		if errors.Is(err, git.ErrTooLarge) {
+			d.Note = "larger than 16 MiB, so not shown"
+			return d, nil
+		} else if err != nil {
+			return d, err
+		}
+		file, err := textfile.Decode(data)
+		if err != nil {
+			d.Note = "a binary file"
+			return d, nil
+		}
+		texts[i] = secrets.Mask(textfile.LF(file.Text))
+	}
+	if d.Hunks = textdiff.Words(texts[0], texts[1]); len(d.Hunks) == 0 {
+		d.Note = "no change in the words: only the name, the mode, the encoding, the line ends or a masked credential"
+		if texts[0] == "" {
+			d.Note = "an empty file"
+		}
+	}
+	return d, nil
+}

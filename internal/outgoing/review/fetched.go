@@ -1,0 +1,34 @@
+package review
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"wikitool/internal/outgoing"
+)
+
+// FetchedAt returns when this clone last heard of the target, or the zero time.
+func FetchedAt(c *outgoing.Checkout) time.Time {
+	logs := filepath.Join(c.Repo.CommonDir, "logs")
+	records := []string{filepath.Join(logs, c.Target.TrackingRef()), filepath.Join(logs, "refs", "remotes", c.Target.Remote, "HEAD")}
+	// git also writes FETCH_HEAD when a fetch fails, or is from another remote.
+	fetchHead := filepath.Join(c.Repo.GitDir, "FETCH_HEAD")
+	fetched, _ := os.ReadFile(fetchHead) // there may be none
+	for _, url := range c.Target.URLs {
+		url = strings.TrimSuffix(strings.TrimRight(url[strings.LastIndexByte(url, '@')+1:], "/"), ".git")
+		for line := range strings.Lines(string(fetched)) {
+			if strings.Contains(line, "branch '"+c.Target.RemoteBranch()+"' of ") && strings.HasSuffix(line, url+"\n") {
+				records = append(records, fetchHead)
+			}
+		}
+	}
+	var latest time.Time
+	for _, name := range records {
+		if info, err := os.Stat(name); err == nil && info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return latest
+}
