@@ -90,3 +90,17 @@ func (r *Repo) CopyIndex(to string) error {
 	// git distrusts entries as new as the index itself; a newer copy would hide an edit from it.
 	return os.Chtimes(to, info.ModTime(), info.ModTime())
 }
+
+// IndexInfo returns entries as input for `git update-index -z --index-info`, removals first.
+func (r *Repo) IndexInfo(entries []Entry) string {
+	var removals, writes strings.Builder
+	none := strings.Repeat("0", len(r.EmptyTree()))
+	for _, e := range entries {
+		if e.ID == "" {
+			removals.WriteString("0 " + none + "\t" + e.Path + "\x00")
+		} else {
+			writes.WriteString(e.Mode + " " + e.ID + "\t" + e.Path + "\x00")
+		}
+	}
+	return removals.String() + writes.String()
+}

@@ -169,20 +169,3 @@ func (r *Repo) Inspect(ctx context.Context, names []string) ([]Object, error) {
 	}
 	return objects, nil
 }
-
-// HasAllUnder reports whether the repository has every object that ids reach.
-// It takes that for granted of the commits in complete, if they still exist.
-func (r *Repo) HasAllUnder(ctx context.Context, ids, complete []string) bool {
-	objects, err := r.Inspect(ctx, complete)
-	if err != nil {
-		objects = nil
-	}
-	var existing []string
-	for _, object := range objects {
-		if object.Type == "commit" {
-			existing = append(existing, object.ID)
-		}
-	}
-	_, err = r.RevList(ctx, ids, existing, "--objects", "--quiet")
-	return err == nil
-}

@@ -2,10 +2,8 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"wikitool/internal/fault"
@@ -47,12 +45,6 @@ func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
 		"git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'")
 }
 
-// Shallow reports whether the clone lacks older history.
-func (r *Repo) Shallow() bool {
-	_, err := os.Stat(filepath.Join(r.CommonDir, "shallow"))
-	return err == nil
-}
-
 // Branch returns the name of the branch that is checked out, or "" if HEAD is detached.
 func (r *Repo) Branch(ctx context.Context) (string, error) {
 	ref, err := r.Optional(ctx, "symbolic-ref", "--quiet", "HEAD")
@@ -68,87 +60,6 @@ func (r *Repo) Refs(ctx context.Context, prefixes ...string) (map[string]string,
 		refs[name] = id
 	}
 	return refs, err
-}
-
-// AheadBehind counts the commits that only HEAD has, and that only its upstream has.
-// Both are 0 if there is no upstream.
-func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
-	out, err := r.Output(ctx, "rev-list", "--count", "--left-right", "HEAD...@{upstream}", "--")
-	if Exited(err, 128) {
-		return 0, 0, nil
-	} else if err == nil {
-		_, err = fmt.Sscan(out, &ahead, &behind)
-	}
-	return ahead, behind, err
-}
-
-// IsAncestor reports whether commit descends from, or is, ancestor.
-func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, error) {
-	if ancestor == commit {
-		return true, nil
-	}
-	_, err := r.Output(ctx, "merge-base", "--is-ancestor", ancestor, commit)
-	if Exited(err, 1) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// MergeBase returns the best common ancestor of a and any of others, or "".
-func (r *Repo) MergeBase(ctx context.Context, a string, others ...string) (string, error) {
-	return r.Optional(ctx, append([]string{"merge-base", a}, others...)...)
-}
-
-// Independent drops the commits that another of them descends from, and sorts the rest.
-func (r *Repo) Independent(ctx context.Context, commits []string) ([]string, error) {
-	commits = slices.Compact(slices.Sorted(slices.Values(commits)))
-	if len(commits) < 2 {
-		return commits, nil
-	}
-	out, err := r.Output(ctx, append([]string{"merge-base", "--independent"}, commits...)...)
-	return slices.Sorted(strings.FieldsSeq(out)), err
-}
-
-// RevList runs rev-list on what include reaches and exclude does not, and returns its lines.
-func (r *Repo) RevList(ctx context.Context, include, exclude []string, flags ...string) ([]string, error) {
-	var in strings.Builder
-	for _, id := range include {
-		in.WriteString(id + "\n")
-	}
-	for _, id := range exclude {
-		in.WriteString("^" + id + "\n")
-	}
-	out, err := r.Run(ctx, Command{Args: slices.Concat([]string{"rev-list"}, flags, []string{"--stdin"}), Stdin: in.String()})
-	if out == "" {
-		return nil, err
-	}
-	return strings.Split(strings.TrimSuffix(out, "\n"), "\n"), err
-}
-
-// Operation names the merge, rebase or the like that is half done, or returns "".
-func (r *Repo) Operation(ctx context.Context) (string, error) {
-	for _, sign := range [...]struct {
-		name, operation string
-		isRef           bool
-	}{
-		{name: "rebase-merge", operation: "rebase"},
-		{name: "rebase-apply/applying", operation: "am"},
-		{name: "rebase-apply", operation: "rebase"},
-		{name: "MERGE_HEAD", operation: "merge"},
-		{name: "CHERRY_PICK_HEAD", operation: "cherry-pick", isRef: true},
-		{name: "REVERT_HEAD", operation: "revert", isRef: true},
-		{name: "sequencer", operation: "cherry-pick"},
-	} {
-		if _, err := os.Stat(filepath.Join(r.GitDir, sign.name)); err == nil {
-			return sign.operation, nil
-		}
-		if sign.isRef && r.hasReftable() {
-			if id, err := r.Resolve(ctx, sign.name); err != nil || id != "" {
-				return sign.operation, err
-			}
-		}
-	}
-	return "", nil
 }
 
 // hasReftable reports whether the refs are kept in a table, and so are no files.
@@ -168,25 +79,3 @@ func (r *Repo) RefLock(ref string) string {
 	}
 	return filepath.Join(dir, ref+".lock")
 }
-
-// ReasonsSince returns the reflog's reason for each move of a ref since it was
-// last at a commit, newest first. It reports false if the reflog does not reach that far.
-func (r *Repo) ReasonsSince(ctx context.Context, ref, commit string) (reasons []string, known bool) {
-	const most = 100
-	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", most), "--format=%H %gs", ref, "--")
-	if err != nil {
-		return nil, false
-	}
-	for line := range strings.Lines(out) {
-		id, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if id == commit {
-			return reasons, true
-		}
-		reasons = append(reasons, reason)
-	}
-	// A branch that had no commit has no entry for that.
-	return reasons, commit == "" && len(reasons) < most
-}
-
-// Short abbreviates an object id for people.
-func Short(id string) string { return id[:min(len(id), 10)] }
