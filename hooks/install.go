@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -51,14 +50,11 @@ func executable(file string) bool {
 // place finds the spot that survives the next install of whichever tool manages the hooks.
 func (s *site) place(ctx context.Context, name string) (place, error) {
 	repo := s.repo
-	dir, err := repo.Output(ctx, "rev-parse", "--git-path", "hooks")
+	dir, err := repo.HooksDir(ctx)
 	if err != nil {
 		return place{}, err
 	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(repo.Top, dir)
-	}
-	setting, err := repo.Optional(ctx, "config", "--show-scope", "--get", "core.hooksPath")
+	scope, err := repo.HooksPathScope(ctx)
 	if err != nil {
 		return place{}, err
 	}
@@ -70,9 +66,11 @@ func (s *site) place(ctx context.Context, name string) (place, error) {
 			}
 		}
 	}
-	own := strings.HasPrefix(setting, "local") || strings.HasPrefix(setting, "worktree")
-	switch p.file = p.entry; {
-	case setting != "" && (!own || !atomicfile.Inside(dir, repo.Top) && !atomicfile.Inside(dir, repo.CommonDir)):
+	setHere := scope == "local" || scope == "worktree"
+	liesHere := atomicfile.Inside(dir, repo.Top) || atomicfile.Inside(dir, repo.CommonDir)
+	p.file = p.entry
+	switch {
+	case scope != "" && (!setHere || !liesHere):
 		p.manager = shared
 	case filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || readText(filepath.Join(dir, "h")) != ""):
 		p.manager, p.file = husky, filepath.Join(filepath.Dir(dir), name)
@@ -84,7 +82,7 @@ func (s *site) place(ctx context.Context, name string) (place, error) {
 	return p, nil
 }
 
-func (s *site) root() string { return path.Clean(s.repo.Prefix) }
+func (s *site) root() string { return s.repo.RepoPath(".") }
 
 func (s *site) status(p place) Hook {
 	h := Hook{Name: p.name, State: On, Path: p.file, Manager: p.manager, Wikis: []string{}}

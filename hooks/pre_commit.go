@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"wikitool/gates"
+	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/write/publish"
 )
 
-// preCommitCheck judges the staged content as a push onto HEAD, and heeds two gates.
+// preCommitCheck measures the staged content as if it were pushed onto HEAD. Only the secrets and lint gates apply.
 func preCommitCheck(ctx context.Context, g *guard, _ []refLine) error {
 	head, err := g.repo.Head(ctx)
 	if err != nil {
@@ -33,7 +34,7 @@ func preCommitCheck(ctx context.Context, g *guard, _ []refLine) error {
 	if err != nil {
 		return err
 	}
-	const ref = "HEAD"
+	const ref = git.HEAD
 	local := outgoing.Remote{Head: ref, Tips: map[string]string{ref: head}}
 	local.Have = slices.DeleteFunc([]string{head, merging}, func(id string) bool { return id == "" })
 	measured, err := g.Measure(ctx, outgoing.Request{
@@ -43,8 +44,10 @@ func preCommitCheck(ctx context.Context, g *guard, _ []refLine) error {
 		return err
 	}
 	measured.Verdict.Trips = slices.DeleteFunc(measured.Verdict.Trips, func(t gates.Trip) bool { return t.Gate != gates.Secrets && t.Gate != gates.Lint })
-	if len(measured.Verdict.Trips) == 0 || !measured.Refuses(g.token(measured)) {
+	token := g.token(measured)
+	if len(measured.Verdict.Trips) == 0 || measured.Verdict.Allows(token) {
 		return nil
 	}
+	measured.NoteStaleToken(token)
 	return g.refuse(measured, report.Advice{Opening: "Nothing was committed.", Confirm: g.confirmEnv(measured) + " git commit"})
 }

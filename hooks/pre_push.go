@@ -17,6 +17,7 @@ import (
 	"wikitool/internal/write/remotes"
 )
 
+// prePush runs the gates on a plain push. One that publish has measured already comes with a pass, and is only checked against the allow-list.
 func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if len(g.Args) != 2 {
 		return fault.Failed("hook-input", "the pre-push hook needs the remote's name and URL").Then(`Whatever calls the hook must pass "$@" on.`)
@@ -43,12 +44,13 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if err != nil {
 		return err
 	}
-	measured, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoJudged: g.Wikis, Hourly: true})
+	measured, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoJudged: g.wikis(), Hourly: true})
 	if err != nil {
 		return err
 	}
 	token := g.token(measured)
-	if measured.Refuses(token) {
+	if !measured.Verdict.Allows(token) {
+		measured.NoteStaleToken(token)
 		advice.Confirm = g.confirmEnv(measured) + " " + pushCommand(name, lines, measured)
 		if branch, _ := g.repo.Branch(ctx); len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch && len(measured.Change.Refs[0].Discarded) == 0 {
 			advice.Review = "wikitool review"
@@ -62,9 +64,10 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 // git calls the hook once for each, and one token must serve them all.
 func (g *guard) survey(ctx context.Context, name, url string, updates []outgoing.Update) (outgoing.Remote, []string, error) {
 	address, urls := gitwrite.Address{URL: url}, []string{url}
-	if all, err := g.repo.PushURLs(ctx, name); err == nil && slices.Contains(all, url) {
-		urls = all
-		if fetchURL, _ := g.repo.Output(ctx, "remote", "get-url", "--", name); fetchURL == url {
+	// This fails for a push to a URL rather than to a named remote.
+	if fetchURL, pushURLs, err := g.repo.RemoteURLs(ctx, name); err == nil && slices.Contains(pushURLs, url) {
+		urls = pushURLs
+		if fetchURL == url {
 			address.Name = name
 		}
 	}
@@ -89,7 +92,7 @@ func (g *guard) checkFetched(ctx context.Context, name string, updates []outgoin
 	for i, u := range updates {
 		ids[i] = u.Old
 	}
-	objects, err := g.repo.Inspect(ctx, ids)
+	objects, err := g.repo.InspectIDs(ctx, ids)
 	if i := slices.Index(objects, git.Object{}); i >= 0 {
 		return fault.Failed("fetch-first", "the remote's %s is at %s, which this clone lacks, so the push cannot be measured", updates[i].Ref, git.Short(ids[i])).
 			Then("Please fetch first: `wikitool sync`, or `%s`.", plain.Shell("git", "fetch", name))

@@ -14,15 +14,15 @@ import (
 	"wikitool/internal/write/publish"
 )
 
-// preReceive measures every push, whatever the client says. A pass does what a
-// token does on the client, so it never clears a credential.
+// preReceive measures every push, whatever the client says. A person approves one with a push option
+// that holds its pass. That clears the same gates as a token, so it never clears a credential.
 func preReceive(ctx context.Context, g *guard, lines []refLine) error {
 	remote, err := outgoing.Own(ctx, g.repo)
 	if err != nil {
 		return err
 	}
 	updates := updatesOf(lines)
-	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoJudged: g.Wikis})
+	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoJudged: g.wikis()})
 	if err != nil || measured.Verdict.Allows("") {
 		return err
 	}
@@ -40,20 +40,20 @@ func preReceive(ctx context.Context, g *guard, lines []refLine) error {
 	})
 }
 
-// serverRoots returns the wikis that a server's hook is to guard. A slip in a
+// serverRoots returns the wikis that a server's hook is to guard. A mistyped
 // name would switch the gates off unnoticed, so each must exist if anything does.
 func (s *site) serverRoots(ctx context.Context, named []string) ([]string, error) {
 	remote, err := outgoing.Own(ctx, s.repo)
 	if err != nil {
 		return nil, err
 	}
-	tip := remote.Tips[remote.Default()]
+	tip := remote.DefaultTip()
 	var roots []string
 	for _, name := range named {
 		root := path.Clean(filepath.ToSlash(name))
 		known := !path.IsAbs(root) && !glob.Under(root, "..")
 		if known && tip != "" && root != "." {
-			id, err := s.repo.Resolve(ctx, tip+":"+root+"/")
+			id, err := s.repo.Resolve(ctx, s.repo.FileAt(tip, root+"/"))
 			if err != nil {
 				return nil, err
 			}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/text/plain"
 )
@@ -120,23 +119,22 @@ func siblings(s *corpus.Snapshot, number int) []int {
 	return found
 }
 
-// lastChange prefers git's word, since a clone gives every file the time of the clone.
+// lastChange prefers the time of a file's last commit, since a clone gives every file the time of the clone.
 func lastChange(ctx context.Context, s *corpus.Snapshot, file string) time.Time {
 	written := s.Written(file).UTC().Truncate(time.Second)
 	if s.Repo == nil || s.Commit == "" {
 		return written
 	}
-	spec := git.Literal(s.Repo.Prefix + file)
 	if s.Dirty {
-		if modified, err := s.Repo.Modified(ctx, spec); err != nil || len(modified) > 0 {
+		if modified, err := s.Repo.Modified(ctx, s.FromTop(file)); err != nil || len(modified) > 0 {
 			return written
 		}
 	}
-	out, _ := s.Repo.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%cI", s.Commit, "--", spec)
-	if committed, err := time.Parse(time.RFC3339, out); err == nil {
-		return committed.UTC()
+	committed, err := s.Repo.LastChanged(ctx, s.Commit, s.FromTop(file))
+	if err != nil || committed.IsZero() {
+		return written
 	}
-	return written
+	return committed.UTC()
 }
 
 // String returns the reply as the explore command prints it.

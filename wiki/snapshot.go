@@ -59,10 +59,8 @@ func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg
 		return nil, err
 	}
 	if cfg == nil {
-		objects := repo.Objects(ctx)
-		defer objects.Close()
 		// Settings that were invalid then cannot be mended now, so the defaults stand in.
-		own, _ := corpus.ConfigAt(repo, objects, commit)
+		own, _ := corpus.ConfigAt(ctx, repo, commit)
 		cfg = &own
 	}
 	return w.loader.At(ctx, repo, *cfg, scope, commit)

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
-	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/publish"
 )
@@ -53,7 +53,7 @@ func printReview(c *call, p *printer, r *review.Review) {
 			}
 		}
 	}
-	for i, findings := range [...][]report.Issue{r.New, r.Fixed} {
+	for i, findings := range [...][]lint.Finding{r.New, r.Fixed} {
 		if len(findings) > 0 {
 			p.line("\n%s", p.style(bold, [...]string{"New findings", "Fixed findings"}[i]))
 		}

@@ -30,10 +30,9 @@ func runSync(c *call) error {
 	}
 	where := c.where()
 	where.Attended = false
-	return publish.SyncEvery(c.ctx, where, every, func(res *publish.Synced, err error) {
-		if err = show(c, res, err, printSynced); err != nil {
-			c.complain(fault.From(err))
-		}
+	return publish.SyncEvery(c.ctx, where, every, publish.Observer{
+		Synced: func(res *publish.Synced) { _ = show(c, res, nil, printSynced) },
+		Failed: func(err error) { c.complain(fault.From(err)) },
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"wikitool/gates"
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
@@ -55,18 +56,13 @@ type LintSetting struct {
 // Publish is the policy that the gates apply, and the default remote.
 type Publish struct {
 	Remote         string
-	ConfirmAt      ConfirmAt
+	ConfirmAt      gates.Limits
 	Uncounted      []string
 	Immutable      []string
 	AppendOnly     []string
 	AllowedSecrets []string
 	// NetworkTimeout is how long a remote may send nothing.
 	NetworkTimeout time.Duration
-}
-
-// ConfirmAt holds the figures at which a change needs a token.
-type ConfirmAt struct {
-	Files, Lines, DeletedPages, FilesPerHour int
 }
 
 // Default returns the settings of a wiki that has no configuration file.
@@ -76,7 +72,7 @@ func Default() Config {
 		Links: Links{SitePrefix: "/"},
 		Publish: Publish{
 			Remote: "origin", NetworkTimeout: time.Minute,
-			ConfirmAt: ConfirmAt{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20},
+			ConfirmAt: gates.DefaultLimits(),
 		},
 	}
 }
@@ -176,3 +172,14 @@ func (c *Config) IsSource(file string) bool { return underAny(file, c.Sources) &
 
 // ParseOptions returns the settings that a parser needs.
 func (c *Config) ParseOptions() page.Options { return page.Options{LabelFirst: c.Links.LabelFirst} }
+
+// Policy returns the rules that the configuration sets for the gates. It has no allow-list, which is a file of its own.
+func (c *Config) Policy() gates.Policy {
+	return gates.Policy{
+		Limits:         c.Publish.ConfirmAt,
+		Uncounted:      c.Publish.Uncounted,
+		Immutable:      c.Publish.Immutable,
+		AppendOnly:     c.Publish.AppendOnly,
+		AllowedSecrets: c.Publish.AllowedSecrets,
+	}
+}

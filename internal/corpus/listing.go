@@ -14,7 +14,6 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus/cache"
-	"wikitool/internal/git"
 	"wikitool/internal/parallel"
 )
 
@@ -98,7 +97,7 @@ func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
 	var visibleErr error
 	var wg sync.WaitGroup
 	wg.Go(func() { visible, visibleErr = l.repo.Visible(ctx, l.repo.Prefix) })
-	inputs, err := ignoreInputs(ctx, l.repo)
+	inputs, err := l.repo.VisibleInputs(ctx)
 	if err == nil {
 		err = w.walk(ctx)
 	}
@@ -193,44 +192,4 @@ func (w *folderWalk) unignored(ctx context.Context, folders []string) ([]string,
 		_, found := slices.BinarySearch(ignored, repo.Prefix+dir)
 		return found
 	}), err
-}
-
-// ignoreInputs returns the files outside the wiki's folders that decide what git lists.
-func ignoreInputs(ctx context.Context, repo *git.Repo) ([]string, error) {
-	home, _ := os.UserHomeDir()
-	xdg := os.Getenv("XDG_CONFIG_HOME")
-	if xdg == "" {
-		xdg = filepath.Join(home, ".config")
-	}
-	inputs := []string{
-		filepath.Join(repo.GitDir, "index"), filepath.Join(repo.GitDir, "HEAD"), filepath.Join(repo.GitDir, "config.worktree"),
-		filepath.Join(repo.CommonDir, "info", "exclude"), filepath.Join(home, ".gitconfig"),
-		filepath.Join(xdg, "git", "config"), filepath.Join(xdg, "git", "ignore"), "/etc/gitconfig", os.Getenv("GIT_CONFIG_GLOBAL"),
-	}
-	for dir := repo.Root(); len(dir) > len(repo.Top); {
-		dir = filepath.Dir(dir)
-		inputs = append(inputs, filepath.Join(dir, ".gitignore"))
-	}
-	locate := func(name, from string) string {
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			return filepath.Join(home, rest)
-		} else if filepath.IsAbs(name) {
-			return name
-		}
-		return filepath.Join(from, name)
-	}
-	out, err := repo.Output(ctx, "config", "--list", "--show-origin", "-z")
-	for pair := range slices.Chunk(git.Records(out), 2) {
-		origin, isFile := strings.CutPrefix(pair[0], "file:")
-		if origin = locate(origin, repo.Top); isFile {
-			inputs = append(inputs, origin)
-		}
-		if key, value, _ := strings.Cut(pair[len(pair)-1], "\n"); key == "core.excludesfile" {
-			inputs = append(inputs, locate(value, repo.Top))
-		} else if strings.HasPrefix(key, "include") {
-			inputs = append(inputs, locate(value, filepath.Dir(origin)))
-		}
-	}
-	slices.Sort(inputs)
-	return slices.Compact(inputs), err
 }

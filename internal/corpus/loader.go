@@ -75,6 +75,42 @@ func Open(ctx context.Context, root string, opts Options) (*Loader, error) {
 	return NewLoader(abs, repo, opts), nil
 }
 
+// OpenInGit is Open for a caller that needs a repository.
+func OpenInGit(ctx context.Context, root string, opts Options) (*Loader, error) {
+	loader, err := Open(ctx, root, opts)
+	if err != nil {
+		return nil, err
+	}
+	if loader.repo == nil {
+		return nil, git.NotRepository(root)
+	}
+	return loader, nil
+}
+
+// OpenPages opens the wiki at root, and takes a snapshot of its pages as [Loader.Current] does.
+func OpenPages(ctx context.Context, root string, opts Options) (*Loader, *Snapshot, error) {
+	loader, err := Open(ctx, root, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := loader.Current(ctx)
+	return loader, s, err
+}
+
+// Current returns the working tree's pages, under the configuration that it has now.
+// It reads every page's facts at once, so the caller need not fear a corrupt cache.
+func (l *Loader) Current(ctx context.Context) (*Snapshot, error) {
+	cfg, err := config.Load(l.root)
+	if err != nil {
+		return nil, err
+	}
+	load := func() (*Snapshot, error) { return l.Load(ctx, cfg, Pages) }
+	return Sound(load, func(s *Snapshot) (*Snapshot, error) {
+		_, err := s.Pages(ctx)
+		return s, err
+	})
+}
+
 // Root returns the wiki's folder.
 func (l *Loader) Root() string { return l.root }
 
@@ -103,14 +139,20 @@ func (l *Loader) Writes() bool { return !l.opts.ReadOnly }
 // Repo returns the repository, or nil outside git.
 func (l *Loader) Repo() *git.Repo { return l.repo }
 
-// Sound runs use on a snapshot, and once more on a new one if the cache turned out to be damaged.
-func Sound[T any](load func() (*Snapshot, error), use func(*Snapshot) (T, error)) (result T, err error) {
+// Cached is what is read through the cache: a snapshot, or several.
+type Cached interface{ Damaged() bool }
+
+// Sound calls load, and then use. A corrupt record in the cache shows only when it is read.
+// If use has met one, its result is thrown away, and both are called once more without the cache.
+func Sound[S Cached, T any](load func() (S, error), use func(S) (T, error)) (result T, err error) {
 	for range 2 {
-		var s *Snapshot
-		if s, err = load(); err != nil {
+		var loaded S
+		loaded, err = load()
+		if err != nil {
 			break
 		}
-		if result, err = use(s); !s.Damaged() {
+		result, err = use(loaded)
+		if !loaded.Damaged() {
 			break
 		}
 	}
@@ -132,7 +174,7 @@ func VerifyCache(repo *git.Repo) error { return cache.Verify(cachePath(repo, str
 
 func cachePath(repo *git.Repo, name string) string {
 	if repo.Prefix != "" {
-		name += fmt.Sprintf("-%x", git.HashObject("blob", []byte(repo.Prefix), false)[:6])
+		name += fmt.Sprintf("-%x", git.HashObject(git.BlobObject, []byte(repo.Prefix), false)[:6])
 	}
 	return filepath.Join(CacheDir(repo), name)
 }

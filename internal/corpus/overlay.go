@@ -38,7 +38,7 @@ func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, e
 		f := wanted{Entry: cache.Entry{Path: file}}
 		i, known := s.Find(file)
 		if data, written := o.Writes[file]; written {
-			f.Blob = string(git.HashObject("blob", data, s.Repo != nil && s.Repo.SHA256))
+			f.Blob = string(git.HashObject(git.BlobObject, data, s.Repo != nil && s.Repo.SHA256))
 		} else if known {
 			f.Blob = s.docs[i].Blob
 		}

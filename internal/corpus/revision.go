@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -18,24 +17,24 @@ import (
 // At returns the wiki as it is in a commit or a tree; "" is the empty tree.
 // The repo is the loader's own, or a view of it that sees more objects.
 func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scope Scope, treeish string) (*Snapshot, error) {
-	entries, err := repo.Tree(ctx, treeish)
+	src := openRevision(ctx, repo, treeish)
+	defer src.close()
+	entries, err := src.repo.Tree(ctx, treeish)
 	if err != nil {
 		return nil, err
 	}
 	s := &Snapshot{Config: cfg, Repo: repo, Commit: treeish, AsOf: time.Now(), Historic: true}
-	s.open = func(ctx context.Context) source { return objectSource{repo.Objects(ctx), treeish + ":" + repo.Prefix} }
+	s.open = func(ctx context.Context) source { return openRevision(ctx, repo, treeish) }
 	all := make([]string, len(entries))
 	s.RepoFiles = func() []string { return all }
 	s.ReadRepoFile = func(ctx context.Context, file string) ([]byte, error) {
-		objects := repo.Objects(ctx)
-		defer objects.Close()
-		return objects.Read(repo.OrEmpty(treeish)+":"+file, page.MaxSize)
+		return repo.ReadObject(ctx, repo.FileAt(treeish, file), page.MaxSize)
 	}
 	symlinks := map[string]string{}
 	var pages []git.Entry
 	for i, e := range entries {
 		all[i] = e.Path
-		file, inside := repo.FromRoot(e.Path)
+		file, inside := repo.WikiPath(e.Path)
 		if !inside {
 			continue
 		}
@@ -43,15 +42,13 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 		if e.Mode == git.ModeSymlink {
 			symlinks[file] = e.ID
 		}
-		if e.Path = file; e.IsBlob() && scope.has(&cfg, file) {
+		if e.IsBlob() && scope.has(&cfg, file) {
 			pages = append(pages, e)
 		}
 	}
-	src := objectSource{objects: repo.Objects(ctx)}
-	defer src.close()
 	readlink := func(file string) (string, bool) {
 		if id, ok := symlinks[file]; ok {
-			target, err := src.objects.Read(id, 4096)
+			target, err := src.repo.ReadObject(ctx, id, 4096)
 			return string(target), err == nil
 		}
 		return "", false
@@ -62,9 +59,10 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 		if err != nil {
 			return nil, err
 		}
-		f := wanted{Entry: cache.Entry{Path: e.Path, Blob: string(blob)}}
+		file, _ := repo.WikiPath(e.Path)
+		f := wanted{Entry: cache.Entry{Path: file, Blob: string(blob)}}
 		if e.Mode == git.ModeSymlink {
-			if f.fault = s.followSymlink(e.Path, readlink); f.fault == nil {
+			if f.fault = s.followSymlink(file, readlink); f.fault == nil {
 				continue
 			}
 		}
@@ -99,11 +97,11 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []wan
 }
 
 // ConfigAt returns the configuration in a commit or a tree, or the defaults if it has none.
-func ConfigAt(repo *git.Repo, objects *git.Objects, treeish string) (config.Config, error) {
+func ConfigAt(ctx context.Context, repo *git.Repo, treeish string) (config.Config, error) {
 	if treeish == "" {
 		return config.Default(), nil
 	}
-	data, err := objects.Read(treeish+":"+repo.Prefix+config.FileName, 1<<20)
+	data, err := repo.ReadObject(ctx, repo.FileAt(treeish, repo.RepoPath(config.FileName)), 1<<20)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return config.Default(), nil
@@ -120,16 +118,28 @@ type lostObject struct{ error }
 
 func (e lostObject) Unwrap() error { return e.error }
 
+// objectSource reads files from a commit or a tree.
 type objectSource struct {
-	objects *git.Objects
-	// folder is "treeish:prefix", for files that are not pages.
-	folder string
+	// ctx is that of the call which opened the source, and which it does not outlive.
+	ctx        context.Context
+	repo       *git.Repo
+	treeish    string
+	endSession func()
 }
 
-func (o objectSource) close() { o.objects.Close() }
+func openRevision(ctx context.Context, repo *git.Repo, treeish string) objectSource {
+	repo, end := repo.OpenSession()
+	return objectSource{ctx: ctx, repo: repo, treeish: treeish, endSession: end}
+}
+
+func (o objectSource) close() { o.endSession() }
 
 func (o objectSource) read(d *doc) ([]byte, error) {
-	data, err := o.objects.Read(cmp.Or(hex.EncodeToString([]byte(d.Blob)), o.folder+d.Path), page.MaxSize)
+	name := hex.EncodeToString([]byte(d.Blob))
+	if name == "" {
+		name = o.repo.FileAt(o.treeish, o.repo.RepoPath(d.Path)) // a file that is no page
+	}
+	data, err := o.repo.ReadObject(o.ctx, name, page.MaxSize)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
 		return nil, lostObject{err}
 	}

@@ -4,7 +4,6 @@ package corpus
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -156,7 +155,7 @@ func (s *Snapshot) Same(other *Snapshot) bool {
 
 // Holds reports whether data is what page i was parsed from.
 func (s *Snapshot) Holds(i int, data []byte) bool {
-	return string(git.HashObject("blob", data, s.Repo != nil && s.Repo.SHA256)) == s.docs[i].Blob
+	return string(git.HashObject(git.BlobObject, data, s.Repo != nil && s.Repo.SHA256)) == s.docs[i].Blob
 }
 
 // FromTop turns a path from the root into one from the top of the repository.
@@ -164,13 +163,13 @@ func (s *Snapshot) FromTop(file string) string {
 	if s.Repo == nil {
 		return file
 	}
-	return path.Join(s.Repo.Prefix, file)
+	return s.Repo.RepoPath(file)
 }
 
 // FromRoot undoes FromTop.
 func (s *Snapshot) FromRoot(file string) string {
 	if s.Repo != nil {
-		file, _ = s.Repo.FromRoot(file)
+		file, _ = s.Repo.WikiPath(file)
 	}
 	return file
 }

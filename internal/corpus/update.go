@@ -133,7 +133,7 @@ func (u *update) parse(ctx context.Context, stale []int) error {
 			// The cause may pass without a change to the file, so it gets no stamp.
 			d.Stamp, d.Blob, result.page = cache.Stamp{}, "", unreadable(d.Path, err)
 		} else {
-			blob := string(git.HashObject("blob", data, sha256))
+			blob := string(git.HashObject(git.BlobObject, data, sha256))
 			if blob == d.Blob && (d.entry >= 0 || d.parsed != nil) {
 				return
 			}

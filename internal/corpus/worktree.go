@@ -50,7 +50,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	defer wg.Wait()
 	wg.Go(func() { old = l.previous(scope, Signature(&cfg)) })
 	if l.repo != nil {
-		wg.Go(func() { s.Commit, headErr = l.repo.QuickHead(ctx) })
+		wg.Go(func() { s.Commit, headErr = l.repo.Head(ctx) })
 		s.RepoFiles = sync.OnceValue(func() []string {
 			files, _ := l.repo.Visible(context.WithoutCancel(ctx), "")
 			return slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
@@ -71,7 +71,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	// If a page has been edited, git can confirm the difference while the page is parsed.
 	var edited bool
 	if witness := firstEdited(old, files); witness != "" && l.repo != nil && s.Commit != "" {
-		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.Prefix+witness) })
+		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.RepoPath(witness)) })
 	}
 	src := s.open(ctx)
 	defer src.close()
@@ -206,20 +206,19 @@ func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache
 
 // isEdited reports whether one file certainly differs from a commit. It spares git the reading of its index.
 func (l *Loader) isEdited(ctx context.Context, commit, file string) bool {
-	committed, err := l.repo.Resolve(ctx, commit+":"+file)
+	committed, err := l.repo.Resolve(ctx, l.repo.FileAt(commit, file))
 	if err != nil || committed == "" {
 		return err == nil
 	}
-	// Whatever git would store, after its filters and its conversion of line ends.
-	id, err := l.repo.Output(ctx, "hash-object", "--", file)
+	id, err := l.repo.HashFile(ctx, file)
 	return err == nil && id != committed
 }
 
 // differs asks git whether any page differs from HEAD.
 func (l *Loader) differs(ctx context.Context, s *Snapshot, scope Scope) (bool, error) {
-	modified, err := l.repo.Modified(ctx, git.Literal(l.repo.Prefix))
+	modified, err := l.repo.Modified(ctx, l.repo.Prefix)
 	return slices.ContainsFunc(modified, func(name string) bool {
-		file, inside := l.repo.FromRoot(name)
+		file, inside := l.repo.WikiPath(name)
 		return inside && scope.has(&s.Config, file)
 	}), err
 }

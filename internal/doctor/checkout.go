@@ -78,13 +78,15 @@ func (e *exam) hooks(ctx context.Context) (Check, error) {
 }
 
 func (e *exam) identity(ctx context.Context) (Check, error) {
-	ident, err := e.repo.Output(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT")
-	if git.Exited(err, 128) {
+	author, err := e.repo.ConfiguredAuthor(ctx)
+	if err != nil {
+		return Check{}, err
+	}
+	if author == "" {
 		return warn("git does not know who you are, so a publish may not be able to commit",
 			"git config --global user.name NAME; git config --global user.email ADDRESS"), nil
 	}
-	name, _, _ := strings.Cut(ident, ">")
-	return ok(name + ">"), err
+	return ok(author), nil
 }
 
 func (e *exam) operation(ctx context.Context) (Check, error) {

@@ -58,3 +58,9 @@ func From(err error) *Error {
 	}
 	return Failed("failed", "%w", err).Then("Mend the cause above, then run the command again.")
 }
+
+// Is reports whether err is, or wraps, an Error with that code.
+func Is(err error, code string) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == code
+}

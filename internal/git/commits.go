@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Shallow reports whether the clone lacks older history.
@@ -29,7 +30,7 @@ func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
 
 // IsAncestor reports whether commit descends from, or is, ancestor.
 func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, error) {
-	if ancestor == commit {
+	if ancestor == commit || r.isParent(ctx, ancestor, commit) {
 		return true, nil
 	}
 	_, err := r.Output(ctx, "merge-base", "--is-ancestor", ancestor, commit)
@@ -39,9 +40,18 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, e
 	return err == nil, err
 }
 
-// MergeBase returns the best common ancestor of a and any of others, or "".
-func (r *Repo) MergeBase(ctx context.Context, a string, others ...string) (string, error) {
-	return r.Optional(ctx, append([]string{"merge-base", a}, others...)...)
+// isParent answers the commonest question about ancestry from the session, with no new process. Without a session it is false.
+func (r *Repo) isParent(ctx context.Context, parent, commit string) bool {
+	if !r.canLookUpInSession(ctx) {
+		return false
+	}
+	info, err := r.ReadCommit(ctx, commit)
+	return err == nil && slices.Contains(info.Parents, parent)
+}
+
+// MergeBase returns the best common ancestor of two commits, or "".
+func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	return r.Optional(ctx, "merge-base", a, b)
 }
 
 // Independent drops the commits that another of them descends from, and sorts the rest.
@@ -50,39 +60,92 @@ func (r *Repo) Independent(ctx context.Context, commits []string) ([]string, err
 	if len(commits) < 2 {
 		return commits, nil
 	}
-	out, err := r.Output(ctx, append([]string{"merge-base", "--independent"}, commits...)...)
-	return slices.Sorted(strings.FieldsSeq(out)), err
+	args := []string{"merge-base", "--independent"}
+	for _, commit := range commits {
+		args = append(args, commit)
+	}
+	out, err := r.Output(ctx, args...)
+	return slices.Sorted(slices.Values(parseIDs(out))), err
 }
 
-// RevList runs rev-list on what include reaches and exclude does not, and returns its lines.
-func (r *Repo) RevList(ctx context.Context, include, exclude []string, flags ...string) ([]string, error) {
-	var in strings.Builder
-	for _, id := range include {
-		in.WriteString(id + "\n")
+// Range is what some objects reach and others do not.
+type Range struct {
+	Include, Exclude []string
+}
+
+// Between returns the range of what one commit reaches and another does not.
+func Between(exclude, include string) Range {
+	return Range{Include: []string{include}, Exclude: []string{exclude}}
+}
+
+// Input returns the range in the form that git's commands read with --stdin.
+func (span Range) Input() string {
+	var input strings.Builder
+	for _, id := range span.Include {
+		fmt.Fprintf(&input, "%s\n", id)
 	}
-	for _, id := range exclude {
-		in.WriteString("^" + id + "\n")
+	for _, id := range span.Exclude {
+		fmt.Fprintf(&input, "^%s\n", id)
 	}
-	out, err := r.Run(ctx, Command{Args: slices.Concat([]string{"rev-list"}, flags, []string{"--stdin"}), Stdin: in.String()})
-	if out == "" {
-		return nil, err
+	return input.String()
+}
+
+func (r *Repo) revList(ctx context.Context, span Range, flags ...string) ([]string, error) {
+	out, err := r.Run(ctx, Command{Args: slices.Concat([]string{"rev-list"}, flags, []string{"--stdin"}), Stdin: span.Input()})
+	return parseIDs(out), err
+}
+
+// Commits lists the commits of a range, each after its parents.
+func (r *Repo) Commits(ctx context.Context, span Range) ([]string, error) {
+	span.Include = slices.DeleteFunc(slices.Clone(span.Include), func(id string) bool { return slices.Contains(span.Exclude, id) })
+	isFastForward := len(span.Include) == 1 && len(span.Exclude) == 1 && r.isParent(ctx, span.Include[0], span.Exclude[0])
+	if len(span.Include) == 0 || isFastForward {
+		return nil, nil
 	}
-	return strings.Split(strings.TrimSuffix(out, "\n"), "\n"), err
+	return r.revList(ctx, span, "--topo-order", "--reverse")
+}
+
+// CommitsAndBases is like Commits. It also returns the excluded commits that are parents of those.
+func (r *Repo) CommitsAndBases(ctx context.Context, span Range) (commits, bases []string, err error) {
+	lines, err := r.revList(ctx, span, "--boundary", "--topo-order", "--reverse")
+	for _, line := range lines {
+		if line[0] == '-' {
+			bases = append(bases, line[1:])
+		} else {
+			commits = append(commits, line)
+		}
+	}
+	return commits, bases, err
+}
+
+// Objects lists the commits, trees and blobs of a range. It fails if one is missing.
+func (r *Repo) Objects(ctx context.Context, span Range) ([]string, error) {
+	return r.revList(ctx, span, "--objects", "--no-object-names")
+}
+
+// PresentObjects is like Objects, but leaves out those that are missing.
+func (r *Repo) PresentObjects(ctx context.Context, span Range) ([]string, error) {
+	return r.revList(ctx, span, "--objects", "--no-object-names", "--missing=allow-any")
+}
+
+// LastChanged returns the time of the newest commit behind a given one that changed a file, or the zero time.
+func (r *Repo) LastChanged(ctx context.Context, commit, file string) (time.Time, error) {
+	out, err := r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%cI", commit, "--", Literal(file))
+	if err != nil || out == "" {
+		return time.Time{}, err
+	}
+	return time.Parse(time.RFC3339, out)
+}
+
+// Subject returns the first paragraph of a commit's message, on one line.
+func (r *Repo) Subject(ctx context.Context, commit string) (string, error) {
+	return r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", commit, "--")
 }
 
 // HasAllUnder reports whether the repository has every object that ids reach.
 // It takes that for granted of the commits in complete, if they still exist.
 func (r *Repo) HasAllUnder(ctx context.Context, ids, complete []string) bool {
-	objects, err := r.Inspect(ctx, complete)
-	if err != nil {
-		objects = nil
-	}
-	var existing []string
-	for _, object := range objects {
-		if object.Type == "commit" {
-			existing = append(existing, object.ID)
-		}
-	}
-	_, err = r.RevList(ctx, ids, existing, "--objects", "--quiet")
+	existing, _ := r.PresentCommits(ctx, complete) // without them, the walk is only longer
+	_, err := r.revList(ctx, Range{Include: ids, Exclude: existing}, "--objects", "--quiet")
 	return err == nil
 }

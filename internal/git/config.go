@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -9,8 +10,25 @@ import (
 // Settings is git's configuration: every value of each key, in order.
 type Settings map[string][]string
 
-// Settings reads the whole configuration, includes and all.
+// Settings reads the whole configuration, includes and all. The result must not be changed.
 func (r *Repo) Settings(ctx context.Context) (Settings, error) {
+	s := r.session
+	if s == nil {
+		return r.readSettings(ctx)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.settings == nil {
+		settings, err := r.readSettings(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.settings = settings
+	}
+	return s.settings, nil
+}
+
+func (r *Repo) readSettings(ctx context.Context) (Settings, error) {
 	out, err := r.Output(ctx, "config", "--list", "-z")
 	settings := Settings{}
 	for _, record := range Records(out) {
@@ -53,4 +71,57 @@ func (s Settings) Remotes() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// Role is a person's part in a commit.
+type Role string
+
+// The roles.
+const (
+	Author    Role = "GIT_AUTHOR_IDENT"
+	Committer Role = "GIT_COMMITTER_IDENT"
+)
+
+// Identity returns "name <email> seconds zone" for a commit made now. It fails if git does not know who the user is.
+func (r *Repo) Identity(ctx context.Context, role Role) (string, error) {
+	return r.Output(ctx, "var", string(role))
+}
+
+// ConfiguredAuthor returns "name <email>", or "" if git could only guess them.
+func (r *Repo) ConfiguredAuthor(ctx context.Context) (string, error) {
+	identity, err := r.Output(ctx, "-c", "user.useConfigOnly=true", "var", string(Author))
+	if Exited(err, 128) {
+		return "", nil
+	}
+	return identity[:strings.IndexByte(identity, '>')+1], err
+}
+
+// HooksDir returns the folder from which git runs hooks.
+func (r *Repo) HooksDir(ctx context.Context) (string, error) {
+	settings, err := r.Settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	if settings["core.hookspath"] == nil {
+		return filepath.Join(r.CommonDir, "hooks"), nil
+	}
+	dir, err := r.Output(ctx, "rev-parse", "--git-path", "hooks")
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(r.Top, dir)
+	}
+	return dir, err
+}
+
+// HooksPathScope returns where core.hooksPath is set, such as "local" or "global", or "" if it is not.
+func (r *Repo) HooksPathScope(ctx context.Context) (string, error) {
+	out, err := r.Optional(ctx, "config", "--show-scope", "--get", "core.hooksPath")
+	scope, _, _ := strings.Cut(out, "\t")
+	return scope, err
+}
+
+// IsSubmodule reports whether .gitmodules lists a path.
+func (r *Repo) IsSubmodule(ctx context.Context, folder string) bool {
+	// There may be no such file.
+	out, _ := r.Output(ctx, "config", "--file", ".gitmodules", "--get-regexp", "--fixed-value", `^submodule\..*\.path$`, folder)
+	return out != ""
 }

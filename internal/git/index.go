@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"io/fs"
@@ -30,8 +31,50 @@ func (x Index) Entry(path string) Entry {
 	return entry
 }
 
-// ReadIndex returns every entry of the index.
+// FirstUnmerged returns a path that has an unresolved conflict, or "".
+func (x Index) FirstUnmerged() string {
+	first := ""
+	for path, entry := range x {
+		if entry.Unmerged && (first == "" || path < first) {
+			first = path
+		}
+	}
+	return first
+}
+
+// ReadIndex returns every entry of the index. The result must not be changed.
+// Within a session, git is asked again only if the index's file has other bytes.
 func (r *Repo) ReadIndex(ctx context.Context) (Index, error) {
+	s := r.session
+	if s == nil {
+		return r.listIndex(ctx)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	digest := r.indexDigest()
+	if digest != "" && digest == s.indexDigest {
+		return s.index, nil
+	}
+	index, err := r.listIndex(ctx)
+	// If the file was replaced meanwhile, there is no telling which one git has read.
+	if err == nil && digest == r.indexDigest() {
+		s.index = index
+		s.indexDigest = digest
+	}
+	return index, err
+}
+
+// indexDigest identifies the content of the index's file. It is "" if there is none.
+func (r *Repo) indexDigest() string {
+	data, err := os.ReadFile(r.IndexFile())
+	if err != nil {
+		return ""
+	}
+	sum := sha256.Sum256(data)
+	return string(sum[:])
+}
+
+func (r *Repo) listIndex(ctx context.Context) (Index, error) {
 	out, err := r.Output(ctx, "ls-files", "--stage", "-v", "-z")
 	if err != nil {
 		return nil, err

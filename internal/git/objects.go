@@ -1,106 +1,111 @@
 package git
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // ErrTooLarge means that an object is over the size that the caller can take.
 var ErrTooLarge = errors.New("too large")
 
-// Objects reads objects through one git process, started on first use. It is
-// safe for concurrent use, and must be closed.
-type Objects struct {
-	start func() error
-	wait  func() error
+// ObjectType is the kind of an object.
+type ObjectType string
 
-	mu  sync.Mutex
-	in  io.WriteCloser
-	out *bufio.Reader
+// The kinds of object.
+const (
+	BlobObject   ObjectType = "blob"
+	TreeObject   ObjectType = "tree"
+	CommitObject ObjectType = "commit"
+	TagObject    ObjectType = "tag"
+)
+
+// Object describes an object. It is zero for a missing one.
+type Object struct {
+	ID   string
+	Type ObjectType
+	Size int64
 }
 
-// Objects returns a reader that lasts as long as ctx.
-func (r *Repo) Objects(ctx context.Context) *Objects {
-	o := &Objects{}
-	o.start = sync.OnceValue(func() error {
-		c := Command{Args: []string{"cat-file", "--batch", "-z"}}
-		cmd := r.command(ctx, c)
-		var stderr bytes.Buffer
-		cmd.Stderr = &stderr
-		in, err := cmd.StdinPipe()
-		if err != nil {
-			return err
-		}
-		out, err := cmd.StdoutPipe()
-		if err != nil {
-			return err
-		}
-		if err := cmd.Start(); err != nil {
-			return explain(ctx, c, err, "")
-		}
-		o.in, o.out = in, bufio.NewReaderSize(out, 64<<10)
-		o.wait = sync.OnceValue(func() error {
-			err := errors.Join(in.Close(), cmd.Wait())
-			return explain(ctx, c, err, stderr.String())
-		})
+// FileAt returns git's name for a file in a commit or a tree; "" is the empty tree.
+func (r *Repo) FileAt(treeish, file string) string { return r.OrEmpty(treeish) + ":" + file }
+
+// askObjects puts questions to the session's process, or else to one that lasts for this call.
+func (r *Repo) askObjects(ctx context.Context, what request, names []string, take answerFunc) error {
+	repo, end := r.OpenSession()
+	defer end()
+	return repo.session.objects.ask(ctx, what, names, take)
+}
+
+// Inspect looks up many objects at once. It never fetches one.
+func (r *Repo) Inspect(ctx context.Context, names []string) ([]Object, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	if !r.canLookUpInSession(ctx) {
+		r = r.WithEnv("GIT_NO_LAZY_FETCH=1")
+		r.session = nil
+	}
+	objects := make([]Object, len(names))
+	err := r.askObjects(ctx, askInfo, names, func(i int, object Object, _ io.Reader) error {
+		objects[i] = object
 		return nil
 	})
-	return o
+	if err != nil {
+		return nil, err
+	}
+	return objects, nil
 }
 
-// Close ends the process. Any failure of it has already reached a reader.
-func (o *Objects) Close() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.wait != nil {
-		_ = o.wait()
+// InspectIDs is Inspect for objects that are known by their ids.
+func (r *Repo) InspectIDs(ctx context.Context, ids []string) ([]Object, error) {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = id
 	}
+	return r.Inspect(ctx, names)
 }
 
-// Stream hands an object's content to read. The name is an id or "commit:path".
-// If there is no such object, the error is fs.ErrNotExist.
-func (o *Objects) Stream(name string, read func(content io.Reader, size int64) error) error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if err := o.start(); err != nil {
-		return err
-	}
-	broken := func(err error) error {
-		if exit := o.wait(); exit != nil {
-			return exit
+// PresentCommits returns the commits among ids that the repository has. A tag stands for its commit.
+func (r *Repo) PresentCommits(ctx context.Context, ids []string) ([]string, error) {
+	var names []string
+	for _, id := range ids {
+		if id != "" {
+			names = append(names, id+"^{commit}")
 		}
-		return fmt.Errorf("reading %s from git: %w", name, err)
 	}
-	if _, err := io.WriteString(o.in, name+"\x00"); err != nil {
-		return broken(err)
+	objects, err := r.Inspect(ctx, names)
+	var commits []string
+	for _, object := range objects {
+		if object.Type == CommitObject {
+			commits = append(commits, object.ID)
+		}
 	}
-	header, err := o.out.ReadString('\n')
-	if err != nil {
-		return broken(err)
-	}
-	size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]), 10, 64)
-	if err != nil {
-		return fmt.Errorf("git has no object %s: %w", name, fs.ErrNotExist)
-	}
-	content := &io.LimitedReader{R: o.out, N: size}
-	readErr := read(content, size)
-	if _, err := io.CopyN(io.Discard, o.out, content.N+1); err != nil {
-		return broken(err)
-	}
-	return readErr
+	return commits, err
 }
 
-// Read returns an object of at most limit bytes.
-func (o *Objects) Read(name string, limit int64) (data []byte, err error) {
-	err = o.Stream(name, func(content io.Reader, size int64) error {
+func missingObject(name string) error {
+	return fmt.Errorf("git has no object %s: %w", name, fs.ErrNotExist)
+}
+
+// StreamObject hands an object's content to read, which must not use the repository.
+// The name is an id, or one from FileAt. If there is no such object, the error is fs.ErrNotExist.
+func (r *Repo) StreamObject(ctx context.Context, name string, read func(content io.Reader, size int64) error) error {
+	return r.askObjects(ctx, askContents, []string{name}, func(_ int, object Object, content io.Reader) error {
+		if object.ID == "" {
+			return missingObject(name)
+		}
+		return read(content, object.Size)
+	})
+}
+
+// ReadObject returns the content of an object of at most limit bytes.
+func (r *Repo) ReadObject(ctx context.Context, name string, limit int64) (data []byte, err error) {
+	err = r.StreamObject(ctx, name, func(content io.Reader, size int64) error {
 		if size > limit {
 			return ErrTooLarge
 		}
@@ -110,6 +115,9 @@ func (o *Objects) Read(name string, limit int64) (data []byte, err error) {
 	})
 	return data, err
 }
+
+// maxCommit is the size of the largest commit or tag that is read.
+const maxCommit = 256 << 20
 
 // CommitInfo is the content of a commit.
 type CommitInfo struct {
@@ -122,11 +130,10 @@ type CommitInfo struct {
 }
 
 // ReadCommit parses a commit.
-func (o *Objects) ReadCommit(id string) (CommitInfo, error) {
-	data, err := o.Read(id, 256<<20)
-	c := CommitInfo{ID: id}
+func (r *Repo) ReadCommit(ctx context.Context, id string) (CommitInfo, error) {
+	data, err := r.ReadObject(ctx, id, maxCommit)
 	headers, message, _ := strings.Cut(string(data), "\n\n")
-	c.Message = message
+	c := CommitInfo{ID: id, Message: message}
 	for line := range strings.SplitSeq(headers, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
@@ -142,30 +149,24 @@ func (o *Objects) ReadCommit(id string) (CommitInfo, error) {
 	return c, err
 }
 
-// Object is the id and the type of an object. Both are empty for a missing one.
-type Object struct{ ID, Type string }
+// ReadTag returns the object that an annotated tag points at, and the tag's message.
+func (r *Repo) ReadTag(ctx context.Context, id string) (target, message string, err error) {
+	data, err := r.ReadObject(ctx, id, maxCommit)
+	headers, message, _ := strings.Cut(string(data), "\n\n")
+	first, _, _ := strings.Cut(strings.TrimPrefix(headers, "object "), "\n")
+	return first, message, err
+}
 
-// Inspect looks up many objects at once, by names that hold no line break.
-func (r *Repo) Inspect(ctx context.Context, names []string) ([]Object, error) {
-	if len(names) == 0 {
+// FilesContaining returns, as names for ReadObject, the files of some commits that hold any of the needles.
+func (r *Repo) FilesContaining(ctx context.Context, commits, needles []string) ([]string, error) {
+	args := []string{"grep", "--no-color", "--no-recurse-submodules", "--no-textconv", "-F", "-l", "-z", "-f", "-"}
+	for _, commit := range commits {
+		args = append(args, commit)
+	}
+	distinct := slices.Compact(slices.Sorted(slices.Values(needles)))
+	out, err := r.Run(ctx, Command{Args: append(args, "--"), Stdin: strings.Join(distinct, "\n") + "\n"})
+	if Exited(err, 1) {
 		return nil, nil
 	}
-	out, err := r.Run(ctx, Command{
-		Args: []string{"cat-file", "--batch-check"}, Stdin: strings.Join(names, "\n") + "\n", Env: []string{"GIT_NO_LAZY_FETCH=1"},
-	})
-	if err != nil {
-		return nil, err
-	}
-	objects := make([]Object, 0, len(names))
-	for line := range strings.Lines(out) {
-		var object Object
-		if f := strings.Fields(line); len(f) == 3 && f[2] != "missing" {
-			object = Object{f[0], f[1]}
-		}
-		objects = append(objects, object)
-	}
-	if len(objects) != len(names) {
-		return nil, fmt.Errorf("git described %d of %d objects", len(objects), len(names))
-	}
-	return objects, nil
+	return Records(out), err
 }

@@ -6,11 +6,13 @@ import (
 	"strings"
 )
 
+// reflogDepth is how many of a ref's moves are read.
+const reflogDepth = 100
+
 // ReasonsSince returns the reflog's reason for each move of a ref since it was
 // last at a commit, newest first. It reports false if the reflog does not reach that far.
 func (r *Repo) ReasonsSince(ctx context.Context, ref, commit string) (reasons []string, known bool) {
-	const most = 100
-	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", most), "--format=%H %gs", ref, "--")
+	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogDepth), "--format=%H %gs", ref, "--")
 	if err != nil {
 		return nil, false
 	}
@@ -22,5 +24,18 @@ func (r *Repo) ReasonsSince(ctx context.Context, ref, commit string) (reasons []
 		reasons = append(reasons, reason)
 	}
 	// A branch that had no commit has no entry for that.
-	return reasons, commit == "" && len(reasons) < most
+	return reasons, commit == "" && len(reasons) < reflogDepth
+}
+
+// FormerTips returns where a ref has stood, newest first, as far as its reflog remembers.
+func (r *Repo) FormerTips(ctx context.Context, ref string) []string {
+	// A ref need not have a reflog, so neither failure matters.
+	out, _ := r.Output(ctx, "rev-list", "--walk-reflogs", fmt.Sprint("--max-count=", reflogDepth), ref, "--")
+	tips := parseIDs(out)
+	// A clone logs nothing, so its tip shows only as what the first entry replaced.
+	oldest, _ := r.Resolve(ctx, fmt.Sprintf("%s@{%d}", ref, len(tips)))
+	if oldest != "" {
+		tips = append(tips, oldest)
+	}
+	return tips
 }

@@ -9,26 +9,64 @@ import (
 	"wikitool/internal/fault"
 )
 
-// Resolve returns the id of an object, or "" if rev names none.
+// HEAD is the ref that says what is checked out.
+const HEAD = "HEAD"
+
+// Resolve returns the id of the object that a revision names, or "" if it names none.
 func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	// A name with "@{" can be fatal to the session's process.
+	if !strings.Contains(rev, "@{") && r.canLookUpInSession(ctx) {
+		// Only a hit is trusted: a ref whose object is missing must not pass for no ref.
+		if objects, err := r.Inspect(ctx, []string{rev}); err == nil && objects[0].ID != "" {
+			return objects[0].ID, nil
+		}
+	}
 	return r.Optional(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev)
 }
 
-// Head returns the commit that is checked out, or "" before the first one.
-func (r *Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
+// Tip returns the id that a ref is at, or "" if there is no such ref.
+func (r *Repo) Tip(ctx context.Context, ref string) (string, error) { return r.Resolve(ctx, ref) }
 
-// QuickHead is Head without a process, where the branch is a plain file. That is a tenth of a small wiki's search.
-func (r *Repo) QuickHead(ctx context.Context) (string, error) {
-	line := func(dir, name string) string {
-		data, _ := os.ReadFile(filepath.Join(dir, name)) // git is asked instead
+// FullName returns the ref that a revision such as "main" or "HEAD" stands for, or "" if it is no ref.
+func (r *Repo) FullName(ctx context.Context, rev string) (string, error) {
+	return r.Output(ctx, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", rev)
+}
+
+// SymbolicRef returns the ref that another one points at, or "" if that one is not symbolic.
+func (r *Repo) SymbolicRef(ctx context.Context, ref string) (string, error) {
+	return r.Optional(ctx, "symbolic-ref", "--quiet", ref)
+}
+
+// headFromFiles reads the branch that is checked out, and its commit, where both
+// are plain files. That spares a process, which is a tenth of a small wiki's search.
+// Either is "" if git must be asked.
+func (r *Repo) headFromFiles() (branch, commit string) {
+	read := func(dir, name string) string {
+		data, _ := os.ReadFile(filepath.Join(dir, name))
 		return strings.TrimSuffix(string(data), "\n")
 	}
-	if branch, ok := strings.CutPrefix(line(r.GitDir, "HEAD"), "ref: refs/heads/"); ok && filepath.IsLocal(branch) {
-		if id := line(r.CommonDir, "refs/heads/"+branch); (len(id) == 40 || len(id) == 64) && strings.Trim(id, "0123456789abcdef") == "" {
-			return id, nil
-		}
+	if r.GitDir == "" || r.hasReftable() {
+		return "", ""
 	}
-	return r.Head(ctx)
+	branch, onBranch := strings.CutPrefix(read(r.GitDir, "HEAD"), "ref: refs/heads/")
+	if !onBranch || !filepath.IsLocal(branch) {
+		return "", ""
+	}
+	switch content := read(r.CommonDir, "refs/heads/"+branch); {
+	case IsID(content):
+		return branch, content
+	case content == "":
+		return branch, "" // the ref is packed, or has no commit yet
+	}
+	return "", ""
+}
+
+// Head returns the commit that is checked out, or "" before the first one.
+func (r *Repo) Head(ctx context.Context) (string, error) {
+	if _, commit := r.headFromFiles(); commit != "" {
+		return commit, nil
+	}
+	return r.Tip(ctx, HEAD)
 }
 
 // Commit returns the commit that a user named, or an error that says how to get it.
@@ -47,7 +85,10 @@ func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
 
 // Branch returns the name of the branch that is checked out, or "" if HEAD is detached.
 func (r *Repo) Branch(ctx context.Context) (string, error) {
-	ref, err := r.Optional(ctx, "symbolic-ref", "--quiet", "HEAD")
+	if branch, _ := r.headFromFiles(); branch != "" {
+		return branch, nil
+	}
+	ref, err := r.SymbolicRef(ctx, HEAD)
 	return strings.TrimPrefix(ref, "refs/heads/"), err
 }
 
@@ -71,7 +112,7 @@ func (r *Repo) hasReftable() bool {
 // RefLock returns the file that exists while git changes a ref.
 func (r *Repo) RefLock(ref string) string {
 	dir := r.CommonDir
-	if ref == "HEAD" {
+	if ref == HEAD {
 		dir = r.GitDir
 	}
 	if r.hasReftable() {

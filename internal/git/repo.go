@@ -1,10 +1,21 @@
+// Package git reads a repository by running the git program.
+//
+// [Open] returns a [Repo], which has a method for each question that wikitool asks.
+// Commands that change a repository are in package write/git, and those that work
+// in a temporary folder are in package draft. Only these three packages spell out
+// git's arguments, and all of them start git through [Repo.Run].
+//
+// A caller with many questions first calls [Repo.OpenSession], so that one git
+// process answers most of them.
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -31,6 +42,8 @@ type Repo struct {
 	env        []string
 	unattended bool
 	timeout    time.Duration
+	// session is nil unless OpenSession has been called.
+	session *session
 }
 
 // ErrNotRepository means that a folder is not under git's control.
@@ -85,29 +98,38 @@ func underGit(dir string) bool {
 	}
 }
 
+// discover asks git where the repository that holds r.Top is, and fills in r.
 func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 	// Without a work tree git answers the first four questions and fails at the fifth.
 	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir",
 		"--show-object-format", "--is-bare-repository", "--show-toplevel", "--show-prefix")
 	answers := strings.Split(out, "\n")
-	bare := len(answers) == 4 && answers[3] == "true"
-	if !bare && (err != nil || len(answers) != 6) {
-		if _, ok := errors.AsType[*fault.Error](err); ok || ctx.Err() != nil {
-			return nil, err
-		}
-		if err != nil && strings.Contains(err.Error(), "not a git repository (or any") {
-			err = ErrNotRepository
-		} else if err == nil {
-			err = fmt.Errorf("git is older than %s, or the path has a line break in it", MinVersion)
-		}
-		return nil, fault.Failed("git", "cannot open the repository at %s: %w", r.Top, err).Then("Make `git status` work there first.")
+	r.Bare = len(answers) == 4 && answers[3] == "true"
+	_, explained := errors.AsType[*fault.Error](err)
+	switch {
+	case r.Bare:
+	case explained || ctx.Err() != nil:
+		return nil, cmp.Or(err, ctx.Err())
+	case err != nil && strings.Contains(err.Error(), "not a git repository (or any"):
+		return nil, cannotOpen(r.Top, ErrNotRepository)
+	case err != nil:
+		return nil, cannotOpen(r.Top, err)
+	case len(answers) != 6:
+		return nil, cannotOpen(r.Top, fmt.Errorf("git is older than %s, or the path has a line break in it", MinVersion))
 	}
-	r.GitDir, r.CommonDir = filepath.Clean(answers[0]), filepath.Clean(answers[1])
-	r.SHA256, r.Bare, r.Top = answers[2] == "sha256", bare, r.GitDir
-	if !bare {
-		r.Top, r.Prefix = filepath.Clean(answers[4]), answers[5]
+	r.GitDir = filepath.Clean(answers[0])
+	r.CommonDir = filepath.Clean(answers[1])
+	r.SHA256 = answers[2] == "sha256"
+	r.Top = r.GitDir
+	if !r.Bare {
+		r.Top = filepath.Clean(answers[4])
+		r.Prefix = answers[5]
 	}
 	return r, nil
+}
+
+func cannotOpen(dir string, cause error) error {
+	return fault.Failed("git", "cannot open the repository at %s: %w", dir, cause).Then("Make `git status` work there first.")
 }
 
 // WithEnv returns a copy of r whose commands get more variables.
@@ -124,11 +146,25 @@ func (r *Repo) WithWorkTree(dir string) *Repo {
 	return c
 }
 
+// WithObjectFolder returns a copy of r whose commands write new objects into dir, and still find r's own.
+// It has no session, since that of r could not see the new objects.
+func (r *Repo) WithObjectFolder(dir string) *Repo {
+	// In a server's hook the pushed objects are in a quarantine, which borrows the real ones.
+	alternates := Quote(cmp.Or(r.Getenv("GIT_OBJECT_DIRECTORY"), filepath.Join(r.CommonDir, "objects")))
+	if more := r.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"); more != "" {
+		alternates += string(os.PathListSeparator) + more
+	}
+	c := r.WithEnv("GIT_OBJECT_DIRECTORY="+dir, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+alternates)
+	c.session = nil
+	return c
+}
+
 // WithRoot returns a copy of r for the wiki at root, a path from the top.
 func (r *Repo) WithRoot(root string) *Repo {
 	c := *r
-	if c.Prefix = strings.Trim(filepath.ToSlash(filepath.Clean(root)), "/") + "/"; c.Prefix == "./" || c.Prefix == "/" {
-		c.Prefix = ""
+	c.Prefix = ""
+	if folder := strings.Trim(filepath.ToSlash(filepath.Clean(root)), "/"); folder != "." && folder != "" {
+		c.Prefix = folder + "/"
 	}
 	return &c
 }
@@ -153,13 +189,23 @@ func (r *Repo) Getenv(name string) string {
 // Root returns the wiki's folder.
 func (r *Repo) Root() string { return filepath.Join(r.Top, filepath.FromSlash(r.Prefix)) }
 
-// FromRoot turns a path from the top into one from the wiki's root.
-func (r *Repo) FromRoot(path string) (relative string, inside bool) {
-	if rest, ok := strings.CutPrefix(path, r.Prefix); ok {
+// WikiPath turns a path from the top into one from the wiki's root. For a
+// file elsewhere in the repository, that starts with "../".
+func (r *Repo) WikiPath(file string) (fromRoot string, inWiki bool) {
+	if rest, ok := strings.CutPrefix(file, r.Prefix); ok {
 		return rest, true
 	}
-	return strings.Repeat("../", strings.Count(r.Prefix, "/")) + path, false
+	return strings.Repeat("../", strings.Count(r.Prefix, "/")) + file, false
 }
+
+// InWiki reports whether a path from the top lies in the wiki's folder.
+func (r *Repo) InWiki(file string) bool { return strings.HasPrefix(file, r.Prefix) }
+
+// RepoPath turns a path from the wiki's root into a clean one from the top.
+func (r *Repo) RepoPath(file string) string { return path.Join(".", r.Prefix, file) }
+
+// Abs returns where a path from the top is on disk.
+func (r *Repo) Abs(file string) string { return filepath.Join(r.Top, filepath.FromSlash(file)) }
 
 // SharedFile returns the path of a state file that all work trees share.
 func (r *Repo) SharedFile(name string) string { return filepath.Join(r.CommonDir, "wikitool", name) }

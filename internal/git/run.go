@@ -1,9 +1,8 @@
-// Package git starts git. Every call is built here; the commands that this
-// package itself issues only read.
 package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,29 +109,33 @@ func (r *Repo) run(ctx context.Context, c Command, observer io.Writer) (string, 
 	}
 	cmd.Stderr = io.MultiWriter(&stderr, observer)
 	err := cmd.Run()
+	if err == nil {
+		return stdout.String(), nil
+	}
 	messages := stderr.String()
-	if err != nil && usesNetwork(c.Args) {
+	if usesNetwork(c.Args) {
 		messages = WithoutProgress(messages)
 	}
-	return stdout.String(), explain(ctx, c, err, messages)
+	return stdout.String(), describeFailure(ctx, c, err, messages)
 }
 
-func explain(ctx context.Context, c Command, err error, stderr string) error {
+// describeFailure turns the error of a git process into one for the caller.
+// It returns nil if git did its work, and only a child of it has outlived it.
+func describeFailure(ctx context.Context, c Command, cause error, stderr string) error {
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+	case errors.Is(cause, exec.ErrWaitDelay):
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, exec.ErrNotFound):
+	case errors.Is(cause, exec.ErrNotFound):
 		return fault.Failed("git-missing", "git is not on PATH").Then("Install git %s or newer.", MinVersion)
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		if stderr = strings.TrimSpace(plain.Redact(stderr)); stderr == "" {
-			stderr = exit.String()
-		}
-		return &Error{Command: subcommand(c.Args), Exit: exit.ExitCode(), Stderr: stderr}
+	exit, ok := errors.AsType[*exec.ExitError](cause)
+	if !ok {
+		return fmt.Errorf("git %s: %w", subcommand(c.Args), cause)
 	}
-	return fmt.Errorf("git %s: %w", subcommand(c.Args), err)
+	message := cmp.Or(strings.TrimSpace(plain.Redact(stderr)), exit.String())
+	return &Error{Command: subcommand(c.Args), Exit: exit.ExitCode(), Stderr: message}
 }
 
 // Output runs git and returns its output without the last line end.

@@ -2,42 +2,73 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// Modified returns the paths, from the top, that differ from HEAD or are untracked.
-func (r *Repo) Modified(ctx context.Context, pathspecs ...string) ([]string, error) {
-	out, err := r.Output(ctx, append([]string{
-		"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--",
-	}, pathspecs...)...)
-	paths := Records(out)
-	for i, record := range paths {
-		paths[i] = record[min(len("XY "), len(record)):]
+// Modified returns the files at or under a path that differ from HEAD or are untracked. The top is "".
+func (r *Repo) Modified(ctx context.Context, under string) ([]string, error) {
+	out, err := r.Output(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--", Literal(under))
+	var files []string
+	for _, record := range Records(out) {
+		files = append(files, record[min(len("XY "), len(record)):])
 	}
-	return paths, err
+	return files, err
+}
+
+// MaybeChangedSince returns the tracked files that may differ on disk from a commit. Some may only have been touched.
+func (r *Repo) MaybeChangedSince(ctx context.Context, commit string) ([]string, error) {
+	out, err := r.Output(ctx, "diff-index", "-z", "--name-only", commit, "--")
+	return parsePaths(out), err
+}
+
+// HashFile returns the id that a file on disk would get, after git's filters and its conversion of line ends.
+func (r *Repo) HashFile(ctx context.Context, file string) (string, error) {
+	return r.Output(ctx, "hash-object", "--", file)
+}
+
+// Tracked returns the files of the index that match a pathspec.
+func (r *Repo) Tracked(ctx context.Context, pathspec string) ([]string, error) {
+	out, err := r.Output(ctx, "ls-files", "-z", "--", pathspec)
+	return parsePaths(out), err
+}
+
+// parsePaths reads the paths that a command with -z has printed.
+func parsePaths(out string) []string {
+	records := Records(out)
+	files := make([]string, len(records))
+	for i, record := range records {
+		files[i] = record
+	}
+	return files
 }
 
 // Visible lists, from the top, the tracked files and those that git does not ignore.
 func (r *Repo) Visible(ctx context.Context, under string) ([]string, error) {
 	out, err := r.Output(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", Literal(under))
-	return Records(out), err
+	return parsePaths(out), err
 }
 
-// Ignored returns those of paths, which are from the top, that git ignores.
-func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
-	if len(paths) == 0 {
+// Ignored returns those of files that git ignores.
+func (r *Repo) Ignored(ctx context.Context, files []string) ([]string, error) {
+	if len(files) == 0 {
 		return nil, nil
 	}
 	// check-ignore takes no pathspec magic; "./" keeps a leading colon from reading as some.
-	out, err := r.Run(ctx, Command{Args: []string{"check-ignore", "-z", "--stdin"}, Stdin: "./" + strings.Join(paths, "\x00./") + "\x00"})
+	var input strings.Builder
+	for _, file := range files {
+		fmt.Fprintf(&input, "./%s\x00", file)
+	}
+	out, err := r.Run(ctx, Command{Args: []string{"check-ignore", "-z", "--stdin"}, Stdin: input.String()})
 	if Exited(err, 1) {
 		return nil, nil
 	}
-	ignored := Records(out)
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
+	var ignored []string
+	for _, record := range Records(out) {
+		ignored = append(ignored, strings.TrimPrefix(record, "./"))
 	}
 	return ignored, err
 }
@@ -66,4 +97,45 @@ func (r *Repo) Operation(ctx context.Context) (string, error) {
 		}
 	}
 	return "", nil
+}
+
+// VisibleInputs returns the files outside the wiki's folders that decide what Visible lists:
+// the index, and every file of configuration or of ignore patterns, whether it exists or not.
+func (r *Repo) VisibleInputs(ctx context.Context) ([]string, error) {
+	home, _ := os.UserHomeDir()
+	xdg := os.Getenv("XDG_CONFIG_HOME")
+	if xdg == "" {
+		xdg = filepath.Join(home, ".config")
+	}
+	inputs := []string{
+		filepath.Join(r.GitDir, "index"), filepath.Join(r.GitDir, "HEAD"), filepath.Join(r.GitDir, "config.worktree"),
+		filepath.Join(r.CommonDir, "info", "exclude"), filepath.Join(home, ".gitconfig"),
+		filepath.Join(xdg, "git", "config"), filepath.Join(xdg, "git", "ignore"), "/etc/gitconfig", os.Getenv("GIT_CONFIG_GLOBAL"),
+	}
+	for dir := r.Root(); len(dir) > len(r.Top); {
+		dir = filepath.Dir(dir)
+		inputs = append(inputs, filepath.Join(dir, ".gitignore"))
+	}
+	locate := func(name, from string) string {
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			return filepath.Join(home, rest)
+		} else if filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(from, name)
+	}
+	out, err := r.Output(ctx, "config", "--list", "--show-origin", "-z")
+	for pair := range slices.Chunk(Records(out), 2) {
+		origin, isFile := strings.CutPrefix(pair[0], "file:")
+		if origin = locate(origin, r.Top); isFile {
+			inputs = append(inputs, origin)
+		}
+		if key, value, _ := strings.Cut(pair[len(pair)-1], "\n"); key == "core.excludesfile" {
+			inputs = append(inputs, locate(value, r.Top))
+		} else if strings.HasPrefix(key, "include") {
+			inputs = append(inputs, locate(value, filepath.Dir(origin)))
+		}
+	}
+	slices.Sort(inputs)
+	return slices.Compact(inputs), err
 }

@@ -105,11 +105,15 @@ func LoadAllowList(ctx context.Context, repo *git.Repo) (AllowList, error) {
 // new URL counts once it is published, or once a person allows it here.
 func withoutUnapproved(ctx context.Context, repo *git.Repo, urls []string, armed *Armed) []string {
 	for _, rev := range [...]string{"@{upstream}", "refs/remotes/origin/HEAD"} {
-		data, err := repo.Output(ctx, "cat-file", "blob", rev+":"+repo.Prefix+config.AllowListFile)
+		published, err := repo.Resolve(ctx, rev)
+		if err != nil || published == "" {
+			continue
+		}
+		data, err := repo.ReadObject(ctx, repo.FileAt(published, repo.RepoPath(config.AllowListFile)), maxWhole)
 		if err != nil {
 			continue
 		}
-		approved, err := parseAllowList([]byte(data))
+		approved, err := parseAllowList(data)
 		if err != nil {
 			continue
 		}

@@ -26,29 +26,37 @@ type Checkout struct {
 // OpenCheckout finds the target and the allow-list, without the network. The remote may be "".
 // The result must be closed.
 func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, remote string, dir Direction) (*Checkout, error) {
-	c := &Checkout{Meter: Meter{Loader: loader}, Repo: repo}
-	var err error
-	if c.Config, err = config.Load(repo.Root()); err == nil {
-		err = lint.Validate(&c.Config)
-	}
+	cfg, err := lint.LoadConfig(repo.Root())
 	// A sync may be just what brings in the repair.
 	if err != nil && dir == ToRemote {
 		return nil, err
 	}
-	if c.Settings, err = repo.Settings(ctx); err != nil {
+	d, err := draft.New(repo)
+	if err != nil {
 		return nil, err
 	}
-	if c.Target, err = findTarget(ctx, repo, c.Settings, &c.Config, remote, dir); err != nil {
+	c := &Checkout{Meter: Meter{Draft: d, Loader: loader}, Repo: repo.WithSessionOf(d.Repo), Config: cfg}
+	if err := c.findDestination(ctx, remote, dir); err != nil {
+		c.Close()
 		return nil, err
 	}
-	if c.AllowList, err = LoadAllowList(ctx, repo); err != nil {
-		return nil, err
-	}
-	c.Draft, err = draft.New(repo)
-	return c, err
+	return c, nil
 }
 
-// Close removes the checkout's scratch space.
+func (c *Checkout) findDestination(ctx context.Context, remote string, dir Direction) (err error) {
+	c.Settings, err = c.Repo.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	c.Target, err = findTarget(ctx, c.Repo, c.Settings, &c.Config, remote, dir)
+	if err != nil {
+		return err
+	}
+	c.AllowList, err = LoadAllowList(ctx, c.Repo)
+	return err
+}
+
+// Close removes the draft, and ends the session with git.
 func (c *Checkout) Close() { c.Draft.Close() }
 
 // IsLog returns the test for the files that are append-only here or on the remote.
@@ -57,31 +65,29 @@ func (c *Checkout) IsLog(ctx context.Context, remote Remote) (func(string) bool,
 	return isLog(c.Repo, c.Config, policy), err
 }
 
-// Judge measures a local commit on its way to the target. It also returns the
-// tree that the commit gives there, or "" if the remote has not moved.
-func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, review bool) (*report.Report, string, error) {
-	req := Request{
-		Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: review,
+// Judge measures a staged commit on its way to the target, and runs the gates.
+// With forReview it also finds new warnings, and findings that the change fixes.
+func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, forReview bool) (*report.Report, error) {
+	req := Request{Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: forReview}
+	if s.Commit == "" {
+		return c.Measure(ctx, req)
 	}
 	if s.Commit != s.Head {
 		req.Uncommitted = s.Commit
 	}
 	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Ref], New: s.Commit}
-	if u.New != "" && u.Old != s.Head && u.Old != "" {
-		isLog, err := c.IsLog(ctx, remote)
-		if err == nil {
-			u.Result, err = c.Predict(ctx, u.New, u.Old, isLog)
-		}
+	if u.Old != s.Head {
+		var err error
+		u.Result, err = c.Predict(ctx, remote, u.New)
 		if err != nil {
-			return nil, "", err
+			return nil, err
 		}
 	}
-	if u.New != "" {
-		req.Updates = []Update{u}
-	}
+	req.Updates = []Update{u}
 	measured, err := c.Measure(ctx, req)
-	if err == nil {
-		measured.Merged = u.Result != ""
+	if err != nil {
+		return nil, err
 	}
-	return measured, u.Result, err
+	measured.MergedTree = u.Result
+	return measured, nil
 }

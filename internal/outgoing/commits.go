@@ -15,21 +15,14 @@ import (
 )
 
 // commits measures the commits behind u.New that the remote lacks.
-func (m *measurement) commits(ctx context.Context, u Update, rewrites bool) error {
-	lines, err := m.repo.RevList(ctx, []string{u.New}, m.have, "--boundary", "--topo-order", "--reverse")
+func (m *measurement) commits(ctx context.Context, u Update, rewritesBranch bool) error {
+	commits, bases, err := m.repo.CommitsAndBases(ctx, git.Range{Include: []string{u.New}, Exclude: m.have})
 	if err != nil {
 		return err
 	}
-	var commits, bases []string
-	for _, line := range lines {
-		if id, isBoundary := strings.CutPrefix(line, "-"); isBoundary {
-			bases = append(bases, id)
-		} else {
-			commits = append(commits, id)
-		}
-	}
+	// The branch may also gain commits that the remote has on other branches.
 	if u.Old != "" && !slices.Equal(bases, []string{u.Old}) {
-		gained, err := m.repo.RevList(ctx, []string{u.New}, []string{u.Old})
+		gained, err := m.repo.Commits(ctx, git.Between(u.Old, u.New))
 		if err != nil {
 			return err
 		}
@@ -38,51 +31,62 @@ func (m *measurement) commits(ctx context.Context, u Update, rewrites bool) erro
 	if len(commits) == 0 {
 		return nil
 	}
-	if bases, err = m.repo.Independent(ctx, bases); err != nil {
+	bases, err = m.repo.Independent(ctx, bases)
+	if err != nil {
 		return err
 	}
 	if len(bases) > 0 && m.report.Base == "" {
 		m.report.Base = bases[0]
 	}
-	if err := m.describeCommits(commits); err != nil {
+	if err := m.describeCommits(ctx, commits); err != nil {
 		return err
 	}
+	// known is the state of the wiki before the push: the bases, and the ref's old tip.
 	known := bases
 	if u.Old != "" && !slices.Contains(bases, u.Old) {
-		if known, err = m.repo.Independent(ctx, append(slices.Clone(bases), u.Old)); err != nil {
+		known, err = m.repo.Independent(ctx, append(slices.Clone(bases), u.Old))
+		if err != nil {
 			return err
 		}
 	}
-	changes, err := m.netChange(ctx, u, bases, known, rewrites)
+	changes, err := m.netChange(ctx, u, bases, known, rewritesBranch)
 	if err != nil {
 		return err
 	}
-	history, err := m.history(ctx, u, commits, rewrites)
+	history, err := m.history(ctx, u, commits, rewritesBranch)
 	if err != nil {
 		return err
 	}
-	inWiki, err := m.files(changes, history)
+	touchesWiki, err := m.files(ctx, changes, history)
 	if err != nil {
 		return err
 	}
 	m.have = append(m.have, u.New)
 	result := cmp.Or(u.Result, u.New)
-	if slices.ContainsFunc(changes, func(c git.Change) bool { return c.New.Path == m.repo.Prefix+config.FileName }) {
-		// A false alarm is cleared in the change that meets it, since the policy gate then asks a person.
-		if next, err := corpus.ConfigAt(m.repo, m.objects, result); err == nil {
-			m.report.Policy.AllowedSecrets = slices.Concat(m.report.Policy.AllowedSecrets, next.Publish.AllowedSecrets)
-		}
-	}
-	// Two of the remote's branches can each be sound, and break a link when they meet.
-	if !inWiki && len(known) < 2 {
+	m.acceptAllowedSecrets(ctx, changes, result)
+	// Two of the remote's branches can each be free of errors, and break a link when they meet.
+	if !touchesWiki && len(known) < 2 {
 		return nil
 	}
 	return m.lint(ctx, known, result)
 }
 
-func (m *measurement) describeCommits(commits []string) error {
+// acceptAllowedSecrets lets a change list a false alarm of its own. That is safe,
+// since the policy gate asks a person about any change to the configuration.
+func (m *measurement) acceptAllowedSecrets(ctx context.Context, changes []git.Change, result string) {
+	configFile := m.repo.RepoPath(config.FileName)
+	if !slices.ContainsFunc(changes, func(c git.Change) bool { return c.New.Path == configFile }) {
+		return
+	}
+	if next, err := corpus.ConfigAt(ctx, m.repo, result); err == nil {
+		m.report.Policy.AllowedSecrets = slices.Concat(m.report.Policy.AllowedSecrets, next.Publish.AllowedSecrets)
+	}
+}
+
+// describeCommits lists the commits in the report, and scans their messages for credentials.
+func (m *measurement) describeCommits(ctx context.Context, commits []string) error {
 	for _, id := range commits {
-		info, err := m.objects.ReadCommit(id)
+		info, err := m.repo.ReadCommit(ctx, id)
 		if err != nil {
 			return err
 		}

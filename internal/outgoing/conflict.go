@@ -9,26 +9,31 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// Predict returns the tree that the local commit gives on top of the remote's,
-// or an error that names the conflicts. It returns "" if the remote has not moved.
-func (c *Checkout) Predict(ctx context.Context, local, tip string, isLog func(string) bool) (string, error) {
-	d, t := c.Draft, c.Target
+// Predict returns the tree that a local commit gives on top of the target's tip, or
+// an error that names the conflicts. It returns "" if the commit builds on that tip already.
+func (c *Checkout) Predict(ctx context.Context, remote Remote, local string) (string, error) {
+	t := c.Target
+	tip := remote.Tips[t.Ref]
 	if tip == "" {
 		return "", nil
 	}
-	base, err := d.Repo.MergeBase(ctx, local, tip)
-	switch {
-	case err != nil || base == tip:
+	base, err := c.Draft.Repo.MergeBase(ctx, local, tip)
+	if err != nil || base == tip {
 		return "", err
-	case base == "":
+	}
+	if base == "" {
 		hint := "Check that this is the right remote. To join the two, commit your edits and run: " +
 			plain.Shell("git", "pull", "--no-rebase", "--allow-unrelated-histories", t.Remote, t.RemoteBranch())
-		if d.Repo.Shallow() {
+		if c.Repo.Shallow() {
 			hint = "This clone is shallow; run `git fetch --unshallow` first."
 		}
 		return "", fault.Failed("unrelated-history", "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
 	}
-	merged, err := d.Merge(ctx, local, tip, isLog)
+	isLog, err := c.IsLog(ctx, remote)
+	if err != nil {
+		return "", err
+	}
+	merged, err := c.Draft.Merge(ctx, local, tip, isLog)
 	if err == nil && len(merged.Conflicts) > 0 {
 		err = c.Conflict(merged.Conflicts)
 	}

@@ -1,179 +1,110 @@
 package outgoing
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
-	"io"
+	"context"
 	"strings"
 
 	"wikitool/gates"
 	"wikitool/internal/git"
-	"wikitool/internal/outgoing/secrets"
-	"wikitool/internal/page"
 	"wikitool/internal/text/textdiff"
-	"wikitool/internal/text/textfile"
 )
-
-// maxWhole is the size up to which a blob is read at once, and decoded. A larger one is streamed.
-const maxWhole = page.MaxSize
-
-// content is what the gates need to know of a blob.
-type content struct {
-	// lines is empty for a binary file.
-	lines   textdiff.Lines
-	secrets []located
-}
-
-type located struct {
-	secrets.Match
-	line int
-}
-
-// read returns the content of an entry. With scan, it also looks for secrets.
-func (m *measurement) read(e git.Entry, scan bool) (*content, error) {
-	c := &content{}
-	if !e.IsBlob() {
-		return c, nil
-	}
-	if known := m.contents[e.ID]; known != nil {
-		return known, nil
-	}
-	err := m.objects.Stream(e.ID, func(r io.Reader, size int64) error {
-		if size > maxWhole {
-			return c.stream(r, page.SyntaxOf(e.Path) != page.NoSyntax, scan)
-		}
-		data := make([]byte, size)
-		if _, err := io.ReadFull(r, data); err != nil {
-			return err
-		}
-		if file, err := textfile.Decode(data); err == nil && file.Encoding != textfile.Latin1 {
-			data = []byte(file.Text)
-		}
-		return c.stream(bytes.NewReader(data), page.SyntaxOf(e.Path) != page.NoSyntax, scan)
-	})
-	if scan && len(c.lines.Hashes()) < 1<<16 {
-		m.contents[e.ID] = c
-	}
-	return c, err
-}
-
-// stream takes in a blob piece by piece. A page has lines even with a NUL byte in it.
-func (c *content) stream(r io.Reader, isPage, scan bool) error {
-	const piece = 1 << 20
-	bufferSize := piece + secrets.Window
-	if whole, ok := r.(*bytes.Reader); ok {
-		bufferSize = min(bufferSize, whole.Len()+1)
-	}
-	in := bufio.NewReaderSize(r, bufferSize)
-	binary := false
-	line := 1
-	for first := true; ; first = false {
-		// Each piece is seen with the start of the next, so that no secret is cut in two.
-		ahead, err := in.Peek(in.Size())
-		last := errors.Is(err, io.EOF)
-		if err != nil && !last {
-			return err
-		}
-		own := ahead
-		if !last {
-			own = ahead[:piece]
-		}
-		if first {
-			binary = !isPage && bytes.IndexByte(own[:min(len(own), 8000)], 0) >= 0
-		}
-		if scan {
-			at, n := 0, line
-			for _, match := range secrets.Find(ahead) {
-				if match.At < len(own) {
-					n, at = n+bytes.Count(own[at:match.At], []byte("\n")), match.At
-					c.secrets = append(c.secrets, located{match, n})
-				}
-			}
-			line += bytes.Count(own, []byte("\n"))
-		}
-		if !binary {
-			c.lines.Add(own)
-		}
-		if last {
-			return nil
-		}
-		if _, err := in.Discard(len(own)); err != nil {
-			return err
-		}
-	}
-}
 
 // files adds a net change, and the versions on the way to it, to the report.
 // It reports whether the net change touches the wiki.
-func (m *measurement) files(changes, history []git.Change) (inWiki bool, err error) {
-	final := map[string]bool{}
-	for _, c := range changes {
-		final[c.New.ID] = true
-	}
-	// passing holds, by path, the versions that only the history has.
-	passing := map[string][]git.Entry{}
-	var order []string
+func (m *measurement) files(ctx context.Context, changes, history []git.Change) (touchesWiki bool, err error) {
 	for _, c := range history {
-		if err := m.scanBlob(c); err != nil {
+		if err := m.scanBlob(ctx, c); err != nil {
 			return false, err
 		}
-		if c.New.IsBlob() && !final[c.New.ID] {
-			if passing[c.New.Path] == nil {
-				order = append(order, c.New.Path)
-			}
-			passing[c.New.Path] = append(passing[c.New.Path], c.New)
-			m.report.Change.History = append(m.report.Change.History, c.New.ID)
-		}
+	}
+	interim := interimVersionsOf(history, changes)
+	for _, blob := range interim.blobs {
+		m.report.Change.History = append(m.report.Change.History, blob)
 	}
 	for _, c := range m.splitAtRoot(changes) {
-		if err := m.scanBlob(c); err != nil {
+		if err := m.scanBlob(ctx, c); err != nil {
 			return false, err
 		}
-		f, err := m.file(c, passing[c.New.Path])
+		f, err := m.file(ctx, c, interim.byPath[c.New.Path])
 		if err != nil {
 			return false, err
 		}
-		delete(passing, c.New.Path)
+		delete(interim.byPath, c.New.Path)
 		m.report.Change.Files = append(m.report.Change.Files, f)
-		inWiki = inWiki || !strings.HasPrefix(f.Path, "../")
+		touchesWiki = touchesWiki || !strings.HasPrefix(f.Path, "../")
 	}
-	first := map[string]git.Entry{}
+	// The files that are left end as they began, or are gone again. Their interim versions go out all the same.
+	for _, path := range interim.paths {
+		versions := interim.byPath[path]
+		if versions == nil {
+			continue
+		}
+		original := interim.originals[path]
+		f, err := m.file(ctx, git.Change{Old: original, New: original}, versions)
+		if err != nil {
+			return false, err
+		}
+		last := versions[len(versions)-1]
+		f.Status = gates.Transient
+		f.New.Mode = last.Mode
+		f.New.Blob = last.ID
+		m.report.Change.Files = append(m.report.Change.Files, f)
+	}
+	return touchesWiki, nil
+}
+
+// interimVersions are the versions of files that the outgoing commits have, and their result does not.
+type interimVersions struct {
+	// paths and blobs are in the order in which the commits bring them.
+	paths  []string
+	blobs  []string
+	byPath map[string][]git.Entry
+	// originals holds each file as it was before the first commit that changed it.
+	originals map[string]git.Entry
+}
+
+func interimVersionsOf(history, netChange []git.Change) interimVersions {
+	final := map[string]bool{}
+	for _, c := range netChange {
+		final[c.New.ID] = true
+	}
+	interim := interimVersions{byPath: map[string][]git.Entry{}, originals: map[string]git.Entry{}}
 	for _, c := range history {
-		if _, ok := first[c.New.Path]; !ok {
-			first[c.New.Path] = c.Old
+		path := c.New.Path
+		if _, seen := interim.originals[path]; !seen {
+			interim.originals[path] = c.Old
 		}
-	}
-	for _, path := range order {
-		if versions := passing[path]; versions != nil {
-			f, err := m.file(git.Change{Old: first[path], New: first[path]}, versions)
-			if err != nil {
-				return false, err
-			}
-			last := versions[len(versions)-1]
-			f.Status, f.New.Mode, f.New.Blob = gates.Transient, last.Mode, last.ID
-			m.report.Change.Files = append(m.report.Change.Files, f)
+		if !c.New.IsBlob() || final[c.New.ID] {
+			continue
 		}
+		if interim.byPath[path] == nil {
+			interim.paths = append(interim.paths, path)
+		}
+		interim.byPath[path] = append(interim.byPath[path], c.New)
+		interim.blobs = append(interim.blobs, c.New.ID)
 	}
-	return inWiki, nil
+	return interim
 }
 
 // splitAtRoot turns a move into or out of the wiki into what it is for the wiki: an addition or a deletion.
 func (m *measurement) splitAtRoot(changes []git.Change) []git.Change {
 	var split []git.Change
 	for _, c := range changes {
-		if strings.HasPrefix(c.Old.Path, m.repo.Prefix) == strings.HasPrefix(c.New.Path, m.repo.Prefix) {
+		if m.repo.InWiki(c.Old.Path) == m.repo.InWiki(c.New.Path) {
 			split = append(split, c)
-		} else {
-			split = append(split, git.Change{Old: c.Old, New: git.Entry{Path: c.Old.Path}}, git.Change{Old: git.Entry{Path: c.New.Path}, New: c.New})
+			continue
 		}
+		deletion := git.Change{Old: c.Old, New: git.Entry{Path: c.Old.Path}}
+		addition := git.Change{Old: git.Entry{Path: c.New.Path}, New: c.New}
+		split = append(split, deletion, addition)
 	}
 	return split
 }
 
-func (m *measurement) file(c git.Change, passing []git.Entry) (gates.File, error) {
-	path, inside := m.repo.FromRoot(c.New.Path)
-	oldPath, _ := m.repo.FromRoot(c.Old.Path)
+// file describes the change to one file, which went through the interim versions on its way.
+func (m *measurement) file(ctx context.Context, c git.Change, interim []git.Entry) (gates.File, error) {
+	path, inside := m.repo.WikiPath(c.New.Path)
+	oldPath, _ := m.repo.WikiPath(c.Old.Path)
 	f := gates.File{
 		Path: path, Status: gates.Modified, Source: inside && m.cfg.IsSource(path),
 		Old: gates.Version{Mode: c.Old.Mode, Blob: c.Old.ID, Page: inside && c.Old.IsBlob() && m.cfg.IsPage(oldPath)},
@@ -190,11 +121,11 @@ func (m *measurement) file(c git.Change, passing []git.Entry) (gates.File, error
 	if !inside {
 		return f, nil
 	}
-	before, err := m.read(c.Old, false)
+	before, err := m.read(ctx, c.Old, false)
 	if err != nil {
 		return f, err
 	}
-	after, err := m.read(c.New, false)
+	after, err := m.read(ctx, c.New, false)
 	if err != nil {
 		return f, err
 	}
@@ -203,28 +134,36 @@ func (m *measurement) file(c git.Change, passing []git.Entry) (gates.File, error
 	f.Added, f.Removed = textdiff.CountLines(&before.lines, &after.lines)
 	binaryChange := f.Old.Lines+f.New.Lines == 0 && c.Old.ID != c.New.ID
 	f.LosesLines = binaryChange || !textdiff.KeepsLines(&before.lines, &after.lines)
-	if len(passing) == 0 {
-		return f, nil
+	added, err := m.countInterimLines(ctx, interim, before, after)
+	f.Added += added
+	return f, err
+}
+
+// countInterimLines counts the lines that some version has, and that the file has neither before nor after.
+func (m *measurement) countInterimLines(ctx context.Context, versions []git.Entry, before, after *content) (int, error) {
+	if len(versions) == 0 {
+		return 0, nil
 	}
 	seen := map[uint64]bool{}
-	for _, lines := range [...][]uint64{before.lines.Hashes(), after.lines.Hashes()} {
-		for _, line := range lines {
+	markSeen := func(c *content) {
+		for _, line := range c.lines.Hashes() {
 			seen[line] = true
 		}
 	}
-	for _, e := range passing {
-		version, err := m.read(e, false)
+	markSeen(before)
+	markSeen(after)
+	count := 0
+	for _, entry := range versions {
+		version, err := m.read(ctx, entry, false)
 		if err != nil {
-			return f, err
+			return 0, err
 		}
 		for _, line := range version.lines.Hashes() {
 			if !seen[line] {
-				f.Added++
+				count++
 			}
 		}
-		for _, line := range version.lines.Hashes() {
-			seen[line] = true
-		}
+		markSeen(version)
 	}
-	return f, nil
+	return count, nil
 }

@@ -32,7 +32,7 @@ type Push struct {
 // LedgerFile returns the path of the ledger, which all work trees share.
 func LedgerFile(repo *git.Repo) string { return repo.SharedFile("pushes.json") }
 
-// Landed returns the wiki's pushes that keep accepts and whose commits are behind tips.
+// Landed returns the wiki's pushes that keep accepts, and that have arrived: their commits are behind the remote's tips.
 func Landed(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) bool) ([]Push, error) {
 	ledger, err := state.Read[Ledger](LedgerFile(repo))
 	if err != nil || ledger == nil {
@@ -43,13 +43,15 @@ func Landed(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) 
 	for i, p := range pushes {
 		ids[i] = p.New
 	}
-	objects, err := repo.Inspect(ctx, ids)
-	if err != nil || len(ids) == 0 {
+	present, err := repo.PresentCommits(ctx, ids)
+	if err != nil {
 		return nil, err
 	}
-	ids = slices.DeleteFunc(ids, func(id string) bool { return !slices.Contains(objects, git.Object{ID: id, Type: "commit"}) })
-	pending, err := repo.RevList(ctx, ids, tips)
-	return slices.DeleteFunc(pushes, func(p Push) bool { return !slices.Contains(ids, p.New) || slices.Contains(pending, p.New) }), err
+	pending, err := repo.Commits(ctx, git.Range{Include: present, Exclude: tips})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(pushes, func(p Push) bool { return !slices.Contains(present, p.New) || slices.Contains(pending, p.New) }), nil
 }
 
 // recentFiles returns the files that reached the remote in the last hour, since the last approval.

@@ -1,55 +1,92 @@
 package outgoing
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"wikitool/gates"
 	"wikitool/internal/corpus"
 	"wikitool/internal/query/lint"
 )
 
-// lint finds the errors that the result has and none of the remote's commits before it.
+// lint finds the errors that the result has, and that none of the remote's commits before it has.
 func (m *measurement) lint(ctx context.Context, before []string, result string) error {
 	if len(before) == 0 {
-		before = []string{""}
+		before = []string{""} // the empty tree
 	}
-	var first *corpus.Snapshot
-	check := func(treeish string, advice bool) (*lint.Report, error) {
-		return corpus.Sound(func() (*corpus.Snapshot, error) {
-			return m.Loader.At(ctx, m.repo, m.cfg, corpus.Pages, treeish)
-		}, func(s *corpus.Snapshot) (*lint.Report, error) {
-			// Both sides see the same files outside the wiki: this gate does not judge those.
-			if first = cmp.Or(first, s); m.repo.Prefix != "" {
-				s.RepoFiles, s.ReadRepoFile = first.RepoFiles, first.ReadRepoFile
-			}
-			return lint.Run(ctx, s, lint.Options{ErrorsOnly: !m.Review, Advice: advice})
-		})
-	}
-	after, err := check(result, m.Review)
+	edited, err := m.editedInPlace(ctx, before, result)
 	if err != nil {
 		return err
 	}
-	var olds []*lint.Report
-	for _, commit := range before {
-		old, err := check(commit, false)
-		if err != nil {
-			return err
-		}
-		olds = append(olds, old)
+	load := func() (snapshots, error) { return m.loadSnapshots(ctx, before, result) }
+	comparison, err := corpus.Sound(load, func(s snapshots) (*lint.Comparison, error) {
+		return lint.Compare(ctx, s.after, s.before, lint.CompareOptions{ErrorsOnly: !m.Review, Advice: m.Review, Edited: edited})
+	})
+	if err != nil {
+		return err
 	}
 	r := m.report
-	r.Change.Pages = max(r.Change.Pages, olds[0].Graph.Snapshot.Len())
-	for _, f := range lint.Added(after, olds...) {
+	r.Change.Pages = max(r.Change.Pages, comparison.PagesBefore)
+	for _, f := range comparison.Added {
 		if f.Severity == lint.Error {
 			r.Change.Errors = append(r.Change.Errors, gates.Finding{Rule: f.Rule, Path: f.Path, Line: f.Line, Message: f.Message})
 		}
-		if m.Review {
-			r.New = append(r.New, f)
-		}
 	}
 	if m.Review {
-		r.Fixed = append(r.Fixed, lint.Removed(after, olds[0])...)
+		r.New = append(r.New, comparison.Added...)
+		r.Fixed = append(r.Fixed, comparison.Removed...)
 	}
 	return nil
+}
+
+// snapshots is the wiki after a change, and in the commits that the change is compared with.
+type snapshots struct {
+	after  *corpus.Snapshot
+	before []*corpus.Snapshot
+}
+
+func (s snapshots) Damaged() bool {
+	return s.after.Damaged() || slices.ContainsFunc(s.before, (*corpus.Snapshot).Damaged)
+}
+
+func (m *measurement) loadSnapshots(ctx context.Context, before []string, result string) (snapshots, error) {
+	after, err := m.Loader.At(ctx, m.repo, m.cfg, corpus.Pages, result)
+	if err != nil {
+		return snapshots{}, err
+	}
+	loaded := snapshots{after: after}
+	for _, commit := range before {
+		old, err := m.Loader.At(ctx, m.repo, m.cfg, corpus.Pages, commit)
+		if err != nil {
+			return snapshots{}, err
+		}
+		// Both sides see the same files outside the wiki, so that a change to those adds no error.
+		if m.repo.Prefix != "" {
+			old.RepoFiles = after.RepoFiles
+			old.ReadRepoFile = after.ReadRepoFile
+		}
+		loaded.before = append(loaded.before, old)
+	}
+	return loaded, nil
+}
+
+// editedInPlace returns the wiki's files that differ between one commit and the result,
+// if the change does nothing but alter the content of regular files. Otherwise it returns nil.
+func (m *measurement) editedInPlace(ctx context.Context, before []string, result string) ([]string, error) {
+	if len(before) > 1 {
+		return nil, nil
+	}
+	changes, err := m.repo.Diff(ctx, before[0], result)
+	if err != nil {
+		return nil, err
+	}
+	var edited []string
+	for _, c := range changes {
+		file, inWiki := m.repo.WikiPath(c.New.Path)
+		if !inWiki || !c.Old.IsRegular() || !c.New.IsRegular() {
+			return nil, nil
+		}
+		edited = append(edited, file)
+	}
+	return edited, nil
 }

@@ -1,11 +1,17 @@
-// Package outgoing measures what a push would send and hands it to the gates.
-// Publish, the hooks and review all come through here. It changes nothing.
+// Package outgoing measures what a push would send, and hands that to the gates.
+//
+// [Meter.Measure] takes the refs that are to move, and what the remote has. It finds
+// the files, lines, credentials and lint errors that the remote lacks, fills in a
+// [gates.Change], and returns a report with the gates' verdict. The git hooks call
+// it directly. Publish and review come through a [Checkout], which first finds the
+// remote and turns the edits on disk into a stand-in commit with [Stage].
+//
+// Nothing here changes a file or a repository, or uses the network.
 package outgoing
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -52,16 +58,18 @@ type Meter struct {
 	Loader *corpus.Loader
 }
 
-// measurement is the work on one request.
+// measurement is the work on one request. Its methods each fill in a part of the report.
 type measurement struct {
 	Meter
 	Request
-	repo    *git.Repo
-	objects *git.Objects
-	cfg     config.Config
-	report  *report.Report
-	// have grows by each update, so that a commit sent under two names counts once.
-	have     []string
+	// repo is the draft's view of the repository.
+	repo *git.Repo
+	// cfg is the configuration on the remote's default branch, so that a change cannot loosen its own rules.
+	cfg    config.Config
+	report *report.Report
+	// have starts as the remote's commits, and grows by each update, so that a commit sent under two names counts once.
+	have []string
+	// contents holds blobs that have been read, and scanned marks those whose credentials are in secrets.
 	contents map[string]*content
 	scanned  map[string]bool
 	// conflicts holds the paths in which the remote's own commits disagree.
@@ -69,11 +77,14 @@ type measurement struct {
 	secrets   []sighting
 }
 
-// CheckRemote runs the one gate that needs no network. It returns nil if the URLs may be pushed to.
+// CheckRemote runs the one gate that needs no network. It returns nil if the URLs may be pushed to, and else the refusal.
 func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...string) *report.Report {
 	r := EmptyReport(name, urls, refs...)
 	r.Policy.AllowList = list
-	if r.Verdict = gates.Evaluate(r.Change, r.Policy); r.Verdict.Allows("") {
+	r.Verdict = gates.Evaluate(r.Change, r.Policy)
+	// Only this gate's answer means anything, since nothing has been measured yet.
+	r.Verdict.Trips = slices.DeleteFunc(r.Verdict.Trips, func(t gates.Trip) bool { return t.Gate != gates.Remote })
+	if r.Verdict.Allows("") {
 		return nil
 	}
 	return r
@@ -99,38 +110,37 @@ func redacted(urls []string) []string {
 // Policy returns the configuration on the remote's default branch. If that is
 // invalid, it returns the defaults and the reason.
 func Policy(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Config, invalid string, err error) {
-	objects := repo.Objects(ctx)
-	defer objects.Close()
-	if cfg, err = corpus.ConfigAt(repo, objects, remote.Tips[remote.Default()]); err == nil {
+	cfg, err = corpus.ConfigAt(ctx, repo, remote.DefaultTip())
+	if err == nil {
 		err = lint.Validate(&cfg)
 	}
-	if e, ok := errors.AsType[*fault.Error](err); ok && e.Code == "config" {
-		return config.Default(), e.Message, nil
+	if fault.Is(err, "config") {
+		return config.Default(), fault.From(err).Message, nil
 	}
 	return cfg, "", err
 }
 
-// Measure judges everything in the request that the remote lacks.
+// Measure finds everything in the request that the remote lacks, and runs the gates on it.
 func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error) {
-	m := &measurement{Meter: mt, Request: req, repo: mt.Draft.Repo, have: slices.Clone(req.Remote.Have), contents: map[string]*content{}, scanned: map[string]bool{}}
-	m.objects = m.repo.Objects(ctx)
-	defer m.objects.Close()
-	cfg, invalid, err := Policy(ctx, m.repo, req.Remote)
+	cfg, invalid, err := Policy(ctx, mt.Draft.Repo, req.Remote)
 	if err != nil {
 		return nil, err
 	}
-	m.cfg, m.report = cfg, &report.Report{Remote: req.Name, Change: gates.Change{URLs: redacted(req.URLs)}, Policy: gates.Policy{
-		AllowList: req.AllowList, Limits: gates.Limits(cfg.Publish.ConfirmAt), Invalid: invalid,
-		Uncounted: cfg.Publish.Uncounted, Immutable: cfg.Publish.Immutable, AppendOnly: cfg.Publish.AppendOnly,
-		AllowedSecrets: cfg.Publish.AllowedSecrets,
-	}}
-	r := m.report
-	// Branches come before tags, and the default branch before all.
-	updates := slices.SortedFunc(slices.Values(req.Updates), func(a, b Update) int {
-		key := func(u Update) string { return strings.TrimPrefix(u.Ref+" ", req.Remote.Default()+" ") }
-		return cmp.Compare(key(a), key(b))
-	})
-	for _, u := range updates {
+	r := EmptyReport(req.Name, req.URLs)
+	r.Policy = cfg.Policy()
+	r.Policy.AllowList = req.AllowList
+	r.Policy.Invalid = invalid
+	m := &measurement{
+		Meter:    mt,
+		Request:  req,
+		repo:     mt.Draft.Repo,
+		cfg:      cfg,
+		report:   r,
+		have:     slices.Clone(req.Remote.Have),
+		contents: map[string]*content{},
+		scanned:  map[string]bool{},
+	}
+	for _, u := range defaultBranchFirst(req.Updates, req.Remote.Default()) {
 		if err := m.update(ctx, u); err != nil {
 			return nil, err
 		}
@@ -142,7 +152,8 @@ func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error
 		return nil, err
 	}
 	if req.Hourly && len(r.Change.Files) > 0 {
-		if r.Change.Recent, err = recentFiles(ctx, m.repo, req.Remote.Have); err != nil {
+		r.Change.Recent, err = recentFiles(ctx, m.repo, req.Remote.Have)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -150,6 +161,19 @@ func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error
 	return r, nil
 }
 
+// defaultBranchFirst sorts updates by their refs, which puts branches before tags.
+// A commit that several refs bring is measured with the first of them.
+func defaultBranchFirst(updates []Update, defaultBranch string) []Update {
+	key := func(u Update) string {
+		if u.Ref == defaultBranch {
+			return ""
+		}
+		return u.Ref
+	}
+	return slices.SortedFunc(slices.Values(updates), func(a, b Update) int { return cmp.Compare(key(a), key(b)) })
+}
+
+// update measures the move of one ref.
 func (m *measurement) update(ctx context.Context, u Update) error {
 	ref := gates.Ref{Name: u.Ref, Default: u.Ref == m.Remote.Default(), Deleted: u.New == ""}
 	if ref.Deleted {
@@ -161,134 +185,70 @@ func (m *measurement) update(ctx context.Context, u Update) error {
 	if err != nil {
 		return err
 	}
-	isBranch := strings.HasPrefix(u.Ref, "refs/heads/")
-	if u.Old != "" && u.Result == "" && isBranch {
-		if ref.Discarded, err = m.repo.RevList(ctx, []string{u.Old}, []string{tip.ID}); err != nil {
+	u.New = tip.ID
+	rewritesBranch := false
+	switch {
+	case u.Old == "":
+	case !strings.HasPrefix(u.Ref, "refs/heads/"):
+		// A tag does not advance. It is replaced, and measured as a new one.
+		ref.Discarded = []string{u.Old}
+		u.Old = ""
+	case u.Result == "":
+		discarded, err := m.repo.Commits(ctx, git.Between(u.New, u.Old))
+		if err != nil {
 			return err
 		}
-	} else if u.Old != "" && !isBranch {
-		ref.Discarded, u.Old = []string{u.Old}, ""
+		for _, id := range discarded {
+			ref.Discarded = append(ref.Discarded, id)
+		}
+		rewritesBranch = len(discarded) > 0
 	}
 	m.report.Change.Refs = append(m.report.Change.Refs, ref)
-	u.New = tip.ID
-	if tip.Type == "commit" {
-		measuredBefore := len(m.report.Change.Files)
-		if err := m.commits(ctx, u, len(ref.Discarded) > 0 && isBranch); err != nil {
+	if tip.Type != git.CommitObject {
+		return m.measureBareObject(ctx, u.Ref, tip)
+	}
+	firstFile := len(m.report.Change.Files)
+	if err := m.commits(ctx, u, rewritesBranch); err != nil {
+		return err
+	}
+	return m.protectedInResult(ctx, u, firstFile)
+}
+
+// measureBareObject measures a tree or a blob that a tag points at. The tag sends it as a commit would.
+func (m *measurement) measureBareObject(ctx context.Context, tag string, object git.Object) error {
+	// A blob has no path, so the tag's name stands in for one.
+	name := m.repo.RepoPath(tag)
+	changes := []git.Change{{Old: git.Entry{Path: name}, New: git.Entry{Path: name, Mode: git.ModeFile, ID: object.ID}}}
+	if object.Type == git.TreeObject {
+		var err error
+		changes, err = m.repo.Diff(ctx, "", object.ID)
+		if err != nil {
 			return err
 		}
-		return m.protectedInResult(ctx, u, measuredBefore)
 	}
-	// A tag can also point at a tree or a blob, and sends it just the same.
-	name := m.repo.Prefix + u.Ref
-	changes := []git.Change{{Old: git.Entry{Path: name}, New: git.Entry{Path: name, Mode: "100644", ID: tip.ID}}}
-	if tip.Type == "tree" {
-		if changes, err = m.repo.Diff(ctx, "", tip.ID); err != nil {
-			return err
-		}
-	}
-	_, err = m.files(changes, nil)
+	_, err := m.files(ctx, changes, nil)
 	return err
 }
 
-// peel follows tags to what they point at, and scans their messages.
+// peel follows tags to what they point at, and scans their messages for credentials.
 func (m *measurement) peel(ctx context.Context, id string) (git.Object, error) {
 	for {
-		objects, err := m.repo.Inspect(ctx, []string{id})
+		objects, err := m.repo.InspectIDs(ctx, []string{id})
 		if err != nil {
 			return git.Object{}, err
 		}
-		if objects[0].Type != "tag" {
-			if objects[0].ID == "" {
-				err = fault.Failed("git", "git has no object %s", id).Then("Run `git fsck`.")
-			}
-			return objects[0], err
+		object := objects[0]
+		if object.ID == "" {
+			return object, fault.Failed("git", "git has no object %s", id).Then("Run `git fsck`.")
 		}
-		data, err := m.objects.Read(id, maxWhole)
+		if object.Type != git.TagObject {
+			return object, nil
+		}
+		target, message, err := m.repo.ReadTag(ctx, id)
 		if err != nil {
 			return git.Object{}, err
 		}
-		headers, message, _ := strings.Cut(string(data), "\n\n")
 		m.scanMessage(id, message)
-		id, _, _ = strings.Cut(strings.TrimPrefix(headers, "object "), "\n")
+		id = target
 	}
-}
-
-// netChange compares u.New with the remote's commits that it is built on. A
-// file that one of those has, or that a rebase merely carries along, is no change.
-func (m *measurement) netChange(ctx context.Context, u Update, bases, known []string, rewrites bool) ([]git.Change, error) {
-	base, err := m.combine(ctx, bases)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := m.repo.DiffRenames(ctx, base, u.New)
-	if err != nil {
-		return nil, err
-	}
-	var others []string
-	if len(bases) > 1 {
-		others = slices.Clone(bases)
-	}
-	if rewrites {
-		carried, err := m.combine(ctx, known)
-		if err != nil {
-			return nil, err
-		}
-		others = append(others, u.Old, carried)
-	}
-	for _, other := range others {
-		differences, err := m.repo.Diff(ctx, other, u.New)
-		if err != nil {
-			return nil, err
-		}
-		differs := map[string]bool{}
-		for _, d := range differences {
-			differs[d.New.Path] = true
-		}
-		changes = slices.DeleteFunc(changes, func(c git.Change) bool {
-			// A merge that takes one side's file back undoes the other's work, which is a change.
-			return !differs[c.New.Path] && !differs[c.Old.Path] && (!slices.Contains(bases, other) || slices.Contains(m.conflicts, c.New.Path))
-		})
-	}
-	return changes, nil
-}
-
-// combine returns a commit with all that the given commits have, or "" for none.
-func (m *measurement) combine(ctx context.Context, commits []string) (string, error) {
-	if len(commits) == 0 {
-		return "", nil
-	}
-	all := commits[0]
-	for _, next := range commits[1:] {
-		merged, err := m.Draft.Merge(ctx, all, next, nil)
-		if err == nil {
-			m.conflicts = append(m.conflicts, merged.Conflicts...)
-			all, err = m.Draft.Commit(ctx, merged.Tree, "merge", all, next)
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	return all, nil
-}
-
-// history lists each version of a file that the commits bring and the remote lacks, oldest first.
-func (m *measurement) history(ctx context.Context, u Update, commits []string, rewrites bool) ([]git.Change, error) {
-	history, err := m.repo.History(ctx, commits)
-	if err != nil || len(commits) == 1 && !rewrites {
-		return history, err
-	}
-	// rev-list leaves out what the commits' own bases have, and with a rewrite, the old commits must go too.
-	lacking, err := m.repo.RevList(ctx, []string{u.New}, m.have, "--objects", "--no-object-names")
-	var replaced []string
-	if err == nil && rewrites {
-		replaced, err = m.repo.RevList(ctx, []string{u.Old}, []string{u.New}, "--objects", "--no-object-names", "--missing=allow-any")
-	}
-	isNew := map[string]bool{}
-	for _, id := range lacking {
-		isNew[id] = true
-	}
-	for _, id := range replaced {
-		delete(isNew, id)
-	}
-	return slices.DeleteFunc(history, func(c git.Change) bool { return !isNew[c.New.ID] }), err
 }

@@ -15,7 +15,7 @@ func describe(repo *git.Repo, changes []git.Change) string {
 	names := map[string][]string{}
 	var body strings.Builder
 	for i, c := range changes {
-		file, _ := repo.FromRoot(c.New.Path)
+		file, _ := repo.WikiPath(c.New.Path)
 		verb, name, detail := "update", page.Name(file), file
 		switch {
 		case c.Old.ID == "":
@@ -23,7 +23,7 @@ func describe(repo *git.Repo, changes []git.Change) string {
 		case c.New.ID == "":
 			verb = "delete"
 		case c.Old.Path != c.New.Path:
-			old, _ := repo.FromRoot(c.Old.Path)
+			old, _ := repo.WikiPath(c.Old.Path)
 			verb, name, detail = "rename", page.TrimExt(old)+" to "+page.TrimExt(file), old+" to "+file
 		}
 		if names[verb] = append(names[verb], plain.Line(name)); i < 50 {

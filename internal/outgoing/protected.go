@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"wikitool/gates"
 	"wikitool/internal/text/glob"
 )
 
@@ -13,8 +12,8 @@ import (
 // at its new one. Commits that the remote has on another branch are not measured,
 // yet merging them, or moving the branch to them, can drop what this one had.
 //
-// The report's files from the index first on are those of this update.
-func (m *measurement) protectedInResult(ctx context.Context, u Update, first int) error {
+// The report's files from the index firstFile on are those of this update.
+func (m *measurement) protectedInResult(ctx context.Context, u Update, firstFile int) error {
 	policy := &m.report.Policy
 	protected := slices.Concat(policy.Immutable, policy.AppendOnly)
 	if u.Old == "" || len(protected) == 0 {
@@ -24,31 +23,32 @@ func (m *measurement) protectedInResult(ctx context.Context, u Update, first int
 	if err != nil {
 		return err
 	}
-	files := &m.report.Change.Files
+	change := &m.report.Change
 	byFormerPath := map[string]int{}
-	for i := first; i < len(*files); i++ {
-		byFormerPath[cmp.Or((*files)[i].OldPath, (*files)[i].Path)] = i
+	for i := firstFile; i < len(change.Files); i++ {
+		byFormerPath[cmp.Or(change.Files[i].OldPath, change.Files[i].Path)] = i
 	}
 	for _, c := range changes {
-		path, inside := m.repo.FromRoot(c.Old.Path)
-		if !inside || c.Old.ID == "" || !glob.Match(protected, path) {
+		path, inWiki := m.repo.WikiPath(c.Old.Path)
+		if !inWiki || c.Old.ID == "" || !glob.Match(protected, path) {
 			continue
 		}
 		i, measured := byFormerPath[path]
-		if measured && policy.Protects((*files)[i]) {
+		if measured && policy.Protects(change.Files[i]) {
 			continue // the gate objects already, and to a change whose token outlasts a colleague's push
 		}
-		var f gates.File
-		f, err = m.file(c, nil)
-		switch {
-		case err != nil:
+		f, err := m.file(ctx, c, nil)
+		if err != nil {
 			return err
-		case !policy.Protects(f):
-		case measured:
-			f.Added = max(f.Added, (*files)[i].Added)
-			(*files)[i] = f
-		default:
-			*files = append(*files, f)
+		}
+		if !policy.Protects(f) {
+			continue
+		}
+		if measured {
+			f.Added = max(f.Added, change.Files[i].Added)
+			change.Files[i] = f
+		} else {
+			change.Files = append(change.Files, f)
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ type Remote struct {
 	Tips map[string]string
 	// Head is the ref that its HEAD names, if that is known.
 	Head string
-	// Have lists the tips that are commits in this repository too.
+	// Have lists the tips whose commits this repository has too. Nothing behind them needs to be sent.
 	Have []string
 }
 
@@ -38,19 +38,12 @@ func (r Remote) Default() string {
 	return ""
 }
 
+// DefaultTip returns the commit that the default branch is at, or "".
+func (r Remote) DefaultTip() string { return r.Tips[r.Default()] }
+
 // FindHave fills in Have.
-func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) error {
-	ids := slices.Compact(slices.Sorted(maps.Values(r.Tips)))
-	for i := range ids {
-		ids[i] += "^{commit}"
-	}
-	objects, err := repo.Inspect(ctx, ids)
-	r.Have = nil
-	for _, o := range objects {
-		if o.Type == "commit" {
-			r.Have = append(r.Have, o.ID)
-		}
-	}
+func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) (err error) {
+	r.Have, err = repo.PresentCommits(ctx, slices.Compact(slices.Sorted(maps.Values(r.Tips))))
 	return err
 }
 
@@ -63,11 +56,11 @@ func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, er
 	}
 	r := Remote{Tips: map[string]string{}}
 	for name, id := range refs {
-		if name != prefix+"HEAD" {
+		if name != prefix+git.HEAD {
 			r.Tips["refs/heads/"+name[len(prefix):]], r.Have = id, append(r.Have, id)
 		}
 	}
-	head, err := repo.Optional(ctx, "symbolic-ref", "--quiet", prefix+"HEAD")
+	head, err := repo.SymbolicRef(ctx, prefix+git.HEAD)
 	r.Head = strings.Replace(head, prefix, "refs/heads/", 1)
 	return r, err
 }
@@ -77,7 +70,7 @@ func Own(ctx context.Context, repo *git.Repo) (r Remote, err error) {
 	if r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/"); err != nil {
 		return r, err
 	}
-	if r.Head, err = repo.Optional(ctx, "symbolic-ref", "--quiet", "HEAD"); err != nil {
+	if r.Head, err = repo.SymbolicRef(ctx, git.HEAD); err != nil {
 		return r, err
 	}
 	return r, r.FindHave(ctx, repo)

@@ -13,39 +13,42 @@ import (
 // sighting is a credential in something that is about to be sent.
 type sighting struct {
 	gates.Secret
+	// needle is text that any file with the same credential has.
 	needle string
 	// change is the file's change, or zero for a message.
 	change git.Change
 }
 
-func (m *measurement) sight(match secrets.Match, line int, c git.Change) {
-	s := sighting{gates.Secret{Kind: match.Kind, Line: line, Commit: c.Commit, Masked: match.Masked, Fingerprint: match.Fingerprint}, match.Needle, c}
+// noteSecret records a credential that a change to a file brings, or with no path, the message of c.Commit.
+func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) {
+	secret := gates.Secret{Kind: match.Kind, Line: line, Masked: match.Masked, Fingerprint: match.Fingerprint}
 	if c.New.Path != "" {
-		s.Path, _ = m.repo.FromRoot(c.New.Path)
+		path, _ := m.repo.WikiPath(c.New.Path)
+		secret.Path = path
 	}
-	if s.Commit == m.Uncommitted {
-		s.Commit = ""
+	if c.Commit != m.Uncommitted {
+		secret.Commit = c.Commit
 	}
-	m.secrets = append(m.secrets, s)
+	m.secrets = append(m.secrets, sighting{Secret: secret, needle: match.Needle, change: c})
 }
 
 func (m *measurement) scanMessage(id, message string) {
 	for _, match := range secrets.Find([]byte(message)) {
-		m.sight(match, 1+strings.Count(message[:match.At], "\n"), git.Change{Commit: id})
+		m.noteSecret(match, 1+strings.Count(message[:match.At], "\n"), git.Change{Commit: id})
 	}
 }
 
-func (m *measurement) scanBlob(c git.Change) error {
+func (m *measurement) scanBlob(ctx context.Context, c git.Change) error {
 	if m.scanned[c.New.ID] {
 		return nil
 	}
 	m.scanned[c.New.ID] = true
-	blob, err := m.read(c.New, true)
+	blob, err := m.read(ctx, c.New, true)
 	if err != nil {
 		return err
 	}
 	for _, found := range blob.secrets {
-		m.sight(found.Match, found.line, c)
+		m.noteSecret(found.Match, found.line, c)
 	}
 	return nil
 }
@@ -73,10 +76,50 @@ func (m *measurement) judgeSecrets(ctx context.Context) error {
 // maxTips bounds the branches that are searched for a credential that the remote may have.
 const maxTips = 200
 
-// knownSecrets returns the fingerprints in those of the remote's files that may
-// hold what was sighted: the files' own former versions, and any that git grep finds.
+// knownSecrets returns the fingerprints in those of the remote's files that may hold
+// what was found: the files' own former versions, and any that git grep finds.
 func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error) {
-	var tips, needles, names []string
+	tips := m.tipsToSearch()
+	if len(tips) == 0 {
+		return nil, nil
+	}
+	var needles, names []string
+	for _, s := range m.secrets {
+		needles = append(needles, s.needle)
+		// git grep cannot see into UTF-16, so the file's former version is always read.
+		if m.report.Base != "" && s.change.Old.IsBlob() {
+			names = append(names, m.repo.FileAt(m.report.Base, s.change.Old.Path))
+		}
+	}
+	found, err := m.repo.FilesContaining(ctx, tips, needles)
+	if err != nil {
+		return nil, err
+	}
+	names = append(names, found...)
+	slices.Sort(names)
+	objects, err := m.repo.Inspect(ctx, slices.Compact(names))
+	if err != nil {
+		return nil, err
+	}
+	known := map[string]bool{}
+	for _, object := range objects {
+		if object.Type != git.BlobObject {
+			continue
+		}
+		blob, err := m.read(ctx, git.Entry{ID: object.ID}, true)
+		if err != nil {
+			return nil, err
+		}
+		for _, secret := range blob.secrets {
+			known[secret.Fingerprint] = true
+		}
+	}
+	return known, nil
+}
+
+// tipsToSearch returns the remote's commits in which a credential counts as already out.
+func (m *measurement) tipsToSearch() []string {
+	var tips []string
 	for ref, id := range m.Remote.Tips {
 		if strings.HasPrefix(ref, "refs/heads/") && slices.Contains(m.Remote.Have, id) {
 			tips = append(tips, id)
@@ -84,44 +127,10 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 	}
 	slices.Sort(tips)
 	tips = tips[:min(len(tips), maxTips)]
-	for _, id := range [...]string{m.Remote.Tips[m.Remote.Default()], m.report.Base} {
+	for _, id := range [...]string{m.Remote.DefaultTip(), m.report.Base} {
 		if id != "" {
 			tips = append(tips, id)
 		}
 	}
-	if len(tips) == 0 {
-		return nil, nil
-	}
-	for _, s := range m.secrets {
-		// git grep cannot see into UTF-16, so the file's former self is always read.
-		if needles = append(needles, s.needle); m.report.Base != "" && s.change.Old.IsBlob() && !strings.Contains(s.change.Old.Path, "\n") {
-			names = append(names, m.report.Base+":"+s.change.Old.Path)
-		}
-	}
-	out, err := m.repo.Run(ctx, git.Command{
-		Args:  slices.Concat([]string{"grep", "--no-color", "--no-recurse-submodules", "--no-textconv", "-F", "-l", "-z", "-f", "-"}, tips, []string{"--"}),
-		Stdin: strings.Join(slices.Compact(slices.Sorted(slices.Values(needles))), "\n") + "\n",
-	})
-	if err != nil && !git.Exited(err, 1) {
-		return nil, err
-	}
-	names = slices.DeleteFunc(append(names, git.Records(out)...), func(name string) bool { return strings.Contains(name, "\n") })
-	objects, err := m.repo.Inspect(ctx, slices.Compact(slices.Sorted(slices.Values(names))))
-	if err != nil {
-		return nil, err
-	}
-	known := map[string]bool{}
-	for _, o := range objects {
-		if o.Type != "blob" {
-			continue
-		}
-		blob, err := m.read(git.Entry{ID: o.ID}, true)
-		if err != nil {
-			return nil, err
-		}
-		for _, found := range blob.secrets {
-			known[found.Fingerprint] = true
-		}
-	}
-	return known, nil
+	return tips
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,16 +44,17 @@ func InScope(repo *git.Repo, paths []string, file string) bool {
 // scopeOf returns paths as they are from the top, or the wiki's folder if there are none.
 func scopeOf(repo *git.Repo, paths []string) []string {
 	if len(paths) == 0 {
-		return []string{path.Clean(repo.Prefix)}
+		return []string{repo.RepoPath(".")}
 	}
 	scope := make([]string, len(paths))
 	for i, name := range paths {
-		scope[i] = path.Join(".", repo.Prefix, name)
+		scope[i] = repo.RepoPath(name)
 	}
 	return scope
 }
 
-// Stage takes the edits at or under paths, which are from the root, or all in the wiki.
+// Stage makes a stand-in commit of the edits at or under paths, or with none, of all in the wiki.
+// It works in the draft, so the user's index stays as it is. With no message, it writes one from the change.
 func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) (*Staging, error) {
 	repo, scope := d.Repo, scopeOf(d.Repo, paths)
 	s := &Staging{Message: message}
@@ -79,14 +79,16 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 	if err != nil {
 		return nil, err
 	}
-	var others []git.Entry
+	// leftOut holds HEAD's version of each file that is staged, and is not to be published.
+	var leftOut []git.Entry
 	for _, c := range staged {
 		name := c.New.Path
-		if !InScope(repo, paths, name) || volatile(name) && c.New.ID != "" && !slices.Contains(scope, name) {
-			others = append(others, c.Old)
+		isUnnamedVolatile := volatile(name) && c.New.ID != "" && !slices.Contains(scope, name)
+		if !InScope(repo, paths, name) || isUnnamedVolatile {
+			leftOut = append(leftOut, c.Old)
 			continue
 		}
-		if c.New.Mode == git.ModeGitlink && c.Old.Mode != git.ModeGitlink && !isSubmodule(ctx, repo, name) {
+		if c.New.Mode == git.ModeGitlink && c.Old.Mode != git.ModeGitlink && !repo.IsSubmodule(ctx, name) {
 			return nil, fault.Failed("nested-repository", "%s is a git repository of its own, so its files would not be published", plain.Line(name)).
 				Then("Move its .git folder away to publish the files, or add it to .gitignore, or make it a submodule.")
 		}
@@ -96,7 +98,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 	if len(s.Changes) == 0 {
 		return s, nil
 	}
-	if err := index.Set(ctx, others); err != nil {
+	if err := index.Set(ctx, leftOut); err != nil {
 		return nil, err
 	}
 	if s.Tree, err = index.Tree(ctx); err != nil {
@@ -113,34 +115,43 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 	return s, err
 }
 
-// addScope stages the scope. git refuses a path that is neither on disk nor in
-// the index, although one that HEAD has is a deletion that was staged before.
+// addScope stages all that has changed at or under the paths of scope.
 func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head string, scope []string) error {
-	var present []string
+	var toAdd []string
 	for _, name := range scope {
-		if _, err := os.Lstat(filepath.Join(repo.Top, name)); err != nil {
-			indexed, err := repo.Output(ctx, "ls-files", "--", git.Literal(name))
-			if err != nil {
-				return err
-			}
-			if indexed == "" {
-				if id, err := repo.Resolve(ctx, repo.OrEmpty(head)+":"+name); err != nil || id == "" {
-					return fault.Usage("no-such-page", "there is no file or folder %q to publish", name).Then("Check the path.")
-				}
-				continue
-			}
+		known, err := isOnDiskOrStaged(ctx, repo, name)
+		if err != nil {
+			return err
 		}
-		present = append(present, name)
+		if known {
+			toAdd = append(toAdd, name)
+			continue
+		}
+		// git would refuse this path. If HEAD has it, it is a deletion that was staged before.
+		if id, err := repo.Resolve(ctx, repo.FileAt(head, name)); err != nil || id == "" {
+			return fault.Usage("no-such-page", "there is no file or folder %q to publish", name).Then("Check the path.")
+		}
 	}
-	if len(present) == 0 {
+	if len(toAdd) == 0 {
 		return nil
 	}
-	err := index.Add(ctx, present)
+	err := index.Add(ctx, toAdd)
 	if git.Exited(err, 1) && strings.Contains(err.Error(), "ignored by") {
-		return fault.Usage("ignored-path", "git ignores a path that was named: %s", strings.Split(err.Error()+"\n", "\n")[1]).
+		// git lists the paths from its second line on.
+		_, listed, _ := strings.Cut(err.Error(), "\n")
+		first, _, _ := strings.Cut(listed, "\n")
+		return fault.Usage("ignored-path", "git ignores a path that was named: %s", first).
 			Then("Take it out of .gitignore if it is meant to be published.")
 	}
 	return err
+}
+
+func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name string) (bool, error) {
+	if _, err := os.Lstat(repo.Abs(name)); err == nil {
+		return true, nil
+	}
+	staged, err := repo.Tracked(ctx, git.Literal(name))
+	return len(staged) > 0, err
 }
 
 // isLog returns the test, on paths from the top, for files that any of the configurations makes append-only.
@@ -153,7 +164,7 @@ func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
 		return nil
 	}
 	return func(name string) bool {
-		file, inside := repo.FromRoot(name)
+		file, inside := repo.WikiPath(name)
 		return inside && glob.Match(globs, file)
 	}
 }
@@ -162,7 +173,7 @@ func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
 func NameAll(repo *git.Repo, paths []string) string {
 	names := make([]string, len(paths))
 	for i, name := range paths {
-		names[i], _ = repo.FromRoot(name)
+		names[i], _ = repo.WikiPath(name)
 	}
 	return plain.List(names, 20)
 }

@@ -2,7 +2,6 @@ package outgoing
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"wikitool/internal/git"
@@ -48,15 +47,10 @@ func (s *Staging) leaveStaleSubmodules(ctx context.Context, repo *git.Repo, inde
 // userMovedOn reports whether a submodule's checkout builds on the recorded commit, and is new to the wiki's history.
 func userMovedOn(ctx context.Context, repo *git.Repo, recorded, checkedOut git.Entry) (bool, error) {
 	// An error mostly means that the submodule has not even fetched the recorded commit.
-	buildsOnIt, _ := git.At(filepath.Join(repo.Top, recorded.Path)).IsAncestor(ctx, recorded.ID, checkedOut.ID)
+	buildsOnIt, _ := git.At(repo.Abs(recorded.Path)).IsAncestor(ctx, recorded.ID, checkedOut.ID)
 	if !buildsOnIt {
 		return false, ctx.Err()
 	}
 	known, err := repo.EverHad(ctx, checkedOut)
 	return !known, err
-}
-
-func isSubmodule(ctx context.Context, repo *git.Repo, name string) bool {
-	out, _ := repo.Output(ctx, "config", "--file", ".gitmodules", "--get-regexp", "--fixed-value", `^submodule\..*\.path$`, name)
-	return out != ""
 }

@@ -80,10 +80,14 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 				Then("To publish there, run `git config push.default upstream`. To publish as %s, run `git branch --unset-upstream`.", branch)
 		}
 	}
-	fetchURL, err := repo.Output(ctx, "remote", "get-url", "--", t.Remote)
-	if t.URLs = []string{fetchURL}; err == nil && dir == ToRemote {
-		t.URLs, err = repo.PushURLs(ctx, t.Remote)
+	fetchURL, pushURLs, err := repo.RemoteURLs(ctx, t.Remote)
+	if err != nil {
+		return t, err
 	}
-	t.Tracked = err == nil && t.URLs[0] == fetchURL
-	return t, err
+	t.URLs = pushURLs
+	if dir == FromRemote {
+		t.URLs = []string{fetchURL}
+	}
+	t.Tracked = t.URLs[0] == fetchURL
+	return t, nil
 }

@@ -186,8 +186,8 @@ func (in *initializer) ignore(ctx context.Context) (status, message string, err 
 	if err != nil || in.repo == nil {
 		return status, message, err
 	}
-	out, err := in.repo.Output(ctx, "ls-files", "-z", "--", in.repo.Prefix+".obsidian/workspace*.json")
-	if tracked := git.Records(out); len(tracked) > 0 {
+	tracked, err := in.repo.Tracked(ctx, in.repo.Prefix+".obsidian/workspace*.json")
+	if len(tracked) > 0 {
 		message += "; git still tracks one, until you run: " + plain.Shell(append([]string{"git", "rm", "--cached"}, tracked...)...)
 	}
 	return status, message, err

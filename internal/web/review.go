@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"wikitool/gates"
-	"wikitool/internal/git"
-	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
 	"wikitool/internal/program"
@@ -38,27 +36,15 @@ type fileView struct {
 }
 
 func (s *site) review(r *http.Request) (string, *reviewView, error) {
-	ctx := r.Context()
-	if s.loader.Repo() == nil {
-		return "", nil, git.NotRepository(s.loader.Root())
-	}
-	checkout, err := outgoing.OpenCheckout(ctx, s.loader, s.loader.Repo(), "", outgoing.ToRemote)
+	reviewed, fetched, err := review.AsLastFetched(r.Context(), s.wiki.Root())
 	if err != nil {
 		return "", nil, err
 	}
-	defer checkout.Close()
-	remote, err := outgoing.LastFetched(ctx, checkout.Repo, checkout.Target.Remote)
-	if err != nil {
-		return "", nil, err
+	v := &reviewView{Review: reviewed, Fetched: "never fetched"}
+	if !fetched.IsZero() {
+		v.Fetched = "last fetched " + fetched.Format(time.DateTime)
 	}
-	v := &reviewView{Fetched: "never fetched"}
-	if v.Review, err = review.Of(ctx, checkout, remote, nil); err != nil {
-		return "", nil, err
-	}
-	if at := review.FetchedAt(checkout); !at.IsZero() {
-		v.Fetched = "last fetched " + at.Format(time.DateTime)
-	}
-	if v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.loader.Root()); v.Token != "" {
+	if v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.wiki.Root()); v.Token != "" {
 		v.Confirm += " --confirm " + v.Token
 	} else if len(v.Gates) > 0 {
 		v.Confirm = ""

@@ -1,6 +1,9 @@
 // Package draft works out trees and commits without changing the repository.
-// Its indexes and objects live in a temporary folder that borrows the
-// repository's objects, so a refused change leaves nothing behind.
+//
+// [New] makes a temporary folder that borrows the repository's objects. Indexes,
+// merges and stand-in commits made through the [Draft] go there, so a change that
+// the gates refuse leaves nothing behind. Package write/git copies the objects of
+// an accepted change into the repository.
 package draft
 
 import (
@@ -16,10 +19,12 @@ import (
 
 // Draft is a scratch space over a repository. It must be closed.
 type Draft struct {
-	// Repo sees the repository's objects and the draft's, and writes only the latter.
+	// Repo sees the repository's objects and the draft's, and writes only the latter. It has a session.
 	Repo *git.Repo
 	// Dir is the temporary folder.
 	Dir string
+
+	endSession func()
 }
 
 // New makes a scratch space.
@@ -31,20 +36,14 @@ func New(repo *git.Repo) (*Draft, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
-	// In a server's hook the pushed objects are in a quarantine, which borrows the real ones.
-	own := repo.Getenv("GIT_OBJECT_DIRECTORY")
-	if own == "" {
-		own = filepath.Join(repo.CommonDir, "objects")
-	}
-	alternates := git.Quote(own)
-	if more := repo.Getenv("GIT_ALTERNATE_OBJECT_DIRECTORIES"); more != "" {
-		alternates += string(os.PathListSeparator) + more
-	}
-	return &Draft{repo.WithEnv("GIT_OBJECT_DIRECTORY="+filepath.Join(dir, "objects"), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+alternates), dir}, nil
+	d := &Draft{Dir: dir}
+	d.Repo, d.endSession = repo.WithObjectFolder(filepath.Join(dir, "objects")).OpenSession()
+	return d, nil
 }
 
 // Close removes the scratch space.
 func (d *Draft) Close() {
+	d.endSession()
 	_ = os.RemoveAll(d.Dir) // what stays is in the system's temporary folder
 }
 
@@ -91,7 +90,7 @@ func (x *Index) Add(ctx context.Context, paths []string) error {
 
 // Take stages exactly these files as they are on disk, present or not, ignored or not.
 func (x *Index) Take(ctx context.Context, files []string) error {
-	_, err := x.run(ctx, strings.Join(files, "\x00")+"\x00", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	_, err := x.run(ctx, nulTerminated(files), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	return err
 }
 

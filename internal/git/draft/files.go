@@ -2,6 +2,7 @@ package draft
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -52,7 +53,7 @@ func (d *Draft) Render(ctx context.Context, treeish string, files []string) (dir
 	if slices.ContainsFunc(files, func(file string) bool { return path.Base(file) == ".gitattributes" }) {
 		x.repo = x.repo.WithWorkTree(dir)
 	}
-	_, err = x.run(ctx, strings.Join(files, "\x00")+"\x00", "checkout-index", "--force", "--prefix="+filepath.ToSlash(dir)+"/", "-z", "--stdin")
+	_, err = x.run(ctx, nulTerminated(files), "checkout-index", "--force", "--prefix="+filepath.ToSlash(dir)+"/", "-z", "--stdin")
 	return dir, err
 }
 
@@ -65,7 +66,7 @@ func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) 
 	}
 	placeholders := make([]git.Entry, len(entries))
 	for i, e := range entries {
-		placeholders[i] = git.Entry{Path: e.Path, Mode: "100644", ID: empty}
+		placeholders[i] = git.Entry{Path: e.Path, Mode: git.ModeFile, ID: empty}
 	}
 	tree, err := d.Edit(ctx, "", placeholders)
 	if err != nil {
@@ -86,4 +87,13 @@ func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) 
 		outside[name] = entry.SkipWorktree
 	}
 	return outside, err
+}
+
+// nulTerminated returns paths as input for a command with -z.
+func nulTerminated(files []string) string {
+	var input strings.Builder
+	for _, file := range files {
+		fmt.Fprintf(&input, "%s\x00", file)
+	}
+	return input.String()
 }

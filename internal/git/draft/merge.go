@@ -31,7 +31,10 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs string, isLog func(path 
 	if err != nil && (!git.Exited(err, 1) || len(records) == 0) {
 		return Merged{}, err
 	}
-	m := Merged{Tree: records[0], Conflicts: slices.Compact(records[1:])}
+	m := Merged{Tree: records[0]}
+	for _, file := range slices.Compact(records[1:]) {
+		m.Conflicts = append(m.Conflicts, file)
+	}
 	if err != nil && len(m.Conflicts) == 0 {
 		m.Conflicts = []string{"."}
 	}
@@ -106,7 +109,7 @@ func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isLog func(s
 		return nil, err
 	}
 	mine, err := d.Repo.Diff(ctx, base, ours)
-	mine = slices.DeleteFunc(mine, func(c git.Change) bool { return !isLog(c.New.Path) || !strings.HasPrefix(c.New.Mode, "100") })
+	mine = slices.DeleteFunc(mine, func(c git.Change) bool { return !isLog(c.New.Path) || !c.New.IsRegular() })
 	if err != nil || len(mine) == 0 {
 		return nil, err
 	}
@@ -114,15 +117,13 @@ func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isLog func(s
 	if err != nil {
 		return nil, err
 	}
-	objects := d.Repo.Objects(ctx)
-	defer objects.Close()
 	var merged []git.Entry
 	for _, c := range mine {
 		i := slices.IndexFunc(other, func(o git.Change) bool { return o.New.Path == c.New.Path })
-		if i < 0 || !strings.HasPrefix(other[i].New.Mode, "100") || other[i].New.ID == c.New.ID {
+		if i < 0 || !other[i].New.IsRegular() || other[i].New.ID == c.New.ID {
 			continue
 		}
-		text, ok, err := mergeLog(objects, c.Old.ID, c.New.ID, other[i].New.ID)
+		text, ok, err := d.mergeLog(ctx, c.Old.ID, c.New.ID, other[i].New.ID)
 		if err != nil {
 			return nil, err
 		} else if !ok {
@@ -137,18 +138,23 @@ func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isLog func(s
 	return merged, nil
 }
 
-func mergeLog(objects *git.Objects, base, ours, theirs string) (text string, ok bool, err error) {
+// mergeLog merges three blobs, of which base may be "". It reports false if they must be left to git.
+func (d *Draft) mergeLog(ctx context.Context, base, ours, theirs string) (text string, ok bool, err error) {
 	var texts [3]string
 	for i, id := range [...]string{base, ours, theirs} {
 		if id == "" {
 			continue
 		}
-		data, err := objects.Read(id, maxLog)
-		// A binary file has no lines to merge, and neither has a pointer to one in LFS.
-		if texts[i] = string(data); errors.Is(err, git.ErrTooLarge) || strings.Contains(texts[i], "\x00") || strings.HasPrefix(texts[i], "version https://git-lfs") {
+		data, err := d.Repo.ReadObject(ctx, id, maxLog)
+		if errors.Is(err, git.ErrTooLarge) {
 			return "", false, nil
 		} else if err != nil {
 			return "", false, err
+		}
+		texts[i] = string(data)
+		// A binary file has no lines to merge, and neither has a pointer to one in LFS.
+		if strings.Contains(texts[i], "\x00") || strings.HasPrefix(texts[i], "version https://git-lfs") {
+			return "", false, nil
 		}
 	}
 	text, ok = textdiff.MergeLog(texts[0], texts[1], texts[2])

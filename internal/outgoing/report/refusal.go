@@ -9,6 +9,7 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/git"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 )
 
@@ -45,8 +46,8 @@ func (r *Report) Refusal(a Advice) string {
 	}
 	if len(s.Errors) > 0 {
 		tail.WriteString("\nNew lint errors, which need no approval once they are mended:\n")
-		writeSome(&tail, s.Errors, 4, func(e Issue) string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) })
-		if r.Merged {
+		writeSome(&tail, s.Errors, 4, func(e lint.Finding) string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) })
+		if r.MergedTree != "" {
 			tail.WriteString("They are counted with the remote's newer commits. To see the same here, run `wikitool sync` first.\n")
 		}
 	}

@@ -1,3 +1,8 @@
+// Package report holds a measured change with the gates' verdict, and words it.
+//
+// Package outgoing fills in a [Report]. [Report.Summary] gives the form that --json
+// prints, [Report.Text] the form for a terminal, and [Report.Refusal] the whole
+// message with which a publish or a hook refuses.
 package report
 
 import (
@@ -20,8 +25,8 @@ type Report struct {
 	Known int
 	// Base is a commit of the remote's that they are built on, or "".
 	Base string
-	// Merged is true if it was measured on top of commits that the checkout lacks.
-	Merged bool
+	// MergedTree is the result of the change on top of commits that the checkout lacks, or "" if there are none.
+	MergedTree string
 	// New and Fixed are set for a review.
 	New, Fixed []lint.Finding
 }
@@ -32,7 +37,7 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
-// The names under which two things that are no gates are listed among them.
+// Two reasons for a refusal are not gates. A report lists them with the gates, under these names.
 const (
 	// StaleToken is a token for some other change.
 	StaleToken = "token"
@@ -45,16 +50,11 @@ func (r *Report) Hold(name, reason string) {
 	r.Verdict.Trips = append(r.Verdict.Trips, gates.Trip{Gate: name, Reason: reason, Confirmable: true})
 }
 
-// Refuses reports whether the change is held back, given a token or "".
-// If the token is for some other change, it adds that to the verdict.
-func (r *Report) Refuses(token string) bool {
-	if r.Verdict.Allows(token) {
-		return false
-	}
+// NoteStaleToken adds to a refusal that the token which was given, if any, is for some other change.
+func (r *Report) NoteStaleToken(token string) {
 	if token != "" && r.Verdict.Token != "" {
 		r.Hold(StaleToken, "the token that was given is not for the change as it is now")
 	}
-	return true
 }
 
 // Tripped reports whether the named gate objects.

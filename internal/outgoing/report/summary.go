@@ -25,9 +25,9 @@ type Summary struct {
 	Known int          `json:"known_commits"`
 	Gates []gates.Trip `json:"gates"`
 	// Token is empty unless a token is needed and would help.
-	Token   string   `json:"token"`
-	Errors  []Issue  `json:"errors"`
-	Secrets []Secret `json:"secrets"`
+	Token   string         `json:"token"`
+	Errors  []lint.Finding `json:"errors"`
+	Secrets []Secret       `json:"secrets"`
 }
 
 // FileChange is one file of a summary.
@@ -42,15 +42,6 @@ type FileChange struct {
 // Outside reports whether the file is elsewhere in the repository than the wiki.
 func (f FileChange) Outside() bool { return strings.HasPrefix(f.Path, "../") }
 
-// Issue is a lint finding.
-type Issue struct {
-	Rule     string `json:"rule"`
-	Severity string `json:"severity"`
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	Message  string `json:"message"`
-}
-
 // Secret is a credential that the change adds.
 type Secret struct {
 	Kind        string `json:"kind"`
@@ -61,11 +52,18 @@ type Secret struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
-// Summary returns what is shown of the report.
+// Summary returns what is shown of the report. Its lists are never nil, so that JSON has [] for an empty one.
 func (r *Report) Summary() Summary {
 	s := Summary{
-		Remote: plain.Redact(r.Remote), Known: r.Known, URLs: append([]string{}, r.Change.URLs...), Refs: []string{}, Changes: []FileChange{},
-		Commits: append([]Commit{}, r.Commits...), Gates: append([]gates.Trip{}, r.Verdict.Trips...), Errors: []Issue{}, Secrets: []Secret{},
+		Remote:  plain.Redact(r.Remote),
+		URLs:    append([]string{}, r.Change.URLs...),
+		Refs:    []string{},
+		Changes: []FileChange{},
+		Commits: append([]Commit{}, r.Commits...),
+		Known:   r.Known,
+		Gates:   append([]gates.Trip{}, r.Verdict.Trips...),
+		Errors:  []lint.Finding{},
+		Secrets: []Secret{},
 	}
 	if len(s.Gates) > 0 {
 		s.Token = r.Verdict.Token
@@ -74,13 +72,16 @@ func (r *Report) Summary() Summary {
 		s.Refs = append(s.Refs, ref.Name)
 	}
 	for _, f := range r.Change.Files {
-		change := FileChange{f.Path, f.Status, f.OldPath, f.Added, f.Removed}
-		if s.Changes = append(s.Changes, change); !change.Outside() {
-			s.Files, s.Added, s.Removed = s.Files+1, s.Added+f.Added, s.Removed+f.Removed
+		change := FileChange{Path: f.Path, Status: f.Status, From: f.OldPath, Added: f.Added, Removed: f.Removed}
+		s.Changes = append(s.Changes, change)
+		if !change.Outside() {
+			s.Files++
+			s.Added += f.Added
+			s.Removed += f.Removed
 		}
 	}
 	for _, e := range r.Change.Errors {
-		s.Errors = append(s.Errors, Issue{e.Rule, lint.Error, e.Path, e.Line, secrets.Mask(e.Message)})
+		s.Errors = append(s.Errors, lint.Finding{Rule: e.Rule, Severity: lint.Error, Path: e.Path, Line: e.Line, Message: secrets.Mask(e.Message)})
 	}
 	for _, secret := range r.Change.Secrets {
 		if !slices.Contains(r.Policy.AllowedSecrets, secret.Fingerprint) {

@@ -1,17 +1,27 @@
 package review
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"wikitool/gates"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page"
+	"wikitool/internal/parallel"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 )
 
-func diffOf(objects *git.Objects, f gates.File) (Diff, error) {
+func diffsOf(ctx context.Context, repo *git.Repo, files []gates.File) ([]Diff, error) {
+	diffs := make([]Diff, len(files))
+	failures := make([]error, len(files))
+	err := parallel.For(ctx, len(files), func(_, i int) { diffs[i], failures[i] = diffOf(ctx, repo, files[i]) })
+	return diffs, cmp.Or(append(failures, err)...)
+}
+
+func diffOf(ctx context.Context, repo *git.Repo, f gates.File) (Diff, error) {
 	d := Diff{Path: f.Path, Hunks: []textdiff.Hunk{}}
 	var texts [2]string
 	for i, v := range [...]gates.Version{f.Old, f.New} {
@@ -21,7 +31,7 @@ func diffOf(objects *git.Objects, f gates.File) (Diff, error) {
 		if v.Blob == "" || v.Mode == git.ModeGitlink {
 			continue
 		}
-		data, err := objects.Read(v.Blob, page.MaxSize)
+		data, err := repo.ReadObject(ctx, v.Blob, page.MaxSize)
 		if errors.Is(err, git.ErrTooLarge) {
 			d.Note = "larger than 16 MiB, so not shown"
 			return d, nil
@@ -42,4 +52,12 @@ func diffOf(objects *git.Objects, f gates.File) (Diff, error) {
 		}
 	}
 	return d, nil
+}
+
+// Diff is the word-level change of one file.
+type Diff struct {
+	Path string `json:"path"`
+	// Note says why there are no hunks, if there are none.
+	Note  string          `json:"note,omitempty"`
+	Hunks []textdiff.Hunk `json:"hunks"`
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/text/textdiff"
 )
@@ -21,20 +20,20 @@ type Changes struct {
 
 // Since compares the working tree with a commit, symbol by symbol.
 func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*Changes, error) {
-	out, err := s.Repo.Output(ctx, "diff-index", "-z", "--name-only", commit, "--")
+	repo, endSession := s.Repo.OpenSession()
+	defer endSession()
+	touched, err := repo.MaybeChangedSince(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
-	modified, err := s.Repo.Modified(ctx)
+	modified, err := repo.Modified(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	objects := s.Repo.Objects(ctx)
-	defer objects.Close()
 	c := &Changes{Files: map[string]bool{}}
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(append(git.Records(out), modified...)))) {
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(append(touched, modified...)))) {
 		// A file that is missing on either side is empty there.
-		old, _ := objects.Read(commit+":"+file, page.MaxSize)
+		old, _ := repo.ReadObject(ctx, repo.FileAt(commit, file), page.MaxSize)
 		now, _ := s.ReadRepoFile(ctx, file)
 		if textHash(file, string(old)) == textHash(file, string(now)) {
 			continue

@@ -2,17 +2,13 @@ package links
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/parallel"
-	"wikitool/internal/text/near"
 )
 
 // Graph is a snapshot with every reference resolved. It is safe for concurrent use.
@@ -40,24 +36,46 @@ const NoPage = -1
 
 // Build resolves all the references of a snapshot.
 func Build(ctx context.Context, s *corpus.Snapshot) (*Graph, error) {
+	g, err := Unresolved(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.ResolveWhere(ctx, func(*page.Page) bool { return true })
+}
+
+// Unresolved returns a graph that has every page, and no edges yet.
+func Unresolved(ctx context.Context, s *corpus.Snapshot) (*Graph, error) {
 	pages, err := s.Pages(ctx)
 	if err != nil {
 		return nil, err
 	}
-	world := World{Config: &s.Config, Files: s.Files, Pages: pages}
+	targets := World{Config: &s.Config, Files: s.Files, Pages: pages}
 	if s.Repo != nil {
-		world.Prefix, world.RepoFiles = s.Repo.Prefix, s.RepoFiles
+		targets.Prefix = s.Repo.Prefix
+		targets.RepoFiles = s.RepoFiles
 	}
 	g := &Graph{
-		Resolver: NewResolver(world), Snapshot: s, Pages: pages, Edges: make([][]Edge, len(pages)),
-		numbers: make(map[string]int, len(pages)), anchors: make([]atomic.Pointer[page.Anchors], len(pages)),
+		Resolver: NewResolver(targets),
+		Snapshot: s,
+		Pages:    pages,
+		Edges:    make([][]Edge, len(pages)),
+		numbers:  make(map[string]int, len(pages)),
+		anchors:  make([]atomic.Pointer[page.Anchors], len(pages)),
+		guesser:  sync.OnceValue(func() *guesser { return newGuesser(targets) }),
 	}
-	g.guesser = sync.OnceValue(func() *guesser { return newGuesser(world) })
 	for i, p := range pages {
 		g.numbers[p.Path] = i
 	}
-	return g, parallel.For(ctx, len(pages), func(_, i int) {
-		p := pages[i]
+	return g, nil
+}
+
+// ResolveWhere fills in the edges of the pages that want accepts. It calls want concurrently.
+func (g *Graph) ResolveWhere(ctx context.Context, want func(*page.Page) bool) error {
+	return parallel.For(ctx, len(g.Pages), func(_, i int) {
+		p := g.Pages[i]
+		if !want(p) {
+			return
+		}
 		g.Edges[i] = make([]Edge, len(p.Refs))
 		for n, ref := range p.Refs {
 			g.Edges[i][n] = g.Follow(p.Path, ref)
@@ -65,8 +83,8 @@ func Build(ctx context.Context, s *corpus.Snapshot) (*Graph, error) {
 	})
 }
 
-// World returns what the graph's links can point at.
-func (g *Graph) World() World { return g.world }
+// IsResolved reports whether the graph has the edges of the page at a path.
+func (g *Graph) IsResolved(file string) bool { return g.Edges[g.numbers[file]] != nil }
 
 // Follow resolves a reference that the page at from has, or might have.
 func (g *Graph) Follow(from string, ref page.Ref) Edge {
@@ -137,68 +155,4 @@ func (g *Graph) Includes(i int) (files []string, by []int) {
 		}
 	}
 	return files, by
-}
-
-// Guess returns the file that a broken link's target probably means, or "".
-func (g *Graph) Guess(from, target string) string {
-	files := g.guesser().guess(target)
-	if len(files) == 1 {
-		return files[0]
-	}
-	// Many files may be called README.md, so the folder must agree too.
-	for _, file := range files {
-		if dir := path.Dir(file); path.Base(dir) == path.Base(path.Dir(target)) || dir == path.Dir(from) && file != from {
-			return file
-		}
-	}
-	return ""
-}
-
-type guesser struct {
-	files map[string][]string
-	names *near.Index
-	known sync.Map
-}
-
-// letters keeps what survives any way of spelling a name.
-func letters(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, page.Fold(name))
-}
-
-func newGuesser(world World) *guesser {
-	g := &guesser{files: make(map[string][]string, len(world.Files))}
-	names := make([]string, 0, len(world.Files))
-	for _, file := range world.Files {
-		if name := letters(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
-			if g.files[name] = append(g.files[name], file); len(g.files[name]) == 1 {
-				names = append(names, name)
-			}
-		}
-	}
-	for _, p := range world.Pages {
-		if title := letters(p.Title); title != "" && g.files[title] == nil {
-			g.files[title] = []string{p.Path}
-		}
-	}
-	g.names = near.New(names)
-	return g
-}
-
-func (g *guesser) guess(target string) []string {
-	name := letters(page.Name(path.Clean(target)))
-	if files := g.files[name]; files != nil {
-		return files
-	}
-	best, ok := g.known.Load(name)
-	if !ok {
-		best = g.names.Best(name)
-		g.known.Store(name, best)
-	}
-	nearest, _ := best.(string)
-	return g.files[nearest]
 }

@@ -1,37 +1,78 @@
 package lint
 
+import (
+	"context"
+	"slices"
+
+	"wikitool/internal/corpus"
+)
+
 // identity is what stays the same about a finding when lines shift or pages move.
 type identity struct{ path, rule, key string }
+
+// CompareOptions say how much work a comparison does.
+type CompareOptions struct {
+	// ErrorsOnly and Advice are as in Options.
+	ErrorsOnly, Advice bool
+	// Edited, if set, lists every file that differs between the snapshots. It promises that none came or went.
+	Edited []string
+}
+
+// Comparison is what a change does to a wiki's findings.
+type Comparison struct {
+	// Added has the errors first. Removed is against the first of the earlier snapshots.
+	Added, Removed []Finding
+	// PagesBefore counts the pages of that snapshot.
+	PagesBefore int
+}
+
+// Compare lints a wiki after a change, and as one or more snapshots had it before.
+// A finding is new only if none of them has it.
+func Compare(ctx context.Context, after *corpus.Snapshot, before []*corpus.Snapshot, o CompareOptions) (*Comparison, error) {
+	opts := Options{ErrorsOnly: o.ErrorsOnly}
+	check := Run
+	if o.ErrorsOnly && len(before) == 1 && staysLocal(after, before[0], o.Edited) {
+		check = func(ctx context.Context, s *corpus.Snapshot, opts Options) (*Report, error) {
+			return runAround(ctx, s, o.Edited, opts)
+		}
+	}
+	olds := make([]*Report, len(before))
+	for i, s := range before {
+		var err error
+		olds[i], err = check(ctx, s, opts)
+		if err != nil {
+			return nil, err
+		}
+	}
+	opts.Advice = o.Advice
+	now, err := check(ctx, after, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Comparison{Added: Added(now, olds...), Removed: without(olds[0].Findings, olds[0], now), PagesBefore: before[0].Len()}, nil
+}
 
 // Added returns the findings of after that are in none of the reports before it.
 // A link that worked before is an error even where wanted pages are allowed.
 func Added(after *Report, before ...*Report) []Finding {
-	added := after.Findings
+	added := slices.Clone(after.Findings)
 	for _, old := range before {
 		added = without(added, after, old)
 	}
-	var errors, warnings []Finding
-	for _, f := range added {
-		for _, old := range before {
-			if f.wanted != nil && old.Graph.Resolve(f.Path, *f.wanted).Found() {
-				f.Severity, f.Message = Error, f.wanted.String()+" has lost its page; restore the page, or change the link"
-			}
-		}
-		if f.Severity == Error {
-			errors = append(errors, f)
-		} else {
-			warnings = append(warnings, f)
+	for i := range added {
+		f := &added[i]
+		worked := func(old *Report) bool { return old.Graph.Resolve(f.Path, *f.wanted).Found() }
+		if f.wanted != nil && slices.ContainsFunc(before, worked) {
+			f.Severity = Error
+			f.Message = f.wanted.String() + " has lost its page; restore the page, or change the link"
 		}
 	}
-	return append(errors, warnings...)
+	return errorsFirst(added)
 }
 
-// Removed returns the findings of before that after no longer has.
-func Removed(after, before *Report) []Finding { return without(before.Findings, before, after) }
-
-// without takes from findings, which are of one report, one for each like it in
-// the other. Pages that only one side has are pooled, which follows a move
-// however much the page was edited on the way.
+// without returns those of findings, which come from own, that the other report lacks. Each finding
+// there cancels one here. The pages that only one side has are treated as a single
+// page, so a page that moved keeps its findings however much it was edited on the way.
 func without(findings []Finding, own, other *Report) []Finding {
 	identify := func(f Finding, side, opposite *Report) identity {
 		if _, ok := opposite.Graph.Snapshot.Find(f.Path); !ok {

@@ -1,104 +1,41 @@
-// Package lint checks a wiki. Each rule is a small function in a file of its
-// own, and a row in the table here.
+// Package lint checks a wiki's pages.
+//
+// [Run] resolves every link of a snapshot, applies each rule to each page, and
+// returns the findings. [Compare] returns only what a change adds or fixes, which is
+// what the lint gate asks.
+//
+// To add a rule, write a func(*pageCheck) in a file of its own, and give it a row
+// in [Rules]. The file stale.go has a short example.
 package lint
 
 import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
-	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/parallel"
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/glob"
-	"wikitool/internal/text/near"
 )
 
-// The severities.
-const (
-	Error   = "error"
-	Warning = "warning"
-	Off     = "off"
-)
-
-// Rule is one named check.
-type Rule struct {
-	Name string
-	// Severity is the default.
-	Severity    string
-	Description string
-
-	// check looks at one page. It is nil if the parser finds all there is to find.
-	check func(*pageCheck)
-}
-
-// Rules returns the table of rules.
-func Rules() []Rule {
-	return []Rule{
-		{"broken-link", Error, "A link or an embed has no target.", brokenLink},
-		{"broken-anchor", Error, "A link names a heading or a block that its page lacks.", brokenAnchor},
-		{"broken-include", Error, "An include is missing, circular, outside the root, or names an unknown tag.", nil},
-		{"unclosed-block", Error, "A delimited block or a conditional of AsciiDoc is never closed.", nil},
-		{"frontmatter", Error, "The frontmatter cannot be parsed, or is past a limit.", nil},
-		{"schema", Error, "A page does not meet the spec of its type.", schema},
-		{"conflict-markers", Error, "A merge conflict was left in the text.", nil},
-		{"missing-source", Error, "A file named under `sources` does not exist.", missingSource},
-		{"skill", Error, "A SKILL.md breaks the Agent Skills specification.", skill},
-		{"broken-code-link", Error, "A link cites a symbol, or lines, that the code lacks.", brokenCodeLink},
-		{"stale-code", Warning, "Cited code has changed since it was accepted.", staleCode},
-		{"ambiguous-link", Warning, "A link fits more than one file.", ambiguousLink},
-		{"alias-link", Warning, "A wikilink names an alias, which Obsidian does not follow.", aliasLink},
-		{"orphan", Warning, "No page links here, apart from indexes and logs.", orphan},
-		{"unknown-type", Warning, "The wiki has type specs, but none for this type.", unknownType},
-		{"encoding", Warning, "The file is not UTF-8 or UTF-16 text, or cannot be read.", nil},
-		{"footnote", Warning, "A footnote is used but not defined.", nil},
-		{"unindexed", Warning, "The wiki has an index of its pages, which lacks this one.", unindexed},
-		{"stale", Warning, "The page is past its `stale_after` date.", stale},
-		{"stale-source", Warning, "A cited source changed in git after the page last did.", staleSource},
-		{"portability", Off, "A link works in Obsidian, but not on GitHub.", portability},
-	}
-}
-
-// CheckNames reports a name that is not a rule's.
-func CheckNames(names []string) error {
-	var known []string
-	for _, rule := range Rules() {
-		known = append(known, rule.Name)
-	}
-	for _, name := range names {
-		if !slices.Contains(known, name) {
-			return fault.Usage("usage", "unknown lint rule %q%s", name, near.Hint(name, known)).Then("The rules are: %s", strings.Join(known, ", "))
-		}
-	}
-	return nil
-}
-
-// Validate reports a setting that names no rule.
-func Validate(cfg *config.Config) error {
-	for _, setting := range cfg.Lint {
-		if err := CheckNames([]string{setting.Rule}); err != nil {
-			return config.ErrorAt(setting.Line, "%v", err)
-		}
-	}
-	return nil
-}
-
-// Finding is one fault in one place.
+// Finding is one mistake in one place. Reports of a publish and of an edit print it as it is.
 type Finding struct {
-	Rule, Severity string
-	Path           string
-	Line, Column   int
-	Message        string
+	Rule string `json:"rule"`
+	// Severity is Error or Warning. A list that holds only errors may leave it empty.
+	Severity string `json:"severity,omitempty"`
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	Column   int    `json:"-"`
+	Message  string `json:"message"`
 	// Fix, if set, returns the one right repair, given the page's text.
-	Fix func(text string) page.Edit
+	Fix func(text string) page.Edit `json:"-"`
 
 	// key tells the finding from others of its rule, wherever its line or its page moves.
 	key string
@@ -127,28 +64,33 @@ type Report struct {
 	Graph *links.Graph
 }
 
-// run is what the checks of all pages share. Most of it is worked out on first use.
+// run is what the checks of all pages share.
 type run struct {
 	*links.Graph
-	cfg     *config.Config
-	opts    Options
-	now     time.Time
-	specs   pagetype.Specs
+	cfg   *config.Config
+	opts  Options
+	now   time.Time
+	specs pagetype.Specs
+	cited *code.Citations
+	// These are worked out on first use, since most runs need none of them.
 	linked  func() []bool
 	index   func() *wikiIndex
 	history func() *history
 	renames func() *renames
-	cited   *code.Citations
 
 	mu    sync.Mutex
 	notes []string
 }
 
-// pageCheck is one rule's view of one page.
+// pageCheck is what a rule is given: one page, and through run, the rest of the wiki.
+// The page has its headings, links and fields, but not its text. A rule that needs
+// a fact which page.Page lacks has the parser record it there.
 type pageCheck struct {
 	*run
-	number   int
-	page     *page.Page
+	// number is the page's index in the snapshot and in the graph.
+	number int
+	page   *page.Page
+	// rule is the one that is running, and severity what the configuration makes of it for this page.
 	rule     string
 	severity string
 	found    []Finding
@@ -156,41 +98,51 @@ type pageCheck struct {
 
 // Run checks a snapshot.
 func Run(ctx context.Context, s *corpus.Snapshot, opts Options) (*Report, error) {
-	if err := Validate(&s.Config); err != nil {
-		return nil, err
-	}
 	g, err := links.Build(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Graph: g, cfg: &s.Config, opts: opts, now: time.Now(), specs: pagetype.Find(&s.Config, g.Pages)}
-	r.linked, r.index = sync.OnceValue(r.findLinked), sync.OnceValue(r.findIndex)
+	return runOn(ctx, g, opts)
+}
+
+// runOn checks the pages of a graph, which must have the edges of all that the rules look at.
+func runOn(ctx context.Context, g *links.Graph, opts Options) (*Report, error) {
+	s := g.Snapshot
+	if err := Validate(&s.Config); err != nil {
+		return nil, err
+	}
+	r := &run{Graph: g, cfg: &s.Config, opts: opts, now: time.Now(), specs: pagetype.Find(&s.Config, g.Pages), cited: code.NewCitations(ctx, s)}
+	r.linked = sync.OnceValue(r.findLinked)
+	r.index = sync.OnceValue(r.findIndex)
 	r.history = sync.OnceValue(func() *history { return r.readHistory(ctx) })
 	r.renames = sync.OnceValue(func() *renames { return r.readRenames(ctx) })
-	r.cited = code.NewCitations(ctx, s)
 	rules := Rules()
 	byPage := make([][]Finding, len(g.Pages))
-	err = parallel.For(ctx, len(g.Pages), func(_, i int) {
+	err := parallel.For(ctx, len(g.Pages), func(_, i int) {
 		if opts.Only == nil || opts.Only(g.Pages[i].Path) {
 			byPage[i] = r.checkPage(i, rules)
 		}
 	})
-	report := &Report{Graph: g, Notes: r.notes}
+	return &Report{Findings: errorsFirst(byPage...), Notes: r.notes, Graph: g}, err
+}
+
+// errorsFirst joins lists of findings, and keeps their order within each severity.
+func errorsFirst(lists ...[]Finding) []Finding {
 	total := 0
-	for _, found := range byPage {
-		total += len(found)
+	for _, list := range lists {
+		total += len(list)
 	}
-	report.Findings = make([]Finding, 0, total)
+	all := make([]Finding, 0, total)
 	for _, severity := range [...]string{Error, Warning} {
-		for _, found := range byPage {
-			for _, f := range found {
+		for _, list := range lists {
+			for _, f := range list {
 				if f.Severity == severity {
-					report.Findings = append(report.Findings, f)
+					all = append(all, f)
 				}
 			}
 		}
 	}
-	return report, err
+	return all
 }
 
 func (r *run) checkPage(i int, rules []Rule) []Finding {
@@ -200,48 +152,60 @@ func (r *run) checkPage(i int, rules []Rule) []Finding {
 		if c.severity == Off || r.opts.ErrorsOnly && c.severity != Error {
 			continue
 		}
+		earlier := len(c.found)
 		for _, p := range c.page.Problems {
 			if p.Rule != rule.Name {
 				continue
 			}
-			if f := c.report(p.Line, p.Column, p.Key, p.Message); p.Fix != (page.Edit{}) {
+			f := c.report(p.Line, p.Column, p.Key, p.Message)
+			if p.Fix != (page.Edit{}) {
 				f.Fix = func(string) page.Edit { return p.Fix }
 			}
 		}
 		if rule.check != nil {
 			rule.check(c)
 		}
+		kept := slices.DeleteFunc(c.found[earlier:], func(f Finding) bool { return c.isSilenced(rule, f.Line) })
+		c.found = c.found[:earlier+len(kept)]
 	}
-	c.found = slices.DeleteFunc(c.found, c.silenced)
 	slices.SortStableFunc(c.found, func(a, b Finding) int {
 		return cmp.Or(a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
 	return c.found
 }
 
-// severityOf lets the last glob that matches win, then the setting for the whole wiki.
+// severityOf returns a rule's severity in one file. The last glob that matches wins, then the setting for the whole wiki, then the default.
 func (r *run) severityOf(rule Rule, path string) string {
-	severity, byGlob := rule.Severity, false
-	for _, s := range r.cfg.Lint {
-		if s.Rule == rule.Name && (s.Glob == "" && !byGlob || s.Glob != "" && glob.Match([]string{s.Glob}, path)) {
-			severity, byGlob = s.Severity, s.Glob != ""
+	forWiki := rule.Severity
+	for _, setting := range slices.Backward(r.cfg.Lint) {
+		if setting.Rule == rule.Name && setting.Glob != "" && glob.Match([]string{setting.Glob}, path) {
+			return setting.Severity
 		}
 	}
-	if severity == Off && !byGlob && slices.Contains(r.opts.Enable, rule.Name) {
+	for _, setting := range r.cfg.Lint {
+		if setting.Rule == rule.Name && setting.Glob == "" {
+			forWiki = setting.Severity
+		}
+	}
+	if forWiki == Off && slices.Contains(r.opts.Enable, rule.Name) {
 		return Warning
 	}
-	return severity
+	return forWiki
 }
 
-func (c *pageCheck) silenced(f Finding) bool {
-	// A finding on the page as a whole, or in its frontmatter, has no line that a comment could share.
-	anywhere := slices.Contains([]string{"skill", "orphan", "unindexed", "schema", "unknown-type", "stale", "frontmatter", "encoding"}, f.Rule)
+// isSilenced reports whether a wikitool-ignore comment covers a rule's finding on a line.
+func (c *pageCheck) isSilenced(rule Rule, line int) bool {
 	return slices.ContainsFunc(c.page.Silences, func(s page.Silence) bool {
-		return s.Rule == f.Rule && anywhere || s.Line == f.Line && (s.Rule == "" || s.Rule == f.Rule)
+		if s.Line == line {
+			return s.Rule == "" || s.Rule == rule.Name
+		}
+		return rule.wholePage && s.Rule == rule.Name
 	})
 }
 
-// report adds a finding. The result is valid until the next call.
+// report adds a finding, and returns it for the caller to amend before the next call. The line and
+// the column count from 1. The key tells it from the rule's other findings in the page, as a link's
+// target or a field's name does, so that it is not taken for new when lines move. It may be "".
 func (c *pageCheck) report(line, column int, key, message string) *Finding {
 	c.found = append(c.found, Finding{
 		Rule: c.rule, Severity: c.severity, Path: c.page.Path, Line: max(line, 1), Column: max(column, 1), Message: message, key: key,

@@ -36,10 +36,10 @@ func (r *run) readHistory(ctx context.Context) *history {
 	if id, err := s.Repo.Resolve(ctx, s.Commit+"^{commit}"); err != nil || id == "" {
 		return nil // a tree that is about to be pushed has no history yet
 	}
-	changes, err := s.Repo.WithRoot("").Log(ctx, s.Commit, "--no-renames")
+	changes, err := s.Repo.WithRoot("").Log(ctx, s.Commit)
 	var modified []string
 	if err == nil && s.Dirty {
-		modified, err = s.Repo.Modified(ctx)
+		modified, err = s.Repo.Modified(ctx, "")
 	}
 	if err != nil {
 		r.note("stale-source cannot tell: " + err.Error())
@@ -51,12 +51,12 @@ func (r *run) readHistory(ctx context.Context) *history {
 		if change.Commit != commit {
 			age, commit = age+1, change.Commit
 		}
-		if file, _ := s.Repo.FromRoot(change.New.Path); h.age[file] == 0 {
+		if file, _ := s.Repo.WikiPath(change.New.Path); h.age[file] == 0 {
 			h.age[file] = age
 		}
 	}
 	for _, name := range modified {
-		if file, _ := s.Repo.FromRoot(name); s.Config.IsPage(file) {
+		if file, _ := s.Repo.WikiPath(name); s.Config.IsPage(file) {
 			h.age[file] = 0
 		}
 	}

@@ -37,7 +37,7 @@ func (p Position) Check(ctx context.Context, repo *git.Repo) error {
 		return fault.Failed("branch-moved", "the checkout was switched away from %s %w", plain.Line(p.Branch), ErrMoved).
 			Then("Nothing was lost. Go back with `%s`, and run the command again.", plain.Shell("git", "switch", p.Branch))
 	}
-	commit, err := repo.Resolve(ctx, p.Ref())
+	commit, err := repo.Tip(ctx, p.Ref())
 	if err == nil && commit != p.Commit {
 		return p.Moved()
 	}
@@ -146,12 +146,12 @@ func (t *transaction) commitCheckout(ctx context.Context) error {
 	if err := c.From.Check(ctx, t.Repo); err != nil {
 		return err
 	}
-	err := gitwrite.UpdateRef(ctx, t.Repo, c.From.Ref(), c.From.Commit, c.To, c.Reason)
+	err := gitwrite.UpdateRef(ctx, t.Repo, gitwrite.RefUpdate{Ref: c.From.Ref(), Old: c.From.Commit, New: c.To, Reason: c.Reason})
 	if err == nil {
 		return nil
 	}
 	// Ctrl-C can end git just after it has done the work.
-	if tip, _ := t.Repo.Resolve(ctx, c.From.Ref()); tip == c.To {
+	if tip, _ := t.Repo.Tip(ctx, c.From.Ref()); tip == c.To {
 		return nil
 	}
 	return errors.Join(c.From.Check(ctx, t.Repo), err)
@@ -206,7 +206,7 @@ func (t *transaction) checkoutStands(ctx context.Context) (bool, error) {
 	if err := CheckGitLocks(ctx, t.Repo.RefLock(c.From.Ref())); err != nil {
 		return false, err
 	}
-	tip, err := t.Repo.Resolve(ctx, c.From.Ref())
+	tip, err := t.Repo.Tip(ctx, c.From.Ref())
 	if err != nil || tip == c.To {
 		return true, err
 	}

@@ -93,7 +93,7 @@ func (w *Writer) folderForTemp(file string, created map[string]bool) string {
 func (t *transaction) prepare(ctx context.Context, checkout *Checkout) error {
 	if t.Repo != nil {
 		// If git cannot say, a later recovery leaves the files as it finds them.
-		t.Head, _ = t.Repo.QuickHead(ctx)
+		t.Head, _ = t.Repo.Head(ctx)
 	}
 	if len(t.Swaps) > 0 {
 		if err := t.enter(ctx, staging, failpoint.JournalPlan); err != nil {

@@ -96,7 +96,7 @@ func (w *Writer) settleVersion1Move(ctx context.Context, record *version1Checkou
 		if err := w.stageDifference(ctx, record.Files.To, record.Index.To); err != nil {
 			return err
 		}
-		return gitwrite.UpdateRef(ctx, w.Repo, "HEAD", record.Old, record.New, "bring in commits")
+		return gitwrite.UpdateRef(ctx, w.Repo, gitwrite.RefUpdate{Ref: git.HEAD, Old: record.Old, New: record.New, Reason: "bring in commits"})
 	}
 	moving = slices.DeleteFunc(moving, func(c git.Change) bool {
 		return c.Old.Mode == git.ModeGitlink || c.New.Mode == git.ModeGitlink || index[c.New.Path].SkipWorktree

@@ -94,7 +94,7 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 			return exists(file)
 		}
 		if repo := e.loader.Repo(); repo != nil {
-			fromTop = append(fromTop, repo.Prefix+file)
+			fromTop = append(fromTop, repo.RepoPath(file))
 		}
 	}
 	if len(fromTop) == 0 {

@@ -2,6 +2,7 @@ package gitwrite
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,16 +42,15 @@ func Adopt(ctx context.Context, repo *git.Repo, d *draft.Draft, known string, id
 		return err
 	}
 	defer pack.Close()
-	revs := strings.Join(ids, "\n") + "\n"
+	span := git.Range{Include: ids}
 	if known != "" {
-		revs += "^" + known + "\n"
+		span.Exclude = []string{known}
 	}
-	if _, err := d.Repo.Run(ctx, git.Command{
-		Args: []string{"pack-objects", "--revs", "--local", "--stdout", "--quiet", "--window=0", "--compression=0"}, Stdin: revs, Stdout: pack,
-	}); err != nil {
+	args := []string{"pack-objects", "--revs", "--local", "--stdout", "--quiet", "--window=0", "--compression=0"}
+	if _, err := d.Repo.Run(ctx, git.Command{Args: args, Stdin: span.Input(), Stdout: pack}); err != nil {
 		return err
 	}
-	if _, err := pack.Seek(0, 0); err != nil {
+	if _, err := pack.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
 	_, err = repo.Run(ctx, git.Command{Args: durably("unpack-objects", "-q"), Input: pack})
@@ -61,6 +61,11 @@ func Adopt(ctx context.Context, repo *git.Repo, d *draft.Draft, known string, id
 func RunHook(ctx context.Context, repo *git.Repo, name string, args ...string) error {
 	_, err := repo.Output(ctx, append([]string{"hook", "run", "--ignore-missing", name, "--"}, args...)...)
 	return err
+}
+
+// TryHook runs a hook that must exist, and returns what it printed on its standard output.
+func TryHook(ctx context.Context, repo *git.Repo, name string, args ...string) (string, error) {
+	return repo.Output(ctx, append([]string{"hook", "run", name, "--"}, args...)...)
 }
 
 // Maintain packs the repository if that is due, as git does after a commit.
@@ -98,9 +103,18 @@ func CommitTree(ctx context.Context, repo *git.Repo, c git.CommitInfo, sign bool
 // ReflogPrefix starts the reason that the reflog gives for each move that wikitool makes.
 const ReflogPrefix = "wikitool: "
 
-// UpdateRef moves a ref, but only if it is still at old; "" means that it must not exist.
-func UpdateRef(ctx context.Context, repo *git.Repo, ref, old, new, reason string) error {
-	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+reason, ref, new, old)...)
+// RefUpdate is the move of one local ref.
+type RefUpdate struct {
+	Ref string
+	// Old is where the ref must still be, or "" if it must not exist.
+	Old, New string
+	// Reason is for the reflog.
+	Reason string
+}
+
+// UpdateRef moves a ref, unless someone else has moved it first.
+func UpdateRef(ctx context.Context, repo *git.Repo, u RefUpdate) error {
+	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+u.Reason, u.Ref, u.New, u.Old)...)
 	return err
 }
 

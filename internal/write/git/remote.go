@@ -1,9 +1,14 @@
 // Package gitwrite owns every git command that changes a repository or reaches a remote.
+//
+// Each function runs one such command on a [git.Repo], and decides nothing: the
+// gates and the locks are its callers' business. It is apart from package git so
+// that code which only reads cannot import it.
 package gitwrite
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -66,7 +71,11 @@ func fetch(ctx context.Context, repo *git.Repo, a Address, refs []string, flags 
 	repo, where := a.resolve(repo)
 	// Nobody sees the progress meter, but it shows that the remote is alive.
 	args := []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap=", "--stdin"}
-	_, err := repo.Run(ctx, git.Command{Args: slices.Concat(args, flags, []string{"--", where}), Stdin: strings.Join(refs, "\n") + "\n"})
+	var input strings.Builder
+	for _, ref := range refs {
+		fmt.Fprintln(&input, ref)
+	}
+	_, err := repo.Run(ctx, git.Command{Args: slices.Concat(args, flags, []string{"--", where}), Stdin: input.String()})
 	return err
 }
 

@@ -40,12 +40,10 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 		return false, err
 	}
 	j.made = id
-	// As in git, neither of these can fail the commit.
+	j.maintenanceDue = j.Settings.Get("maintenance.auto") == "" || j.Settings.Bool("maintenance.auto")
+	// As in git, this hook cannot fail the commit.
 	if failpoint.Reach(ctx, failpoint.RunPostCommit) == nil {
 		hooks.runPostCommit(ctx)
-	}
-	if j.Settings.Get("maintenance.auto") == "" || j.Settings.Bool("maintenance.auto") {
-		_ = gitwrite.Maintain(ctx, j.Repo)
 	}
 	if hooks.has(postCommit) && j.movedOnlyBy(ctx, postCommitReason) {
 		if err := j.repin(ctx); err != nil {
@@ -90,6 +88,7 @@ func (j *job) landCommit(ctx context.Context, staging *outgoing.Staging, id, mes
 	return j.apply(ctx, change.Change{Checkout: checkout})
 }
 
+// explainCommit words the failure of git, or of a hook, to make a commit.
 func explainCommit(err error) error {
 	failure, ok := errors.AsType[*git.Error](err)
 	if !ok {

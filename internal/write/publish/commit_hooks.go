@@ -32,7 +32,7 @@ type commitHooks struct {
 }
 
 func (s *session) findCommitHooks(ctx context.Context) (*commitHooks, error) {
-	dir, err := s.Repo.Output(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	dir, err := s.Repo.HooksDir(ctx)
 	return &commitHooks{session: s, dir: dir}, err
 }
 
@@ -51,7 +51,7 @@ func (h *commitHooks) has(name string) bool {
 
 // withCommitEnv returns the repository with the variables that git gives a commit's hooks.
 func (h *commitHooks) withCommitEnv(ctx context.Context) (*git.Repo, error) {
-	author, err := h.Repo.Output(ctx, "var", "GIT_AUTHOR_IDENT")
+	author, err := h.Repo.Identity(ctx, git.Author)
 	return h.Repo.WithEnv(gitwrite.AuthorEnv(author)...).WithEnv("GIT_EDITOR=:"), err
 }
 
@@ -66,11 +66,11 @@ func (h *commitHooks) runBeforeCommit(ctx context.Context, staging *outgoing.Sta
 			return "", "", err
 		}
 	}
-	message, err = h.Repo.Run(ctx, git.Command{Args: []string{"stripspace"}, Stdin: message})
-	if err == nil && message == "" {
-		err = commitFailed("a hook has emptied the message")
+	message = gitwrite.CleanMessage(message)
+	if message == "" {
+		return "", "", commitFailed("a hook has emptied the message")
 	}
-	return tree, message, err
+	return tree, message, nil
 }
 
 func (h *commitHooks) run(ctx context.Context, staging *outgoing.Staging) (tree, message string, err error) {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
@@ -89,9 +88,7 @@ func (c *objectCheck) remember(tips []string) {
 			record.Commits = append(record.Commits, id)
 		}
 	}
-	if data, err := state.Encode(record); err == nil {
-		_ = atomicfile.Write(verifiedFile(c.repo), data, 0o666) // without it, the next command walks again
-	}
+	_ = state.Write(verifiedFile(c.repo), record) // without it, the next command walks again
 }
 
 // refsHaveHoles reports whether a local ref reaches an object that is missing.
@@ -103,12 +100,13 @@ func (c *objectCheck) refsHaveHoles(ctx context.Context) bool {
 	return !c.repo.HasAllUnder(ctx, slices.Collect(maps.Values(refs)), c.verified)
 }
 
-// doubtObjects passes an error on. If git itself failed, an object may have gone
-// missing since it was verified, so the next command checks them all, and repairs.
-func (s *session) doubtObjects(err error) error {
+// suggestsMissingObject reports whether an error may come from an object that has gone missing since it was verified.
+func suggestsMissingObject(err error) bool {
 	failure, gitFailed := errors.AsType[*git.Error](err)
-	if gitFailed && !failure.UsedNetwork() || errors.Is(err, os.ErrNotExist) {
-		_ = os.Remove(verifiedFile(s.Repo)) // there may be none
-	}
-	return err
+	return gitFailed && !failure.UsedNetwork() || errors.Is(err, os.ErrNotExist)
+}
+
+// forgetVerified has the next command check every object, and fetch what is missing.
+func (s *session) forgetVerified() {
+	_ = os.Remove(verifiedFile(s.Repo)) // there may be none
 }

@@ -63,7 +63,7 @@ func (j *job) holdForHookAdditions(measured *report.Report) {
 	changes := measured.Summary().Changes
 	var held []string
 	for _, path := range j.addedByHooks {
-		name, _ := j.Repo.FromRoot(path)
+		name, _ := j.Repo.WikiPath(path)
 		goesOut := slices.ContainsFunc(changes, func(c report.FileChange) bool { return c.Path == name || c.From == name })
 		if goesOut && (j.undoing || !outgoing.InScope(j.Repo, j.Paths, path)) {
 			held = append(held, path)

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"encoding/hex"
 	"io/fs"
 	"os"
 	"path"
@@ -127,25 +126,21 @@ func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error
 	if blockingParent(s.Repo.Top, name) != "" {
 		return change.Version{}, nil
 	}
-	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && change.IsSameFile(s.abs(name), s.abs(other)) {
+	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && change.IsSameFile(s.Repo.Abs(name), s.Repo.Abs(other)) {
 		return change.Version{}, nil
 	}
-	version, err := change.Look(s.abs(name))
+	version, err := change.Look(s.Repo.Abs(name))
 	if version.IsFolder() {
 		return change.Version{}, err
 	}
 	return version, err
 }
 
-func (s *session) abs(fromTop string) string {
-	return filepath.Join(s.Repo.Top, filepath.FromSlash(fromTop))
-}
-
 // holdsBlob reports whether a file is, byte for byte, what an entry records.
 func (s *session) holdsBlob(v change.Version, e git.Entry) bool {
 	text, isText := v.Text()
 	return isText && e.Mode != git.ModeSymlink && v.IsExecutable() == (e.Mode == git.ModeExecutable) &&
-		hex.EncodeToString(git.HashObject("blob", text, s.Repo.SHA256)) == e.ID
+		s.Repo.BlobID(text) == e.ID
 }
 
 // checkNothingInTheWay refuses a new file whose place is taken by an ignored file, or by others that the move does not remove.

@@ -20,43 +20,45 @@ func (s *session) integrate(ctx context.Context, local, predicted string) (strin
 		return "", err
 	}
 	tip := s.tip()
-	ids, err := s.Repo.RevList(ctx, []string{local}, []string{tip}, "--topo-order", "--reverse")
+	ids, err := s.Repo.Commits(ctx, git.Between(tip, local))
 	if err != nil || len(ids) == 0 {
 		return tip, err
 	}
-	unsent, err := s.Repo.RevList(ctx, []string{local}, s.remote.Have)
+	unsent, err := s.Repo.Commits(ctx, git.Range{Include: []string{local}, Exclude: s.remote.Have})
 	if err != nil {
 		return "", err
 	}
-	objects := s.Repo.Objects(ctx)
-	defer objects.Close()
 	commits := make([]git.CommitInfo, len(ids))
 	for i, id := range ids {
-		if commits[i], err = objects.ReadCommit(id); err != nil {
+		commits[i], err = s.Repo.ReadCommit(ctx, id)
+		if err != nil {
 			return "", err
 		}
 	}
-	onto, err := objects.ReadCommit(tip)
-	if err != nil {
-		return "", err
-	}
 	result := ""
-	if len(unsent) == len(ids) && !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 }) {
-		if result, err = s.replay(ctx, commits, onto, predicted); err != nil {
+	isLinear := !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 })
+	if isLinear && len(unsent) == len(ids) {
+		result, err = s.replay(ctx, commits, predicted)
+		if err != nil {
 			return "", err
 		}
 	}
 	if result == "" {
 		message := "Merge " + s.Target.Remote + "/" + s.Target.RemoteBranch() + "\n"
-		if result, err = s.write(ctx, git.CommitInfo{Tree: predicted, Parents: []string{tip, local}, Message: message}); err != nil {
+		result, err = s.write(ctx, git.CommitInfo{Tree: predicted, Parents: []string{tip, local}, Message: message})
+		if err != nil {
 			return "", err
 		}
 	}
 	return result, gitwrite.Adopt(ctx, s.Repo, s.Draft, tip, result)
 }
 
-// replay returns "" if it cannot reach the predicted tree.
-func (s *session) replay(ctx context.Context, commits []git.CommitInfo, onto git.CommitInfo, predicted string) (string, error) {
+// replay copies commits onto the remote's tip, and returns the last copy, or "" if that cannot give the predicted tree.
+func (s *session) replay(ctx context.Context, commits []git.CommitInfo, predicted string) (string, error) {
+	onto, err := s.Repo.ReadCommit(ctx, s.tip())
+	if err != nil {
+		return "", err
+	}
 	isLog, err := s.IsLog(ctx, s.remote)
 	if err != nil {
 		return "", err
@@ -88,5 +90,8 @@ func (s *session) replay(ctx context.Context, commits []git.CommitInfo, onto git
 // write makes a real commit in the draft, signed if the user signs.
 func (s *session) write(ctx context.Context, c git.CommitInfo) (string, error) {
 	id, err := gitwrite.CommitTree(ctx, s.Draft.Repo, c, s.Settings.Bool("commit.gpgsign"))
-	return id, explainCommit(err)
+	if err != nil {
+		return "", explainCommit(err)
+	}
+	return id, nil
 }

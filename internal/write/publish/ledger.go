@@ -26,13 +26,7 @@ func Record(ctx context.Context, repo *git.Repo, measured *report.Report, approv
 	}
 	var pushes []outgoing.Push
 	if ledger != nil {
-		// Older pushes no longer count, but undo needs the last few.
-		const kept = 50
-		recent := slices.IndexFunc(ledger.Pushes, func(p outgoing.Push) bool { return time.Since(p.Time) < time.Hour })
-		pushes = ledger.Pushes[max(len(ledger.Pushes)-kept, 0):]
-		if recent >= 0 && len(ledger.Pushes)-recent > kept {
-			pushes = ledger.Pushes[recent:]
-		}
+		pushes = stillNeeded(ledger.Pushes)
 	}
 	files := measured.Counted()
 	if approved {
@@ -44,4 +38,14 @@ func Record(ctx context.Context, repo *git.Repo, measured *report.Report, approv
 		}
 	}
 	return state.Write(outgoing.LedgerFile(repo), outgoing.Ledger{Header: state.Current(), Pushes: pushes})
+}
+
+// stillNeeded returns the pushes of the last hour, which count towards a limit, and at least the last few, for an undo.
+func stillNeeded(pushes []outgoing.Push) []outgoing.Push {
+	const forUndo = 50
+	first := max(len(pushes)-forUndo, 0)
+	if recent := slices.IndexFunc(pushes, func(p outgoing.Push) bool { return time.Since(p.Time) < time.Hour }); recent >= 0 {
+		first = min(first, recent)
+	}
+	return pushes[first:]
 }

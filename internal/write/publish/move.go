@@ -153,9 +153,7 @@ func (s *session) buildsOn(ctx context.Context, v change.Version, incoming git.E
 	if !isText || !incoming.IsBlob() || incoming.Mode == git.ModeSymlink {
 		return false
 	}
-	objects := s.Draft.Repo.Objects(ctx)
-	defer objects.Close()
-	theirs, err := objects.Read(incoming.ID, int64(len(text)))
+	theirs, err := s.Draft.Repo.ReadObject(ctx, incoming.ID, int64(len(text)))
 	return err == nil && textdiff.KeepsLines(textdiff.LinesOf(textfile.LF(string(theirs))), textdiff.LinesOf(textfile.LF(string(text))))
 }
 
@@ -192,7 +190,7 @@ func (s *session) planFiles(ctx context.Context, state *moveState, onDisk carrie
 	}
 	var files []change.File
 	for _, c := range onDisk.changes {
-		file := change.File{Path: s.abs(c.New.Path), MergeAdditions: true}
+		file := change.File{Path: s.Repo.Abs(c.New.Path), MergeAdditions: true}
 		if f := state.byPath[c.New.Path]; f != nil {
 			file.Old = f.version
 		}
@@ -222,7 +220,7 @@ func (s *session) hasOwnFiles(state *moveState, dir string) bool {
 func (s *session) removeEmptySubmodules(state *moveState) {
 	for _, f := range state.files {
 		if f.Old.Mode == git.ModeGitlink && f.New.ID == "" && !f.version.Exists() && blockingParent(s.Repo.Top, f.Old.Path) == "" {
-			_ = os.Remove(s.abs(f.Old.Path)) // one that is checked out stays, as with git
+			_ = os.Remove(s.Repo.Abs(f.Old.Path)) // one that is checked out stays, as with git
 		}
 	}
 }

@@ -16,7 +16,9 @@ const (
 	PassEnv = "WIKITOOL_PASS"
 )
 
-// Pass stands for exactly these moves of refs, as judged for the wiki at repo's root.
+// Pass stands for exactly these moves of refs, in the wiki at repo's root. Publish hands it to
+// the pre-push hook, which then need not measure the push again. Unlike a token, it names
+// commits rather than content, so it is good for one push only.
 func Pass(repo *git.Repo, updates ...outgoing.Update) string {
 	return pass([]string{"root " + repo.Prefix}, updates)
 }
@@ -33,5 +35,5 @@ func pass(facts []string, updates []outgoing.Update) string {
 
 // CommitPass stands for the commit of a tree that the gates have let through, for the pre-commit hook.
 func CommitPass(repo *git.Repo, head, tree string) string {
-	return Pass(repo, outgoing.Update{Ref: "HEAD", Old: head, New: tree})
+	return Pass(repo, outgoing.Update{Ref: git.HEAD, Old: head, New: tree})
 }

@@ -3,7 +3,6 @@ package publish
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,30 +13,32 @@ import (
 	"wikitool/internal/outgoing/review"
 )
 
-// Review shows what a publish of paths would send. It asks the remote if it may and can.
+// Review shows what a publish of paths would send. Unless offline is set, it asks the remote
+// first. If that is not allowed or does not answer, it goes by what was last fetched.
 func Review(ctx context.Context, w Where, paths []string, offline bool) (*review.Review, error) {
 	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	if offline = offline || slices.ContainsFunc(s.Target.URLs, func(url string) bool { return !s.AllowList.List.Allows(url) }); !offline {
+	forbidden := slices.ContainsFunc(s.Target.URLs, func(url string) bool { return !s.AllowList.List.Allows(url) })
+	offline = offline || forbidden
+	if !offline {
 		err = s.survey(ctx)
-		e, ok := errors.AsType[*fault.Error](err)
-		if offline = ok && e.Code == "remote-unreachable"; err != nil && !offline {
-			return nil, err
-		}
+		offline = fault.Is(err, "remote-unreachable")
 	}
 	if offline {
-		if s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote); err != nil {
-			return nil, err
-		}
+		s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote)
+	}
+	if err != nil {
+		return nil, err
 	}
 	reviewed, err := review.Of(ctx, s.Checkout, s.remote, paths)
-	if err == nil {
-		reviewed.Offline = offline
+	if err != nil {
+		return nil, err
 	}
-	return reviewed, err
+	reviewed.Offline = offline
+	return reviewed, nil
 }
 
 // preview runs measure against the remote as it was last fetched, with no use of the network.
@@ -53,19 +54,14 @@ func preview(ctx context.Context, w Where, measure func(*session) (*report.Repor
 	return measure(s)
 }
 
-func (s *session) judgeStaged(ctx context.Context, staging *outgoing.Staging, err error) (*report.Report, error) {
-	if err != nil {
-		return nil, err
-	}
-	measured, _, err := s.Judge(ctx, s.remote, staging, false)
-	return measured, err
-}
-
 // Preview measures a publish of paths, without the network.
 func Preview(ctx context.Context, w Where, paths []string) (*report.Report, error) {
 	return preview(ctx, w, func(s *session) (*report.Report, error) {
 		staging, err := outgoing.Stage(ctx, s.Draft, paths, "")
-		return s.judgeStaged(ctx, staging, err)
+		if err != nil {
+			return nil, err
+		}
+		return s.Judge(ctx, s.remote, staging, false)
 	})
 }
 
@@ -73,7 +69,10 @@ func Preview(ctx context.Context, w Where, paths []string) (*report.Report, erro
 func PreviewUndo(ctx context.Context, w Where) (*report.Report, error) {
 	return preview(ctx, w, func(s *session) (*report.Report, error) {
 		staging, err := s.stageUndo(ctx, "")
-		return s.judgeStaged(ctx, staging, err)
+		if err != nil {
+			return nil, err
+		}
+		return s.Judge(ctx, s.remote, staging, false)
 	})
 }
 
@@ -100,23 +99,26 @@ func PreviewPush(ctx context.Context, w Where, refspecs []string) (*report.Repor
 }
 
 // expand returns the id that a refspec gives each ref on the remote.
-func (s *session) expand(ctx context.Context, spec string) (map[string]string, error) {
-	from, to, explicit := strings.Cut(strings.TrimPrefix(spec, "+"), ":")
-	if prefix, ok := strings.CutSuffix(from, "*"); ok {
+func (s *session) expand(ctx context.Context, refspec string) (map[string]string, error) {
+	source, destination, hasDestination := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+	if prefix, ok := strings.CutSuffix(source, "*"); ok {
 		return s.Repo.Refs(ctx, prefix)
 	}
+	// With no source, the refspec deletes the ref.
 	var id string
 	var err error
-	if from != "" {
-		if id, err = s.Repo.Resolve(ctx, from); err != nil || id == "" {
-			return nil, cmp.Or(err, fmt.Errorf("%q names no commit yet", from))
+	if source != "" {
+		id, err = s.Repo.Resolve(ctx, source)
+		if err != nil || id == "" {
+			return nil, cmp.Or(err, fmt.Errorf("%q names no commit yet", source))
 		}
 	}
-	if !explicit {
-		to, err = s.Repo.Output(ctx, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", from)
+	ref := destination
+	if !hasDestination {
+		ref, err = s.Repo.FullName(ctx, source)
 	}
-	if !strings.HasPrefix(to, "refs/") {
-		to = "refs/heads/" + to
+	if !strings.HasPrefix(ref, "refs/") {
+		ref = "refs/heads/" + ref
 	}
-	return map[string]string{to: id}, err
+	return map[string]string{ref: id}, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
@@ -62,9 +63,12 @@ type job struct {
 	Options
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
-	// made is the commit that this job made, and addedByHooks are the files that hooks have added to it or to an earlier one.
-	made         string
+	// made is the commit that this job has made, or "".
+	made string
+	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
 	addedByHooks []string
+	// maintenanceDue is true once there is a commit after which git would see whether to pack the repository.
+	maintenanceDue bool
 }
 
 // Publish commits the wiki's edits, brings in the remote's commits and pushes, if the gates allow.
@@ -76,7 +80,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer j.Close()
+	defer j.close(ctx)
 	j.Intent = outgoing.Intent{Paths: j.Paths, Message: j.Message}
 	if !j.DryRun {
 		if err := remotes.Remember(j.Repo, j.AllowList); err != nil {
@@ -98,6 +102,14 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	return res, nil
 }
 
+// close ends the session with git before any packing, since Windows cannot delete a pack that is open.
+func (j *job) close(ctx context.Context) {
+	j.Close()
+	if j.maintenanceDue {
+		_ = gitwrite.Maintain(ctx, j.Repo) // as in git, it cannot fail the command
+	}
+}
+
 // mentionCommit adds to an error that the job's commit has been made, and stays.
 func (j *job) mentionCommit(err error) error {
 	failure := fault.From(err)
@@ -112,8 +124,11 @@ func (j *job) mentionCommit(err error) error {
 func (j *job) attemptUntilStill(ctx context.Context) (*Result, error) {
 	for restarts := 0; ; restarts++ {
 		res, err := j.attempt(ctx)
-		if restarts == maxRestarts || !j.mayStartOver(ctx, err) {
-			return res, j.doubtObjects(err)
+		if suggestsMissingObject(err) {
+			j.forgetVerified()
+		}
+		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) || !j.mayStartOver(ctx) {
+			return res, err
 		}
 		if err := j.repin(ctx); err != nil {
 			return nil, err
@@ -121,66 +136,78 @@ func (j *job) attemptUntilStill(ctx context.Context) (*Result, error) {
 	}
 }
 
-// mayStartOver reports whether an attempt failed only because another wikitool
-// command moved the branch. What that one committed is on its way out anyway,
-// whereas a commit that someone has just made by hand may not be meant to go.
-func (j *job) mayStartOver(ctx context.Context, err error) bool {
+// mayStartOver reports whether the branch was moved only by other wikitool commands.
+// What those committed is on its way out anyway, whereas a commit that someone
+// has just made by hand may not be meant to go.
+func (j *job) mayStartOver(ctx context.Context) bool {
 	// By now the last publish may be that other command's, which is not the one to undo.
 	if j.undoing && j.made == "" {
 		return false
 	}
-	return errors.Is(err, change.ErrMoved) && j.movedOnlyBy(ctx, gitwrite.ReflogPrefix)
+	return j.movedOnlyBy(ctx, gitwrite.ReflogPrefix)
 }
 
-// attempt judges, commits and pushes, starting from where the checkout is pinned.
+// attempt is one whole publish, starting from where the checkout is pinned.
+// Up to the commit, it changes neither the branch, the index nor a file.
 func (j *job) attempt(ctx context.Context) (*Result, error) {
 	staging, err := j.stageAndSurvey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	idle, err := j.idle(ctx, staging)
+	nothingToSend, err := j.idle(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
-	if idle {
+	if nothingToSend {
 		return j.nothing(ctx)
+	}
+	if !j.DryRun {
+		j.noteTip(ctx, j.tip())
 	}
 	if err := j.checkBranchName(); err != nil {
 		return nil, err
 	}
-	judged, err := j.judge(ctx, staging)
+	measured, err := j.judge(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
-	if !j.cleared(judged.report) {
-		return result(Refused, judged.report, ""), nil
+	if !j.cleared(measured) {
+		return result(Refused, measured, ""), nil
 	}
-	if err := j.checkCanFollow(ctx, staging.Commit, judged.merged); err != nil {
+	if err := j.checkCanFollow(ctx, staging.Commit, measured.MergedTree); err != nil {
 		return nil, err
 	}
-	makesCommit := staging.Commit != staging.Head
+	hasEdits := staging.Commit != staging.Head
 	if j.DryRun {
-		if makesCommit || judged.merged != "" {
-			_, err = j.Repo.Output(ctx, "var", "GIT_COMMITTER_IDENT")
-		}
-		return result(Planned, judged.report, ""), explainCommit(err)
+		return j.finishDryRun(ctx, measured, hasEdits)
 	}
-	if !makesCommit {
-		return j.deliver(ctx, judged)
+	if !hasEdits {
+		return j.deliver(ctx, measured)
 	}
 	commit := j.commitStaged
 	if j.undoing {
 		commit = j.commitUndo
 	}
-	asJudged, err := commit(ctx, staging)
+	asMeasured, err := commit(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
 	j.made = j.at.Commit
-	if !asJudged {
-		judged = nil
+	if !asMeasured {
+		// A commit hook has changed the commit, so the gates must see it again.
+		return j.deliver(ctx, nil)
 	}
-	return j.deliver(ctx, judged)
+	return j.deliver(ctx, measured)
+}
+
+// finishDryRun fails where the real run could not make its commit.
+func (j *job) finishDryRun(ctx context.Context, measured *report.Report, hasEdits bool) (*Result, error) {
+	if hasEdits || measured.MergedTree != "" {
+		if _, err := j.Repo.Identity(ctx, git.Committer); err != nil {
+			return nil, explainCommit(err)
+		}
+	}
+	return result(Planned, measured, ""), nil
 }
 
 // stageAndSurvey proposes the commit, and asks the remote what it has.
@@ -210,37 +237,32 @@ func alreadyCommitted(commit string) *outgoing.Staging {
 	return &outgoing.Staging{Head: commit, Commit: commit}
 }
 
-// judgement is what the gates made of a commit on its way to the remote's present tip.
-type judgement struct {
-	report *report.Report
-	// merged is the tree that the commit gives on top of that tip, or "" if it builds on it already.
-	merged string
-}
-
-func (j *job) judge(ctx context.Context, staging *outgoing.Staging) (*judgement, error) {
+// judge measures a commit on its way to the remote's present tip, and runs the gates.
+func (j *job) judge(ctx context.Context, staging *outgoing.Staging) (*report.Report, error) {
 	if err := failpoint.Reach(ctx, failpoint.Judge); err != nil {
 		return nil, err
 	}
-	measured, merged, err := j.Judge(ctx, j.remote, staging, false)
-	return &judgement{report: measured, merged: merged}, err
+	measured, err := j.Judge(ctx, j.remote, staging, false)
+	if err != nil {
+		return nil, err
+	}
+	j.holdForHookAdditions(measured)
+	return measured, nil
 }
 
-// idle reports whether there is nothing to send. It refuses work that sits on purged history.
+// idle reports whether the remote has all of the staged work. It refuses work that is built on commits which the remote has dropped.
 func (j *job) idle(ctx context.Context, staging *outgoing.Staging) (bool, error) {
-	fork, err := j.purged(ctx, staging.Head)
+	dropped, err := j.purged(ctx, staging.Head)
 	switch {
 	case err != nil:
 		return false, err
-	case fork != "" && staging.Commit != fork:
-		return false, j.rewound(fork)
-	case fork != "" || staging.Commit == "":
+	case dropped != "" && staging.Commit != dropped:
+		return false, j.rewound(dropped)
+	case dropped != "" || staging.Commit == "":
 		return true, nil
 	case staging.Head == "" && j.tip() != "":
 		return false, fault.Failed("unrelated-history", "this branch has no commit yet, but the remote has").Then("Run `wikitool sync` first.")
-	case !j.DryRun:
-		j.noteTip(ctx, j.tip())
-	}
-	if staging.Commit != staging.Head || j.tip() == "" {
+	case staging.Commit != staging.Head || j.tip() == "":
 		return false, nil
 	}
 	return j.Repo.IsAncestor(ctx, staging.Head, j.tip())
@@ -268,12 +290,17 @@ func (j *job) nothing(ctx context.Context) (*Result, error) {
 	return res, nil
 }
 
-// cleared reports whether the change may go, and asks a person if one is there.
+// cleared reports whether the change may go: because no gate objects, because
+// its token was given, or because the person at the terminal says yes.
 func (j *job) cleared(measured *report.Report) bool {
-	j.holdForHookAdditions(measured)
-	// Whoever asks to be asked sees the change first, whether or not a gate objects.
+	allowed := measured.Verdict.Allows(j.Token)
+	if !allowed {
+		measured.NoteStaleToken(j.Token)
+	}
 	canAsk := j.Ask != nil && !j.DryRun
-	if !measured.Refuses(j.Token) && (!canAsk || j.Token != "") {
+	// Whoever asks to be asked sees the change first, whether or not a gate objects.
+	mustAsk := canAsk && j.Token == ""
+	if allowed && !mustAsk {
 		return true
 	}
 	if !canAsk || measured.Verdict.Token == "" || !j.Ask(measured) {

@@ -18,25 +18,28 @@ import (
 	gitwrite "wikitool/internal/write/git"
 )
 
-// deliver rebases and pushes the pinned commit. With no judgement, it is judged first.
-// Every round starts from that same commit, so a token outlasts a lost race.
-func (j *job) deliver(ctx context.Context, judged *judgement) (*Result, error) {
+// deliver puts the pinned commit on top of the remote's tip, and pushes it. If measured is nil,
+// it runs the gates first. When another push gets there first, it starts again
+// from that same commit, so that a token stays good.
+func (j *job) deliver(ctx context.Context, measured *report.Report) (*Result, error) {
 	local := j.at.Commit
 	var race race
 	for {
 		var err error
-		if judged == nil {
-			if judged, err = j.judge(ctx, alreadyCommitted(local)); err != nil {
+		if measured == nil {
+			measured, err = j.judge(ctx, alreadyCommitted(local))
+			if err != nil {
 				return nil, err
 			}
-			if !j.cleared(judged.report) {
-				// Back on the commit that was judged, so that the token shown stays good.
-				return result(Refused, judged.report, local), j.follow(ctx, local)
+			if !j.cleared(measured) {
+				// Back on the commit that was measured, so that the token shown stays good.
+				return result(Refused, measured, local), j.follow(ctx, local)
 			}
 		}
 		commit := local
-		if judged.merged != "" {
-			if commit, err = j.integrate(ctx, local, judged.merged); err != nil {
+		if measured.MergedTree != "" {
+			commit, err = j.integrate(ctx, local, measured.MergedTree)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -49,20 +52,31 @@ func (j *job) deliver(ctx context.Context, judged *judgement) (*Result, error) {
 		if err := j.checkBeforePush(ctx, commit); err != nil {
 			return nil, err
 		}
-		err = j.push(ctx, judged.report, commit)
+		err = j.push(ctx, measured, commit)
 		if err != nil {
 			err = j.afterFailedPush(ctx, &race, commit, err)
 		}
-		if !errors.Is(err, errTryAgain) {
-			return j.conclude(ctx, judged.report, commit, err)
+		switch {
+		case err == nil:
+			return j.finishPublished(ctx, measured, commit), nil
+		case hookRefusal(err) != "":
+			refused := result(Refused, measured, commit)
+			refused.HookMessage = hookRefusal(err)
+			return refused, nil
+		case errors.Is(err, context.Canceled):
+			return nil, err
+		case !errors.Is(err, errTryAgain):
+			return nil, fault.Failed("push-failed", "the push to %s failed: %w", j.Target.Remote, err).
+				Then("Your work is safe in the local commit %s. %s", git.Short(commit), stepAfter(err))
 		}
-		fork, err := j.purged(ctx, local)
+		dropped, err := j.purged(ctx, local)
 		if err != nil {
 			return nil, err
-		} else if fork != "" {
-			return nil, j.rewound(fork)
 		}
-		judged = nil
+		if dropped != "" {
+			return nil, j.rewound(dropped)
+		}
+		measured = nil
 	}
 }
 
@@ -79,7 +93,7 @@ func (j *job) checkBranchName() error {
 
 // checkBeforePush refuses to send a commit that has been taken off its branch. A switch, or a newer commit, changes nothing about it.
 func (j *job) checkBeforePush(ctx context.Context, commit string) error {
-	tip, err := j.Repo.Resolve(ctx, j.at.Ref())
+	tip, err := j.Repo.Tip(ctx, j.at.Ref())
 	if err != nil || tip == commit {
 		return err
 	}
@@ -97,6 +111,7 @@ func (j *job) checkBeforePush(ctx context.Context, commit string) error {
 	return nil
 }
 
+// push sends the commit, with a pass that tells the pre-push hook that the gates have seen it.
 func (j *job) push(ctx context.Context, measured *report.Report, commit string) error {
 	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
 	if j.tip() != "" {
@@ -128,17 +143,15 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit string) 
 // is there after all, errTryAgain if another push got in the way, and else the reason.
 func (j *job) afterFailedPush(ctx context.Context, r *race, commit string, pushErr error) error {
 	rejection, rejected := errors.AsType[*gitwrite.Rejection](pushErr)
-	failure, gitFailed := errors.AsType[*git.Error](pushErr)
-	// git exits with 1 when the user's hook says no, and with 128 when the connection breaks.
-	brokenOff := isSilence(pushErr) || gitFailed && !rejected && (failure.Exit != 1 || strings.Contains(failure.Stderr, "remote failure") || strings.Contains(failure.Stderr, "hung up"))
+	cutOff := wasCutOff(pushErr)
 	lease := j.tip()
 	repo := j.Repo
 	switch {
-	case brokenOff:
+	case cutOff:
 		const briefly = 5 * time.Second
 		repo = repo.WithTimeout(min(repo.Timeout(), briefly))
 		pushErr = &unanswered{pushErr}
-	case rejected && rejection.Contended && !refusedByHook(pushErr):
+	case rejected && rejection.Contended && hookRefusal(pushErr) == "":
 		r.backOff(ctx)
 	default:
 		return pushErr
@@ -152,53 +165,66 @@ func (j *job) afterFailedPush(ctx context.Context, r *race, commit string, pushE
 			return nil
 		}
 	}
-	if brokenOff {
+	if cutOff {
 		return pushErr
 	}
 	return r.decide(j.tip() != lease, pushErr)
 }
 
-// unanswered is a push that ended without a verdict. A remote that has all the data may yet take it.
+// unanswered is a push that ended without an answer. A remote that has all the data may yet take it.
 type unanswered struct{ error }
 
 func (u *unanswered) Unwrap() error { return u.error }
 
-func refusedByHook(err error) bool {
+// hookRefusal returns the message with which wikitool's own hook, here or on the server, refused a push, or "".
+func hookRefusal(err error) string {
 	failure, ok := errors.AsType[*git.Error](err)
-	return ok && strings.Contains(failure.Stderr, report.RefusedMark)
+	if !ok || !strings.Contains(failure.Stderr, report.RefusedMark) {
+		return ""
+	}
+	return failure.Stderr
 }
 
-// conclude turns the outcome of the last push into a result.
-func (j *job) conclude(ctx context.Context, measured *report.Report, commit string, err error) (*Result, error) {
-	if failure, _ := errors.AsType[*git.Error](err); refusedByHook(err) {
-		r := result(Refused, measured, commit)
-		r.HookMessage = failure.Stderr
-		return r, nil
+// wasCutOff reports whether a push failed before the remote said what became of it.
+func wasCutOff(err error) bool {
+	_, rejected := errors.AsType[*gitwrite.Rejection](err)
+	failure, gitFailed := errors.AsType[*git.Error](err)
+	if !gitFailed || rejected {
+		return isSilence(err)
 	}
-	if errors.Is(err, context.Canceled) {
-		return nil, err
-	} else if err != nil {
-		return nil, fault.Failed("push-failed", "the push to %s failed: %w", j.Target.Remote, err).
-			Then("Your work is safe in the local commit %s. %s", git.Short(commit), stepAfter(err))
-	}
-	// The work is out. What follows is bookkeeping, which the next fetch would also put right.
+	// git exits with 1 when the user's hook says no, and with 128 when the connection breaks.
+	return failure.Exit != 1 || strings.Contains(failure.Stderr, "remote failure") || strings.Contains(failure.Stderr, "hung up")
+}
+
+// finishPublished does the bookkeeping after a push. The work is out, so no failure here fails the command.
+func (j *job) finishPublished(ctx context.Context, measured *report.Report, commit string) *Result {
 	j.forgetHookAdditions()
 	if !j.Target.Tracked {
 		j.noteTip(ctx, commit)
 	}
-	if key := "branch." + j.Target.Branch; j.Settings.Get(key+".remote") == "" && gitwrite.SetConfig(ctx, j.Repo, key+".remote", j.Target.Remote) == nil {
-		_ = gitwrite.SetConfig(ctx, j.Repo, key+".merge", j.Target.Ref)
+	j.setUpstreamIfNone(ctx)
+	res := result(Published, measured, commit)
+	// Whatever the gates held back has been approved.
+	res.Gates = res.Gates[:0]
+	res.Token = ""
+	res.Commits = slices.DeleteFunc(res.Commits, func(c report.Commit) bool { return c.ID == j.made })
+	return res
+}
+
+func (j *job) setUpstreamIfNone(ctx context.Context) {
+	section := "branch." + j.Target.Branch
+	if j.Settings.Get(section+".remote") != "" {
+		return
 	}
-	r := result(Published, measured, commit)
-	r.Gates, r.Token = r.Gates[:0], ""
-	r.Commits = slices.DeleteFunc(r.Commits, func(c report.Commit) bool { return c.ID == j.made })
-	return r, nil
+	if err := gitwrite.SetConfig(ctx, j.Repo, section+".remote", j.Target.Remote); err == nil {
+		_ = gitwrite.SetConfig(ctx, j.Repo, section+".merge", j.Target.Ref)
+	}
 }
 
 // stepAfter returns the next step after a push that has failed.
 func stepAfter(err error) string {
 	rejection, rejected := errors.AsType[*gitwrite.Rejection](err)
-	_, noVerdict := errors.AsType[*unanswered](err)
+	_, noAnswer := errors.AsType[*unanswered](err)
 	switch {
 	case errors.Is(err, errOutraced):
 		return "Run `wikitool publish` again."
@@ -206,7 +232,7 @@ func stepAfter(err error) string {
 		return "If no other push is under way, remove that lock file on the remote, then run `wikitool publish` again."
 	case isSilence(err):
 		return "The remote may yet take it; `wikitool publish` finds out, and sends nothing twice. " + slowRemoteHint
-	case noVerdict:
+	case noAnswer:
 		return "Fix the cause above, then run `wikitool publish` again. If the remote has taken the push after all, that sends nothing twice."
 	}
 	return "Fix the cause above, then run `wikitool publish` again."

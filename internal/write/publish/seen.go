@@ -2,9 +2,7 @@ package publish
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
@@ -46,7 +44,11 @@ func (s *session) noteTip(ctx context.Context, tip string) {
 		return
 	}
 	// If the tracking ref has moved since the remote was listed, whoever moved it knows better.
-	if s.tracked != tip && gitwrite.UpdateRef(ctx, s.Repo, s.Target.TrackingRef(), s.tracked, tip, "fetch") == nil {
+	if s.tracked == tip {
+		return
+	}
+	update := gitwrite.RefUpdate{Ref: s.Target.TrackingRef(), Old: s.tracked, New: tip, Reason: "fetch"}
+	if err := gitwrite.UpdateRef(ctx, s.Repo, update); err == nil {
 		s.tracked = tip
 	}
 }
@@ -66,44 +68,56 @@ func (s *session) saveSeen(ctx context.Context, tip string) error {
 	return state.Write(s.Repo.SharedFile("seen.json"), record)
 }
 
-// formerTips returns where the target has stood. The reflog remembers even if an editor has fetched since.
+// rememberTip notes where this clone believes the target to be. It must come before the remote is asked:
+// a push that arrives after the listing would otherwise look like a commit that the remote has dropped.
+func (s *session) rememberTip(ctx context.Context) (err error) {
+	s.tracked, err = s.Repo.Tip(ctx, s.Target.TrackingRef())
+	if err != nil {
+		return err
+	}
+	if s.Target.Tracked {
+		s.tipBeforeListing = s.tracked
+		return nil
+	}
+	record, err := s.readSeen()
+	if err != nil {
+		return err
+	}
+	s.tipBeforeListing = record.Tips[s.seenKey()]
+	return nil
+}
+
+// formerTips returns where the target had stood before the remote was asked.
+// The reflog remembers that even if an editor has fetched a rewritten branch since.
 func (s *session) formerTips(ctx context.Context) ([]string, error) {
-	var names []string
-	if ref := s.Target.TrackingRef(); s.Target.Tracked {
-		out, _ := s.Repo.Output(ctx, "rev-list", "--walk-reflogs", "--max-count=100", ref, "--")
-		names = strings.Fields(out)
-		// A clone logs nothing, so its tip shows only as what the first entry replaced.
-		oldest, _ := s.Repo.Resolve(ctx, fmt.Sprintf("%s@{%d}", ref, len(names)))
-		names = append(names, ref, oldest)
-	} else {
-		record, err := s.readSeen()
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, record.Tips[s.seenKey()])
+	tips := []string{s.tipBeforeListing}
+	if s.Target.Tracked && s.tipBeforeListing != "" {
+		logged := s.Repo.FormerTips(ctx, s.Target.TrackingRef())
+		// The moves that were logged after the listing come first, and do not count.
+		tips = append(tips, logged[max(slices.Index(logged, s.tipBeforeListing), 0):]...)
 	}
-	objects, err := s.Repo.Inspect(ctx, slices.DeleteFunc(names, func(name string) bool { return name == "" }))
-	var tips []string
-	for _, o := range objects {
-		if o.Type == "commit" {
-			tips = append(tips, o.ID)
-		}
-	}
-	return tips, err
+	return s.Repo.PresentCommits(ctx, tips)
 }
 
 // purged returns the newest commit behind head that the target once had and has dropped, or "".
+// Someone may have rewritten the branch to get rid of that commit, so it must not be pushed again.
 func (s *session) purged(ctx context.Context, head string) (string, error) {
 	if head == "" || s.tip() == "" || head == s.tip() {
 		return "", nil
 	}
-	dropped, err := s.Repo.RevList(ctx, s.former, []string{s.tip()})
+	former, err := s.formerTips(ctx)
+	if err != nil {
+		return "", err
+	}
+	dropped, err := s.Repo.Commits(ctx, git.Range{Include: former, Exclude: []string{s.tip()}})
 	if err != nil || len(dropped) == 0 {
 		return "", err
 	}
-	local, err := s.Repo.RevList(ctx, []string{head}, []string{s.tip()}, "--topo-order")
-	if i := slices.IndexFunc(local, func(id string) bool { return slices.Contains(dropped, id) }); i >= 0 {
-		return local[i], err
+	local, err := s.Repo.Commits(ctx, git.Between(s.tip(), head))
+	for _, id := range slices.Backward(local) {
+		if slices.Contains(dropped, id) {
+			return id, err
+		}
 	}
 	return "", err
 }

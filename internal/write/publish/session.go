@@ -1,10 +1,14 @@
-// Package publish moves work between a checkout and its remote without losing
-// any of it: it fetches, commits, rebases and pushes, and keeps the allow-list
-// and the record of approvals.
+// Package publish moves work between a checkout and its remote without losing any of it.
 //
-// The checkout is never still, so a command pins the branch, HEAD and the edits
-// once, and works on those. It holds the work tree's lock only to read them and
-// to move the checkout, never while it waits for a remote, a hook or a person.
+// [Publish] stages the edits, asks the remote what it has, runs the gates, commits,
+// brings in the remote's commits and pushes; job.attempt has those steps in order.
+// [Undo] takes the same way with a commit that reverses the last publish. [Sync] only
+// brings commits in. [Review] and the previews measure, and change nothing.
+//
+// Editors and git keep working on the checkout meanwhile. So a command pins the
+// branch, its commit and the edits once, and works on those. It holds the work
+// tree's lock only to read them and to move the checkout, never while it waits for
+// a remote, a hook or a person.
 package publish
 
 import (
@@ -34,12 +38,14 @@ type Where struct {
 type session struct {
 	*outgoing.Checkout
 	// at is where the command found the checkout, or has moved it since. Any other move is someone else's.
-	at     change.Position
+	at change.Position
+	// remote is what the remote had when it was last asked.
 	remote outgoing.Remote
-	// former is where the target had stood before remote was listed, and tracked is where its tracking ref was.
-	former  []string
+	// tipBeforeListing is where this clone believed the target to be, just before it asked.
+	tipBeforeListing string
+	// tracked is where the target's tracking ref was then, or has been moved to since.
 	tracked string
-	// readOnly is true if the session may not change the checkout. It then takes no lock.
+	// readOnly is true if the command may not change the checkout. It then takes no lock.
 	readOnly bool
 }
 
@@ -53,14 +59,11 @@ const (
 
 // open pins the branch and finds its target. The session must be closed.
 func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*session, error) {
-	loader, err := corpus.Open(ctx, w.Root, corpus.Options{ReadOnly: mode == readOnly})
+	loader, err := corpus.OpenInGit(ctx, w.Root, corpus.Options{ReadOnly: mode == readOnly})
 	if err != nil {
 		return nil, err
 	}
 	repo := loader.Repo()
-	if repo == nil {
-		return nil, git.NotRepository(w.Root)
-	}
 	timeout, err := config.NetworkTimeout(repo.Root())
 	if err != nil {
 		return nil, err
@@ -80,7 +83,7 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*s
 		}
 		return s.pin(ctx)
 	})
-	if err != nil && s.Checkout != nil && s.Draft != nil {
+	if err != nil && s.Checkout != nil {
 		s.Close()
 	}
 	return s, err
@@ -112,16 +115,15 @@ func (s *session) pin(ctx context.Context) error {
 	if err := change.CheckGitLocks(ctx, locks...); err != nil {
 		return err
 	}
-	unmerged, err := s.Repo.Output(ctx, "ls-files", "--unmerged", "-z")
+	index, err := s.Repo.ReadIndex(ctx)
 	if err != nil {
 		return err
 	}
-	if records := git.Records(unmerged); len(records) > 0 {
-		_, name, _ := strings.Cut(records[0], "\t")
+	if name := index.FirstUnmerged(); name != "" {
 		return fault.Failed("unmerged", "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
 	}
 	s.at = change.Position{Branch: s.Target.Branch}
-	s.at.Commit, err = s.Repo.Resolve(ctx, s.at.Ref())
+	s.at.Commit, err = s.Repo.Tip(ctx, s.at.Ref())
 	return err
 }
 

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
 	"os"
 	"slices"
@@ -50,13 +49,13 @@ func (s *session) stageEdits(ctx context.Context, paths []string, message string
 
 // checkNotHalfSaved notices a file that was staged in the moment between an editor's emptying it and writing it again.
 func (s *session) checkNotHalfSaved(staging *outgoing.Staging, began time.Time) error {
-	emptyBlob := hex.EncodeToString(git.HashObject("blob", nil, s.Repo.SHA256))
+	emptyBlob := s.Repo.BlobID(nil)
 	for _, c := range staging.Changes {
 		if c.New.ID != emptyBlob || staging.UserIndex[c.New.Path].ID == emptyBlob {
 			continue
 		}
 		// A filter may empty a file for good, but does not touch it.
-		if info, err := os.Lstat(s.abs(c.New.Path)); err == nil && info.Size() > 0 && info.ModTime().After(began) {
+		if info, err := os.Lstat(s.Repo.Abs(c.New.Path)); err == nil && info.Size() > 0 && info.ModTime().After(began) {
 			return change.Changed(c.New.Path)
 		}
 	}

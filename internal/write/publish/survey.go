@@ -107,12 +107,8 @@ func (s *session) surveyThrough(ctx context.Context, repo *git.Repo) error {
 	if t.Tracked {
 		first = gitwrite.Address{Name: t.Remote}
 	}
-	// Read first: a push that lands after the listing would otherwise look like a commit that the remote has dropped.
-	var err error
-	if s.former, err = s.formerTips(ctx); err != nil {
-		return err
-	}
-	if s.tracked, err = s.Repo.Resolve(ctx, t.TrackingRef()); err != nil {
+	err := s.rememberTip(ctx)
+	if err != nil {
 		return err
 	}
 	if s.remote, err = Survey(ctx, repo, t.Remote, first, t.Ref); err != nil {

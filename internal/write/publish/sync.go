@@ -39,9 +39,12 @@ func Sync(ctx context.Context, w Where) (*Synced, error) {
 	defer s.Close()
 	for restarts := 0; ; restarts++ {
 		res, err := s.sync(ctx)
+		if suggestsMissingObject(err) {
+			s.forgetVerified()
+		}
 		// A sync sends nothing, so it may as well build on a commit that was made meanwhile.
 		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) {
-			return res, s.doubtObjects(err)
+			return res, err
 		}
 		if err := s.repin(ctx); err != nil {
 			return nil, err
@@ -86,33 +89,43 @@ func (s *session) describeMove(ctx context.Context, head, next string) (*Synced,
 	res.Status, res.Commit, res.Rewritten = Updated, &next, fork != ""
 	changes, err := s.Repo.Diff(ctx, head, next)
 	for _, c := range changes {
-		name, _ := s.Repo.FromRoot(c.New.Path)
+		name, _ := s.Repo.WikiPath(c.New.Path)
 		res.Paths = append(res.Paths, name)
 	}
 	return res, err
 }
 
-// SyncEvery syncs at an interval until ctx ends. It reports each change of
-// state, and gives up only if the very first sync is asked for wrongly.
-func SyncEvery(ctx context.Context, w Where, interval time.Duration, report func(*Synced, error)) error {
+// Observer hears how the rounds of SyncEvery go.
+type Observer struct {
+	Synced func(*Synced)
+	Failed func(error)
+}
+
+// SyncEvery syncs at an interval until ctx ends. It tells the observer of each round that brings
+// commits in, or ends otherwise than the one before. It gives up only if the first is asked for wrongly.
+func SyncEvery(ctx context.Context, w Where, interval time.Duration, observer Observer) error {
 	// A filter or a partial clone may wait for the network too, and must not stop the loop for good.
 	const patience = 10 * time.Minute
-	last := ""
+	previous := ""
 	for {
 		round, cancel := context.WithTimeout(ctx, patience)
 		res, err := Sync(round, w)
 		cancel()
-		state := Current
+		outcome := Current
 		if err != nil {
-			state = err.Error()
+			outcome = err.Error()
 		}
-		if e, ok := errors.AsType[*fault.Error](err); ok && e.Usage && last == "" {
+		switch {
+		case err != nil && previous == "" && fault.From(err).Usage:
 			return err
+		case ctx.Err() != nil:
+			return nil
+		case err != nil && outcome != previous:
+			observer.Failed(err)
+		case err == nil && (outcome != previous || res.Status == Updated):
+			observer.Synced(res)
 		}
-		if ctx.Err() == nil && (state != last || err == nil && res.Status == Updated) {
-			report(res, err)
-		}
-		last = state
+		previous = outcome
 		select {
 		case <-ctx.Done():
 			return nil
@@ -145,11 +158,7 @@ func (s *session) planSync(ctx context.Context) (moveRequest, error) {
 		}
 		return req, nil
 	}
-	isLog, err := s.IsLog(ctx, s.remote)
-	if err != nil {
-		return req, err
-	}
-	predicted, err := s.Predict(ctx, head, s.tip(), isLog)
+	predicted, err := s.Predict(ctx, s.remote, head)
 	if err != nil || predicted == "" {
 		req.to = head
 		return req, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
@@ -37,7 +36,7 @@ func (s *session) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, 
 		}
 		var reversed []git.Entry
 		for _, c := range changes {
-			if strings.HasPrefix(c.New.Path, s.Repo.Prefix) {
+			if s.Repo.InWiki(c.New.Path) {
 				reversed = append(reversed, c.New)
 			}
 		}
@@ -56,13 +55,13 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 		return nil, err
 	}
 	staging := &outgoing.Staging{Head: s.at.Commit, Message: message}
-	hasIt := false
+	hasLastPublish := false
 	if staging.Head != "" {
-		if hasIt, err = s.Repo.IsAncestor(ctx, last.New, staging.Head); err != nil {
+		if hasLastPublish, err = s.Repo.IsAncestor(ctx, last.New, staging.Head); err != nil {
 			return nil, err
 		}
 	}
-	if !hasIt {
+	if !hasLastPublish {
 		return nil, fault.Failed("behind", "this branch lacks the last publish, %s", git.Short(last.New)).Then("Run `wikitool sync` first.")
 	}
 	isLog, err := s.IsLog(ctx, s.remote)
@@ -93,7 +92,7 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 		return nil, err
 	}
 	if staging.Message == "" {
-		subject, err := s.Repo.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", last.New, "--")
+		subject, err := s.Repo.Subject(ctx, last.New)
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,53 @@
+package git
+
+import (
+	"context"
+	"sync"
+)
+
+// session is what the questions of one command share: a git process that reads
+// objects and refs, and the answers that cannot go out of date meanwhile.
+type session struct {
+	objects *catFile
+	// settings is read on first use.
+	settings Settings
+	// trees holds every tree that has been read, by its id.
+	trees map[string][]Entry
+	// index is the last index that was read, and indexDigest identifies its file's content.
+	index       Index
+	indexDigest string
+	// mu guards all but objects, which has a lock of its own.
+	mu sync.Mutex
+}
+
+// OpenSession returns a copy of r that keeps one `git cat-file` running, and
+// reads the configuration, each tree and each state of the index only once. Refs
+// are never remembered. Call end when the work is done.
+//
+// If r has a session already, the copy shares it, and end does nothing.
+func (r *Repo) OpenSession() (repo *Repo, end func()) {
+	if r.session != nil {
+		return r, func() {}
+	}
+	c := *r
+	c.session = &session{objects: &catFile{repo: r}, trees: map[string][]Entry{}}
+	return &c, c.session.objects.close
+}
+
+// WithSessionOf returns a copy of r that shares the session of another view of
+// the same repository. That view must see every object that r sees.
+func (r *Repo) WithSessionOf(other *Repo) *Repo {
+	c := *r
+	c.session = other.session
+	return &c
+}
+
+// canLookUpInSession reports whether the session's process may be asked if an object exists.
+// In a partial clone it may not, since git would fetch the object in order to answer.
+func (r *Repo) canLookUpInSession(ctx context.Context) bool {
+	if r.session == nil {
+		return false
+	}
+	settings, err := r.Settings(ctx)
+	return err == nil && !settings.PartialClone()
+}

@@ -1,0 +1,75 @@
+package links
+
+import (
+	"path"
+	"strings"
+	"sync"
+	"unicode"
+
+	"wikitool/internal/page"
+	"wikitool/internal/text/near"
+)
+
+// Guess returns the file that a broken link's target probably means, or "".
+func (g *Graph) Guess(from, target string) string {
+	files := g.guesser().guess(target)
+	if len(files) == 1 {
+		return files[0]
+	}
+	// Many files may be called README.md, so the folder must agree too.
+	for _, file := range files {
+		if dir := path.Dir(file); path.Base(dir) == path.Base(path.Dir(target)) || dir == path.Dir(from) && file != from {
+			return file
+		}
+	}
+	return ""
+}
+
+type guesser struct {
+	files map[string][]string
+	names *near.Index
+	known sync.Map
+}
+
+// letters keeps what survives any way of spelling a name.
+func letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, page.Fold(name))
+}
+
+func newGuesser(world World) *guesser {
+	g := &guesser{files: make(map[string][]string, len(world.Files))}
+	names := make([]string, 0, len(world.Files))
+	for _, file := range world.Files {
+		if name := letters(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
+			if g.files[name] = append(g.files[name], file); len(g.files[name]) == 1 {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, p := range world.Pages {
+		if title := letters(p.Title); title != "" && g.files[title] == nil {
+			g.files[title] = []string{p.Path}
+		}
+	}
+	g.names = near.New(names)
+	return g
+}
+
+func (g *guesser) guess(target string) []string {
+	name := letters(page.Name(path.Clean(target)))
+	if files := g.files[name]; files != nil {
+		return files
+	}
+	best, ok := g.known.Load(name)
+	if !ok {
+		best = g.names.Best(name)
+		g.known.Store(name, best)
+	}
+	nearest, _ := best.(string)
+	return g.files[nearest]
+}

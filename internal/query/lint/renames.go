@@ -1,0 +1,103 @@
+package lint
+
+import (
+	"context"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+	"wikitool/internal/query/links"
+)
+
+// renames knows the former names of files that still exist.
+type renames struct {
+	former *links.Resolver
+	now    map[string]string
+}
+
+// renameDepth is how many commits are searched for renames.
+const renameDepth = 200
+
+// readRenames asks git, and does without if git cannot say.
+func (r *run) readRenames(ctx context.Context) *renames {
+	s := r.Snapshot
+	if s.Repo == nil || s.Commit == "" || s.Historic {
+		return nil
+	}
+	var changes []git.Change
+	if s.Dirty {
+		changes = r.uncommittedRenames(ctx)
+	}
+	if committed, err := s.Repo.LogRenames(ctx, s.Commit, renameDepth); err == nil {
+		changes = append(changes, committed...)
+	}
+	now := map[string]string{}
+	// Newest first, so the last name of a file is known before its earlier ones.
+	for _, change := range changes {
+		from, _ := s.Repo.WikiPath(change.Old.Path)
+		to, _ := s.Repo.WikiPath(change.New.Path)
+		if _, seen := now[from]; seen || s.HasFile(from) || from == to && change.New.ID != "" {
+			continue
+		}
+		if now[from] = to; !s.HasFile(to) {
+			now[from] = now[to]
+		}
+		if from == to {
+			now[from] = ""
+		}
+	}
+	maps.DeleteFunc(now, func(_, to string) bool { return to == "" })
+	if len(now) == 0 {
+		return nil
+	}
+	return &renames{links.NewResolver(links.World{Config: r.cfg, Files: slices.Sorted(maps.Keys(now))}), now}
+}
+
+// uncommittedRenames finds what was moved with `git mv`, or moved unchanged without it.
+func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
+	s := r.Snapshot
+	before, err := s.Repo.Tree(ctx, s.Commit)
+	if err != nil {
+		return nil
+	}
+	gone := map[string][]git.Entry{}
+	known := make(map[string]bool, len(before))
+	for _, e := range before {
+		file, inside := s.Repo.WikiPath(e.Path)
+		if known[file] = true; inside && !s.HasFile(file) {
+			gone[e.ID] = append(gone[e.ID], e)
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	changes, _ := s.Repo.StagedRenames(ctx, s.Commit)
+	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return c.Old.Path == c.New.Path })
+	arrived := map[string][]string{}
+	for i := range s.Len() {
+		if !known[s.Path(i)] {
+			id := hex.EncodeToString([]byte(s.Blob(i)))
+			arrived[id] = append(arrived[id], s.Path(i))
+		}
+	}
+	for id, paths := range arrived {
+		if len(paths) == 1 && len(gone[id]) == 1 {
+			changes = append(changes, git.Change{Old: gone[id][0], New: git.Entry{Path: s.Repo.RepoPath(paths[0]), ID: id}})
+		}
+	}
+	return changes
+}
+
+// follow returns the present name of the one file that ref used to lead to, or "".
+func (r *renames) follow(from string, ref page.Ref) string {
+	if r == nil || strings.TrimSpace(ref.Target) == "" {
+		return ""
+	}
+	if t := r.former.Resolve(from, ref); t.Rival == "" {
+		return r.now[t.File]
+	}
+	return ""
+}

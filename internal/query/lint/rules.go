@@ -1,0 +1,160 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"wikitool/internal/config"
+	"wikitool/internal/fault"
+	"wikitool/internal/text/near"
+)
+
+// The severities.
+const (
+	Error   = "error"
+	Warning = "warning"
+	Off     = "off"
+)
+
+// Rule is one named check.
+type Rule struct {
+	// Name is how the configuration, --rule and a wikitool-ignore comment name it.
+	Name string
+	// Severity is the default, which the configuration may change.
+	Severity    string
+	Description string
+
+	// check looks at one page, and calls report for each finding. It is nil if
+	// the parser finds all there is to find, as a page.Problem of this name.
+	check func(*pageCheck)
+	// wholePage is true if its findings are about the page or its frontmatter. They
+	// have no line that a comment could share, so a comment anywhere silences them.
+	wholePage bool
+	// local is true if an edit to the text of a page can change the rule's findings only in that page,
+	// and in pages that link to an anchor in it. That lets the lint gate skip the others. False is always safe.
+	local bool
+}
+
+// Rules returns the table of rules.
+func Rules() []Rule {
+	return []Rule{
+		{
+			Name: "broken-link", Severity: Error, check: brokenLink, local: true,
+			Description: "A link or an embed has no target.",
+		},
+		{
+			Name: "broken-anchor", Severity: Error, check: brokenAnchor, local: true,
+			Description: "A link names a heading or a block that its page lacks.",
+		},
+		{
+			Name: "broken-include", Severity: Error, local: true,
+			Description: "An include is missing, circular, outside the root, or names an unknown tag.",
+		},
+		{
+			Name: "unclosed-block", Severity: Error, local: true,
+			Description: "A delimited block or a conditional of AsciiDoc is never closed.",
+		},
+		{
+			Name: "frontmatter", Severity: Error, wholePage: true, local: true,
+			Description: "The frontmatter cannot be parsed, or is past a limit.",
+		},
+		{
+			Name: "schema", Severity: Error, check: schema, wholePage: true, local: true,
+			Description: "A page does not meet the spec of its type.",
+		},
+		{
+			Name: "conflict-markers", Severity: Error, local: true,
+			Description: "A merge conflict was left in the text.",
+		},
+		{
+			Name: "missing-source", Severity: Error, check: missingSource, local: true,
+			Description: "A file named under `sources` does not exist.",
+		},
+		{
+			Name: "skill", Severity: Error, check: skill, wholePage: true, local: true,
+			Description: "A SKILL.md breaks the Agent Skills specification.",
+		},
+		{
+			Name: "broken-code-link", Severity: Error, check: brokenCodeLink, local: true,
+			Description: "A link cites a symbol, or lines, that the code lacks.",
+		},
+		{
+			Name: "stale-code", Severity: Warning, check: staleCode, local: true,
+			Description: "Cited code has changed since it was accepted.",
+		},
+		{
+			Name: "ambiguous-link", Severity: Warning, check: ambiguousLink, local: true,
+			Description: "A link fits more than one file.",
+		},
+		{
+			Name: "alias-link", Severity: Warning, check: aliasLink, local: true,
+			Description: "A wikilink names an alias, which Obsidian does not follow.",
+		},
+		{
+			Name: "orphan", Severity: Warning, check: orphan, wholePage: true,
+			Description: "No page links here, apart from indexes and logs.",
+		},
+		{
+			Name: "unknown-type", Severity: Warning, check: unknownType, wholePage: true, local: true,
+			Description: "The wiki has type specs, but none for this type.",
+		},
+		{
+			Name: "encoding", Severity: Warning, wholePage: true, local: true,
+			Description: "The file is not UTF-8 or UTF-16 text, or cannot be read.",
+		},
+		{
+			Name: "footnote", Severity: Warning, local: true,
+			Description: "A footnote is used but not defined.",
+		},
+		{
+			Name: "unindexed", Severity: Warning, check: unindexed, wholePage: true,
+			Description: "The wiki has an index of its pages, which lacks this one.",
+		},
+		{
+			Name: "stale", Severity: Warning, check: stale, wholePage: true, local: true,
+			Description: "The page is past its `stale_after` date.",
+		},
+		{
+			Name: "stale-source", Severity: Warning, check: staleSource,
+			Description: "A cited source changed in git after the page last did.",
+		},
+		{
+			Name: "portability", Severity: Off, check: portability, local: true,
+			Description: "A link works in Obsidian, but not on GitHub.",
+		},
+	}
+}
+
+// CheckNames reports a name that is not a rule's.
+func CheckNames(names []string) error {
+	var known []string
+	for _, rule := range Rules() {
+		known = append(known, rule.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return fault.Usage("usage", "unknown lint rule %q%s", name, near.Hint(name, known)).Then("The rules are: %s", strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// Validate reports a setting that names no rule.
+func Validate(cfg *config.Config) error {
+	for _, setting := range cfg.Lint {
+		if err := CheckNames([]string{setting.Rule}); err != nil {
+			return config.ErrorAt(setting.Line, "%v", err)
+		}
+	}
+	return nil
+}
+
+// LoadConfig reads the configuration of the wiki at root, and checks the names of rules in it too.
+// If only such a name is wrong, it returns the configuration with the error.
+func LoadConfig(root string) (config.Config, error) {
+	cfg, err := config.Load(root)
+	if err != nil {
+		return cfg, err
+	}
+	return cfg, Validate(&cfg)
+}
