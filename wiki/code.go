@@ -217,7 +217,7 @@ func (q *codeQuery) cite(ctx context.Context, changes *code.Changes, symbols []c
 		byFile[s.Path] = append(byFile[s.Path], s)
 	}
 	q.res.Pages = []Citation{}
-	for i, p := range g.Pages {
+	for i, p := range g.Pages() {
 		for n, ref := range p.Refs {
 			cited, ok := code.CitationOf(p.Path, ref, g.Edges[i][n])
 			if !g.Edges[i][n].Found() {

@@ -30,10 +30,14 @@ func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
 		if err != nil {
 			return nil, err
 		}
+		pages, err := s.Pages(ctx)
+		if err != nil {
+			return nil, err
+		}
 		var counts LintResult
 		counts.count(report.Findings)
 		res := &StatusResult{
-			Pages: s.Len(), Types: len(groupByType(s, report.Graph.Pages)), Errors: counts.Errors, Warnings: counts.Warnings,
+			Pages: s.Len(), Types: len(groupByType(s, pages)), Errors: counts.Errors, Warnings: counts.Warnings,
 			Unreadable: len(s.Unreadable()), Stamp: stampOf(s),
 		}
 		if s.Repo == nil {

@@ -84,7 +84,7 @@ type typeGroup struct {
 
 func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 	byName := map[string]*typeGroup{}
-	for key, spec := range pagetype.Find(&s.Config, pages) {
+	for key, spec := range pagetype.Find(s) {
 		byName[key] = &typeGroup{TypeInfo: TypeInfo{Name: spec.Name, Description: plain.Clip(spec.Description, maxMessage), Spec: s.Path(spec.Page)}, spec: spec}
 	}
 	for _, p := range pages {

@@ -138,7 +138,7 @@ func (v *pageView) relate(g *links.Graph, reader *corpus.Reader, number int) {
 	in := g.Backlinks(number)
 	v.MoreBacklinks = max(len(in)-mostBacklinks, 0)
 	for _, from := range in[:len(in)-v.MoreBacklinks] {
-		p := g.Pages[from]
+		p := g.Page(from)
 		ref := p.Refs[slices.IndexFunc(g.Edges[from], func(e links.Edge) bool { return e.Page == number })]
 		v.Backlinks = append(v.Backlinks, backlink{p.Path, p.Title, sentence(textfile.NewLines(reader.Text(from)).Text(ref.Line), ref.Column)})
 	}
@@ -152,7 +152,7 @@ func (v *pageView) relate(g *links.Graph, reader *corpus.Reader, number int) {
 	const row = 20
 	v.MapHeight, v.MapMiddle = row*len(near), row*len(near)/2
 	for n, i := range near {
-		v.Neighbours = append(v.Neighbours, neighbour{g.Pages[i].Path, plain.Clip(g.Pages[i].Title, 30), row*n + row/2, slices.Contains(in, i)})
+		v.Neighbours = append(v.Neighbours, neighbour{g.Page(i).Path, plain.Clip(g.Page(i).Title, 30), row*n + row/2, slices.Contains(in, i)})
 	}
 }
 

@@ -62,7 +62,7 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 	}
 	switch edge = s.graph.Follow(s.doc.Path, ref); {
 	case edge.Page != links.NoPage:
-		target := s.graph.Pages[edge.Page]
+		target := s.graph.Page(edge.Page)
 		i, found := s.graph.Anchors(edge.Page).Find(ref.Fragment)
 		if found && i != page.NoSection && ref.Fragment != "" {
 			ref.Fragment = target.Sections[i].Anchor

@@ -2,6 +2,7 @@ package links
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,7 +16,6 @@ import (
 type Graph struct {
 	*Resolver
 	Snapshot *corpus.Snapshot
-	Pages    []*page.Page
 	// Edges holds, for each page, the target of each of its references.
 	Edges [][]Edge
 
@@ -36,46 +36,52 @@ const NoPage = -1
 
 // Build resolves all the references of a snapshot.
 func Build(ctx context.Context, s *corpus.Snapshot) (*Graph, error) {
-	g, err := Unresolved(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	return g, g.ResolveWhere(ctx, func(*page.Page) bool { return true })
+	g := Unresolved(s)
+	return g, g.ResolveWhere(ctx, func(int) bool { return true })
 }
 
-// Unresolved returns a graph that has every page, and no edges yet.
-func Unresolved(ctx context.Context, s *corpus.Snapshot) (*Graph, error) {
-	pages, err := s.Pages(ctx)
-	if err != nil {
-		return nil, err
+// Unresolved returns a graph with no edges yet. It reads a page only when that is needed.
+func Unresolved(s *corpus.Snapshot) *Graph {
+	g := &Graph{
+		Snapshot: s,
+		Edges:    make([][]Edge, s.Len()),
+		numbers:  make(map[string]int, s.Len()),
+		anchors:  make([]atomic.Pointer[page.Anchors], s.Len()),
 	}
-	targets := World{Config: &s.Config, Files: s.Files, Pages: pages}
+	for i := range s.Len() {
+		g.numbers[s.Path(i)] = i
+	}
+	targets := World{Config: &s.Config, Files: s.Files, Pages: g.Pages()}
 	if s.Repo != nil {
 		targets.Prefix = s.Repo.Prefix
 		targets.RepoFiles = s.RepoFiles
 	}
-	g := &Graph{
-		Resolver: NewResolver(targets),
-		Snapshot: s,
-		Pages:    pages,
-		Edges:    make([][]Edge, len(pages)),
-		numbers:  make(map[string]int, len(pages)),
-		anchors:  make([]atomic.Pointer[page.Anchors], len(pages)),
-		guesser:  sync.OnceValue(func() *guesser { return newGuesser(targets) }),
-	}
-	for i, p := range pages {
-		g.numbers[p.Path] = i
-	}
-	return g, nil
+	g.Resolver = NewResolver(targets)
+	g.guesser = sync.OnceValue(func() *guesser { return newGuesser(targets) })
+	return g
 }
 
-// ResolveWhere fills in the edges of the pages that want accepts. It calls want concurrently.
-func (g *Graph) ResolveWhere(ctx context.Context, want func(*page.Page) bool) error {
-	return parallel.For(ctx, len(g.Pages), func(_, i int) {
-		p := g.Pages[i]
-		if !want(p) {
+// Page returns page i of the snapshot.
+func (g *Graph) Page(i int) *page.Page { return g.Snapshot.Page(i) }
+
+// Pages yields every page with its number.
+func (g *Graph) Pages() iter.Seq2[int, *page.Page] {
+	return func(yield func(int, *page.Page) bool) {
+		for i := range g.Snapshot.Len() {
+			if !yield(i, g.Page(i)) {
+				return
+			}
+		}
+	}
+}
+
+// ResolveWhere fills in the edges of the pages whose numbers want accepts. It calls want concurrently.
+func (g *Graph) ResolveWhere(ctx context.Context, want func(i int) bool) error {
+	return parallel.For(ctx, len(g.Edges), func(_, i int) {
+		if !want(i) {
 			return
 		}
+		p := g.Page(i)
 		g.Edges[i] = make([]Edge, len(p.Refs))
 		for n, ref := range p.Refs {
 			g.Edges[i][n] = g.Follow(p.Path, ref)
@@ -106,7 +112,7 @@ func (g *Graph) Follow(from string, ref page.Ref) Edge {
 func (g *Graph) Anchors(i int) *page.Anchors {
 	a := g.anchors[i].Load()
 	if a == nil {
-		a = g.Pages[i].Anchors()
+		a = g.Page(i).Anchors()
 		g.anchors[i].Store(a)
 	}
 	return a
@@ -140,7 +146,7 @@ func (g *Graph) Backlinks(i int) []int {
 
 // Includes returns the files that page i includes, and the pages that include it.
 func (g *Graph) Includes(i int) (files []string, by []int) {
-	for from, p := range g.Pages {
+	for from, p := range g.Pages() {
 		for n, ref := range p.Refs {
 			e := g.Edges[from][n]
 			if ref.Kind != page.Include || !e.Found() {

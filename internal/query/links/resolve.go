@@ -3,6 +3,7 @@
 package links
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -57,7 +58,8 @@ type World struct {
 	Prefix string
 	// RepoFiles lists the repository, sorted, from its top. It is nil outside git.
 	RepoFiles func() []string
-	Pages     []*page.Page
+	// Pages yields the pages, for their aliases and titles. It may be nil.
+	Pages iter.Seq2[int, *page.Page]
 }
 
 // Resolver finds the targets of references. It is safe for concurrent use.
@@ -84,6 +86,9 @@ func NewResolver(world World) *Resolver {
 	})
 	r.byAlias = sync.OnceValue(func() map[string][]string {
 		aliases := map[string][]string{}
+		if world.Pages == nil {
+			return aliases
+		}
 		for _, p := range world.Pages {
 			for _, alias := range p.Aliases {
 				if key := page.Fold(alias); !slices.Contains(aliases[key], p.Path) {

@@ -19,7 +19,7 @@ type Wanted struct {
 // Wanted returns the missing pages, those that most pages link to first.
 func (g *Graph) Wanted() []*Wanted {
 	byName := map[string]*Wanted{}
-	for i, p := range g.Pages {
+	for i, p := range g.Pages() {
 		for n, ref := range p.Refs {
 			if g.Edges[i][n].Match != Broken || ref.Has(page.Embed) {
 				continue

@@ -13,7 +13,7 @@ func brokenAnchor(c *pageCheck) {
 		if ref.Fragment == "" || edge.Page == links.NoPage || ref.Kind == page.Source {
 			continue
 		}
-		target := c.Pages[edge.Page]
+		target := c.Page(edge.Page)
 		_, ok := c.Anchors(edge.Page).Find(ref.Fragment)
 		if ref.Kind == page.Xref {
 			ok = c.Anchors(edge.Page).Exact(ref.Fragment) // Asciidoctor forgives nothing

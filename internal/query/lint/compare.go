@@ -32,8 +32,9 @@ func Compare(ctx context.Context, after *corpus.Snapshot, before []*corpus.Snaps
 	opts := Options{ErrorsOnly: o.ErrorsOnly}
 	check := Run
 	if o.ErrorsOnly && len(before) == 1 && staysLocal(after, before[0], o.Edited) {
+		newAnchors := withNewAnchors(after, before[0], o.Edited)
 		check = func(ctx context.Context, s *corpus.Snapshot, opts Options) (*Report, error) {
-			return runAround(ctx, s, o.Edited, opts)
+			return runAround(ctx, s, o.Edited, newAnchors, opts)
 		}
 	}
 	olds := make([]*Report, len(before))
@@ -78,7 +79,7 @@ func without(findings []Finding, own, other *Report) []Finding {
 		if _, ok := opposite.Graph.Snapshot.Find(f.Path); !ok {
 			// A warning about a whole page has nothing but the page to be known by.
 			if i, isPage := side.Graph.Snapshot.Find(f.Path); isPage && f.key == "" && f.Severity != Error {
-				f.key = side.Graph.Pages[i].Title
+				f.key = side.Graph.Page(i).Title
 			}
 			f.Path = ""
 		}

@@ -111,15 +111,15 @@ func runOn(ctx context.Context, g *links.Graph, opts Options) (*Report, error) {
 	if err := Validate(&s.Config); err != nil {
 		return nil, err
 	}
-	r := &run{Graph: g, cfg: &s.Config, opts: opts, now: time.Now(), specs: pagetype.Find(&s.Config, g.Pages), cited: code.NewCitations(ctx, s)}
+	r := &run{Graph: g, cfg: &s.Config, opts: opts, now: time.Now(), specs: pagetype.Find(s), cited: code.NewCitations(ctx, s)}
 	r.linked = sync.OnceValue(r.findLinked)
 	r.index = sync.OnceValue(r.findIndex)
 	r.history = sync.OnceValue(func() *history { return r.readHistory(ctx) })
 	r.renames = sync.OnceValue(func() *renames { return r.readRenames(ctx) })
 	rules := Rules()
-	byPage := make([][]Finding, len(g.Pages))
-	err := parallel.For(ctx, len(g.Pages), func(_, i int) {
-		if opts.Only == nil || opts.Only(g.Pages[i].Path) {
+	byPage := make([][]Finding, g.Snapshot.Len())
+	err := parallel.For(ctx, g.Snapshot.Len(), func(_, i int) {
+		if opts.Only == nil || opts.Only(s.Path(i)) {
 			byPage[i] = r.checkPage(i, rules)
 		}
 	})
@@ -146,7 +146,7 @@ func errorsFirst(lists ...[]Finding) []Finding {
 }
 
 func (r *run) checkPage(i int, rules []Rule) []Finding {
-	c := &pageCheck{run: r, number: i, page: r.Pages[i]}
+	c := &pageCheck{run: r, number: i, page: r.Page(i)}
 	for _, rule := range rules {
 		c.rule, c.severity = rule.Name, r.severityOf(rule, c.page.Path)
 		if c.severity == Off || r.opts.ErrorsOnly && c.severity != Error {

@@ -45,26 +45,42 @@ func errorRulesAreLocal(cfg *config.Config) bool {
 	return true
 }
 
-// runAround checks the edited pages, those that link to an anchor in one of
-// them, and all of AsciiDoc, which may include a page of any kind.
-func runAround(ctx context.Context, s *corpus.Snapshot, edited []string, opts Options) (*Report, error) {
-	g, err := links.Unresolved(ctx, s)
-	if err != nil {
-		return nil, err
+// withNewAnchors returns those of the edited pages whose headings or anchors differ.
+func withNewAnchors(after, before *corpus.Snapshot, edited []string) map[string]bool {
+	sameHeading := func(a, b page.Section) bool { return a.Level == b.Level && a.Title == b.Title && a.Anchor == b.Anchor }
+	changed := map[string]bool{}
+	for _, file := range edited {
+		i, _ := after.Find(file)
+		j, _ := before.Find(file)
+		now, old := after.Page(i), before.Page(j)
+		// A page that cannot be read has no anchors, yet links to them are not reported.
+		if now.Unreadable != old.Unreadable || !slices.Equal(now.IDs, old.IDs) || !slices.EqualFunc(now.Sections, old.Sections, sameHeading) {
+			changed[file] = true
+		}
 	}
+	return changed
+}
+
+// runAround checks the edited pages, those that link into a page with new anchors,
+// and all of AsciiDoc, which may include a page of any kind.
+func runAround(ctx context.Context, s *corpus.Snapshot, edited []string, newAnchors map[string]bool, opts Options) (*Report, error) {
 	isEdited := map[string]bool{}
 	for _, file := range edited {
 		isEdited[file] = true
 	}
-	err = g.ResolveWhere(ctx, func(p *page.Page) bool {
-		linksToAnchor := func(ref page.Ref) bool {
-			if ref.Fragment == "" || ref.Target == "" {
+	g := links.Unresolved(s)
+	err := g.ResolveWhere(ctx, func(i int) bool {
+		file := s.Path(i)
+		if isEdited[file] || page.SyntaxOf(file) == page.AsciiDoc {
+			return true
+		}
+		return len(newAnchors) > 0 && slices.ContainsFunc(s.Page(i).Refs, func(ref page.Ref) bool {
+			if ref.Fragment == "" {
 				return false
 			}
-			edge := g.Follow(p.Path, ref)
-			return edge.Page != links.NoPage && isEdited[s.Path(edge.Page)]
-		}
-		return isEdited[p.Path] || page.SyntaxOf(p.Path) == page.AsciiDoc || slices.ContainsFunc(p.Refs, linksToAnchor)
+			edge := g.Follow(file, ref)
+			return edge.Page != links.NoPage && newAnchors[s.Path(edge.Page)]
+		})
 	})
 	if err != nil {
 		return nil, err

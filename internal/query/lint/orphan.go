@@ -17,10 +17,10 @@ func orphan(c *pageCheck) {
 }
 
 func (r *run) findLinked() []bool {
-	linked := make([]bool, len(r.Pages))
+	linked := make([]bool, r.Snapshot.Len())
 	for from, edges := range r.Edges {
 		// An index or a log links to nearly everything, which says nothing.
-		if name := r.Pages[from].Path; isIndex(name) || strings.EqualFold(page.Name(name), "log") {
+		if name := r.Page(from).Path; isIndex(name) || strings.EqualFold(page.Name(name), "log") {
 			continue
 		}
 		for _, e := range edges {

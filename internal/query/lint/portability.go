@@ -34,7 +34,7 @@ func portability(c *pageCheck) {
 				continue // broken everywhere, or built in
 			}
 			if i != page.NoSection {
-				portable += "#" + c.Pages[edge.Page].Sections[i].Anchor
+				portable += "#" + c.Page(edge.Page).Sections[i].Anchor
 			}
 		}
 		c.reportRef(ref, fmt.Sprintf("%s breaks on GitHub, which %s; write [text](<%s>)", ref, why, portable))

@@ -30,8 +30,8 @@ type Rule struct {
 	// wholePage is true if its findings are about the page or its frontmatter. They
 	// have no line that a comment could share, so a comment anywhere silences them.
 	wholePage bool
-	// local is true if an edit to the text of a page can change the rule's findings only in that page,
-	// and in pages that link to an anchor in it. That lets the lint gate skip the others. False is always safe.
+	// local is true if an edit to the text of a page can change the rule's findings only in that page or,
+	// if its anchors change, in pages that link to those. That lets the lint gate skip the others. False is always safe.
 	local bool
 }
 

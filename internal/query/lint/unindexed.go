@@ -20,16 +20,16 @@ func unindexed(c *pageCheck) {
 // findIndex returns nil unless an index lists at least half of the pages. One
 // that lists fewer is a front page, and promises nothing.
 func (r *run) findIndex() *wikiIndex {
-	index := &wikiIndex{listed: make([]bool, len(r.Pages))}
+	index := &wikiIndex{listed: make([]bool, r.Snapshot.Len())}
 	var queue []int
-	for i, p := range r.Pages {
+	for i, p := range r.Pages() {
 		if dir := path.Dir(p.Path); isIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
 			index.path, queue = p.Path, append(queue, i)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, to := range r.Outgoing(queue[0]) {
-			if !index.listed[to] && isIndex(r.Pages[to].Path) {
+			if !index.listed[to] && isIndex(r.Page(to).Path) {
 				queue = append(queue, to)
 			}
 			index.listed[to] = true
@@ -39,7 +39,7 @@ func (r *run) findIndex() *wikiIndex {
 		return nil
 	}
 	listed, content := 0, 0
-	for i, p := range r.Pages {
+	for i, p := range r.Pages() {
 		if r.isContent(p) {
 			if content++; index.listed[i] {
 				listed++

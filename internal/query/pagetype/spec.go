@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/message"
 
 	"wikitool/internal/config"
+	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/text/glob"
@@ -45,13 +46,14 @@ func IsSpec(cfg *config.Config, p *page.Page) bool {
 	return path.Dir(p.Path) == cfg.Types && p.Fields.Get("schema").Kind != fields.Null
 }
 
-// Find returns the specs among pages.
-func Find(cfg *config.Config, pages []*page.Page) Specs {
+// Find returns the specs of a wiki.
+func Find(snapshot *corpus.Snapshot) Specs {
 	specs := Specs{}
-	for i, p := range pages {
-		if !glob.Under(p.Path, cfg.Types) || !IsSpec(cfg, p) {
+	for i := range snapshot.Len() {
+		if !glob.Under(snapshot.Path(i), snapshot.Config.Types) || !IsSpec(&snapshot.Config, snapshot.Page(i)) {
 			continue
 		}
+		p := snapshot.Page(i)
 		s := &Spec{
 			Name: page.Name(p.Path), Description: p.Summary, Page: i, Schema: p.Fields.Get("schema"),
 			Folder: p.Fields.Get("folder").Text, Sections: p.Fields.Get("sections").Strings(),

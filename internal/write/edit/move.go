@@ -59,7 +59,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	if err := m.plan(ctx, from, to); err != nil {
 		return nil, err
 	}
-	for _, p := range m.before.Pages {
+	for _, p := range m.before.Pages() {
 		if p.Unreadable == page.TooCrowded || p.Unreadable != "" && p.Size == 0 {
 			m.res.Skipped = append(m.res.Skipped, Skip{p.Path, p.Path + " may have links that were not mended: " + p.Unreadable})
 		}
@@ -188,13 +188,13 @@ func (m *mover) folderAfter(dir string, after *links.Graph) string {
 }
 
 func (m *mover) eachAstray(after *links.Graph, handle func(astray) error) error {
-	for i, p := range m.before.Pages {
+	for i, p := range m.before.Pages() {
 		n, stillPage := after.Snapshot.Find(m.moved(p.Path))
 		if d, seen := m.docs[p.Path]; !stillPage || seen && d == nil {
 			continue
 		}
 		// A move adds no reference and removes none, but a broken include can hide some for a while.
-		now := after.Pages[n].Refs
+		now := after.Page(n).Refs
 		for k, ref := range p.Refs {
 			a := astray{file: p.Path, ref: ref, now: ref, was: m.before.Edges[i][k], after: after}
 			if len(now) == len(p.Refs) {

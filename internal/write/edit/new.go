@@ -41,7 +41,7 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 	if err != nil {
 		return nil, err
 	}
-	specs := pagetype.Find(&e.cfg, pages)
+	specs := pagetype.Find(e.snapshot)
 	spec := specs.Get(typeName)
 	if spec == nil {
 		missing := fault.Usage("no-such-type", "there is no spec for the type %q%s", typeName, near.Hint(typeName, specs.Names()))
