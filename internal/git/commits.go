@@ -30,9 +30,6 @@ func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
 
 // IsAncestor reports whether commit descends from, or is, ancestor.
 func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, error) {
-	if ancestor == commit || r.isParent(ctx, ancestor, commit) {
-		return true, nil
-	}
 	_, err := r.Output(ctx, "merge-base", "--is-ancestor", ancestor, commit)
 	if Exited(err, 1) {
 		return false, nil
@@ -40,8 +37,9 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, e
 	return err == nil, err
 }
 
-// isParent answers the commonest question about ancestry from the session, with no new process. Without a session it is false.
-func (r *Repo) isParent(ctx context.Context, parent, commit string) bool {
+// IsKnownParent answers the commonest question about ancestry with no new process. It is false without
+// a session, so only true proves anything.
+func (r *Repo) IsKnownParent(ctx context.Context, parent, commit string) bool {
 	if !r.canLookUpInSession(ctx) {
 		return false
 	}
@@ -98,7 +96,7 @@ func (r *Repo) revList(ctx context.Context, span Range, flags ...string) ([]stri
 // Commits lists the commits of a range, each after its parents.
 func (r *Repo) Commits(ctx context.Context, span Range) ([]string, error) {
 	span.Include = slices.DeleteFunc(slices.Clone(span.Include), func(id string) bool { return slices.Contains(span.Exclude, id) })
-	isFastForward := len(span.Include) == 1 && len(span.Exclude) == 1 && r.isParent(ctx, span.Include[0], span.Exclude[0])
+	isFastForward := len(span.Include) == 1 && len(span.Exclude) == 1 && r.IsKnownParent(ctx, span.Include[0], span.Exclude[0])
 	if len(span.Include) == 0 || isFastForward {
 		return nil, nil
 	}

@@ -114,7 +114,7 @@ func (j *job) checkBeforePush(ctx context.Context, commit string) error {
 // push sends the commit, with a pass that tells the pre-push hook that the gates have seen it.
 func (j *job) push(ctx context.Context, measured *report.Report, commit string) error {
 	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
-	if j.tip() != "" {
+	if j.tip() != "" && !j.Repo.IsKnownParent(ctx, j.tip(), commit) {
 		if ok, err := j.Repo.IsAncestor(ctx, j.tip(), commit); err != nil || !ok {
 			return cmp.Or(err, errors.New("the commit does not descend from the remote's"))
 		}
