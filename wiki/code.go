@@ -20,7 +20,7 @@ import (
 
 // CodeRequest is a question about the repository's code.
 type CodeRequest struct {
-	// Op is "search", "show", "callers", "callees", "impact" or "explore".
+	// Op is [OpSearch], [OpShow], [OpCallers], [OpCallees], [OpImpact] or [OpExplore].
 	Op string
 	// Symbol is Name, Type.Method or path#Type.Method, or for a search, a part of a name.
 	Symbol string
@@ -77,9 +77,9 @@ type Citation struct {
 // Code answers from the call graph. It gives source only from files of the repository that git does not ignore.
 func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 	switch {
-	case !slices.Contains([]string{"search", "show", "callers", "callees", "impact", "explore"}, req.Op):
+	case !slices.Contains([]string{OpSearch, OpShow, OpCallers, OpCallees, OpImpact, OpExplore}, req.Op):
 		return nil, fault.Usage("usage", "there is no operation %q", plain.Clip(req.Op, 50)).Then("Choose search, show, callers, callees, impact or explore.")
-	case (req.Symbol == "") == (req.Since == "") || req.Since != "" && req.Op != "impact" || req.Depth < 0:
+	case (req.Symbol == "") == (req.Since == "") || req.Since != "" && req.Op != OpImpact || req.Depth < 0:
 		return nil, fault.Usage("usage", "name one symbol or, for an impact, one revision, with a depth of 1 or more").Then("A symbol is Name, Type.Method or path#Type.Method.")
 	}
 	if err := req.check(); err != nil {
@@ -118,7 +118,7 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 	g, res, op := q.graph, q.res, q.req.Op
 	changes := &code.Changes{}
 	switch {
-	case op == "search":
+	case op == OpSearch:
 		changes.Symbols = g.Search(q.req.Symbol)
 	case q.req.Since == "":
 		changes.Symbols, err = g.Find(q.req.Symbol, q.snapshot.FromRoot)
@@ -136,21 +136,21 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 	start := changes.Symbols
 	found := atStart(start)
 	switch op {
-	case "callers", "callees":
-		found = g.Walk(start, op == "callers", cmp.Or(q.req.Depth, 1))
-	case "impact", "explore":
+	case OpCallers, OpCallees:
+		found = g.Walk(start, op == OpCallers, cmp.Or(q.req.Depth, 1))
+	case OpImpact, OpExplore:
 		callers := slices.DeleteFunc(g.Walk(start, true, cmp.Or(q.req.Depth, 3)), func(r code.Reached) bool { return slices.Contains(start, r.Symbol) })
 		if err := q.cite(ctx, changes, slices.Concat(found, callers)); err != nil {
 			return err
 		}
-		if op == "explore" {
+		if op == OpExplore {
 			res.Callers, res.Callees = q.describe(capped(res, "callers", g.Walk(start, true, 1), card)), q.describe(capped(res, "callees", g.Walk(start, false, 1), card))
 			res.Pages = capped(res, "pages", res.Pages, card)
 		} else if found = append(found, callers...); q.req.Since == "" {
 			found = callers
 		}
 	}
-	if op == "show" || op == "explore" {
+	if op == OpShow || op == OpExplore {
 		q.detail(ctx, start)
 	}
 	if q.req.MaxBytes > 0 {
@@ -191,7 +191,7 @@ func (q *codeQuery) detail(ctx context.Context, numbers []int) {
 	}
 	source := strings.ToValidUTF8(textfile.LF(strings.Join(parts, "\n")), "\uFFFD")
 	limit := len(source)
-	if q.req.Op == "explore" {
+	if q.req.Op == OpExplore {
 		limit = ReplySize / 5
 	} else if q.req.MaxBytes > 0 {
 		limit = q.req.MaxBytes / 2

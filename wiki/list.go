@@ -1,7 +1,6 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -49,7 +48,10 @@ func infoOf(p *page.Page) PageInfo {
 // List returns the pages that pass a filter.
 func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 	scope, err := scopeOf(req.In)
-	if err = cmp.Or(err, req.check()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := req.check(); err != nil {
 		return nil, err
 	}
 	return ask(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*ListResult, error) {

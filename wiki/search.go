@@ -34,9 +34,9 @@ type SearchRequest struct {
 	// Regex takes Query as a regular expression.
 	Regex bool
 	Filter
-	// Sort is "relevance", "path", "title", "modified" or a field. A leading "-" reverses it.
+	// Sort is [SortRelevance], [SortPath], [SortTitle], [SortModified] or a field. A leading "-" reverses it.
 	Sort string
-	// In is "pages", the default, "sources", "all" for both, or "memory".
+	// In is [InPages], the default, [InSources], [InAll] or [InMemory].
 	In string
 	// At is a git revision to search instead of the working tree.
 	At string
@@ -81,7 +81,7 @@ type Unreadable struct {
 }
 
 func scopeOf(in string) (corpus.Scope, error) {
-	switch scope := corpus.Scope(cmp.Or(in, "pages")); scope {
+	switch scope := corpus.Scope(cmp.Or(in, InPages)); scope {
 	case corpus.Pages, corpus.Sources, corpus.All, corpus.Memory:
 		return scope, nil
 	}
@@ -91,7 +91,10 @@ func scopeOf(in string) (corpus.Scope, error) {
 // Search ranks the pages for a query.
 func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, error) {
 	scope, err := scopeOf(req.In)
-	if err = cmp.Or(err, req.check()); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := req.check(); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(req.Query) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {

@@ -15,7 +15,7 @@ import (
 
 // SkillsRequest is a question about the catalogue of components for coding agents.
 type SkillsRequest struct {
-	// Op is "search", which needs a Task, "show", which needs one of IDs, or "check", which needs some.
+	// Op is [OpSearch], which needs a Task, [OpShow], which needs one of IDs, or [OpCheck], which needs some.
 	Op   string
 	Task string
 	IDs  []string
@@ -77,7 +77,7 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 	switch {
 	case req.Kind != "" && !slices.Contains(skills.Kinds(), req.Kind):
 		return nil, fault.Usage("usage", "there is no kind %q", req.Kind).Then("Choose one of: %s", strings.Join(skills.Kinds(), ", "))
-	case req.Op == "search" && strings.TrimSpace(req.Task) != "" && req.Limit >= 0, req.Op == "show" && len(req.IDs) == 1, req.Op == "check" && len(req.IDs) > 0:
+	case req.Op == OpSearch && strings.TrimSpace(req.Task) != "" && req.Limit >= 0, req.Op == OpShow && len(req.IDs) == 1, req.Op == OpCheck && len(req.IDs) > 0:
 	default:
 		return nil, fault.Usage("usage", "that is no complete request").Then("Choose search with a task, show with one id, or check with some.")
 	}
@@ -88,7 +88,7 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 		}
 		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: append([]string{}, cut(Window{Limit: 5}, catalogue.Notes)...), Stamp: stampOf(s)}
 		var listed []*skills.Component
-		if req.Op == "search" {
+		if req.Op == OpSearch {
 			matches, err := catalogue.Search(ctx, s.Config, req.Task, req.Kind, cmp.Or(req.Limit, 10))
 			if err != nil {
 				return nil, err
@@ -121,7 +121,7 @@ func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]
 	for _, t := range closure.Missing {
 		r.Missing = append(r.Missing, t.String())
 	}
-	if req.Op == "check" {
+	if req.Op == OpCheck {
 		for _, t := range closure.Suggestions {
 			r.Suggestions = append(r.Suggestions, componentOf(t.To, 0, t.String()))
 		}

@@ -61,11 +61,16 @@ func WithProgress(report func(done, total int)) Option {
 
 // Open opens the wiki in the folder root, which need not be in git.
 func Open(root string, opts ...Option) (*Wiki, error) {
+	return OpenContext(context.Background(), root, opts...)
+}
+
+// OpenContext is like [Open], but gives up when ctx ends. The context bounds only the opening.
+func OpenContext(ctx context.Context, root string, opts ...Option) (*Wiki, error) {
 	var o options
 	for _, opt := range opts {
 		opt(&o)
 	}
-	loader, err := corpus.Open(context.Background(), root, o.Options)
+	loader, err := corpus.Open(ctx, root, o.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -110,10 +115,4 @@ func (s Stamp) describe() string {
 	return "commit " + git.Short(*s.Commit)
 }
 
-func (w *Wiki) config() (config.Config, error) {
-	cfg, err := config.Load(w.Root())
-	if err == nil {
-		err = lint.Validate(&cfg)
-	}
-	return cfg, err
-}
+func (w *Wiki) config() (config.Config, error) { return lint.LoadConfig(w.Root()) }
