@@ -60,23 +60,10 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	// The client gives a hook a minute, and goes ahead without its answer after that.
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	from := func(dir, name string) string {
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name+"/", "~/") {
-			return filepath.Join(home, name[1:])
-		} else if filepath.IsAbs(name) {
-			return name
-		}
-		return filepath.Join(dir, name)
-	}
 	for _, dir := range risk.Dirs {
-		cwd = from(cwd, dir)
+		cwd = shellPath(cwd, dir)
 	}
-	root := config.FindRoot(cwd)
-	if named := cmp.Or(risk.Root, os.Getenv(config.RootEnv)); named != "" {
-		root = from(cwd, named)
-	} else if s, err := openSite(ctx, cwd); err == nil && risk.Action == shellscan.Push && len(s.record.Roots[PrePush]) > 0 {
-		root = filepath.Join(s.repo.Top, s.record.Roots[PrePush][0])
-	}
+	root := rootOf(ctx, cwd, risk)
 	paths := make([]string, len(risk.Paths))
 	for i, name := range risk.Paths {
 		paths[i] = config.FromRoot(root, cwd, name)
@@ -106,4 +93,28 @@ func describeReport(measured *report.Report, risk shellscan.Risk) string {
 		b.WriteString("  The token in the command is not the one for this change.\n")
 	}
 	return b.String() + measured.Text(3000)
+}
+
+// shellPath returns where a path leads that a shell is given in dir.
+func shellPath(dir, name string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(name+"/", "~/") {
+		return filepath.Join(home, name[1:])
+	}
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
+// rootOf returns the wiki that a command would work on. For a plain push, that is the one that the pre-push hook guards.
+func rootOf(ctx context.Context, cwd string, risk shellscan.Risk) string {
+	if named := cmp.Or(risk.Root, os.Getenv(config.RootEnv)); named != "" {
+		return config.FindRoot(cwd, shellPath(cwd, named))
+	}
+	if risk.Action == shellscan.Push {
+		if s, err := openSite(ctx, cwd); err == nil && len(s.record.Roots[PrePush]) > 0 {
+			return filepath.Join(s.repo.Top, s.record.Roots[PrePush][0])
+		}
+	}
+	return config.FindRoot(cwd, "")
 }

@@ -7,27 +7,24 @@ import (
 	"os"
 	"strings"
 
-	urfave "github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
 
-// call is one run of a command. The rules for all output are here.
+// call is one run of a command: its streams, its arguments and the common flags.
 type call struct {
 	ctx context.Context
 	Streams
-	flags *urfave.Context
-	args  []string
-	json  bool
-	typed commandLine
+	commonOptions
+	line commandLine
+	args []string
 }
 
-func (c *call) is(name string) bool       { return c.flags.Bool(name) }
-func (c *call) text(name string) string   { return c.flags.String(name) }
-func (c *call) number(name string) int    { return c.flags.Int(name) }
-func (c *call) list(name string) []string { return c.flags.StringSlice(name) }
+func (c *call) usageError(format string, args ...any) error {
+	return c.line.usageError(format, args...)
+}
 
 // arg returns an argument that may have been left out.
 func (c *call) arg(i int) string {
@@ -37,16 +34,25 @@ func (c *call) arg(i int) string {
 	return ""
 }
 
+// wiki opens the wiki. On a terminal, a long first parse shows its progress.
 func (c *call) wiki() (*wiki.Wiki, error) {
-	if !isTerminal(c.Err) {
-		return wiki.Open(c.root(), wiki.WithMemories())
+	options := []wiki.Option{wiki.WithMemories()}
+	if isTerminal(c.Err) {
+		options = append(options, wiki.WithProgress(c.showProgress))
 	}
-	return wiki.Open(c.root(), wiki.WithMemories(), wiki.WithProgress(func(done, total int) {
-		if fmt.Fprintf(c.Err, "\rReading pages: %s of %s", plain.Number(done), plain.Number(total)); done == total {
-			fmt.Fprint(c.Err, "\r\x1b[K")
-		}
-	}))
+	return wiki.OpenContext(c.ctx, c.root(), options...)
 }
+
+func (c *call) showProgress(done, total int) {
+	const eraseLine = "\r\x1b[K"
+	fmt.Fprintf(c.Err, "\rReading pages: %s of %s", plain.Number(done), plain.Number(total))
+	if done == total {
+		fmt.Fprint(c.Err, eraseLine)
+	}
+}
+
+// isAttended reports whether a person is there to answer questions.
+func (c *call) isAttended() bool { return isTerminal(c.In) && isTerminal(c.Err) }
 
 func isTerminal[Stream any](stream Stream) bool {
 	f, ok := any(stream).(*os.File)
@@ -89,10 +95,7 @@ func (c *call) notes(notes []string) {
 }
 
 // show prints a result: as JSON, or through write.
-func show[T any](c *call, result T, err error, write func(*printer, T)) error {
-	if err != nil {
-		return err
-	}
+func show[T any](c *call, result T, write func(*printer, T)) error {
 	if c.json {
 		return c.printJSON(result)
 	}

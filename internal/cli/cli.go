@@ -1,5 +1,9 @@
-// Package cli is the command line: flags in, one call, result out. It is the
-// one place that picks exit codes.
+// Package cli is the command line: flags in, one call, result out. It is the one place that picks exit
+// codes, and it holds no logic of its own.
+//
+// Each command has a file with three things: an options struct, a constructor that binds flags to its
+// fields, and a run method. The file sync.go is a short example. A new command also needs an entry in
+// commands, from which the help, the completions and the reference are made.
 package cli
 
 import (
@@ -56,37 +60,48 @@ func Main(ctx context.Context) int {
 // Run runs one command line, and returns the exit code.
 func Run(ctx context.Context, args []string, s Streams) int {
 	line, err := parseLine(commands(), args)
-	c := &call{Streams: s, json: line.wantsJSON, typed: line}
+	c := &call{Streams: s, line: line, args: line.args}
+	c.json = line.wantsJSON
 	c.ctx = change.WithListener(ctx, func(note string) { c.warn("note: %s", note) })
-	switch {
-	case err != nil:
-	case line.wantsHelp:
-		fmt.Fprint(s.Out, helpFor(line.path))
-	default:
-		err = c.dispatch(line)
+	if err != nil {
+		return c.exitCode(err)
 	}
-	return c.exit(err)
+	if line.wantsHelp {
+		fmt.Fprint(s.Out, helpFor(line.path))
+		return exitOK
+	}
+	err = c.dispatch()
+	return c.exitCode(err)
 }
 
-// dispatch has urfave/cli read the flags, which parseLine has put in the one order that it understands.
-func (c *call) dispatch(line commandLine) error {
-	cmd := line.command()
+// dispatch runs the command. urfave/cli reads the flags, which parseLine has put in the one order that it understands.
+func (c *call) dispatch() error {
+	cmd := c.line.command()
+	flags := cmd.flagsWith(c.flags())
 	app := &urfave.App{
-		Name: cmd.name, HideHelp: true, HideVersion: true, DisableSliceFlagSeparator: true, Writer: io.Discard, ErrWriter: io.Discard,
-		ExitErrHandler: func(*urfave.Context, error) {},
-		OnUsageError:   func(_ *urfave.Context, err error, _ bool) error { return line.mistake("%v", err) },
-		Action: func(flags *urfave.Context) error {
-			c.flags, c.args = flags, line.args
+		Name:                      cmd.name,
+		HideHelp:                  true,
+		HideVersion:               true,
+		DisableSliceFlagSeparator: true,
+		Writer:                    io.Discard,
+		ErrWriter:                 io.Discard,
+		ExitErrHandler:            func(*urfave.Context, error) {},
+		OnUsageError:              func(_ *urfave.Context, err error, _ bool) error { return c.usageError("%v", err) },
+		Action: func(parsed *urfave.Context) error {
+			for _, f := range flags {
+				f.store(parsed)
+			}
 			return cmd.run(c)
 		},
 	}
-	for _, f := range cmd.allFlags() {
+	for _, f := range flags {
 		app.Flags = append(app.Flags, f.declare())
 	}
-	return app.RunContext(c.ctx, slices.Concat([]string{cmd.name}, line.flags))
+	return app.RunContext(c.ctx, slices.Concat([]string{cmd.name}, c.line.flags))
 }
 
-func (c *call) exit(err error) int {
+// exitCode reports a command's error, unless the command has done so itself, and returns the code for it.
+func (c *call) exitCode(err error) int {
 	switch {
 	case err == nil:
 		return exitOK
@@ -98,12 +113,10 @@ func (c *call) exit(err error) int {
 		return exitFailed
 	}
 	e := fault.From(err)
-	c.complain(e)
+	c.printError(e)
 	if c.json {
 		// If this fails too, stderr has said it.
-		_ = c.printJSON(struct {
-			Error *fault.Error `json:"error"`
-		}{e})
+		_ = c.printJSON(errorOutput{Error: e})
 	}
 	if e.Usage {
 		return exitUsage
@@ -111,9 +124,13 @@ func (c *call) exit(err error) int {
 	return exitFailed
 }
 
-func (c *call) complain(e *fault.Error) {
+func (c *call) printError(e *fault.Error) {
 	fmt.Fprintf(c.Err, "wikitool: %s\n", plain.Text(e.Message))
 	if e.Hint != "" {
 		fmt.Fprintln(c.Err, plain.Text(e.Hint))
 	}
+}
+
+type errorOutput struct {
+	Error *fault.Error `json:"error"`
 }

@@ -8,13 +8,13 @@ import (
 
 func completionCommand() command {
 	return command{
-		name: "completion", group: groupStart, brief: "Print the version; a shell's completions", summary: "Print a completion script for bash, zsh or fish", args: "SHELL", least: 1, most: 1, silent: true,
+		name: "completion", group: groupStart, brief: "Print the version; a shell's completions", summary: "Print a completion script for bash, zsh or fish", args: "SHELL", minArgs: 1, maxArgs: 1, noJSON: true,
 		choices: []string{"bash", "zsh", "fish"},
 		about:   "The script is static: pressing Tab never runs a command.", example: "wikitool completion bash",
 		run: func(c *call) error {
 			script, ok := Completion(c.args[0])
 			if !ok {
-				return c.typed.mistake("there is no completion for %q; choose bash, zsh or fish", c.args[0])
+				return c.usageError("there is no completion for %q; choose bash, zsh or fish", c.args[0])
 			}
 			_, err := fmt.Fprint(c.Out, script)
 			return err
@@ -24,24 +24,11 @@ func completionCommand() command {
 
 // Completion returns the completion script for a shell.
 func Completion(shell string) (script string, ok bool) {
-	// Each line of the table is a command's name, or that with "=" and a flag, and the words that may follow it.
-	table := [][2]string{{"wikitool", strings.Join(namesOf(commands()), " ")}}
-	walk(func(l *commandLine) {
-		words := namesOf(l.command().subs)
-		if len(words) == 0 {
-			words = slices.Clone(l.command().choices)
-			for _, f := range l.command().allFlags() {
-				if words = append(words, "--"+f.name); f.choices != nil {
-					table = append(table, [2]string{l.name() + "=--" + f.name, strings.Join(f.choices, " ")})
-				}
-			}
-		}
-		table = append(table, [2]string{l.name(), strings.Join(words, " ")})
-	})
+	table := completionTable()
 	cases := func(format string) string {
 		var b strings.Builder
 		for _, row := range table {
-			fmt.Fprintf(&b, format, row[0], row[1])
+			fmt.Fprintf(&b, format, row.after, strings.Join(row.words, " "))
 		}
 		return b.String()
 	}
@@ -101,4 +88,31 @@ complete -c wikitool -f -n 'not string match -q -- "-*" (__wikitool_next)[1]'
 `, true
 	}
 	return "", false
+}
+
+// completionRow lists the words that may follow a command, such as "wikitool lint",
+// or one of its flags, which is written as "wikitool lint=--format".
+type completionRow struct {
+	after string
+	words []string
+}
+
+func completionTable() []completionRow {
+	table := []completionRow{{after: "wikitool", words: namesOf(commands())}}
+	walk(func(l *commandLine) {
+		cmd := l.command()
+		if len(cmd.subs) > 0 {
+			table = append(table, completionRow{after: l.name(), words: namesOf(cmd.subs)})
+			return
+		}
+		words := slices.Clone(cmd.choices)
+		for _, f := range cmd.allFlags() {
+			words = append(words, "--"+f.name)
+			if f.choices != nil {
+				table = append(table, completionRow{after: l.name() + "=--" + f.name, words: f.choices})
+			}
+		}
+		table = append(table, completionRow{after: l.name(), words: words})
+	})
+	return table
 }

@@ -9,27 +9,41 @@ import (
 	"wikitool/internal/doctor"
 )
 
+type doctorOptions struct {
+	since  string
+	strict bool
+	online bool
+}
+
 func doctorCommand() command {
+	o := &doctorOptions{}
 	return command{
-		name: "doctor", group: groupStart, brief: "Check the wiki and its set-up", summary: "Check the wiki and its set-up, and say how to mend them", exits: []int{exitFindings},
-		about: "With CI=true it judges only the content and the configuration.",
+		name: "doctor", group: groupStart, brief: "Check the wiki and its set-up", summary: "Check the wiki and its set-up, and say how to fix them",
+		about: "With CI=true it checks only the content and the configuration.",
 		flags: []flag{
-			text("since", "REV", "count only the lint errors that are new since a git revision"),
-			option("strict", "exit with 1 on a warning too"), option("online", "also check that the remote answers"),
+			stringFlag(&o.since, "since", "REV", "count only the lint errors that are new since a git revision"),
+			boolFlag(&o.strict, "strict", "exit with 1 on a warning too"),
+			boolFlag(&o.online, "online", "also check that the remote answers"),
 		},
+		exits:   []int{exitFindings},
 		example: "wikitool doctor",
-		run: func(c *call) error {
-			ci := slices.Contains([]string{"true", "1"}, strings.ToLower(os.Getenv("CI")))
-			res, err := doctor.Run(c.ctx, doctor.Options{Root: c.root(), Since: c.text("since"), Online: c.is("online"), CI: ci})
-			if err := show(c, res, err, printChecks); err != nil {
-				return err
-			}
-			if res.Count(doctor.Fail) > 0 || c.is("strict") && res.Count(doctor.Warn) > 0 {
-				return errFindings
-			}
-			return nil
-		},
+		run:     o.run,
 	}
+}
+
+func (o *doctorOptions) run(c *call) error {
+	inCI := slices.Contains([]string{"true", "1"}, strings.ToLower(os.Getenv("CI")))
+	res, err := doctor.Run(c.ctx, doctor.Options{Root: c.root(), Since: o.since, Online: o.online, CI: inCI})
+	if err != nil {
+		return err
+	}
+	if err := show(c, res, printChecks); err != nil {
+		return err
+	}
+	if res.Count(doctor.Fail) > 0 || o.strict && res.Count(doctor.Warn) > 0 {
+		return errFindings
+	}
+	return nil
 }
 
 func printChecks(p *printer, r *doctor.Report) {

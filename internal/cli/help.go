@@ -24,18 +24,20 @@ func helpFor(path []*command) string {
 
 func writeOverview(w *tabwriter.Writer) {
 	fmt.Fprintf(w, "%s\n\n", tagline)
-	group, names := "", ""
+	group := ""
+	var names []string
 	for _, c := range commands() {
-		if names += c.name; c.brief == "" {
-			names += ", "
+		names = append(names, c.name)
+		if c.brief == "" {
 			continue
 		}
 		label := ""
 		if c.group != group {
-			group, label = c.group, c.group
+			group = c.group
+			label = c.group
 		}
-		fmt.Fprintf(w, "%s\t%s\t%s\n", label, names, c.brief)
-		names = ""
+		fmt.Fprintf(w, "%s\t%s\t%s\n", label, strings.Join(names, ", "), c.brief)
+		names = nil
 	}
 	fmt.Fprint(w, "\nMost commands take --root DIR and --json. For more: wikitool COMMAND --help\n")
 }
@@ -45,10 +47,10 @@ func (f flag) spelling() string {
 	if f.short != "" {
 		s = "-" + f.short + ", " + s
 	}
-	if f.kind == tokenFlag {
-		return s + " [" + f.value + "]"
+	if f.kind == tokenKind {
+		return s + " [" + f.valueName + "]"
 	}
-	return strings.TrimSpace(s + " " + f.value)
+	return strings.TrimSpace(s + " " + f.valueName)
 }
 
 func writeCommandHelp(w *tabwriter.Writer, l *commandLine) {

@@ -7,88 +7,117 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// hooksOptions are the flags of all the hooks commands.
+type hooksOptions struct {
+	preCommit bool
+	server    bool
+	agent     optionalString
+	wikis     []string
+}
+
 func hooksCommand() command {
+	o := &hooksOptions{}
 	which := []flag{
-		option("pre-commit", "the pre-commit hook: secrets and new lint errors in what is staged"),
-		option("server", "the pre-receive hook, in a bare repository"),
-		text("agent", "NAME", "the hook of a coding agent: claude").among(hooks.Claude),
+		boolFlag(&o.preCommit, "pre-commit", "the pre-commit hook: secrets and new lint errors in what is staged"),
+		boolFlag(&o.server, "server", "the pre-receive hook, in a bare repository"),
+		optionalFlag(&o.agent, "agent", "NAME", "the hook of a coding agent: claude").withChoices(hooks.Claude),
 	}
-	return command{name: "hooks", group: groupGuard, brief: "Hold git and agents to the same gates", summary: "Hold plain git, servers and agents to the same gates", subs: []command{
-		{
-			name: "install", summary: "Install or repair hooks, and keep those that are there",
-			about:   "It installs the pre-push hook, and any other that a flag names. With --server it installs only that one.\nIt exits with 3 if you must add lines by hand before the gate is on.",
-			flags:   append(which, several("wiki", "FOLDER", "with --server, a wiki's folder in the repository")),
-			example: "wikitool hooks install\nwikitool hooks install --agent claude", run: runHooksInstall,
-		},
-		{
-			name: "uninstall", summary: "Remove hooks, and put back what was there", about: "Without a flag it removes all of them.",
-			flags: which, example: "wikitool hooks uninstall",
-			run: func(c *call) error {
-				names, err := c.hookNames()
-				if err != nil {
-					return err
-				}
-				all, err := hooks.Uninstall(c.ctx, c.root(), names...)
-				return show(c, hooksOutput{all}, err, printHooks)
+	return command{
+		name: "hooks", group: groupGuard, brief: "Hold git and agents to the same gates", summary: "Hold plain git, servers and agents to the same gates",
+		subs: []command{
+			{
+				name: "install", summary: "Install or repair hooks, and keep those that are there",
+				about:   "It installs the pre-push hook, and any other that a flag names. With --server it installs only that one.\nIt exits with 3 if you must add lines by hand before the gate is on.",
+				flags:   append(which, listFlag(&o.wikis, "wiki", "FOLDER", "with --server, a wiki's folder in the repository")),
+				example: "wikitool hooks install\nwikitool hooks install --agent claude",
+				run:     o.install,
+			},
+			{
+				name: "uninstall", summary: "Remove hooks, and put back what was there", about: "Without a flag it removes all of them.",
+				flags:   which,
+				example: "wikitool hooks uninstall",
+				run:     o.uninstall,
+			},
+			{
+				name: "status", summary: "Say which hooks are on",
+				example: "wikitool hooks status",
+				run:     runHooksStatus,
+			},
+			{
+				name: "run", summary: "Do a hook's work; the installed hooks call this", args: "HOOK [ARG...]", minArgs: 1, maxArgs: many, noJSON: true,
+				flags:   []flag{listFlag(&o.wikis, "wiki", "FOLDER", "a wiki's folder, from the top of the repository")},
+				exits:   []int{exitRefused},
+				example: "wikitool hooks run pre-commit",
+				run:     o.runHook,
 			},
 		},
-		{
-			name: "status", summary: "Say which hooks are on", example: "wikitool hooks status",
-			run: func(c *call) error {
-				all, err := hooks.Status(c.ctx, c.root())
-				return show(c, hooksOutput{all}, err, printHooks)
-			},
-		},
-		{
-			name: "run", summary: "Do a hook's work; the installed hooks call this", args: "HOOK [ARG...]", least: 1, most: many, silent: true,
-			flags: []flag{several("wiki", "FOLDER", "a wiki's folder, from the top of the repository")}, exits: []int{exitRefused},
-			example: "wikitool hooks run pre-commit",
-			run: func(c *call) error {
-				return hooks.Run(c.ctx, hooks.Call{Hook: c.args[0], Args: c.args[1:], Dir: workingDir(), Wikis: c.list("wiki"), Stdin: c.In, Stdout: c.Out, Stderr: c.Err})
-			},
-		},
-	}}
+	}
+}
+
+func (o *hooksOptions) uninstall(c *call) error {
+	names, err := o.hookNames(c)
+	if err != nil {
+		return err
+	}
+	all, err := hooks.Uninstall(c.ctx, c.root(), names...)
+	if err != nil {
+		return err
+	}
+	return show(c, hooksOutput{Hooks: all}, printHooks)
+}
+
+func runHooksStatus(c *call) error {
+	all, err := hooks.Status(c.ctx, c.root())
+	if err != nil {
+		return err
+	}
+	return show(c, hooksOutput{Hooks: all}, printHooks)
+}
+
+func (o *hooksOptions) runHook(c *call) error {
+	return hooks.Run(c.ctx, hooks.Call{Hook: c.args[0], Args: c.args[1:], Dir: workingDir(), Wikis: o.wikis, Stdin: c.In, Stdout: c.Out, Stderr: c.Err})
 }
 
 type hooksOutput struct {
 	Hooks []hooks.Hook `json:"hooks"`
 }
 
-func (c *call) hookNames() ([]string, error) {
+// hookNames returns the hooks that the flags name.
+func (o *hooksOptions) hookNames(c *call) ([]string, error) {
 	var names []string
-	if c.is("pre-commit") {
+	if o.preCommit {
 		names = append(names, hooks.PreCommit)
 	}
-	if agent := c.text("agent"); agent == hooks.Claude {
-		names = append(names, agent)
-	} else if c.flags.IsSet("agent") {
-		return nil, c.typed.mistake("there is no hook for the agent %q; there is one for claude", agent)
+	if o.agent.value == hooks.Claude {
+		names = append(names, hooks.Claude)
+	} else if o.agent.given {
+		return nil, c.usageError("there is no hook for the agent %q; there is one for claude", o.agent.value)
 	}
-	if c.is("server") {
+	if o.server {
 		if len(names) > 0 {
-			return nil, c.typed.mistake("--server goes with no other hook")
+			return nil, c.usageError("--server goes with no other hook")
 		}
 		names = append(names, hooks.PreReceive)
 	}
 	return names, nil
 }
 
-func runHooksInstall(c *call) error {
-	names, err := c.hookNames()
+func (o *hooksOptions) install(c *call) error {
+	names, err := o.hookNames(c)
 	if err != nil {
 		return err
 	}
-	if !c.is("server") {
-		if c.flags.IsSet("wiki") {
-			return c.typed.mistake("--wiki goes with --server; in a checkout, name the wiki with --root")
+	if !o.server {
+		if len(o.wikis) > 0 {
+			return c.usageError("--wiki goes with --server; in a checkout, name the wiki with --root")
 		}
 		names = append([]string{hooks.PrePush}, names...)
 	}
 	var out hooksOutput
 	var outcome error
-	// The agent's settings, which come last, are what may turn out to be invalid. Then nothing must have been installed.
+	// The agent's hook goes first, so that nothing has been installed if its settings file turns out to be invalid.
 	for _, name := range slices.Backward(names) {
-		h, err := hooks.Install(c.ctx, hooks.Options{Dir: c.root(), Hook: name, Wikis: c.list("wiki")})
+		h, err := hooks.Install(c.ctx, hooks.Options{Dir: c.root(), Hook: name, Wikis: o.wikis})
 		if err != nil {
 			return err
 		}
@@ -97,7 +126,7 @@ func runHooksInstall(c *call) error {
 			outcome = errNotDone
 		}
 	}
-	if err := show(c, out, nil, printHooks); err != nil {
+	if err := show(c, out, printHooks); err != nil {
 		return err
 	}
 	return outcome

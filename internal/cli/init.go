@@ -8,26 +8,41 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+type initOptions struct{ example bool }
+
 func initCommand() command {
+	o := &initOptions{}
 	return command{
-		name: "init", group: groupStart, brief: "Set a wiki up", summary: "Set a wiki up: settings, allow-list, hook and notes for agents", args: "[DIR]", most: 1,
+		name: "init", group: groupStart, brief: "Set a wiki up", summary: "Set a wiki up: settings, allow-list, hook and notes for agents",
+		args: "[DIR]", maxArgs: 1,
 		about:   "It overwrites nothing, and a second run changes nothing.",
-		flags:   []flag{option("example", "first make a small example wiki in DIR, which must be new or empty")},
+		flags:   []flag{boolFlag(&o.example, "example", "first make a small example wiki in DIR, which must be new or empty")},
 		example: "wikitool init\nwikitool init --example ../allotment",
-		run: func(c *call) error {
-			do, dir := setup.Init, c.arg(0)
-			if c.is("example") {
-				do = setup.Example
-			}
-			if dir == "" {
-				if dir = c.root(); c.is("example") && c.text("root") == "" {
-					dir = workingDir()
-				}
-			}
-			res, err := do(c.ctx, dir)
-			return show(c, res, err, printInit)
-		},
+		run:     o.run,
 	}
+}
+
+func (o *initOptions) run(c *call) error {
+	setUp := setup.Init
+	if o.example {
+		setUp = setup.Example
+	}
+	res, err := setUp(c.ctx, o.folder(c))
+	if err != nil {
+		return err
+	}
+	return show(c, res, printInit)
+}
+
+// folder returns where to work. An example goes into the current folder, not into a wiki that happens to lie above it.
+func (o *initOptions) folder(c *call) string {
+	switch {
+	case c.arg(0) != "":
+		return c.arg(0)
+	case o.example && c.rootFlag == "":
+		return workingDir()
+	}
+	return c.root()
 }
 
 func printInit(p *printer, res *setup.Result) {

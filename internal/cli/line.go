@@ -16,8 +16,11 @@ import (
 type commandLine struct {
 	path []*command
 	// flags are all of the form --name or --name=value.
-	flags, args          []string
-	wantsHelp, wantsJSON bool
+	flags     []string
+	args      []string
+	wantsHelp bool
+	// wantsJSON decides the form of an error that comes before the flags are parsed.
+	wantsJSON bool
 }
 
 func (l *commandLine) command() *command { return l.path[len(l.path)-1] }
@@ -30,73 +33,97 @@ func (l *commandLine) name() string {
 	return strings.Join(words, " ")
 }
 
-func (l *commandLine) mistake(format string, args ...any) error {
+func (l *commandLine) usageError(format string, args ...any) error {
 	return fault.Usage("usage", format, args...).Then("See `%s --help`.", l.name())
 }
 
-func findFlag(flags []flag, word string) (f flag, value string, joined, ok bool) {
-	name, value, joined := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(word, "-"), "-"), "=")
+func findFlag(flags []flag, word string) (f flag, value string, hasValue, ok bool) {
+	name, value, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(word, "-"), "-"), "=")
 	i := slices.IndexFunc(flags, func(f flag) bool { return f.name == name || f.short == name && name != "" })
 	if i < 0 || !strings.HasPrefix(word, "-") {
 		return flag{}, "", false, false
 	}
-	return flags[i], value, joined, true
+	return flags[i], value, hasValue, true
+}
+
+func asksForJSON(word string) bool {
+	name, value, hasValue := strings.Cut(word, "=")
+	isOn, _ := strconv.ParseBool(value) // any other value is reported with the flags
+	return name == "--json" && (isOn || !hasValue)
 }
 
 func isHelp(word string) bool { return word == "--help" || word == "-h" }
 
+// parseLine finds the command among top, and tells its flags from its arguments.
 func parseLine(top []command, words []string) (commandLine, error) {
 	end := slices.Index(words, "--")
 	if end < 0 {
 		end = len(words)
 	}
-	l := commandLine{wantsJSON: slices.Contains(words[:end], "--json")}
+	l := commandLine{wantsJSON: slices.ContainsFunc(words[:end], asksForJSON)}
 	rest, err := l.findCommand(top, words)
 	if err != nil || l.wantsHelp {
 		return l, err
 	}
-	cmd := l.command()
-	flags := cmd.allFlags()
-	for i := 0; i < len(rest); i++ {
-		word := rest[i]
-		f, value, joined, known := findFlag(flags, word)
-		switch {
-		case word == "--":
-			l.args, i = append(l.args, rest[i+1:]...), len(rest)
-		case isHelp(word):
-			l.wantsHelp = true
-			return l, nil
-		case !strings.HasPrefix(word, "-"), word == "-", cmd.dashWords && !strings.HasPrefix(word, "--"):
-			l.args = append(l.args, word)
-		case !known:
-			var names []string
-			for _, f := range flags {
-				names = append(names, "--"+f.name)
-			}
-			name, _, _ := strings.Cut(word, "=")
-			return l, l.mistake("there is no flag %s%s", name, near.Hint(name, names))
-		case f.kind == switchFlag && !joined:
-			l.flags = append(l.flags, "--"+f.name)
-		default:
-			if !joined && (f.kind != tokenFlag || i+1 < len(rest) && mayBeToken(rest[i+1])) {
-				if i++; i == len(rest) || looksLikeFlag(flags, rest[i]) {
-					return l, l.mistake("%s needs a value; if the value looks like a flag, write --%s=VALUE", word, f.name)
-				}
-				value = rest[i]
-			}
-			if _, err := strconv.Atoi(value); f.kind == numberFlag && err != nil {
-				return l, l.mistake("--%s needs a whole number, not %q", f.name, value)
-			}
-			l.flags = append(l.flags, "--"+f.name+"="+value)
+	for len(rest) > 0 {
+		rest, err = l.takeWord(rest[0], rest[1:])
+		if err != nil || l.wantsHelp {
+			return l, err
 		}
 	}
+	cmd := l.command()
 	switch {
-	case len(l.args) < cmd.least:
-		return l, l.mistake("%s needs %s", l.name(), cmd.args)
-	case len(l.args) > cmd.most:
-		return l, l.mistake("%s does not expect the argument %q; put quotes around a name with spaces", l.name(), l.args[cmd.most])
+	case len(l.args) < cmd.minArgs:
+		return l, l.usageError("%s needs %s", l.name(), cmd.args)
+	case len(l.args) > cmd.maxArgs:
+		return l, l.usageError("%s does not expect the argument %q; put quotes around a name with spaces", l.name(), l.args[cmd.maxArgs])
 	}
 	return l, nil
+}
+
+// takeWord files a word as an argument or a flag. It returns the words after it, less any that it has used.
+func (l *commandLine) takeWord(word string, rest []string) ([]string, error) {
+	cmd := l.command()
+	flags := cmd.allFlags()
+	f, value, hasValue, known := findFlag(flags, word)
+	switch {
+	case word == "--":
+		l.args = append(l.args, rest...)
+		return nil, nil
+	case isHelp(word):
+		l.wantsHelp = true
+		return nil, nil
+	case !strings.HasPrefix(word, "-"), word == "-", cmd.dashWords && !strings.HasPrefix(word, "--"):
+		l.args = append(l.args, word)
+		return rest, nil
+	case !known:
+		return nil, l.unknownFlag(word, flags)
+	case f.kind == boolKind && !hasValue:
+		l.flags = append(l.flags, "--"+f.name)
+		return rest, nil
+	}
+	valueFollows := !hasValue && (f.kind != tokenKind || len(rest) > 0 && mayBeToken(rest[0]))
+	if valueFollows {
+		if len(rest) == 0 || looksLikeFlag(flags, rest[0]) {
+			return nil, l.usageError("%s needs a value; if the value looks like a flag, write --%s=VALUE", word, f.name)
+		}
+		value = rest[0]
+		rest = rest[1:]
+	}
+	if _, err := strconv.Atoi(value); f.kind == intKind && err != nil {
+		return nil, l.usageError("--%s needs a whole number, not %q", f.name, value)
+	}
+	l.flags = append(l.flags, "--"+f.name+"="+value)
+	return rest, nil
+}
+
+func (l *commandLine) unknownFlag(word string, flags []flag) error {
+	var names []string
+	for _, f := range flags {
+		names = append(names, "--"+f.name)
+	}
+	name, _, _ := strings.Cut(word, "=")
+	return l.usageError("there is no flag %s%s", name, near.Hint(name, names))
 }
 
 func looksLikeFlag(flags []flag, word string) bool {
@@ -115,7 +142,7 @@ func (l *commandLine) findCommand(choices []command, words []string) (rest []str
 	for len(choices) > 0 {
 		if len(words) == 0 {
 			if len(l.path) > 0 && !l.wantsHelp {
-				return nil, l.mistake("%s needs one of: %s", l.name(), strings.Join(namesOf(choices), ", "))
+				return nil, l.usageError("%s needs one of: %s", l.name(), strings.Join(namesOf(choices), ", "))
 			}
 			l.wantsHelp = true
 			return nil, nil
@@ -125,21 +152,21 @@ func (l *commandLine) findCommand(choices []command, words []string) (rest []str
 		if word == "--version" && len(l.path) == 0 {
 			word = "version"
 		}
-		f, _, joined, common := findFlag(commonFlags(), word)
+		f, _, hasValue, common := findFlag(commonFlags(), word)
 		i := slices.IndexFunc(choices, func(c command) bool { return c.name == word })
 		switch {
 		case i >= 0:
 			l.path, choices = append(l.path, &choices[i]), choices[i].subs
 		case isHelp(word), word == "help":
 			l.wantsHelp = true
-		case common && f.kind != switchFlag && !joined && len(words) > 0:
+		case common && f.kind != boolKind && !hasValue && len(words) > 0:
 			rest, words = append(rest, word, words[0]), words[1:]
 		case common:
 			rest = append(rest, word)
 		case strings.HasPrefix(word, "-"):
-			return nil, l.mistake("the flag %s must come after the command's name", word)
+			return nil, l.usageError("the flag %s must come after the command's name", word)
 		default:
-			return nil, l.mistake("%s has no command %q%s", l.name(), word, near.Hint(word, namesOf(choices)))
+			return nil, l.usageError("%s has no command %q%s", l.name(), word, near.Hint(word, namesOf(choices)))
 		}
 	}
 	return append(rest, words...), nil

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 
 	"wikitool/internal/query/lint"
@@ -10,17 +9,39 @@ import (
 	"wikitool/wiki"
 )
 
-func dryRunFlag() flag { return option("dry-run", "show what would happen, and change nothing") }
+// The values of --format.
+const (
+	formatText   = "text"
+	formatJSON   = "json"
+	formatSARIF  = "sarif"
+	formatGitHub = "github"
+)
+
+func lintFormats() []string { return []string{formatText, formatJSON, formatSARIF, formatGitHub} }
+
+type lintOptions struct {
+	request wiki.LintRequest
+	fix     bool
+	dryRun  bool
+	format  string
+}
 
 func lintCommand() command {
+	o := &lintOptions{}
+	flags := []flag{
+		stringFlag(&o.request.Since, "since", "REV", "report only what is new since a git revision"),
+		listFlag(&o.request.Rules, "rule", "NAME", "report only this rule, and all of its findings").withChoices(ruleNames()...),
+		boolFlag(&o.fix, "fix", "repair what has one right answer"),
+		dryRunFlag(&o.dryRun),
+		stringFlag(&o.format, "format", "FORMAT", "text, json, sarif or github").withChoices(lintFormats()...),
+	}
 	return command{
-		name: "lint", group: groupWrite, brief: "Check links, anchors and frontmatter", summary: "Check links, anchors, frontmatter and types", args: "[PATH...]", most: many, exits: []int{exitFindings},
-		flags: slices.Concat([]flag{
-			text("since", "REV", "report only what is new since a git revision"), several("rule", "NAME", "report only this rule, and all of its findings").among(ruleNames()...),
-			option("fix", "repair what has one right answer"), dryRunFlag(), text("format", "FORMAT", "text, json, sarif or github").among("text", "json", "sarif", "github"),
-		}, windowFlags("all by default")),
+		name: "lint", group: groupWrite, brief: "Check links, anchors and frontmatter", summary: "Check links, anchors, frontmatter and types",
+		args: "[PATH...]", maxArgs: many,
+		flags:   append(flags, windowFlags(&o.request.Window, "all by default")...),
+		exits:   []int{exitFindings},
 		example: "wikitool lint crops\nwikitool lint --fix --dry-run",
-		run:     runLint,
+		run:     o.run,
 	}
 }
 
@@ -30,56 +51,50 @@ type lintOutput struct {
 	Fixed *edit.Fixed `json:"fixed,omitempty"`
 }
 
-func runLint(c *call) error {
-	format := cmp.Or(c.text("format"), "text")
+func (o *lintOptions) validate(c *call) error {
 	switch {
-	case !slices.Contains([]string{"text", "json", "sarif", "github"}, format):
-		return c.typed.mistake("there is no format %q", format)
-	case c.json && c.text("format") != "" && format != "json":
-		return c.typed.mistake("--json and --format %s exclude each other", format)
-	case c.is("dry-run") && !c.is("fix"):
-		return c.typed.mistake("--dry-run goes with --fix")
-	case c.is("fix") && c.text("since") != "":
-		return c.typed.mistake("--fix and --since exclude each other; name the paths to repair")
+	case o.format != "" && !slices.Contains(lintFormats(), o.format):
+		return c.usageError("there is no format %q", o.format)
+	case c.json && o.format != "" && o.format != formatJSON:
+		return c.usageError("--json and --format %s exclude each other", o.format)
+	case o.dryRun && !o.fix:
+		return c.usageError("--dry-run goes with --fix")
+	case o.fix && o.request.Since != "":
+		return c.usageError("--fix and --since exclude each other; name the paths to repair")
 	}
-	c.json = c.json || format == "json"
+	return nil
+}
+
+func (o *lintOptions) run(c *call) error {
+	if err := o.validate(c); err != nil {
+		return err
+	}
+	c.json = c.json || o.format == formatJSON
 	w, err := c.wiki()
 	if err != nil {
 		return err
 	}
-	req := wiki.LintRequest{Rules: c.list("rule"), Since: c.text("since"), Window: c.window()}
-	if req.Paths, err = c.paths(c.args); err != nil {
+	paths, err := c.paths(c.args)
+	if err != nil {
 		return err
 	}
+	o.request.Paths = paths
 	var out lintOutput
-	if c.is("fix") {
+	if o.fix {
 		// A request that lint refuses must be refused before any file is written.
-		if _, err := w.Lint(c.ctx, req); err != nil {
+		if _, err := w.Lint(c.ctx, o.request); err != nil {
 			return err
 		}
-		if out.Fixed, err = edit.Fix(c.ctx, c.editOptions(), req.Paths, req.Rules); err != nil {
+		out.Fixed, err = edit.Fix(c.ctx, edit.Options{Root: c.root(), DryRun: o.dryRun}, paths, o.request.Rules)
+		if err != nil {
 			return err
 		}
 	}
-	if out.LintResult, err = w.Lint(c.ctx, req); err != nil {
+	out.LintResult, err = w.Lint(c.ctx, o.request)
+	if err != nil {
 		return err
 	}
-	if format == "sarif" {
-		err = c.printJSON(sarifLog(out.Findings, c.repoPrefix()))
-	} else {
-		err = show(c, out, nil, func(p *printer, out lintOutput) {
-			if format == "github" {
-				printAnnotations(p, out.Findings, c.repoPrefix())
-				return
-			}
-			if out.Fixed != nil {
-				printFixed(c, p, out.Fixed)
-			}
-			if !c.is("dry-run") {
-				printFindings(p, out.LintResult, len(req.Rules) > 0 || req.Limit > 0)
-			}
-		})
-	}
+	err = o.print(c, out)
 	c.notes(out.Notes)
 	if err == nil && out.Errors > 0 {
 		return errFindings
@@ -87,11 +102,25 @@ func runLint(c *call) error {
 	return err
 }
 
-func (c *call) editOptions() edit.Options {
-	return edit.Options{Root: c.root(), DryRun: c.is("dry-run")}
+func (o *lintOptions) print(c *call, out lintOutput) error {
+	if o.format == formatSARIF {
+		return c.printJSON(sarifLog(out.Findings, c.repoPrefix()))
+	}
+	return show(c, out, func(p *printer, out lintOutput) {
+		if o.format == formatGitHub {
+			printAnnotations(p, out.Findings, c.repoPrefix())
+			return
+		}
+		if out.Fixed != nil {
+			o.printFixed(c, p, out.Fixed)
+		}
+		if !o.dryRun {
+			printFindings(p, out.LintResult, len(o.request.Rules) > 0 || o.request.Limit > 0)
+		}
+	})
 }
 
-func printFixed(c *call, p *printer, fixed *edit.Fixed) {
+func (o *lintOptions) printFixed(c *call, p *printer, fixed *edit.Fixed) {
 	for _, file := range fixed.Files {
 		p.diff(file.Diff)
 	}
@@ -99,7 +128,7 @@ func printFixed(c *call, p *printer, fixed *edit.Fixed) {
 		c.warn("not repaired: %s", skip.Reason)
 	}
 	verb := "Repaired"
-	if c.is("dry-run") {
+	if o.dryRun {
 		verb = "Would repair"
 	}
 	p.line("%s %s in %s.", verb, plain.Count(fixed.Findings, "finding"), plain.Count(len(fixed.Files), "file"))

@@ -5,54 +5,86 @@ import (
 	"wikitool/internal/write/memory"
 )
 
+// memoryOptions are the flags of all the memory commands.
+type memoryOptions struct {
+	from    string
+	project string
+	prune   bool
+	dryRun  bool
+}
+
 func memoryCommand() command {
-	from := text("from", "DIR", "Claude Code's folder, instead of $CLAUDE_CONFIG_DIR or ~/.claude")
-	type projectsOutput struct {
-		Projects []memory.Project `json:"projects"`
+	o := &memoryOptions{}
+	from := stringFlag(&o.from, "from", "DIR", "Claude Code's folder, instead of $CLAUDE_CONFIG_DIR or ~/.claude")
+	return command{
+		name: "memory", group: groupAgents, brief: "Find and install skills; search memories", summary: "Mirror agents' memories for search, and save new ones",
+		subs: []command{
+			{
+				name: "sync", summary: "Copy every project's memories to where search --in memory finds them",
+				flags:   []flag{from, boolFlag(&o.prune, "prune", "also delete the copies whose originals are gone"), dryRunFlag(&o.dryRun)},
+				example: "wikitool memory sync",
+				run:     o.sync,
+			},
+			{
+				name: "save", summary: "Save the text on stdin as a memory of a project", args: "NAME", minArgs: 1, maxArgs: 1,
+				flags:   []flag{stringFlag(&o.project, "project", "ID", "a project's id, or a unique ending of it"), from},
+				example: "echo 'Deploys are on Tuesdays.' | wikitool memory save --project shop deploys",
+				run:     o.save,
+			},
+			{
+				name: "projects", summary: "List the projects' ids",
+				flags:   []flag{from},
+				example: "wikitool memory projects",
+				run:     o.listProjects,
+			},
+		},
 	}
-	return command{name: "memory", group: groupAgents, brief: "Find and install skills; search memories", summary: "Mirror agents' memories for search, and save new ones", subs: []command{
-		{
-			name: "sync", summary: "Copy every project's memories to where search --in memory finds them", example: "wikitool memory sync",
-			flags: []flag{from, option("prune", "also delete the copies whose originals are gone"), dryRunFlag()},
-			run: func(c *call) error {
-				res, err := memory.Sync(c.ctx, memory.SyncOptions{Root: c.root(), From: c.text("from"), DryRun: c.is("dry-run"), Prune: c.is("prune")})
-				return show(c, res, err, func(p *printer, res *memory.Synced) {
-					if p.line("%d copied, %d pruned, %d unchanged.", len(res.Copied), len(res.Pruned), res.Unchanged); c.is("dry-run") {
-						p.line("That is the plan; nothing was changed.")
-					}
-				})
-			},
-		},
-		{
-			name: "save", summary: "Save the text on stdin as a memory of a project", args: "NAME", least: 1, most: 1,
-			flags:   []flag{text("project", "ID", "a project's id, or a unique ending of it"), from},
-			example: "echo 'Deploys are on Tuesdays.' | wikitool memory save --project shop deploys",
-			run: func(c *call) error {
-				body, err := c.input()
-				if err != nil {
-					return err
-				}
-				res, err := memory.Save(c.ctx, c.text("from"), c.text("project"), c.args[0], body)
-				return show(c, res, err, func(p *printer, res *memory.Saved) {
-					if res.Replaced {
-						p.line("Replaced %s", res.Path)
-					} else {
-						p.line("Saved %s", res.Path)
-					}
-					c.notes(res.Notes)
-				})
-			},
-		},
-		{
-			name: "projects", summary: "List the projects' ids", flags: []flag{from}, example: "wikitool memory projects",
-			run: func(c *call) error {
-				projects, err := memory.Projects(c.text("from"))
-				return show(c, projectsOutput{projects}, err, func(p *printer, out projectsOutput) {
-					for _, project := range out.Projects {
-						p.line("%s  %s", project.ID, p.style(dim, plain.Count(project.Memories, "file")))
-					}
-				})
-			},
-		},
-	}}
+}
+
+func (o *memoryOptions) sync(c *call) error {
+	res, err := memory.Sync(c.ctx, memory.SyncOptions{Root: c.root(), From: o.from, DryRun: o.dryRun, Prune: o.prune})
+	if err != nil {
+		return err
+	}
+	return show(c, res, func(p *printer, res *memory.Synced) {
+		p.line("%d copied, %d pruned, %d unchanged.", len(res.Copied), len(res.Pruned), res.Unchanged)
+		if o.dryRun {
+			p.line("That is the plan; nothing was changed.")
+		}
+	})
+}
+
+func (o *memoryOptions) save(c *call) error {
+	body, err := c.input("")
+	if err != nil {
+		return err
+	}
+	res, err := memory.Save(c.ctx, o.from, o.project, c.args[0], body)
+	if err != nil {
+		return err
+	}
+	return show(c, res, func(p *printer, res *memory.Saved) {
+		if res.Replaced {
+			p.line("Replaced %s", res.Path)
+		} else {
+			p.line("Saved %s", res.Path)
+		}
+		c.notes(res.Notes)
+	})
+}
+
+type projectsOutput struct {
+	Projects []memory.Project `json:"projects"`
+}
+
+func (o *memoryOptions) listProjects(c *call) error {
+	projects, err := memory.Projects(o.from)
+	if err != nil {
+		return err
+	}
+	return show(c, projectsOutput{Projects: projects}, func(p *printer, out projectsOutput) {
+		for _, project := range out.Projects {
+			p.line("%s  %s", project.ID, p.style(dim, plain.Count(project.Memories, "file")))
+		}
+	})
 }

@@ -8,34 +8,61 @@ import (
 	"wikitool/internal/write/edit"
 )
 
+type mvOptions struct{ dryRun bool }
+
 func mvCommand() command {
+	o := &mvOptions{}
 	return command{
-		name: "mv", group: groupWrite, brief: "Create, change or move a page", summary: "Move a page, folder or file, or rename a heading, and mend every link", args: "OLD NEW", least: 2, most: 2,
-		about: "It never overwrites, and is all or nothing.", flags: []flag{dryRunFlag()},
+		name: "mv", group: groupWrite, brief: "Create, change or move a page", summary: "Move a page, folder or file, or rename a heading, and fix every link",
+		args: "OLD NEW", minArgs: 2, maxArgs: 2,
+		about:   "It never overwrites, and is all or nothing.",
+		flags:   []flag{dryRunFlag(&o.dryRun)},
 		example: "wikitool mv crops/Kale.md crops/Borecole.md\nwikitool mv 'Watering#Steps' 'Watering#How to water'",
-		run: func(c *call) error {
-			from, to := c.page(c.args[0]), c.page(c.args[1])
-			if _, err := os.Lstat(c.args[0]); err == nil || !strings.Contains(from, "#") {
-				paths, err := c.paths(c.args)
-				if err != nil {
-					return err
-				}
-				if from, to = paths[0], paths[1]; strings.HasSuffix(c.args[1], "/") {
-					to += "/"
-				}
-			}
-			res, err := edit.Move(c.ctx, c.editOptions(), from, to)
-			return show(c, res, err, func(p *printer, res *edit.Moved) {
-				move, rewrite := "Moved", "Rewrote"
-				if c.is("dry-run") {
-					move, rewrite = "Would move", "Would rewrite"
-				}
-				for _, r := range res.Moves {
-					p.line("%s %s to %s", move, r.From, r.To)
-				}
-				printChanges(c, p, res.Result)
-				p.line("%s %s.", rewrite, plain.Count(res.Links, "link"))
-			})
-		},
+		run:     o.run,
 	}
+}
+
+func (o *mvOptions) run(c *call) error {
+	from, to, err := moveArguments(c)
+	if err != nil {
+		return err
+	}
+	res, err := edit.Move(c.ctx, edit.Options{Root: c.root(), DryRun: o.dryRun}, from, to)
+	if err != nil {
+		return err
+	}
+	return show(c, res, o.print)
+}
+
+// moveArguments returns two headings as they were typed, or two paths from the root.
+func moveArguments(c *call) (from, to string, err error) {
+	_, statErr := os.Lstat(c.args[0])
+	namesHeading := statErr != nil && strings.Contains(c.page(c.args[0]), "#")
+	if namesHeading {
+		return c.page(c.args[0]), c.page(c.args[1]), nil
+	}
+	paths, err := c.paths(c.args)
+	if err != nil {
+		return "", "", err
+	}
+	to = paths[1]
+	// The slash says that it is a folder to move into.
+	if strings.HasSuffix(c.args[1], "/") {
+		to += "/"
+	}
+	return paths[0], to, nil
+}
+
+func (o *mvOptions) print(p *printer, res *edit.Moved) {
+	move := "Moved"
+	rewrite := "Rewrote"
+	if o.dryRun {
+		move = "Would move"
+		rewrite = "Would rewrite"
+	}
+	for _, r := range res.Moves {
+		p.line("%s %s to %s", move, r.From, r.To)
+	}
+	printChanges(p, res.Result, o.dryRun)
+	p.line("%s %s.", rewrite, plain.Count(res.Links, "link"))
 }

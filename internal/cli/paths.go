@@ -21,21 +21,22 @@ func workingDir() string {
 
 // root returns the wiki's folder.
 func (c *call) root() string {
-	for _, named := range [...]string{c.text("root"), os.Getenv(config.RootEnv)} {
-		if abs, err := filepath.Abs(named); named != "" && err == nil {
-			return atomicfile.Resolve(abs)
-		}
+	cwd, err := os.Getwd()
+	if err != nil {
+		cwd = "."
 	}
-	return config.FindRoot(workingDir())
+	return config.FindRoot(cwd, c.rootFlag)
 }
 
 // paths turns paths as they were typed into paths from the root.
 func (c *call) paths(typed []string) ([]string, error) {
 	paths := make([]string, len(typed))
 	for i, name := range typed {
-		if paths[i] = config.FromRoot(c.root(), workingDir(), name); name == "" || glob.Under(paths[i], "..") || filepath.IsAbs(paths[i]) {
+		file := config.FromRoot(c.root(), workingDir(), name)
+		if name == "" || glob.Under(file, "..") || filepath.IsAbs(file) {
 			return nil, fault.Usage("usage", "%q is not inside the wiki at %s", name, c.root()).Then("Give a path in it, or name another wiki with --root.")
 		}
+		paths[i] = file
 	}
 	return paths, nil
 }

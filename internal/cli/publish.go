@@ -3,73 +3,49 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/report"
-	"wikitool/internal/program"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/publish"
 )
 
-func remoteFlag() flag {
-	return text("remote", "NAME", "the remote to use instead of the branch's own")
+// publishOptions are the flags of publish and of undo.
+type publishOptions struct {
+	message string
+	remote  string
+	dryRun  bool
+	confirm optionalString
 }
 
-func confirmFlag() flag {
-	return flag{name: "confirm", kind: tokenFlag, value: "TOKEN", usage: "go ahead with the change that a person approved; without a token, ask on the terminal"}
-}
-
-func publishFlags() []flag {
-	return []flag{{name: "message", short: "m", kind: textFlag, value: "TEXT", usage: "the commit's message"}, remoteFlag(), dryRunFlag(), confirmFlag()}
+func (o *publishOptions) flags() []flag {
+	message := stringFlag(&o.message, "message", "TEXT", "the commit's message")
+	message.short = "m"
+	confirm := optionalFlag(&o.confirm, "confirm", "TOKEN", "go ahead with the change that a person approved; without a token, ask on the terminal")
+	confirm.kind = tokenKind
+	return []flag{message, remoteFlag(&o.remote), dryRunFlag(&o.dryRun), confirm}
 }
 
 func publishCommand() command {
+	o := &publishOptions{}
 	return command{
 		name: "publish", group: groupPublish, brief: "Commit and push, if the gates allow", summary: "Commit, bring in the remote's commits, and push, if the gates allow",
-		args: "[PATH...]", most: many, flags: publishFlags(), exits: []int{exitRefused},
+		args: "[PATH...]", maxArgs: many, flags: o.flags(), exits: []int{exitRefused},
 		about:   "With paths, only those are committed, and other edits stay as they are. Earlier commits always go too.",
 		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run",
-		run:     func(c *call) error { return runPublish(c, publish.Publish) },
+		run:     func(c *call) error { return o.run(c, publish.Publish) },
 	}
 }
 
 func undoCommand() command {
+	o := &publishOptions{}
 	return command{
-		name: "undo", group: groupPublish, brief: "Bring in changes; reverse the last publish", summary: "Reverse the last publish with a new commit", flags: publishFlags(), exits: []int{exitRefused},
+		name: "undo", group: groupPublish, brief: "Bring in changes; reverse the last publish", summary: "Reverse the last publish with a new commit", flags: o.flags(), exits: []int{exitRefused},
 		about:   "It passes the same gates, and never rewrites history. An undo is a publish, so a second one restores the change.",
 		example: "wikitool undo --dry-run",
-		run:     func(c *call) error { return runPublish(c, publish.Undo) },
+		run:     func(c *call) error { return o.run(c, publish.Undo) },
 	}
-}
-
-func (c *call) where() publish.Where {
-	return publish.Where{Root: c.root(), Remote: c.text("remote"), Attended: isTerminal(c.In) && isTerminal(c.Err)}
-}
-
-// again returns a command with this one's arguments, the named ones of its flags, and more words.
-func (c *call) again(command string, flags []string, more ...string) string {
-	words := append([]string{program.Command()}, strings.Fields(command)...)
-	for _, name := range flags {
-		switch value := c.text(name); {
-		case value == "":
-		case strings.HasPrefix(value, "-"):
-			words = append(words, "--"+name+"="+value)
-		case name == "message":
-			words = append(words, "-m", value)
-		default:
-			words = append(words, "--"+name, value)
-		}
-	}
-	if slices.ContainsFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		return plain.Shell(slices.Concat(words, more, []string{"--"}, c.args)...)
-	}
-	return plain.Shell(slices.Concat(words, c.args, more)...)
-}
-
-func (c *call) confirmCommand(name, token string) string {
-	return c.again(name, []string{"root", "remote", "message"}, "--confirm", token)
 }
 
 // publishOutput is a result with the command that confirms it.
@@ -79,36 +55,36 @@ type publishOutput struct {
 	Hint    string `json:"hint,omitempty"`
 }
 
-func runPublish(c *call, do func(context.Context, publish.Options) (*publish.Result, error)) error {
-	o := publish.Options{Where: c.where(), Message: strings.TrimSpace(c.text("message")), Token: c.text("confirm"), DryRun: c.is("dry-run")}
-	var err error
-	if o.Paths, err = c.paths(c.args); err != nil {
+// run carries out a publish or an undo, whichever do is.
+func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) (*publish.Result, error)) error {
+	paths, err := c.paths(c.args)
+	if err != nil {
 		return err
 	}
+	options := publish.Options{
+		Where:   c.location(o.remote),
+		Paths:   paths,
+		Message: strings.TrimSpace(o.message),
+		Token:   o.confirm.value,
+		DryRun:  o.dryRun,
+	}
 	declined := false
-	if c.flags.IsSet("confirm") && o.Token == "" && o.Attended {
-		o.Ask = func(r *report.Report) bool {
+	if o.confirm.given && o.confirm.value == "" && c.isAttended() {
+		options.Ask = func(r *report.Report) bool {
 			fmt.Fprint(c.Err, plain.Text(r.Objections()+"\n"+r.Text(summarySize)+"\n"))
 			declined = !c.confirm("Publish this?")
 			return !declined
 		}
 	}
-	res, err := do(c.ctx, o)
+	res, err := do(c.ctx, options)
 	if err != nil {
 		return err
 	}
-	out := publishOutput{Result: res}
-	if res.Status == publish.Refused {
-		out.Hint = "Show this result to the person you work for, and stop."
-		if token := res.Report.Verdict.Token; token != "" {
-			out.Token, out.Confirm = token, c.confirmCommand(c.typed.command().name, token)
-		}
-	}
-	err = show(c, out, nil, func(p *printer, out publishOutput) {
+	err = show(c, o.output(c, res), func(p *printer, out publishOutput) {
 		if declined {
 			p.line("Nothing was published.")
 		} else {
-			printPublish(c, p, out)
+			o.print(c, p, out)
 		}
 	})
 	if err != nil || res.Status != publish.Refused {
@@ -120,14 +96,33 @@ func runPublish(c *call, do func(context.Context, publish.Options) (*publish.Res
 	return errRefused
 }
 
+func (c *call) location(remote string) publish.Where {
+	return publish.Where{Root: c.root(), Remote: remote, Attended: c.isAttended()}
+}
+
+// output adds the next step to a refusal.
+func (o *publishOptions) output(c *call, res *publish.Result) publishOutput {
+	out := publishOutput{Result: res}
+	if res.Status != publish.Refused {
+		return out
+	}
+	out.Hint = "Show this result to the person you work for, and stop."
+	if token := res.Report.Verdict.Token; token != "" {
+		flags := []flagValue{{name: "remote", value: o.remote}, {name: "message", value: o.message}}
+		out.Token = token
+		out.Confirm = c.suggest(c.line.command().name, flags, "--confirm", token)
+	}
+	return out
+}
+
 // summarySize is the most bytes of a change's summary.
 const summarySize = 6000
 
-func printPublish(c *call, p *printer, out publishOutput) {
+func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 	switch out.Status {
 	case publish.Nothing:
 		p.line("Nothing to publish: %s has it all.", out.Destination())
-		if out.Incoming != nil && c.is("dry-run") {
+		if out.Incoming != nil && o.dryRun {
 			p.line("The checkout would follow it, which changes: %s", plain.List(out.Incoming.Paths, 10))
 		} else if out.Incoming != nil {
 			printSynced(p, out.Incoming)
@@ -142,8 +137,8 @@ func printPublish(c *call, p *printer, out publishOutput) {
 		}
 	case publish.Refused:
 		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
-		if c.typed.command().name == "publish" {
-			advice.Review = c.again("review", []string{"root", "remote"})
+		if c.line.command().name == "publish" {
+			advice.Review = c.suggest("review", []flagValue{{name: "remote", value: o.remote}})
 		}
 		if out.Commit != nil {
 			advice.Opening = "Nothing was pushed. The commit " + git.Short(*out.Commit) + " was made and stays here."
@@ -154,7 +149,7 @@ func printPublish(c *call, p *printer, out publishOutput) {
 		}
 		p.block(plain.Clip(out.HookMessage, 7000))
 		p.line("\nA hook refused the push. %s", advice.Opening)
-		if out.Confirm != "" && c.text("confirm") == "" {
+		if out.Confirm != "" && o.confirm.value == "" {
 			p.block("If a person approves and a token can clear it: " + plain.Clip(out.Confirm, 600))
 		}
 	}

@@ -10,24 +10,36 @@ import (
 	"wikitool/internal/write/publish"
 )
 
+type reviewOptions struct {
+	remote  string
+	offline bool
+}
+
 func reviewCommand() command {
+	o := &reviewOptions{}
 	return command{
-		name: "review", group: groupPublish, brief: "Show all that a publish would send", summary: "Show all that a publish would send, word by word", args: "[PATH...]", most: many,
+		name: "review", group: groupPublish, brief: "Show all that a publish would send", summary: "Show all that a publish would send, word by word",
+		args: "[PATH...]", maxArgs: many,
 		about:   "Without colour, [-this-] is removed and {+this+} is added. It exits with 0 whatever the gates say.",
-		flags:   []flag{remoteFlag(), option("offline", "take the remote as it was last fetched")},
+		flags:   []flag{remoteFlag(&o.remote), boolFlag(&o.offline, "offline", "take the remote as it was last fetched")},
 		example: "wikitool review",
-		run: func(c *call) error {
-			paths, err := c.paths(c.args)
-			if err != nil {
-				return err
-			}
-			res, err := publish.Review(c.ctx, c.where(), paths, c.is("offline"))
-			return show(c, res, err, func(p *printer, r *review.Review) { printReview(c, p, r) })
-		},
+		run:     o.run,
 	}
 }
 
-func printReview(c *call, p *printer, r *review.Review) {
+func (o *reviewOptions) run(c *call) error {
+	paths, err := c.paths(c.args)
+	if err != nil {
+		return err
+	}
+	res, err := publish.Review(c.ctx, c.location(o.remote), paths, o.offline)
+	if err != nil {
+		return err
+	}
+	return show(c, res, func(p *printer, r *review.Review) { o.print(c, p, r) })
+}
+
+func (o *reviewOptions) print(c *call, p *printer, r *review.Review) {
 	if r.Offline {
 		c.warn("note: the remote was not asked; this is against what was last fetched")
 	}
@@ -36,6 +48,29 @@ func printReview(c *call, p *printer, r *review.Review) {
 		return
 	}
 	p.block(r.Report.Text(math.MaxInt32))
+	printDiffs(p, r)
+	printFindingList(p, "New findings", r.New)
+	printFindingList(p, "Fixed findings", r.Fixed)
+	if r.Conflict != nil {
+		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), r.Conflict.Message)
+		p.block(strings.Replace(r.Conflict.Hint, "this command", "`wikitool publish`", 1))
+		return
+	}
+	if len(r.Gates) == 0 {
+		p.line("\nNo gate holds this back.")
+		return
+	}
+	p.line("\n%s", p.style(bold, "Held back by"))
+	p.block(r.Report.Objections())
+	if r.Token == "" {
+		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
+	} else {
+		confirm := c.suggest("publish", []flagValue{{name: "remote", value: o.remote}}, "--confirm", r.Token)
+		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", confirm)
+	}
+}
+
+func printDiffs(p *printer, r *review.Review) {
 	byPath := map[string]review.Diff{}
 	for _, d := range r.Diffs {
 		byPath[d.Path] = d
@@ -53,28 +88,13 @@ func printReview(c *call, p *printer, r *review.Review) {
 			}
 		}
 	}
-	for i, findings := range [...][]lint.Finding{r.New, r.Fixed} {
-		if len(findings) > 0 {
-			p.line("\n%s", p.style(bold, [...]string{"New findings", "Fixed findings"}[i]))
-		}
-		for _, f := range findings {
-			p.line("  %s:%d: %s: %s [%s]", f.Path, f.Line, f.Severity, f.Message, f.Rule)
-		}
+}
+
+func printFindingList(p *printer, title string, findings []lint.Finding) {
+	if len(findings) > 0 {
+		p.line("\n%s", p.style(bold, title))
 	}
-	if r.Conflict != nil {
-		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), r.Conflict.Message)
-		p.block(strings.Replace(r.Conflict.Hint, "this command", "`wikitool publish`", 1))
-		return
-	}
-	if len(r.Gates) == 0 {
-		p.line("\nNo gate holds this back.")
-		return
-	}
-	p.line("\n%s", p.style(bold, "Held back by"))
-	p.block(r.Report.Objections())
-	if r.Token == "" {
-		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
-	} else {
-		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", c.confirmCommand("publish", r.Token))
+	for _, f := range findings {
+		p.line("  %s:%d: %s: %s [%s]", f.Path, f.Line, f.Severity, f.Message, f.Rule)
 	}
 }

@@ -9,30 +9,43 @@ import (
 	"wikitool/internal/write/publish"
 )
 
+type syncOptions struct {
+	remote string
+	every  optionalString
+}
+
 func syncCommand() command {
+	o := &syncOptions{}
 	return command{
 		name: "sync", group: groupPublish, summary: "Bring in the remote's commits, and keep local edits",
 		about:   "It never stashes and never leaves conflict markers. On a conflict it changes nothing.",
-		flags:   []flag{remoteFlag(), text("every", "TIME", "keep going at this interval, such as 60s, whatever fails")},
+		flags:   []flag{remoteFlag(&o.remote), optionalFlag(&o.every, "every", "TIME", "keep going at this interval, such as 60s, whatever fails")},
 		example: "wikitool sync",
-		run:     runSync,
+		run:     o.run,
 	}
 }
 
-func runSync(c *call) error {
-	if !c.flags.IsSet("every") {
-		res, err := publish.Sync(c.ctx, c.where())
-		return show(c, res, err, printSynced)
+func (o *syncOptions) run(c *call) error {
+	if o.every.given {
+		return o.runRepeatedly(c)
 	}
-	every, err := time.ParseDuration(c.text("every"))
-	if err != nil || every <= 0 {
-		return c.typed.mistake("--every needs a time such as 60s or 5m, not %q", c.text("every"))
+	res, err := publish.Sync(c.ctx, c.location(o.remote))
+	if err != nil {
+		return err
 	}
-	where := c.where()
-	where.Attended = false
-	return publish.SyncEvery(c.ctx, where, every, publish.Observer{
-		Synced: func(res *publish.Synced) { _ = show(c, res, nil, printSynced) },
-		Failed: func(err error) { c.complain(fault.From(err)) },
+	return show(c, res, printSynced)
+}
+
+func (o *syncOptions) runRepeatedly(c *call) error {
+	interval, err := time.ParseDuration(o.every.value)
+	if err != nil || interval <= 0 {
+		return c.usageError("--every needs a time such as 60s or 5m, not %q", o.every.value)
+	}
+	location := c.location(o.remote)
+	location.Attended = false // nobody watches a loop, so a prompt for a password would stall it
+	return publish.SyncEvery(c.ctx, location, interval, publish.Observer{
+		Synced: func(res *publish.Synced) { _ = show(c, res, printSynced) },
+		Failed: func(err error) { c.printError(fault.From(err)) },
 	})
 }
 

@@ -7,26 +7,42 @@ import (
 	"wikitool/wiki"
 )
 
+type typesOptions struct {
+	infer  bool
+	window wiki.Window
+}
+
 func typesCommand() command {
+	o := &typesOptions{}
+	infer := boolFlag(&o.infer, "infer", "print a starting spec from the pages of type NAME")
 	return command{
-		name: "types", group: groupRead, summary: "List the page types, or describe one", args: "[NAME]", most: 1,
-		flags:   append([]flag{option("infer", "print a starting spec from the pages of type NAME")}, windowFlags("all by default")...),
+		name: "types", group: groupRead, summary: "List the page types, or describe one", args: "[NAME]", maxArgs: 1,
+		flags:   append([]flag{infer}, windowFlags(&o.window, "all by default")...),
 		example: "wikitool types crop",
-		run: func(c *call) error {
-			w, err := c.wiki()
-			switch {
-			case err != nil:
-				return err
-			case len(c.args) == 1:
-				res, err := w.DescribeType(c.ctx, wiki.TypeRequest{Name: c.args[0], Infer: c.is("infer")})
-				return show(c, res, err, printType)
-			case c.is("infer"):
-				return c.typed.mistake("--infer needs the name of a type")
-			}
-			res, err := w.Types(c.ctx, wiki.TypesRequest{Window: c.window()})
-			return show(c, res, err, printTypes)
-		},
+		run:     o.run,
 	}
+}
+
+func (o *typesOptions) run(c *call) error {
+	w, err := c.wiki()
+	if err != nil {
+		return err
+	}
+	if len(c.args) == 1 {
+		res, err := w.DescribeType(c.ctx, wiki.TypeRequest{Name: c.args[0], Infer: o.infer})
+		if err != nil {
+			return err
+		}
+		return show(c, res, printType)
+	}
+	if o.infer {
+		return c.usageError("--infer needs the name of a type")
+	}
+	res, err := w.Types(c.ctx, wiki.TypesRequest{Window: o.window})
+	if err != nil {
+		return err
+	}
+	return show(c, res, printTypes)
 }
 
 func printTypes(p *printer, res *wiki.TypesResult) {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"wikitool/gates"
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
@@ -109,48 +108,6 @@ func NetworkTimeout(root string) (time.Duration, error) {
 		return 0, fault.Usage("config", "%s: %w", NetworkTimeoutEnv, err).Then("Correct that variable, or unset it.")
 	}
 	return timeout, nil
-}
-
-// RootEnv names the wiki's root, unless a flag does.
-const RootEnv = "WIKITOOL_ROOT"
-
-// FromRoot turns a path that someone typed in the folder cwd into one from the
-// root. It is taken from cwd, as a shell would, unless only the root has it.
-func FromRoot(root, cwd, typed string) string {
-	exists := func(name string) bool {
-		_, err := os.Lstat(name)
-		return err == nil
-	}
-	full := typed
-	if !filepath.IsAbs(typed) {
-		if full = filepath.Join(cwd, typed); !exists(full) && exists(filepath.Join(root, typed)) {
-			return filepath.ToSlash(filepath.Clean(typed))
-		}
-	}
-	if !atomicfile.Inside(filepath.Dir(full), root) && atomicfile.Resolve(full) == atomicfile.Resolve(root) {
-		return "."
-	}
-	full = filepath.Join(atomicfile.Resolve(filepath.Dir(full)), filepath.Base(full))
-	if relative, err := filepath.Rel(atomicfile.Resolve(root), full); err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
-	}
-	return filepath.ToSlash(filepath.Clean(typed))
-}
-
-// FindRoot returns the nearest folder at or above dir that has a configuration
-// file, else the top of the git work tree, else dir.
-func FindRoot(dir string) string {
-	for at := dir; ; at = filepath.Dir(at) {
-		// A configuration above a repository's top belongs to some other wiki.
-		for _, marker := range [...]string{FileName, ".git"} {
-			if _, err := os.Lstat(filepath.Join(at, marker)); err == nil {
-				return at
-			}
-		}
-		if at == filepath.Dir(at) {
-			return dir
-		}
-	}
 }
 
 func underAny(file string, folders []string) bool {
