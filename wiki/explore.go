@@ -10,6 +10,7 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
+	"wikitool/internal/query/links"
 	"wikitool/internal/text/plain"
 )
 
@@ -74,38 +75,75 @@ func (w *Wiki) Explore(ctx context.Context, req ExploreRequest) (*ExploreResult,
 			Path: info.Path, Title: info.Title, Type: info.Type, Words: doc.Words, Lines: doc.Lines,
 			Modified: lastChange(ctx, s, doc.Path), Opening: plain.Clip(opening, maxOpening/2), Stamp: stampOf(s),
 		}
-		outline, out, in, beside := doc.outline(page.NoSection, 0), g.Outgoing(doc.number), g.Backlinks(doc.number), siblings(s, doc.number)
-		includes, includedBy := g.Includes(doc.number)
-		out = slices.DeleteFunc(out, func(i int) bool { return slices.Contains(includes, s.Path(i)) })
-		in = slices.DeleteFunc(in, func(i int) bool { return slices.Contains(includedBy, i) })
-		for most := 10; most >= 0; most-- {
-			first := func(pages []int) ([]Link, int) {
-				shown := []Link{}
-				for _, i := range pages[:min(len(pages), most)] {
-					shown = append(shown, Link{s.Path(i), plain.Clip(s.Page(i).Title, maxTitle/2)})
-				}
-				return shown, len(pages) - len(shown)
-			}
-			res.Outline, res.More.Outline = outline[:min(len(outline), most)], max(len(outline)-most, 0)
-			res.Links, res.More.Links = first(out)
-			res.Backlinks, res.More.Backlinks = first(in)
-			res.IncludedBy, res.More.IncludedBy = first(includedBy)
-			res.Includes, res.More.Includes = []Link{}, max(len(includes)-most, 0)
-			for _, file := range includes[:min(len(includes), most)] {
-				link := Link{file, page.Name(file)}
-				if i, ok := s.Find(file); ok {
-					link.Title = plain.Clip(s.Page(i).Title, maxTitle/2)
-				}
-				res.Includes = append(res.Includes, link)
-			}
-			at, _ := slices.BinarySearch(beside, doc.number)
-			res.Siblings, _ = first(beside[max(min(at-most/2, len(beside)-most), 0):])
-			if res.More.Siblings = len(beside) - len(res.Siblings); len(res.String()) <= ReplySize {
-				break
-			}
-		}
+		near := neighbourhoodOf(doc, g)
+		showMostThatFit(0, mostExplored, func(most int) bool {
+			near.show(res, most)
+			return len(res.String()) <= ReplySize
+		})
 		return res, nil
 	})
+}
+
+// mostExplored is the length of each list of an ExploreResult, if the reply has room.
+const mostExplored = 10
+
+// neighbourhood is all that an explore could list. Pages are given by their numbers.
+type neighbourhood struct {
+	snapshot *corpus.Snapshot
+	page     int
+	outline  []Heading
+	includes []string
+
+	links, backlinks, includedBy, siblings []int
+}
+
+func neighbourhoodOf(doc *document, g *links.Graph) *neighbourhood {
+	s := g.Snapshot
+	n := &neighbourhood{snapshot: s, page: doc.number, outline: doc.outline(page.NoSection, 0), siblings: siblings(s, doc.number)}
+	n.includes, n.includedBy = g.Includes(doc.number)
+	n.links = slices.DeleteFunc(g.Outgoing(doc.number), func(i int) bool { return slices.Contains(n.includes, s.Path(i)) })
+	n.backlinks = slices.DeleteFunc(g.Backlinks(doc.number), func(i int) bool { return slices.Contains(n.includedBy, i) })
+	return n
+}
+
+// show fills in the result's lists, each with at most that many entries.
+func (n *neighbourhood) show(res *ExploreResult, most int) {
+	res.Outline = n.outline[:min(len(n.outline), most)]
+	res.Links = n.firstLinks(n.links, most)
+	res.Backlinks = n.firstLinks(n.backlinks, most)
+	res.IncludedBy = n.firstLinks(n.includedBy, most)
+	res.Includes = []Link{}
+	for _, file := range n.includes[:min(len(n.includes), most)] {
+		link := Link{Path: file, Title: page.Name(file)}
+		if i, isPage := n.snapshot.Find(file); isPage {
+			link = n.linkTo(i)
+		}
+		res.Includes = append(res.Includes, link)
+	}
+	// The siblings that are shown stand on both sides of the page.
+	position, _ := slices.BinarySearch(n.siblings, n.page)
+	first := max(min(position-most/2, len(n.siblings)-most), 0)
+	res.Siblings = n.firstLinks(n.siblings[first:], most)
+	res.More = More{
+		Outline:    len(n.outline) - len(res.Outline),
+		Links:      len(n.links) - len(res.Links),
+		Backlinks:  len(n.backlinks) - len(res.Backlinks),
+		Siblings:   len(n.siblings) - len(res.Siblings),
+		Includes:   len(n.includes) - len(res.Includes),
+		IncludedBy: len(n.includedBy) - len(res.IncludedBy),
+	}
+}
+
+func (n *neighbourhood) firstLinks(pages []int, most int) []Link {
+	shown := []Link{}
+	for _, i := range pages[:min(len(pages), most)] {
+		shown = append(shown, n.linkTo(i))
+	}
+	return shown
+}
+
+func (n *neighbourhood) linkTo(i int) Link {
+	return Link{Path: n.snapshot.Path(i), Title: plain.Clip(n.snapshot.Page(i).Title, maxTitle/2)}
 }
 
 func siblings(s *corpus.Snapshot, number int) []int {

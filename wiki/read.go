@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -242,29 +243,37 @@ func (r *ReadResult) fitText(text string, req ReadRequest) error {
 		return pastTheEnd(req.Offset)
 	}
 	// A part ends inside a line only if that line is very long, so any other such offset is from an older text.
-	if into := req.Offset - strings.LastIndexByte(text[:req.Offset], '\n') - 1; into > 0 && into < req.MaxBytes/4 && req.Offset < len(text) {
+	intoLine := req.Offset - strings.LastIndexByte(text[:req.Offset], '\n') - 1
+	if intoLine > 0 && intoLine < req.MaxBytes/4 && req.Offset < len(text) {
 		return pastTheEnd(req.Offset)
 	}
 	start := len(plain.Prefix(text, req.Offset))
 	r.Line += strings.Count(text[:start], "\n")
-	part := plain.Prefix(text[start:], req.MaxBytes)
-	for {
-		if r.NextOffset = nil; start+len(part) < len(text) {
-			if end := strings.LastIndexByte(part, '\n'); end > len(part)/2 {
-				part = part[:end+1]
-			}
-			r.NextOffset = new(start + len(part))
-		}
+	rest := text[start:]
+	// At least one character is shown, so that a reader always gets on.
+	showMostThatFit(min(len(rest), utf8.UTFMax), min(len(rest), req.MaxBytes), func(size int) bool {
+		part := firstPart(rest, size)
+		r.NextOffset = nextOffset(start+len(part), len(text))
 		r.setText(part, req)
-		// Measured with the note on a change, so that a part ends in the same place with an etag or without.
-		widest := *r
-		widest.Changed, widest.Dirty = true, true
-		excess := len(widest.String()) - req.MaxBytes
-		if excess <= 0 || len(part) < 8 || r.NextOffset == nil && len(r.String()) <= req.MaxBytes {
-			return nil
+		measured := *r
+		if r.NextOffset != nil {
+			// With the longest notes, so that a part ends in the same place with an etag or without.
+			measured.Changed = true
+			measured.Dirty = true
 		}
-		part = plain.Prefix(part, max(len(part)-excess, len(part)/2))
+		return len(measured.String()) <= req.MaxBytes
+	})
+	return nil
+}
+
+// firstPart returns at most size bytes of text. It ends with a line, unless that would drop half of them.
+func firstPart(text string, size int) string {
+	part := plain.Prefix(text, size)
+	lastBreak := strings.LastIndexByte(part, '\n')
+	if len(part) < len(text) && lastBreak > len(part)/2 {
+		return part[:lastBreak+1]
 	}
+	return part
 }
 
 func (r *ReadResult) fitOutline(doc *document, section int, req ReadRequest) error {
@@ -282,15 +291,10 @@ func fitList[T any](r *ReadResult, all []T, list *[]T, req ReadRequest) error {
 		return pastTheEnd(req.Offset)
 	}
 	rest := all[req.Offset:]
-	show := func(n int) {
-		if *list, r.NextOffset = rest[:n], nil; n < len(rest) {
-			r.NextOffset = new(req.Offset + n)
-		}
-	}
-	tooMany := sort.Search(min(len(rest), req.MaxBytes)+1, func(n int) bool {
-		show(n)
-		return len(r.String()) > req.MaxBytes
+	showMostThatFit(min(len(rest), 1), min(len(rest), req.MaxBytes), func(n int) bool {
+		*list = rest[:n]
+		r.NextOffset = nextOffset(req.Offset+n, len(all))
+		return len(r.String()) <= req.MaxBytes
 	})
-	show(min(max(tooMany-1, 1), len(rest)))
 	return nil
 }

@@ -185,16 +185,20 @@ func findType(groups []*typeGroup, name string) (*typeGroup, error) {
 	return nil, missing.Then("The types are: %s", plain.List(names, 30))
 }
 
+// shrink cuts the guidance, and then drops the spec's other parts, until the result fits.
 func (r *TypeResult) shrink(maxBytes int) {
-	for maxBytes > 0 {
-		data, err := plain.JSON(r)
-		if err != nil || len(data) <= maxBytes {
-			return
-		}
-		if r.Truncated = true; r.Guidance == "" {
-			r.Schema, r.Sections, r.Folder = nil, []string{}, plain.Clip(r.Folder, maxTitle)
-			return
-		}
-		r.Guidance = plain.Prefix(r.Guidance, max(len(r.Guidance)-(len(data)-maxBytes), len(r.Guidance)/2))
+	if maxBytes <= 0 || fitsAsJSON(r, maxBytes) {
+		return
+	}
+	r.Truncated = true
+	guidance := r.Guidance
+	fits := showMostThatFit(0, min(len(guidance), maxBytes), func(size int) bool {
+		r.Guidance = plain.Prefix(guidance, size)
+		return fitsAsJSON(r, maxBytes)
+	})
+	if !fits {
+		r.Schema = nil
+		r.Sections = []string{}
+		r.Folder = plain.Clip(r.Folder, maxTitle)
 	}
 }

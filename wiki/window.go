@@ -1,6 +1,8 @@
 package wiki
 
 import (
+	"sort"
+
 	"wikitool/internal/fault"
 	"wikitool/internal/text/plain"
 )
@@ -37,20 +39,43 @@ func cut[T any](w Window, items []T) []T {
 	return items
 }
 
-// fit shortens the list in a result to the window's size, down to one item,
-// and sets next to the offset that continues it, or to nil at the end.
-func fit[T any](w Window, result any, list *[]T, next **int, total int) {
-	for {
-		if *next = nil; w.Offset+len(*list) < total {
-			*next = new(w.Offset + len(*list))
-		}
-		if w.MaxBytes == 0 || len(*list) <= 1 {
-			return
-		}
-		data, err := plain.JSON(result)
-		if err != nil || len(data) <= w.MaxBytes {
-			return
-		}
-		*list = (*list)[:max(len(*list)*w.MaxBytes/len(data), 1)]
+// showMostThatFit is the one way in which a reply is cut to its size. It finds the
+// largest n from least to most for which show reports that the reply fits, and
+// leaves the reply as show makes it for that n. If none fits, it is left at least,
+// and the result is false.
+func showMostThatFit(least, most int, show func(n int) (fits bool)) bool {
+	// The whole is tried by itself, since it has no note that more follows, and may be the shorter for that.
+	if show(most) {
+		return true
 	}
+	fitting := sort.Search(most-least, func(i int) bool { return !show(least + i) })
+	return show(least + max(fitting-1, 0))
+}
+
+// fitsAsJSON reports whether a result has at most maxBytes. Zero is no limit.
+func fitsAsJSON[Result any](result Result, maxBytes int) bool {
+	if maxBytes == 0 {
+		return true
+	}
+	data, err := plain.JSON(result)
+	return err != nil || len(data) <= maxBytes // the error shows when the caller encodes the result
+}
+
+// nextOffset returns the offset that continues a list after end, or nil if nothing follows.
+func nextOffset(end, total int) *int {
+	if end >= total {
+		return nil
+	}
+	return &end
+}
+
+// fit shortens a list in a result to the window's size, down to one item, and sets the
+// result's next offset. Total is the length of the list before the window was applied.
+func fit[Result, Item any](w Window, result Result, list *[]Item, next **int, total int) {
+	items := *list
+	showMostThatFit(min(len(items), 1), len(items), func(n int) bool {
+		*list = items[:n]
+		*next = nextOffset(w.Offset+n, total)
+		return fitsAsJSON(result, w.MaxBytes)
+	})
 }
