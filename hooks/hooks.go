@@ -142,11 +142,7 @@ func (s *site) save() error {
 	if len(s.record.Roots)+len(s.record.Claude) == 0 {
 		return errors.Join(removeIfThere(s.recordFile()), removeIfThere(s.programFile()))
 	}
-	data, err := state.Encode(s.record)
-	if err == nil {
-		_, err = writeIfDifferent(s.recordFile(), string(data), 0o666)
-	}
-	return err
+	return state.Write(s.recordFile(), s.record)
 }
 
 func removeIfThere(file string) error {

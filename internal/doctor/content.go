@@ -21,30 +21,29 @@ func (e *exam) unreadable(ctx context.Context) (Check, error) {
 	if e.configErr != nil {
 		return skipped(), nil
 	}
-	loader, err := corpus.Open(ctx, e.Root, corpus.Options{})
+	_, s, err := corpus.OpenPages(ctx, e.Root, corpus.Options{})
 	if err != nil {
 		return Check{}, err
 	}
-	return corpus.Sound(func() (*corpus.Snapshot, error) { return loader.Load(ctx, e.cfg, corpus.Pages) }, func(s *corpus.Snapshot) (Check, error) {
-		var names []string
-		for _, i := range s.Unreadable() {
-			names = append(names, s.Path(i))
-		}
-		switch {
-		case len(names) == 0:
-			return ok(plain.Count(s.Len(), "page") + ", all readable"), nil
-		case e.Since != "":
-			return ok(plain.Count(len(names), "page") + " cannot be read in full; the check lint says whether that is new"), nil
-		}
-		return warn(plain.Count(len(names), "page")+" cannot be read in full: "+plain.List(names, 5), "wikitool lint says why, and wikitool lint --fix mends the common slips"), nil
-	})
+	var names []string
+	for _, i := range s.Unreadable() {
+		names = append(names, s.Path(i))
+	}
+	switch {
+	case len(names) == 0:
+		return ok(plain.Count(s.Len(), "page") + ", all readable"), nil
+	case e.Since != "":
+		return ok(plain.Count(len(names), "page") + " cannot be read in full; the check lint says whether that is new"), nil
+	}
+	message := plain.Count(len(names), "page") + " cannot be read in full: " + plain.List(names, 5)
+	return warn(message, "wikitool lint says why, and wikitool lint --fix repairs the common errors"), nil
 }
 
 func (e *exam) lint(ctx context.Context) (Check, error) {
 	if e.configErr != nil {
 		return skipped(), nil
 	}
-	w, err := wiki.Open(e.Root)
+	w, err := wiki.OpenContext(ctx, e.Root)
 	if err != nil {
 		return Check{}, err
 	}

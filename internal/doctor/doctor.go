@@ -107,9 +107,7 @@ type exam struct {
 // Run runs every check. A check that cannot run fails; only a bad request is an error.
 func Run(ctx context.Context, o Options) (*Report, error) {
 	e := &exam{Options: o}
-	if e.cfg, e.configErr = config.Load(o.Root); e.configErr == nil {
-		e.configErr = lint.Validate(&e.cfg)
-	}
+	e.cfg, e.configErr = lint.LoadConfig(o.Root)
 	if e.repo, e.repoErr = git.Open(ctx, o.Root); e.repoErr == nil {
 		var settingsErr, branchErr error
 		e.settings, settingsErr = e.repo.Settings(ctx)

@@ -58,18 +58,11 @@ type initializer struct {
 
 // Init sets the wiki at root up. It overwrites nothing, and a second run changes nothing.
 func Init(ctx context.Context, root string) (*Result, error) {
-	loader, err := corpus.Open(ctx, root, corpus.Options{ReadOnly: true})
+	loader, snapshot, err := corpus.OpenPages(ctx, root, corpus.Options{ReadOnly: true})
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(loader.Root())
-	if err != nil {
-		return nil, err
-	}
-	in := &initializer{root: loader.Root(), repo: loader.Repo()}
-	if in.snapshot, err = loader.Load(ctx, cfg, corpus.Pages); err != nil {
-		return nil, err
-	}
+	in := &initializer{root: loader.Root(), repo: loader.Repo(), snapshot: snapshot}
 	res := &Result{Root: in.root, Pages: in.snapshot.Len()}
 	for _, step := range []struct {
 		name     string

@@ -1,8 +1,12 @@
-// Package state reads the records that wikitool keeps in the git directory.
-// Each is a JSON file with a version.
+// Package state reads and saves the records that wikitool keeps for itself, mostly in the git
+// directory.
+//
+// A record is a struct that embeds [Header], stored as JSON. [Read] refuses one from a newer release,
+// and [Write] replaces one so that a crash leaves it wholly old or wholly new.
 package state
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -49,7 +53,8 @@ func Read[T any](path string) (*T, error) {
 	return &record, nil
 }
 
-// Encode returns the content of a record's file.
+// Encode returns the content of a record's file. It is for a record that lies among the user's files,
+// and so is saved through package change.
 func Encode[T any](record T) ([]byte, error) {
 	data, err := json.MarshalIndent(record, "", "  ")
 	return append(data, '\n'), err
@@ -69,11 +74,19 @@ func FileOutsideGit(folder, name string) string {
 // Digest is how a record remembers a file's content, to tell later whether it has changed.
 func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-// Write replaces the record in a file, durably.
-func Write[T any](path string, record T) error {
+// Write replaces the record in a file, durably. A file that holds it already is not touched.
+func Write[T any](path string, record T) error { return write(path, record, 0o666) }
+
+// WritePrivate is like Write, but only the user can read a new file.
+func WritePrivate[T any](path string, record T) error { return write(path, record, 0o600) }
+
+func write[T any](path string, record T, perm fs.FileMode) error {
 	data, err := Encode(record)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data, 0o666)
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	return atomicfile.Write(path, data, perm)
 }

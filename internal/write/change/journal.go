@@ -104,11 +104,7 @@ func (t *transaction) enter(ctx context.Context, next phase, point failpoint.Poi
 	}
 	record := t.journal
 	record.Phase = next
-	data, err := state.Encode(record)
-	if err != nil {
-		return err
-	}
-	if err := atomicfile.Write(t.stateFile(journalFile), data, 0o600); err != nil {
+	if err := state.WritePrivate(t.stateFile(journalFile), record); err != nil {
 		return err
 	}
 	t.Phase = next

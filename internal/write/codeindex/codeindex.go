@@ -20,7 +20,6 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
-	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/query/code"
 	"wikitool/internal/state"
@@ -44,11 +43,9 @@ type IndexInfo struct {
 
 // Index stores the SCIP index in file or, with "", runs an indexer for each language that the repository has.
 func Index(ctx context.Context, root, file string) (*Indexed, error) {
-	loader, err := corpus.Open(ctx, root, corpus.Options{})
+	loader, err := corpus.OpenInGit(ctx, root, corpus.Options{})
 	if err != nil {
 		return nil, err
-	} else if loader.Repo() == nil {
-		return nil, git.NotRepository(root)
 	}
 	s, err := loader.Load(ctx, config.Default(), corpus.Pages)
 	if err != nil {
@@ -117,9 +114,7 @@ func (res *Indexed) store(ctx context.Context, s *corpus.Snapshot, file string) 
 	if err != nil {
 		return fault.Usage("index", "cannot use %s: %w", file, err).Then("Give the index.scip that an indexer made from this repository.")
 	}
-	if data, err = state.Encode(ix); err != nil {
-		return err
-	}
 	res.Indexes = append(res.Indexes, IndexInfo{ix.Tool, len(ix.Files), len(ix.Symbols), len(ix.Calls)})
-	return atomicfile.Write(filepath.Join(s.Repo.LocalFile(code.IndexDir), page.Hyphenate("index "+ix.Tool+" "+dir)+".json"), data, 0o666)
+	name := page.Hyphenate("index "+ix.Tool+" "+dir) + ".json"
+	return state.Write(filepath.Join(s.Repo.LocalFile(code.IndexDir), name), ix)
 }

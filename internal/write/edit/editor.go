@@ -70,28 +70,16 @@ func withEditor[T any](ctx context.Context, o Options, work func(*editor) (T, er
 		}
 		defer e.writer.Unlock()
 	}
-	e.cfg, err = config.Load(e.Root)
-	if err != nil {
-		return result, err
-	}
 	err = change.Retry(ctx, func() error {
-		if err := e.reload(ctx); err != nil {
+		e.snapshot, err = e.loader.Current(ctx)
+		if err != nil {
 			return err
 		}
+		e.cfg = e.snapshot.Config
 		result, err = work(e)
 		return err
 	})
 	return result, err
-}
-
-// reload takes a new snapshot, and reads all of it, so that a damaged cache shows now.
-func (e *editor) reload(ctx context.Context) (err error) {
-	e.snapshot, err = corpus.Sound(func() (*corpus.Snapshot, error) { return e.loader.Load(ctx, e.cfg, corpus.Pages) },
-		func(s *corpus.Snapshot) (*corpus.Snapshot, error) {
-			_, err := s.Pages(ctx)
-			return s, err
-		})
-	return err
 }
 
 func (e *editor) abs(file string) string { return filepath.Join(e.Root, filepath.FromSlash(file)) }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -45,19 +44,11 @@ type SourceInfo struct {
 }
 
 func loadCatalogue(ctx context.Context, root string) (*corpus.Loader, *skills.Catalogue, error) {
-	loader, err := corpus.Open(ctx, root, corpus.Options{})
+	loader, snapshot, err := corpus.OpenPages(ctx, root, corpus.Options{})
 	if err != nil {
 		return nil, nil, err
 	}
-	cfg, err := config.Load(loader.Root())
-	if err != nil {
-		return nil, nil, err
-	}
-	s, err := loader.Load(ctx, cfg, corpus.Pages)
-	if err != nil {
-		return nil, nil, err
-	}
-	catalogue, err := skills.Load(ctx, loader, s)
+	catalogue, err := skills.Load(ctx, loader, snapshot)
 	return loader, catalogue, err
 }
 
@@ -98,11 +89,7 @@ func (c Collections) change(ctx context.Context, do func(*corpus.Loader, []skill
 	if err != nil {
 		return err
 	}
-	data, err := state.Encode(skills.Sources{Header: state.Current(), Sources: sources})
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(loader.StateFile(skills.SourcesFile), data, 0o666)
+	return state.Write(loader.StateFile(skills.SourcesFile), skills.Sources{Header: state.Current(), Sources: sources})
 }
 
 // Add adds a folder, which is read in place, or a git URL, which is copied. The name may be "".
