@@ -8,6 +8,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/edit"
@@ -147,7 +148,7 @@ func printChanges(p *printer, res *edit.Result, dryRun bool) {
 	for _, skip := range res.Skipped {
 		p.line("%s", p.style(yellow, skip.Reason))
 	}
-	if slices.ContainsFunc(res.Broken, func(b edit.Broken) bool { return !strings.HasPrefix(b.Rule, "broken-") }) {
+	if slices.ContainsFunc(res.Broken, func(b lint.Finding) bool { return !strings.HasPrefix(b.Rule, "broken-") }) {
 		p.line("%s", p.style(red, "This adds "+plain.Count(len(res.Broken), "lint error")+":"))
 	} else if len(res.Broken) > 0 {
 		p.line("%s", p.style(red, "This breaks "+plain.Count(len(res.Broken), "link")+":"))

@@ -33,7 +33,7 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	if err != nil {
 		return err
 	} else if d == nil {
-		return m.checkProtected(file, "old", "new")
+		return immutableError(file)
 	}
 	edits := retitle(d.Text, doc.Sections[i].Line, title, page.SyntaxOf(file))
 	if err := m.checkProtected(file, d.Text, apply(d.Text, edits)); err != nil {

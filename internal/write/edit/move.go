@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/gates"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
@@ -83,7 +84,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 			return nil, err
 		}
 	}
-	if m.res.Broken, err = e.broken(ctx, after.Snapshot); err != nil {
+	if m.res.Broken, err = e.addedErrors(ctx, after.Snapshot); err != nil {
 		return nil, err
 	}
 	return m.res, m.commit(ctx)
@@ -125,7 +126,7 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		switch {
 		case err != nil:
 			return err
-		case glob.Match(m.cfg.Publish.Immutable, file) || glob.Match(m.cfg.Publish.AppendOnly, file):
+		case m.protects(file, gates.Renamed):
 			return fault.Failed("protected", "%s is protected, and cannot be moved", file).Then("Leave it where it is, or change the policy first.")
 		case !info.Mode().IsRegular() || slices.Contains(slices.Collect(maps.Values(s.Symlinks)), file):
 			return fault.Failed("symlink", "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and mend the links that lint then reports.")
@@ -139,7 +140,7 @@ func (m *mover) open(file string) (*document, error) {
 	if d, ok := m.docs[file]; ok {
 		return d, nil
 	}
-	if glob.Match(m.cfg.Publish.Immutable, file) {
+	if m.protects(file, gates.Modified) {
 		m.docs[file], m.res.Skipped = nil, append(m.res.Skipped, Skip{file, file + " is immutable, so its links were left as they are"})
 		return nil, nil
 	}

@@ -47,20 +47,12 @@ type Result struct {
 	// Files lists those that changed, under their new paths.
 	Files []FileChange `json:"files"`
 	// Broken lists the links that the change broke, and the other lint errors that it added.
-	Broken  []Broken `json:"broken"`
-	Skipped []Skip   `json:"skipped"`
-}
-
-// Broken is a lint error that was not there before.
-type Broken struct {
-	Rule    string `json:"rule"`
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
-	Message string `json:"message"`
+	Broken  []lint.Finding `json:"broken"`
+	Skipped []Skip         `json:"skipped"`
 }
 
 func newResult() *Result {
-	return &Result{Files: []FileChange{}, Broken: []Broken{}, Skipped: []Skip{}}
+	return &Result{Files: []FileChange{}, Broken: []lint.Finding{}, Skipped: []Skip{}}
 }
 
 func documentOf(ctx context.Context, s *corpus.Snapshot, number int) *page.Document {
@@ -205,7 +197,7 @@ func (e *editor) finish(ctx context.Context, d *document, text, etag string, ver
 		err = verify(after)
 	}
 	if err == nil {
-		res.Broken, err = e.broken(ctx, after)
+		res.Broken, err = e.addedErrors(ctx, after)
 	}
 	if err != nil {
 		return nil, err
@@ -220,25 +212,21 @@ func (e *editor) finish(ctx context.Context, d *document, text, etag string, ver
 	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
 
-// broken returns the lint errors that a change adds. It refuses a block that is left open.
-func (e *editor) broken(ctx context.Context, after *corpus.Snapshot) ([]Broken, error) {
-	opts := lint.Options{ErrorsOnly: true}
-	old, err := lint.Run(ctx, e.snapshot, opts)
+// addedErrors returns the lint errors that a change adds. It refuses a block that is left open.
+func (e *editor) addedErrors(ctx context.Context, after *corpus.Snapshot) ([]lint.Finding, error) {
+	comparison, err := lint.Compare(ctx, after, []*corpus.Snapshot{e.snapshot}, lint.CompareOptions{ErrorsOnly: true})
 	if err != nil {
 		return nil, err
 	}
-	now, err := lint.Run(ctx, after, opts)
-	if err != nil {
-		return nil, err
-	}
-	broken := []Broken{}
-	for _, f := range lint.Added(now, old) {
+	added := []lint.Finding{}
+	for _, f := range comparison.Added {
 		if f.Rule == "unclosed-block" {
 			return nil, harmful("%s:%d: %s", f.Path, f.Line, f.Message)
 		}
-		broken = append(broken, Broken{f.Rule, f.Path, f.Line, f.Message})
+		f.Severity = "" // the result's JSON has none
+		added = append(added, f)
 	}
-	return broken, nil
+	return added, nil
 }
 
 func harmful(format string, args ...any) error {
