@@ -101,15 +101,23 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		if len(req.Rules) > 0 {
 			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !slices.Contains(req.Rules, f.Rule) })
 		}
-		shown := cut(req.Window, findings)
-		res := &LintResult{Findings: make([]Finding, len(shown)), Notes: append([]string{}, report.Notes...), Stamp: stampOf(s)}
+		res := &LintResult{Findings: findingsOf(cut(req.Window, findings)), Notes: append([]string{}, report.Notes...), Stamp: stampOf(s)}
 		res.count(findings)
-		for i, f := range shown {
-			res.Findings[i] = Finding{f.Rule, f.Severity, f.Path, f.Line, f.Column, plain.Clip(f.Message, maxMessage), f.Fix != nil}
-		}
 		fit(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
 		return res, nil
 	})
+}
+
+// findingsOf turns the linter's findings into the public type, which has no function in it.
+func findingsOf(found []lint.Finding) []Finding {
+	findings := make([]Finding, len(found))
+	for i, f := range found {
+		findings[i] = Finding{
+			Rule: f.Rule, Severity: f.Severity, Path: f.Path, Line: f.Line, Column: f.Column,
+			Message: plain.Clip(f.Message, maxMessage), Fixable: f.Fix != nil,
+		}
+	}
+	return findings
 }
 
 func (r *LintResult) count(findings []lint.Finding) {

@@ -16,8 +16,8 @@ import (
 type reviewView struct {
 	*review.Review
 	Fetched, Confirm string
-	// Verdicts has every gate. One that passes has no reason.
-	Verdicts []gates.Trip
+	// AllGates has every gate. One that passes has no reason.
+	AllGates []gates.Trip
 	Folders  []folderView
 	// Open is true if the change is small enough for every diff to start open.
 	Open bool
@@ -50,11 +50,11 @@ func (s *site) review(r *http.Request) (string, *reviewView, error) {
 		v.Confirm = ""
 	}
 	for _, name := range gates.Names() {
-		verdict := gates.Trip{Gate: name}
+		row := gates.Trip{Gate: name}
 		if i := slices.IndexFunc(v.Gates, func(t gates.Trip) bool { return t.Gate == name }); i >= 0 {
-			verdict = v.Gates[i]
+			row = v.Gates[i]
 		}
-		v.Verdicts = append(v.Verdicts, verdict)
+		v.AllGates = append(v.AllGates, row)
 	}
 	diffs, largest := map[string]review.Diff{}, 10
 	for i, f := range v.Changes {

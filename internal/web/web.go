@@ -1,4 +1,7 @@
-// Package web is the browser's face of a wiki. It answers only GET and HEAD, and trusts no page text.
+// Package web is the front end for a browser. It answers only GET and HEAD.
+//
+// [New] returns the handler. Each route asks package wiki, or for /review package review, and hands
+// the result to a template in views.html. It holds no logic of its own, and never reads a page itself.
 package web
 
 import (
@@ -8,19 +11,16 @@ import (
 	"embed"
 	"errors"
 	"html/template"
-	"io/fs"
 	"net/http"
-	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"wikitool/internal/config"
-	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/query/render"
 	"wikitool/internal/text/plain"
 	"wikitool/wiki"
 )
@@ -32,27 +32,21 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 type site struct {
-	wiki   *wiki.Wiki
-	loader *corpus.Loader
-	views  *template.Template
+	wiki  *wiki.Wiki
+	views *template.Template
 }
 
 // New returns the handler for the wiki at root.
 func New(ctx context.Context, root string) (http.Handler, error) {
-	s := &site{}
-	var err error
-	if s.wiki, err = wiki.Open(root); err != nil {
+	w, err := wiki.OpenContext(ctx, root)
+	if err != nil {
 		return nil, err
 	}
-	if s.loader, err = corpus.Open(ctx, root, corpus.Options{}); err != nil {
+	views, err := template.New("").Funcs(templateFuncs()).ParseFS(files, "views.html")
+	if err != nil {
 		return nil, err
 	}
-	if s.views, err = template.New("").Funcs(template.FuncMap{
-		"pageURL": pageURL, "count": plain.Count, "number": plain.Number, "short": git.Short, "marked": marked, "changed": changed, "visible": plain.Text,
-		"list": func(values []string) string { return strings.Join(values, ", ") },
-	}).ParseFS(files, "views.html"); err != nil {
-		return nil, err
-	}
+	s := &site{wiki: w, views: views}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(files))
 	mux.HandleFunc("GET /file/{path...}", s.file)
@@ -61,20 +55,38 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 	mux.Handle("GET /search", view(s, "search", s.search))
 	mux.Handle("GET /health", view(s, "health", s.health))
 	mux.Handle("GET /review", view(s, "review", s.review))
+	return readOnly(mux), nil
+}
+
+func templateFuncs() template.FuncMap {
+	return template.FuncMap{
+		"pageURL": render.PageURL,
+		"count":   plain.Count,
+		"number":  plain.Number,
+		"short":   git.Short,
+		"marked":  marked,
+		"changed": changed,
+		"visible": plain.Text,
+		"list":    func(values []string) string { return strings.Join(values, ", ") },
+	}
+}
+
+// readOnly refuses every method that could change something, and tells the browser to run nothing from a page.
+func readOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range map[string]string{
-			"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer",
-			"Cross-Origin-Resource-Policy": "same-origin", "Cache-Control": "no-store",
-		} {
-			w.Header().Set(name, value)
-		}
+		header := w.Header()
+		header.Set("Content-Security-Policy", policy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "no-referrer")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
-			w.Header().Set("Allow", "GET, HEAD")
+			header.Set("Allow", "GET, HEAD")
 			http.Error(w, "this site only reads", http.StatusMethodNotAllowed)
 			return
 		}
-		mux.ServeHTTP(w, r)
-	}), nil
+		next.ServeHTTP(w, r)
+	})
 }
 
 // frame is what every view is given.
@@ -109,33 +121,11 @@ func view[T any](s *site, name string, build func(*http.Request) (string, T, err
 	})
 }
 
-// look answers from a sound snapshot of the working tree.
-func look[T any](ctx context.Context, s *site, answer func(*corpus.Snapshot) (T, error)) (T, error) {
-	return corpus.Sound(func() (*corpus.Snapshot, error) {
-		cfg, err := config.Load(s.loader.Root())
-		if err != nil {
-			return nil, err
-		}
-		return s.loader.Load(ctx, cfg, corpus.Pages)
-	}, answer)
-}
-
-func pageURL(file, anchor string) string {
-	return (&url.URL{Path: "/page/" + file, Fragment: anchor}).String()
-}
-
-func fileURL(file string) string { return (&url.URL{Path: "/file/" + file}).String() }
-
 // file serves an attachment so that it cannot run, even if it is an SVG opened on its own.
 func (s *site) file(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")
-	data, err := look(r.Context(), s, func(snapshot *corpus.Snapshot) ([]byte, error) {
-		if !snapshot.HasFile(name) {
-			return nil, fs.ErrNotExist
-		}
-		return snapshot.ReadRepoFile(r.Context(), snapshot.FromTop(name))
-	})
-	if errors.Is(err, git.ErrTooLarge) {
+	data, err := s.wiki.File(r.Context(), name)
+	if errors.Is(err, wiki.ErrTooLarge) {
 		http.Error(w, "the file is larger than the limit of 16 MiB", http.StatusForbidden)
 		return
 	} else if err != nil {

@@ -1,4 +1,4 @@
-package web
+package render
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ type sanitiser struct {
 	doc *page.Document
 	// prefix starts the ids of an embedded document, so that they do not clash with its host's.
 	prefix string
-	// open counts the elements that are open. A stray end tag must not close the site's own.
+	// open counts the elements that are open. A stray end tag must not close one around the article.
 	open map[string]int
 }
 

@@ -1,4 +1,9 @@
-package web
+// Package render turns a page into HTML that is safe to serve.
+//
+// [Page] has the page's own parser make HTML, and then writes that anew, tag by tag: links go through
+// the resolver, embedded pages are put in, and all that could run is dropped or escaped. Links lead to
+// the addresses that [PageURL] and [FileURL] give.
+package render
 
 import (
 	"cmp"
@@ -14,8 +19,33 @@ import (
 	"wikitool/internal/page/asciidoc"
 	"wikitool/internal/page/markdown"
 	"wikitool/internal/query/links"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 )
+
+// Page returns a document's HTML, with the pages that it embeds.
+func Page(graph *links.Graph, reader *corpus.Reader, d *page.Document) (string, error) {
+	r := &renderer{graph: graph, reader: reader}
+	err := r.render(d, "", "")
+	return r.out.String(), err
+}
+
+// PageURL returns the address of a page or a folder. The anchor may be "".
+func PageURL(file, anchor string) string {
+	return (&url.URL{Path: "/page/" + file, Fragment: anchor}).String()
+}
+
+// FileURL returns the address of an attachment.
+func FileURL(file string) string { return (&url.URL{Path: "/file/" + file}).String() }
+
+func hasPagesUnder(s *corpus.Snapshot, folder string) bool {
+	for i := range s.Len() {
+		if glob.Under(s.Path(i), folder) {
+			return true
+		}
+	}
+	return false
+}
 
 // renderer turns a page, with those that it embeds, into HTML that is safe to serve.
 type renderer struct {
@@ -28,7 +58,7 @@ type renderer struct {
 
 const maxEmbeds = 20
 
-// render writes a document, or only the section or block that an anchor names. Only an embed has a prefix.
+// render writes a document, or only the section or block that an anchor names. The prefix starts the ids of an embedded document, and is "" for any other.
 func (r *renderer) render(d *page.Document, anchor, prefix string) error {
 	s := &sanitiser{r, d, prefix, map[string]int{}}
 	if page.SyntaxOf(d.Path) == page.AsciiDoc {
@@ -40,7 +70,7 @@ func (r *renderer) render(d *page.Document, anchor, prefix string) error {
 	return err
 }
 
-// resolve returns where a link goes on this site, or "" for one that cannot be followed, and false for a broken one.
+// resolve returns the address that a link leads to, or "" if a browser cannot follow it. It reports false for a broken link.
 func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok bool) {
 	edge.Page = links.NoPage
 	ref, internal := page.ParseURL(strings.TrimSpace(written))
@@ -67,15 +97,15 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 		if found && i != page.NoSection && ref.Fragment != "" {
 			ref.Fragment = target.Sections[i].Anchor
 		}
-		return pageURL(target.Path, ref.Fragment), edge, found || ref.Fragment == "" || ref.Fragment == "top"
+		return PageURL(target.Path, ref.Fragment), edge, found || ref.Fragment == "" || ref.Fragment == "top"
 	case !edge.Found() || strings.HasPrefix(edge.File, "../"):
 		return "", edge, edge.Match != links.Broken
-	case edge.Match == links.Folder && len(children(s.graph.Snapshot, edge.File)) == 0:
+	case edge.Match == links.Folder && !hasPagesUnder(s.graph.Snapshot, edge.File):
 		return "", edge, true
 	case edge.Match == links.Folder:
-		return pageURL(edge.File, ""), edge, true
+		return PageURL(edge.File, ""), edge, true
 	}
-	return fileURL(edge.File), edge, true
+	return FileURL(edge.File), edge, true
 }
 
 // image writes a picture, an embedded page, or a link to what cannot be shown.
@@ -104,7 +134,7 @@ func (s *sanitiser) image(t html.Token) {
 	case edge.Page != links.NoPage && s.prefix == "" && s.embeds < maxEmbeds:
 		s.embeds++
 		_, anchor, _ := strings.Cut(address, "#")
-		anchor, _ = url.PathUnescape(anchor) // pageURL escaped it
+		anchor, _ = url.PathUnescape(anchor) // PageURL escaped it
 		s.out.WriteString(`<div class="embed"><a href="` + html.EscapeString(address) + `">` + label + "</a>")
 		_ = s.render(s.reader.Document(edge.Page), anchor, fmt.Sprintf("embed%d-", s.embeds)) // what could be rendered is shown, under its link
 		s.out.WriteString("</div>")
