@@ -64,7 +64,7 @@ func badSettings(file string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Usage("config", "cannot change %s: %w", file, err).Then("Repair the file, which is untouched, and run the command again.")
+	return fault.Usage(fault.CodeConfig, "cannot change %s: %w", file, err).Then("Repair the file, which is untouched, and run the command again.")
 }
 
 func hasClaudeEntry(doc *jsonedit.Document) bool {

@@ -175,9 +175,9 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude}, o.Hook):
 		return Hook{}, unknownHook(o.Hook)
 	case o.Hook == PreReceive && !s.repo.Bare:
-		return Hook{}, fault.Usage("usage", "%s is not a bare repository", o.Dir).Then("Run this on the server, in the repository that people push to.")
+		return Hook{}, fault.Usage(fault.CodeUsage, "%s is not a bare repository", o.Dir).Then("Run this on the server, in the repository that people push to.")
 	case o.Hook != PreReceive && s.repo.Bare:
-		return Hook{}, fault.Usage("usage", "%s is a bare repository", o.Dir).Then("Use `wikitool hooks install --server` here.")
+		return Hook{}, fault.Usage(fault.CodeUsage, "%s is a bare repository", o.Dir).Then("Use `wikitool hooks install --server` here.")
 	case o.Hook == PreReceive:
 		if roots, err = s.serverRoots(ctx, o.Wikis); err != nil {
 			return Hook{}, err
@@ -204,7 +204,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 }
 
 func unknownHook(name string) error {
-	return fault.Usage("usage", "there is no hook called %q", name).Then("Choose pre-push, pre-commit, pre-receive or claude.")
+	return fault.Usage(fault.CodeUsage, "there is no hook called %q", name).Then("Choose pre-push, pre-commit, pre-receive or claude.")
 }
 
 func (s *site) names() []string {

@@ -36,7 +36,7 @@ func parseInput(in io.Reader, hook string) ([]refLine, error) {
 		}
 		line, ok := parseLine(text, hook)
 		if !ok {
-			return nil, fault.Failed("hook-input", "the %s hook got a line that git does not write: %q", hook, scanner.Text()).
+			return nil, fault.Failed(fault.CodeHookInput, "the %s hook got a line that git does not write: %q", hook, scanner.Text()).
 				Then("Whatever calls the hook must pass git's input on unchanged.")
 		}
 		if line.Old != line.New {

@@ -20,7 +20,7 @@ import (
 // prePush runs the gates on a plain push. One that publish has measured already comes with a pass, and is only checked against the allow-list.
 func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if len(g.Args) != 2 {
-		return fault.Failed("hook-input", "the pre-push hook needs the remote's name and URL").Then(`Whatever calls the hook must pass "$@" on.`)
+		return fault.Failed(fault.CodeHookInput, "the pre-push hook needs the remote's name and URL").Then(`Whatever calls the hook must pass "$@" on.`)
 	}
 	name, url, updates := plain.Redact(g.Args[0]), g.Args[1], updatesOf(lines)
 	list, err := outgoing.LoadAllowList(ctx, g.repo)
@@ -94,7 +94,7 @@ func (g *guard) checkFetched(ctx context.Context, name string, updates []outgoin
 	}
 	objects, err := g.repo.InspectIDs(ctx, ids)
 	if i := slices.Index(objects, git.Object{}); i >= 0 {
-		return fault.Failed("fetch-first", "the remote's %s is at %s, which this clone lacks, so the push cannot be measured", updates[i].Ref, git.Short(ids[i])).
+		return fault.Failed(fault.CodeFetchFirst, "the remote's %s is at %s, which this clone lacks, so the push cannot be measured", updates[i].Ref, git.Short(ids[i])).
 			Then("Please fetch first: `wikitool sync`, or `%s`.", plain.Shell("git", "fetch", name))
 	}
 	return err

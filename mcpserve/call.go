@@ -96,7 +96,7 @@ func (t tool) declaration() mcp.Tool {
 // parse checks the arguments here rather than by the schema, so that a mistake's message can say what to send.
 func (t tool) parse(req mcp.CallToolRequest) (*arguments, error) {
 	mistake := func(format string, args ...any) (*arguments, error) {
-		e := fault.Usage("usage", format, args...)
+		e := fault.Usage(fault.CodeUsage, format, args...)
 		if len(t.params) == 0 {
 			return nil, e.Then("%s takes no arguments.", t.name)
 		}
@@ -138,7 +138,7 @@ func (s *Server) handler(t tool, c *connection) server.ToolHandlerFunc {
 			r, err = t.call(ctx, args)
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
-			err = fault.Failed("timeout", "the call took longer than the limit of %v", httpguard.CallTimeout).Then("Ask for less, or try again.")
+			err = fault.Failed(fault.CodeTimeout, "the call took longer than the limit of %v", httpguard.CallTimeout).Then("Ask for less, or try again.")
 		}
 		result := mcp.NewToolResultText(r.text)
 		if err != nil {

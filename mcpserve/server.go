@@ -55,7 +55,7 @@ func New(o Options) (*Server, error) {
 	}
 	for _, name := range o.Tools {
 		if !slices.Contains(Extras(), name) {
-			return nil, fault.Usage("usage", "there are no tools called %q", name).Then("Choose from: %s", strings.Join(Extras(), ", "))
+			return nil, fault.Usage(fault.CodeUsage, "there are no tools called %q", name).Then("Choose from: %s", strings.Join(Extras(), ", "))
 		}
 	}
 	s := &Server{wiki: w, extras: o.Tools}
@@ -107,7 +107,7 @@ type HTTPOptions struct {
 // ListenHTTP serves streamable HTTP at /mcp until ctx ends, and then lets the calls in flight finish.
 func (s *Server) ListenHTTP(ctx context.Context, o HTTPOptions) error {
 	if slices.Contains(s.extras, "memory") && o.Token == "" {
-		return fault.Usage("token-required", "memories are served over HTTP only with a token, even on loopback").Then("Give one with --token-file.")
+		return fault.Usage(fault.CodeTokenRequired, "memories are served over HTTP only with a token, even on loopback").Then("Give one with --token-file.")
 	}
 	mux := http.NewServeMux()
 	// The guard checks the host, on loopback and off it.

@@ -26,7 +26,7 @@ func openTrace(dir, root string) (*trace, error) {
 	}
 	for _, folder := range checkout {
 		if atomicfile.Inside(dir, folder) {
-			return nil, fault.Usage("trace-dir", "the trace folder %s is inside the checkout, where the server never writes", dir).
+			return nil, fault.Usage(fault.CodeTraceDir, "the trace folder %s is inside the checkout, where the server never writes", dir).
 				Then("Choose a folder outside %s.", folder)
 		}
 	}
@@ -35,7 +35,7 @@ func openTrace(dir, root string) (*trace, error) {
 		file, err = os.CreateTemp(dir, "mcp-"+time.Now().UTC().Format("20060102-150405")+"-*.jsonl")
 	}
 	if err != nil {
-		return nil, fault.Failed("write", "cannot write the trace: %w", err).Then("Choose a folder that the server may write to.")
+		return nil, fault.Failed(fault.CodeWrite, "cannot write the trace: %w", err).Then("Choose a folder that the server may write to.")
 	}
 	return &trace{file}, nil
 }

@@ -78,9 +78,9 @@ type Citation struct {
 func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 	switch {
 	case !slices.Contains([]string{OpSearch, OpShow, OpCallers, OpCallees, OpImpact, OpExplore}, req.Op):
-		return nil, fault.Usage("usage", "there is no operation %q", plain.Clip(req.Op, 50)).Then("Choose search, show, callers, callees, impact or explore.")
+		return nil, fault.Usage(fault.CodeUsage, "there is no operation %q", plain.Clip(req.Op, 50)).Then("Choose search, show, callers, callees, impact or explore.")
 	case (req.Symbol == "") == (req.Since == "") || req.Since != "" && req.Op != OpImpact || req.Depth < 0:
-		return nil, fault.Usage("usage", "name one symbol or, for an impact, one revision, with a depth of 1 or more").Then("A symbol is Name, Type.Method or path#Type.Method.")
+		return nil, fault.Usage(fault.CodeUsage, "name one symbol or, for an impact, one revision, with a depth of 1 or more").Then("A symbol is Name, Type.Method or path#Type.Method.")
 	}
 	if err := req.check(); err != nil {
 		return nil, err

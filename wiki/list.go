@@ -91,7 +91,7 @@ next:
 			}
 		}
 		if name != "." {
-			return fault.Usage("no-such-page", "the wiki has no file or folder %q", plain.Clip(name, maxTitle)).
+			return fault.Usage(fault.CodeNoSuchPage, "the wiki has no file or folder %q", plain.Clip(name, maxTitle)).
 				Then("Give a path from the wiki's root; list shows them.")
 		}
 	}

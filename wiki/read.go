@@ -3,7 +3,6 @@ package wiki
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"sort"
@@ -107,15 +106,15 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 	req.MaxBytes = cmp.Or(req.MaxBytes, ReplySize)
 	switch {
 	case req.Full && req.Outline:
-		return nil, fault.Usage("usage", "full and outline exclude each other").Then("Ask for one of them.")
+		return nil, fault.Usage(fault.CodeUsage, "full and outline exclude each other").Then("Ask for one of them.")
 	case !slices.Contains([]string{"", page.CodeBlock, page.TableBlock, page.ImageBlock}, req.Blocks):
-		return nil, fault.Usage("usage", "there are no blocks of the kind %q", req.Blocks).Then("Choose code, table or image.")
+		return nil, fault.Usage(fault.CodeUsage, "there are no blocks of the kind %q", req.Blocks).Then("Choose code, table or image.")
 	case req.Offset < 0 || req.Depth < 0 || req.MaxBytes < least:
-		return nil, fault.Usage("usage", "an offset or a depth is negative, or the reply's size is under %d bytes", least).Then("Use a larger number.")
+		return nil, fault.Usage(fault.CodeUsage, "an offset or a depth is negative, or the reply's size is under %d bytes", least).Then("Use a larger number.")
 	}
 	answer := func(s *corpus.Snapshot) (*ReadResult, error) { return read(ctx, s, req) }
 	res, err := ask(ctx, w, corpus.Pages, req.At, answer)
-	if e, ok := errors.AsType[*Error](err); ok && e.Code == "no-such-page" {
+	if fault.Is(err, fault.CodeNoSuchPage) {
 		// Source material is read by its path alone, so a miss elsewhere never loads it.
 		if cfg, cfgErr := w.config(); cfgErr == nil && cfg.IsSource(path.Clean(req.Page)) {
 			return ask(ctx, w, corpus.Sources, req.At, answer)
@@ -137,7 +136,7 @@ func open(ctx context.Context, s *corpus.Snapshot, address string) (doc *documen
 	defer reader.Close()
 	p := reader.Document(number)
 	if p.Text == "" && p.Unreadable != "" {
-		return nil, 0, fault.Failed("unreadable", "%s: %s", p.Path, p.Unreadable).Then("Open the file with another program.")
+		return nil, 0, fault.Failed(fault.CodeUnreadable, "%s: %s", p.Path, p.Unreadable).Then("Open the file with another program.")
 	}
 	section = page.NoSection
 	if name != "" {
@@ -234,7 +233,7 @@ func (r *ReadResult) setText(text string, req ReadRequest) {
 }
 
 func pastTheEnd(offset int) error {
-	return fault.Usage("usage", "no part starts at offset %d, so the page has probably changed", offset).Then("Read again without an offset.")
+	return fault.Usage(fault.CodeUsage, "no part starts at offset %d, so the page has probably changed", offset).Then("Read again without an offset.")
 }
 
 // fitText keeps the part of text that starts at the offset and fits, ending at a line's end if it can.

@@ -85,7 +85,7 @@ func scopeOf(in string) (corpus.Scope, error) {
 	case corpus.Pages, corpus.Sources, corpus.All, corpus.Memory:
 		return scope, nil
 	}
-	return "", fault.Usage("usage", "there is nothing called %q to look in", in).Then("Choose pages, sources, all or memory.")
+	return "", fault.Usage(fault.CodeUsage, "there is nothing called %q to look in", in).Then("Choose pages, sources, all or memory.")
 }
 
 // Search ranks the pages for a query.
@@ -98,7 +98,7 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		return nil, err
 	}
 	if strings.TrimSpace(req.Query) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {
-		return nil, fault.Usage("usage", "there is nothing to search for").Then("Give some words or a filter, or use list to see every page.")
+		return nil, fault.Usage(fault.CodeUsage, "there is nothing to search for").Then("Give some words or a filter, or use list to see every page.")
 	}
 	req.Limit = cmp.Or(req.Limit, 10)
 	return ask(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {

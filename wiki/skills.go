@@ -76,10 +76,10 @@ func componentOf(c *skills.Component, score float64, rationale string) Component
 func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, error) {
 	switch {
 	case req.Kind != "" && !slices.Contains(skills.Kinds(), req.Kind):
-		return nil, fault.Usage("usage", "there is no kind %q", req.Kind).Then("Choose one of: %s", strings.Join(skills.Kinds(), ", "))
+		return nil, fault.Usage(fault.CodeUsage, "there is no kind %q", req.Kind).Then("Choose one of: %s", strings.Join(skills.Kinds(), ", "))
 	case req.Op == OpSearch && strings.TrimSpace(req.Task) != "" && req.Limit >= 0, req.Op == OpShow && len(req.IDs) == 1, req.Op == OpCheck && len(req.IDs) > 0:
 	default:
-		return nil, fault.Usage("usage", "that is no complete request").Then("Choose search with a task, show with one id, or check with some.")
+		return nil, fault.Usage(fault.CodeUsage, "that is no complete request").Then("Choose search with a task, show with one id, or check with some.")
 	}
 	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*SkillsResult, error) {
 		catalogue, err := skills.Load(ctx, w.loader, s)

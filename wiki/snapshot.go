@@ -52,7 +52,7 @@ func (w *Wiki) run(ctx context.Context, scope corpus.Scope, l *load) {
 func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
 	repo := w.loader.Repo()
 	if repo == nil {
-		return nil, fault.Usage("not-a-repository", "the wiki is not in git, so it has no revision %q", rev).Then("Leave the revision out.")
+		return nil, fault.Usage(fault.CodeNotARepository, "the wiki is not in git, so it has no revision %q", rev).Then("Leave the revision out.")
 	}
 	commit, err := repo.Commit(ctx, rev)
 	if err != nil {
@@ -71,7 +71,7 @@ func ask[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, an
 	return corpus.Sound(func() (*corpus.Snapshot, error) {
 		if scope == corpus.Memory {
 			if w.memories == nil || rev != "" {
-				return nil, fault.Usage("usage", "memories cannot be read here").Then("They have no revisions, and a server shows them only with --tools memory.")
+				return nil, fault.Usage(fault.CodeUsage, "memories cannot be read here").Then("They have no revisions, and a server shows them only with --tools memory.")
 			}
 			cfg, err := w.config()
 			if err != nil {

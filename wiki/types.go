@@ -151,7 +151,7 @@ func (w *Wiki) DescribeType(ctx context.Context, req TypeRequest) (*TypeResult, 
 		res := &TypeResult{TypeInfo: g.TypeInfo, Sections: []string{}, FieldList: observedFields(g.pages), Stamp: stampOf(s)}
 		if req.Infer {
 			if len(g.pages) == 0 {
-				return nil, fault.Usage("no-such-type", "no page has the type %q, so there is nothing to infer from", g.Name).Then("Write one first.")
+				return nil, fault.Usage(fault.CodeNoSuchType, "no page has the type %q, so there is nothing to infer from", g.Name).Then("Write one first.")
 			}
 			res.Inferred = pagetype.Infer(g.Name, g.pages)
 		}
@@ -178,7 +178,7 @@ func findType(groups []*typeGroup, name string) (*typeGroup, error) {
 		}
 		names = append(names, g.Name)
 	}
-	missing := fault.Usage("no-such-type", "there is no type %q%s", plain.Clip(name, maxTitle), near.Hint(name, names))
+	missing := fault.Usage(fault.CodeNoSuchType, "there is no type %q%s", plain.Clip(name, maxTitle), near.Hint(name, names))
 	if len(names) == 0 {
 		return nil, missing.Then("No page has a `type` field, and there are no specs.")
 	}

@@ -13,16 +13,10 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
-	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/lint"
 )
-
-// Error is the type of the errors that a caller can act on. Its Code is stable,
-// its Message names the cause, and its Hint the next step. Usage is true if the
-// request or the configuration was wrong.
-type Error = fault.Error
 
 // Wiki is an open wiki. It is safe for concurrent use, and needs no closing.
 type Wiki struct {

@@ -25,7 +25,7 @@ type Window struct {
 
 func (w Window) check() error {
 	if w.Limit < 0 || w.Offset < 0 {
-		return fault.Usage("usage", "limit and offset cannot be negative").Then("Use 0 or more.")
+		return fault.Usage(fault.CodeUsage, "limit and offset cannot be negative").Then("Use 0 or more.")
 	}
 	return nil
 }

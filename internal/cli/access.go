@@ -35,7 +35,7 @@ func (o *accessOptions) token() (string, error) {
 	}
 	token, err := readTokenFile(o.tokenFile.value)
 	if err != nil {
-		return "", fault.Usage("token-file", "cannot use the token file: %w", err).Then("Make one with: openssl rand -hex 32 > FILE")
+		return "", fault.Usage(fault.CodeTokenFile, "cannot use the token file: %w", err).Then("Make one with: openssl rand -hex 32 > FILE")
 	}
 	return token, nil
 }

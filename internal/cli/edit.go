@@ -121,7 +121,7 @@ func (c *call) input(name string) (string, error) {
 	if name != "" && name != "-" {
 		f, err := os.Open(name)
 		if err != nil {
-			return "", fault.Usage("usage", "cannot read the text: %w", err).Then("Check the path given to --file.")
+			return "", fault.Usage(fault.CodeUsage, "cannot read the text: %w", err).Then("Check the path given to --file.")
 		}
 		defer f.Close()
 		in = f
@@ -134,7 +134,7 @@ func (c *call) input(name string) (string, error) {
 	}
 	file, err := textfile.Decode(data)
 	if err != nil || len(data) > page.MaxSize {
-		return "", fault.Usage("usage", "the input is binary, or larger than the limit of 16 MiB").Then("Give text in UTF-8.")
+		return "", fault.Usage(fault.CodeUsage, "the input is binary, or larger than the limit of 16 MiB").Then("Give text in UTF-8.")
 	}
 	return file.Text, nil
 }

@@ -34,7 +34,7 @@ func (l *commandLine) name() string {
 }
 
 func (l *commandLine) usageError(format string, args ...any) error {
-	return fault.Usage("usage", format, args...).Then("See `%s --help`.", l.name())
+	return fault.Usage(fault.CodeUsage, format, args...).Then("See `%s --help`.", l.name())
 }
 
 func findFlag(flags []flag, word string) (f flag, value string, hasValue, ok bool) {

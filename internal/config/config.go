@@ -84,11 +84,11 @@ func Load(root string) (Config, error) {
 		return Default(), nil
 	}
 	if err == nil && !info.Mode().IsRegular() {
-		return Default(), fault.Usage("config", "%s is not a regular file", FileName).Then("Replace it with a file, or remove it.")
+		return Default(), fault.Usage(fault.CodeConfig, "%s is not a regular file", FileName).Then("Replace it with a file, or remove it.")
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return Default(), fault.Usage("config", "cannot read %s: %w", FileName, err).Then("Check the file's permissions.")
+		return Default(), fault.Usage(fault.CodeConfig, "cannot read %s: %w", FileName, err).Then("Check the file's permissions.")
 	}
 	return Parse(data)
 }
@@ -105,7 +105,7 @@ func NetworkTimeout(root string) (time.Duration, error) {
 	}
 	timeout, err := duration(value)
 	if err != nil {
-		return 0, fault.Usage("config", "%s: %w", NetworkTimeoutEnv, err).Then("Correct that variable, or unset it.")
+		return 0, fault.Usage(fault.CodeConfig, "%s: %w", NetworkTimeoutEnv, err).Then("Correct that variable, or unset it.")
 	}
 	return timeout, nil
 }

@@ -23,7 +23,7 @@ import (
 func Parse(data []byte) (Config, error) {
 	file, err := textfile.Decode(data)
 	if err != nil {
-		return Default(), fault.Usage("config", "cannot read %s: %w", FileName, err).Then("Save it as UTF-8.")
+		return Default(), fault.Usage(fault.CodeConfig, "cannot read %s: %w", FileName, err).Then("Save it as UTF-8.")
 	}
 	tree, syntaxErr := fields.ParseYAML(file.Text, 1)
 	if syntaxErr != nil {
@@ -65,7 +65,7 @@ func Parse(data []byte) (Config, error) {
 
 // ErrorAt reports a fault on a line of the configuration file.
 func ErrorAt(line int, format string, args ...any) error {
-	return fault.Usage("config", "%s:%d: %s", FileName, line, fmt.Sprintf(format, args...)).
+	return fault.Usage(fault.CodeConfig, "%s:%d: %s", FileName, line, fmt.Sprintf(format, args...)).
 		Then("Correct that line, or delete it to use the default.")
 }
 

@@ -61,7 +61,7 @@ func Open(ctx context.Context, root string, opts Options) (*Loader, error) {
 		abs, err = filepath.EvalSymlinks(abs)
 	}
 	if err != nil || stat(abs).kind != folder {
-		return nil, fault.Usage("no-such-root", "there is no folder %s", root).Then("Name the wiki's folder with --root.")
+		return nil, fault.Usage(fault.CodeNoSuchRoot, "there is no folder %s", root).Then("Name the wiki's folder with --root.")
 	}
 	repo, err := git.Open(ctx, abs)
 	if errors.Is(err, git.ErrNotRepository) {
@@ -70,7 +70,7 @@ func Open(ctx context.Context, root string, opts Options) (*Loader, error) {
 		return nil, err
 	}
 	if repo.Bare {
-		return nil, fault.Usage("bare-repository", "%s is a bare repository, which has no pages on disk", root).Then("Clone it, and work in the clone.")
+		return nil, fault.Usage(fault.CodeBareRepository, "%s is a bare repository, which has no pages on disk", root).Then("Clone it, and work in the clone.")
 	}
 	return NewLoader(abs, repo, opts), nil
 }

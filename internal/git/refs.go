@@ -75,7 +75,7 @@ func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
 	if id != "" || ctx.Err() != nil {
 		return id, err
 	}
-	e := fault.Usage("no-such-revision", "git has no commit called %q here", rev)
+	e := fault.Usage(fault.CodeNoSuchRevision, "git has no commit called %q here", rev)
 	if !r.Shallow() {
 		return "", e.Then("Check the name with `git log --oneline --all`, or run `git fetch`.")
 	}

@@ -51,7 +51,7 @@ var ErrNotRepository = errors.New("not a git repository")
 
 // NotRepository returns ErrNotRepository for a folder, with the next step.
 func NotRepository(dir string) error {
-	return fault.Usage("not-a-repository", "%s: %w", dir, ErrNotRepository).Then("Run `git init` there, or name the wiki with --root.")
+	return fault.Usage(fault.CodeNotARepository, "%s: %w", dir, ErrNotRepository).Then("Run `git init` there, or name the wiki with --root.")
 }
 
 // At returns a Repo that only runs commands in dir, which need not be a repository.
@@ -129,7 +129,7 @@ func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 }
 
 func cannotOpen(dir string, cause error) error {
-	return fault.Failed("git", "cannot open the repository at %s: %w", dir, cause).Then("Make `git status` work there first.")
+	return fault.Failed(fault.CodeGit, "cannot open the repository at %s: %w", dir, cause).Then("Make `git status` work there first.")
 }
 
 // WithEnv returns a copy of r whose commands get more variables.

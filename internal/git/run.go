@@ -128,7 +128,7 @@ func describeFailure(ctx context.Context, c Command, cause error, stderr string)
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(cause, exec.ErrNotFound):
-		return fault.Failed("git-missing", "git is not on PATH").Then("Install git %s or newer.", MinVersion)
+		return fault.Failed(fault.CodeGitMissing, "git is not on PATH").Then("Install git %s or newer.", MinVersion)
 	}
 	exit, ok := errors.AsType[*exec.ExitError](cause)
 	if !ok {

@@ -47,18 +47,18 @@ func Serve(ctx context.Context, cfg Config, handler http.Handler, ready func(add
 		port, err = cfg.Addr, nil
 	}
 	if err != nil {
-		return fault.Usage("usage", "%q is not an address", cfg.Addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
+		return fault.Usage(fault.CodeUsage, "%q is not an address", cfg.Addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
 	}
 	if host == "" || host == "localhost" {
 		host = "127.0.0.1"
 	}
 	if !net.ParseIP(host).IsLoopback() && cfg.Token == "" && !cfg.BehindProxy {
-		return fault.Usage("token-required", "%s is not on loopback, and no token is set", cfg.Addr).
+		return fault.Usage(fault.CodeTokenRequired, "%s is not on loopback, and no token is set", cfg.Addr).
 			Then("Give one with --token-file, or say --behind-proxy if a proxy authenticates every request.")
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
 	if err != nil {
-		return fault.Failed("listen", "cannot listen on %s: %w", cfg.Addr, err).Then("Choose another address or port.")
+		return fault.Failed(fault.CodeListen, "cannot listen on %s: %w", cfg.Addr, err).Then("Choose another address or port.")
 	}
 	cfg.AllowHosts = append(slices.Clone(cfg.AllowHosts), host)
 	server := &http.Server{

@@ -27,7 +27,7 @@ func (c *Checkout) Predict(ctx context.Context, remote Remote, local string) (st
 		if c.Repo.Shallow() {
 			hint = "This clone is shallow; run `git fetch --unshallow` first."
 		}
-		return "", fault.Failed("unrelated-history", "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
+		return "", fault.Failed(fault.CodeUnrelatedHistory, "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
 	}
 	isLog, err := c.IsLog(ctx, remote)
 	if err != nil {
@@ -43,7 +43,7 @@ func (c *Checkout) Predict(ctx context.Context, remote Remote, local string) (st
 // Conflict is the error for paths, from the top, that changed both here and on the remote.
 func (c *Checkout) Conflict(paths []string) error {
 	t := c.Target
-	return fault.Failed("conflict", "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), NameAll(c.Repo, paths)).
+	return fault.Failed(fault.CodeConflict, "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), NameAll(c.Repo, paths)).
 		Then("Your files are as you left them. To choose between the two versions:\n  %s\n  %s\n"+
 			"Edit the pages that git names and `git add` each of them. Then run `git commit --no-edit`, and this command again.",
 			c.CommitCommand(), plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))

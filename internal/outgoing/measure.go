@@ -114,7 +114,7 @@ func Policy(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Conf
 	if err == nil {
 		err = lint.Validate(&cfg)
 	}
-	if fault.Is(err, "config") {
+	if fault.Is(err, fault.CodeConfig) {
 		return config.Default(), fault.From(err).Message, nil
 	}
 	return cfg, "", err
@@ -239,7 +239,7 @@ func (m *measurement) peel(ctx context.Context, id string) (git.Object, error) {
 		}
 		object := objects[0]
 		if object.ID == "" {
-			return object, fault.Failed("git", "git has no object %s", id).Then("Run `git fsck`.")
+			return object, fault.Failed(fault.CodeGit, "git has no object %s", id).Then("Run `git fsck`.")
 		}
 		if object.Type != git.TagObject {
 			return object, nil

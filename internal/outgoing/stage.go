@@ -89,7 +89,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 			continue
 		}
 		if c.New.Mode == git.ModeGitlink && c.Old.Mode != git.ModeGitlink && !repo.IsSubmodule(ctx, name) {
-			return nil, fault.Failed("nested-repository", "%s is a git repository of its own, so its files would not be published", plain.Line(name)).
+			return nil, fault.Failed(fault.CodeNestedRepository, "%s is a git repository of its own, so its files would not be published", plain.Line(name)).
 				Then("Move its .git folder away to publish the files, or add it to .gitignore, or make it a submodule.")
 		}
 		s.Changes = append(s.Changes, c)
@@ -129,7 +129,7 @@ func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head stri
 		}
 		// git would refuse this path. If HEAD has it, it is a deletion that was staged before.
 		if id, err := repo.Resolve(ctx, repo.FileAt(head, name)); err != nil || id == "" {
-			return fault.Usage("no-such-page", "there is no file or folder %q to publish", name).Then("Check the path.")
+			return fault.Usage(fault.CodeNoSuchPage, "there is no file or folder %q to publish", name).Then("Check the path.")
 		}
 	}
 	if len(toAdd) == 0 {
@@ -140,7 +140,7 @@ func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head stri
 		// git lists the paths from its second line on.
 		_, listed, _ := strings.Cut(err.Error(), "\n")
 		first, _, _ := strings.Cut(listed, "\n")
-		return fault.Usage("ignored-path", "git ignores a path that was named: %s", first).
+		return fault.Usage(fault.CodeIgnoredPath, "git ignores a path that was named: %s", first).
 			Then("Take it out of .gitignore if it is meant to be published.")
 	}
 	return err

@@ -56,7 +56,7 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 		return Target{}, err
 	}
 	if branch == "" {
-		return Target{}, fault.Failed("detached-head", "HEAD is detached, so there is no branch to use").
+		return Target{}, fault.Failed(fault.CodeDetachedHead, "HEAD is detached, so there is no branch to use").
 			Then("Run `git switch BRANCH`, or `git switch -c NAME` to keep commits made here.")
 	}
 	upstream, merge := settings.Get("branch."+branch+".remote"), settings.Get("branch."+branch+".merge")
@@ -65,7 +65,7 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 	}
 	t := Target{Remote: cmp.Or(remote, DefaultRemote(settings, cfg, branch)), Branch: branch, Ref: "refs/heads/" + branch}
 	if remotes := settings.Remotes(); !slices.Contains(remotes, t.Remote) {
-		missing := fault.Usage("no-such-remote", "there is no remote called %q", plain.Redact(t.Remote))
+		missing := fault.Usage(fault.CodeNoSuchRemote, "there is no remote called %q", plain.Redact(t.Remote))
 		if len(remotes) == 0 {
 			return t, missing.Then("Add one with `git remote add origin URL`.")
 		}
@@ -76,7 +76,7 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 		case dir == FromRemote, mode == "upstream", mode == "tracking":
 			t.Ref = merge
 		case mode != "current":
-			return t, fault.Failed("ambiguous-branch", "the branch %s follows %s/%s, which has another name", branch, t.Remote, strings.TrimPrefix(merge, "refs/heads/")).
+			return t, fault.Failed(fault.CodeAmbiguousBranch, "the branch %s follows %s/%s, which has another name", branch, t.Remote, strings.TrimPrefix(merge, "refs/heads/")).
 				Then("To publish there, run `git config push.default upstream`. To publish as %s, run `git branch --unset-upstream`.", branch)
 		}
 	}

@@ -82,14 +82,14 @@ func serverFor(ctx context.Context, client, root string) (server, error) {
 		home, err := os.UserHomeDir()
 		return server{filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"), "", self, args(loader.Root())}, err
 	}
-	return server{}, fault.Usage("usage", "there is no client called %q%s", client, near.Hint(client, Clients())).
+	return server{}, fault.Usage(fault.CodeUsage, "there is no client called %q%s", client, near.Hint(client, Clients())).
 		Then("Choose one of: %s", strings.Join(Clients(), ", "))
 }
 
 // ConfigureClient returns a client's entry under a name, and with write, merges it into the client's file.
 func ConfigureClient(ctx context.Context, client, root, name string, write bool) (*ClientConfig, error) {
 	if name == "" || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-		return nil, fault.Usage("usage", "%q cannot name a server", name).Then("Use letters, digits, - and _.")
+		return nil, fault.Usage(fault.CodeUsage, "%q cannot name a server", name).Then("Use letters, digits, - and _.")
 	}
 	s, err := serverFor(ctx, client, root)
 	if err != nil {
@@ -111,9 +111,9 @@ func ConfigureClient(ctx context.Context, client, root, name string, write bool)
 	res.Written, err = change.Rewrite(ctx, place, s.file, func(old []byte) ([]byte, error) {
 		merged, err := merge(old, name)
 		if errors.Is(err, errTaken) {
-			return nil, fault.Usage("config", "%s already has another server called %q", s.file, name).Then("Choose a name with --name, or remove that entry.")
+			return nil, fault.Usage(fault.CodeConfig, "%s already has another server called %q", s.file, name).Then("Choose a name with --name, or remove that entry.")
 		} else if err != nil {
-			return nil, fault.Usage("config", "cannot change %s: %w", s.file, err).Then("Repair the file, which is untouched, and run the command again.")
+			return nil, fault.Usage(fault.CodeConfig, "cannot change %s: %w", s.file, err).Then("Repair the file, which is untouched, and run the command again.")
 		}
 		return merged, nil
 	})

@@ -241,7 +241,7 @@ var example embed.FS
 // Example makes a small wiki in dir, which must be empty or new, and sets it up.
 func Example(ctx context.Context, dir string) (*Result, error) {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Usage("not-empty", "%s is not an empty folder", dir).Then("Name a new folder for the example.")
+		return nil, fault.Usage(fault.CodeNotEmpty, "%s is not an empty folder", dir).Then("Name a new folder for the example.")
 	}
 	pages, err := fs.Sub(example, "example")
 	if err == nil {

@@ -42,13 +42,13 @@ func Read[T any](path string) (*T, error) {
 		err = json.Unmarshal(data, &header)
 	}
 	if err == nil && header.Version > Version {
-		return nil, fault.Failed("state", "%s was written by a newer wikitool", path).Then("Upgrade wikitool.")
+		return nil, fault.Failed(fault.CodeState, "%s was written by a newer wikitool", path).Then("Upgrade wikitool.")
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &record)
 	}
 	if err != nil {
-		return nil, fault.Failed("state", "cannot read %s: %w", path, err).Then("Repair or delete that file; it holds none of your text.")
+		return nil, fault.Failed(fault.CodeState, "cannot read %s: %w", path, err).Then("Repair or delete that file; it holds none of your text.")
 	}
 	return &record, nil
 }

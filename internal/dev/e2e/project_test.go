@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"go/build"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,4 +50,25 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	if have, err := os.ReadFile("../../../docs/commands.md"); err != nil || string(have) != cli.Reference() {
 		t.Errorf("run `make docs` (%v)", err)
 	}
+}
+
+// projectTop leads from this package to the top of the repository.
+const projectTop = "../../.."
+
+// productSources returns the text of every Go file that is not a test, by its path from the top.
+func productSources(t *testing.T) map[string]string {
+	sources := map[string]string{}
+	project := os.DirFS(projectTop)
+	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		text, err := fs.ReadFile(project, name)
+		sources[name] = string(text)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sources
 }

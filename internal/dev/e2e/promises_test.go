@@ -10,6 +10,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -146,26 +147,42 @@ func TestPromisedCommandsAndRules(t *testing.T) {
 	keeps(t, "commands.txt", facts)
 }
 
-func TestPromisedErrorCodes(t *testing.T) {
-	t.Parallel()
-	manual, err := os.ReadFile("../../../docs/scripting.md")
+// constantsIn returns the string constants of a file whose names have a prefix, by the rest of the name.
+func constantsIn(t *testing.T, file, prefix string) map[string]string {
+	source, err := os.ReadFile(filepath.Join(projectTop, file))
 	if err != nil {
 		t.Fatal(err)
 	}
+	constants := map[string]string{}
+	for _, m := range regexp.MustCompile(`\t`+prefix+`(\w+) .*= "(.+?)"`).FindAllStringSubmatch(string(source), -1) {
+		constants[m[1]] = m[2]
+	}
+	return constants
+}
+
+func TestPromisedErrorCodes(t *testing.T) {
+	t.Parallel()
+	manual, err := os.ReadFile(filepath.Join(projectTop, "docs/scripting.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	codes := constantsIn(t, "internal/fault/codes.go", "Code")
+	if public := constantsIn(t, "wiki/errors.go", "ErrCode"); !maps.Equal(codes, public) {
+		t.Errorf("package fault has the codes %v, but package wiki has %v", codes, public)
+	}
 	var facts []string
-	top, _ := filepath.Glob("../../../*/*.go")
-	inner, _ := filepath.Glob("../../*/*.go")
-	writers, _ := filepath.Glob("../../*/*/*.go")
-	made := regexp.MustCompile(`\b(Usage|Failed)\("([a-z-]+)"`)
-	for _, name := range slices.Concat(top, inner, writers) {
-		source, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, m := range made.FindAllStringSubmatch(string(source), -1) {
+	made := regexp.MustCompile(`\b(Usage|Failed)\((?:(?:fault\.)?Code(\w+)|")`)
+	for name, source := range productSources(t) {
+		for _, m := range made.FindAllStringSubmatch(source, -1) {
+			code := codes[m[2]]
 			exit := map[string]string{"Usage": "2", "Failed": "3"}[m[1]]
-			if facts = append(facts, m[2]+" exits with "+exit); !regexp.MustCompile(`(?m)^\| ` + exit + " .*`" + m[2] + "`").Match(manual) {
-				t.Errorf("docs/scripting.md does not list the code %s under exit %s", m[2], exit)
+			if code == "" {
+				t.Errorf("%s makes an error whose code is no constant", name)
+				continue
+			}
+			facts = append(facts, code+" exits with "+exit)
+			if !regexp.MustCompile(`(?m)^\| ` + exit + " .*`" + code + "`").Match(manual) {
+				t.Errorf("docs/scripting.md does not list the code %s under exit %s", code, exit)
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func Of(ctx context.Context, c *outgoing.Checkout, remote outgoing.Remote, paths
 	c.Intent.Paths = paths
 	r := &Review{}
 	r.Report, err = c.Judge(ctx, remote, staging, true)
-	if fault.Is(err, "conflict") {
+	if fault.Is(err, fault.CodeConflict) {
 		r.Conflict = fault.From(err)
 		r.Report, err = measureLocalSide(ctx, c, remote, staging)
 	}

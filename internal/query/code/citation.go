@@ -37,7 +37,7 @@ func ParseLock(data []byte) (Lock, error) {
 	for line := range strings.Lines(file.Text) {
 		line, n = strings.TrimSpace(line), n+1
 		if strings.HasPrefix(line, "# wikitool lock ") && !strings.HasPrefix(line+":", lockHeader+":") {
-			return nil, fault.Failed("state", "%s was written by a newer wikitool", LockFile).Then("Upgrade wikitool.")
+			return nil, fault.Failed(fault.CodeState, "%s was written by a newer wikitool", LockFile).Then("Upgrade wikitool.")
 		}
 		var c Cited
 		var hash string
@@ -49,7 +49,7 @@ func ParseLock(data []byte) (Lock, error) {
 		lock[c] = hash
 	}
 	if err != nil {
-		return nil, fault.Usage("lock-file", "%s:%d cannot be read", LockFile, n).Then("Delete that line, and run `wikitool code accept`.")
+		return nil, fault.Usage(fault.CodeLockFile, "%s:%d cannot be read", LockFile, n).Then("Delete that line, and run `wikitool code accept`.")
 	}
 	return lock, nil
 }

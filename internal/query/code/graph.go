@@ -167,12 +167,12 @@ func (g *Graph) Find(address string, show func(path string) string) ([]int, erro
 	case len(slices.Compact(slices.Clone(names))) == 1:
 		return found, nil
 	case len(found) > 1:
-		return nil, fault.Usage("ambiguous-symbol", "%q names %d symbols: %s", address, len(found), plain.List(slices.Compact(names), 20)).Then("Give one of those.")
+		return nil, fault.Usage(fault.CodeAmbiguousSymbol, "%q names %d symbols: %s", address, len(found), plain.List(slices.Compact(names), 20)).Then("Give one of those.")
 	}
 	for _, s := range g.Symbols {
 		names = append(names, s.Name)
 	}
-	return nil, fault.Usage("no-such-symbol", "there is no symbol %q%s", plain.Clip(address, 200), near.Hint(name, names)).
+	return nil, fault.Usage(fault.CodeNoSuchSymbol, "there is no symbol %q%s", plain.Clip(address, 200), near.Hint(name, names)).
 		Then("Try `wikitool code search`. A language other than Go needs `wikitool code index` first.")
 }
 

@@ -24,7 +24,7 @@ func Page(ctx context.Context, s *corpus.Snapshot, address string) (number int, 
 		address, _, _ = strings.Cut(strings.TrimSuffix(inner, "]]"), "|")
 	}
 	if len(address) > search.MaxQuery {
-		return 0, "", fault.Usage("no-such-page", "the page's name is longer than the limit of 4 KiB").Then("Give its path.")
+		return 0, "", fault.Usage(fault.CodeNoSuchPage, "the page's name is longer than the limit of 4 KiB").Then("Give its path.")
 	}
 	// A name may hold a "#" itself, so the longest name that exists wins.
 	name := address
@@ -35,11 +35,11 @@ func Page(ctx context.Context, s *corpus.Snapshot, address string) (number int, 
 		case 1:
 			return found[0], strings.TrimSpace(strings.TrimPrefix(address[end:], "#")), nil
 		default:
-			return 0, "", fault.Usage("ambiguous-page", "%q names %d pages: %s", name, len(found), plain.List(paths(s, found), 10)).
+			return 0, "", fault.Usage(fault.CodeAmbiguousPage, "%q names %d pages: %s", name, len(found), plain.List(paths(s, found), 10)).
 				Then("Give one of those paths.")
 		}
 	}
-	missing := fault.Usage("no-such-page", "there is no page %q", plain.Clip(name, 200))
+	missing := fault.Usage(fault.CodeNoSuchPage, "there is no page %q", plain.Clip(name, 200))
 	if nearest := nearestPages(ctx, s, name); len(nearest) > 0 {
 		return 0, "", missing.Then("The nearest are: %s", plain.List(nearest, 5))
 	}
@@ -139,7 +139,7 @@ func Section(p *page.Page, name string) (int, error) {
 		known = append(known, s.Anchor)
 	}
 	alike := slices.DeleteFunc(slices.Clone(known), func(anchor string) bool { return !strings.Contains(anchor, page.Slug(name)) })
-	missing := fault.Usage("no-such-section", "%s has no section %q%s", p.Path, plain.Clip(name, 200), near.Hint(page.Slug(name), known))
+	missing := fault.Usage(fault.CodeNoSuchSection, "%s has no section %q%s", p.Path, plain.Clip(name, 200), near.Hint(page.Slug(name), known))
 	if len(known) == 0 {
 		return 0, missing.Then("The page has no headings; leave the section out.")
 	}

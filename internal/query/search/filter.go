@@ -36,7 +36,7 @@ func (f Filter) compile() (compiledFilter, error) {
 	c.Paths = nil
 	for _, pattern := range f.Paths {
 		if !doublestar.ValidatePattern(pattern) {
-			return c, fault.Usage("filter", "the path is not a valid glob\n%s", pointAt(pattern, max(strings.LastIndexAny(pattern, `[{\`), 0))).
+			return c, fault.Usage(fault.CodeFilter, "the path is not a valid glob\n%s", pointAt(pattern, max(strings.LastIndexAny(pattern, `[{\`), 0))).
 				Then("Close the bracket, or put a backslash before it.")
 		}
 		c.Paths = append(c.Paths, path.Clean(strings.TrimLeft(pattern, "/")))
@@ -54,7 +54,7 @@ func (f Filter) compile() (compiledFilter, error) {
 func parseCondition(text string) (condition, error) {
 	const operators = "=!<>~"
 	bad := func(at int, why string) (condition, error) {
-		return condition{}, fault.Usage("filter", "the filter is not valid: %s\n%s", why, pointAt(text, at)).
+		return condition{}, fault.Usage(fault.CodeFilter, "the filter is not valid: %s\n%s", why, pointAt(text, at)).
 			Then("Write FIELD, !FIELD, or FIELD OP VALUE with one of = != < <= > >= ~, such as updated>=2030-01-31.")
 	}
 	start := strings.IndexAny(text, operators)

@@ -53,7 +53,7 @@ type Result struct {
 // Run searches a snapshot.
 func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) {
 	if len(req.Text) > MaxQuery {
-		return nil, fault.Usage("query", "the query is longer than the limit of 4 KiB").Then("Keep the words that matter most.")
+		return nil, fault.Usage(fault.CodeQuery, "the query is longer than the limit of 4 KiB").Then("Keep the words that matter most.")
 	}
 	filter, err := req.Filter.compile()
 	if err != nil {
@@ -156,12 +156,12 @@ func compilePattern(text string) (*regexp.Regexp, error) {
 		if bad.Code == syntax.ErrMissingParen {
 			at = max(strings.LastIndexByte(text, '('), 0)
 		}
-		return nil, fault.Usage("query", "the pattern is not valid: %s\n%s", bad.Code, pointAt(text, at)).
+		return nil, fault.Usage(fault.CodeQuery, "the pattern is not valid: %s\n%s", bad.Code, pointAt(text, at)).
 			Then("Put a backslash before a character that should stand for itself.")
 	}
 	pattern, err := regexp.Compile("(?mi)" + text)
 	if err != nil {
-		return nil, fault.Usage("query", "the pattern is not valid: %w", err).Then("Write a simpler one.")
+		return nil, fault.Usage(fault.CodeQuery, "the pattern is not valid: %w", err).Then("Write a simpler one.")
 	}
 	return pattern, nil
 }

@@ -64,7 +64,7 @@ func sortHits(s *corpus.Snapshot, hits []Hit, order string) error {
 		known = known || keys[h.Page].class != noValue
 	}
 	if !known {
-		return fault.Usage("usage", "cannot sort by %q: none of these pages has that field", by).
+		return fault.Usage(fault.CodeUsage, "cannot sort by %q: none of these pages has that field", by).
 			Then("Sort by relevance, path, title, modified, or a field that `wikitool types` lists.")
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int {

@@ -257,7 +257,7 @@ func (c *Catalogue) Find(id string) (*Component, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, fault.Usage("no-such-component", "there is no component %q%s", plain.Clip(id, 200), near.Hint(id, names)).
+		return nil, fault.Usage(fault.CodeNoSuchComponent, "there is no component %q%s", plain.Clip(id, 200), near.Hint(id, names)).
 			Then("Find one with `wikitool skills search`, after `wikitool skills add SOURCE`.")
 	case 1:
 		return found[0], nil
@@ -266,5 +266,5 @@ func (c *Catalogue) Find(id string) (*Component, error) {
 	for _, component := range found {
 		names = append(names, component.ID)
 	}
-	return nil, fault.Usage("ambiguous-component", "%q names %d components: %s", id, len(found), plain.List(names, 10)).Then("Give one of those ids.")
+	return nil, fault.Usage(fault.CodeAmbiguousComponent, "%q names %d components: %s", id, len(found), plain.List(names, 10)).Then("Give one of those ids.")
 }

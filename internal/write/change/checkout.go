@@ -34,7 +34,7 @@ func (p Position) Check(ctx context.Context, repo *git.Repo) error {
 		return err
 	}
 	if branch != p.Branch {
-		return fault.Failed("branch-moved", "the checkout was switched away from %s %w", plain.Line(p.Branch), ErrMoved).
+		return fault.Failed(fault.CodeBranchMoved, "the checkout was switched away from %s %w", plain.Line(p.Branch), ErrMoved).
 			Then("Nothing was lost. Go back with `%s`, and run the command again.", plain.Shell("git", "switch", p.Branch))
 	}
 	commit, err := repo.Tip(ctx, p.Ref())
@@ -46,7 +46,7 @@ func (p Position) Check(ctx context.Context, repo *git.Repo) error {
 
 // Moved returns the error for a branch that is no longer at p's commit.
 func (p Position) Moved() error {
-	return fault.Failed("branch-moved", "the branch %s moved %w", plain.Line(p.Branch), ErrMoved).
+	return fault.Failed(fault.CodeBranchMoved, "the branch %s moved %w", plain.Line(p.Branch), ErrMoved).
 		Then("Nothing was lost. See what happened with `git reflog`, and run the command again.")
 }
 
@@ -229,7 +229,7 @@ func CheckNoOperation(ctx context.Context, repo *git.Repo) error {
 	if err != nil || operation == "" {
 		return err
 	}
-	return fault.Failed("operation-in-progress", "a git %s is half done", operation).
+	return fault.Failed(fault.CodeOperationInProgress, "a git %s is half done", operation).
 		Then("Finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`.", operation)
 }
 

@@ -108,6 +108,6 @@ func CheckGitLocks(ctx context.Context, names ...string) error {
 	if len(locks) == 0 {
 		return nil
 	}
-	return fault.Failed("git-locked", "git has left a lock: %s", strings.Join(locks, ", ")).
+	return fault.Failed(fault.CodeGitLocked, "git has left a lock: %s", strings.Join(locks, ", ")).
 		Then("If no git command is running, remove it and run this command again: %s", plain.Shell(append([]string{"rm"}, locks...)...))
 }

@@ -20,7 +20,7 @@ func (w *Writer) recover(ctx context.Context) error {
 	if _, explained := errors.AsType[*fault.Error](err); explained || err == nil {
 		return err
 	}
-	return fault.Failed("write", "cannot settle a change that was interrupted: %w", err).Then("No text is lost. Fix the cause, and run the command again.")
+	return fault.Failed(fault.CodeWrite, "cannot settle a change that was interrupted: %w", err).Then("No text is lost. Fix the cause, and run the command again.")
 }
 
 func (w *Writer) recoverJournal(ctx context.Context) error {
@@ -136,6 +136,6 @@ func CheckSettled(ctx context.Context, repo *git.Repo) error {
 	if !halfMade() || len(Lasting(ctx, record, indexLock(repo))) == 0 || !halfMade() {
 		return nil
 	}
-	return fault.Failed("locked", "another wikitool command is changing the checkout, or was interrupted while it did").
+	return fault.Failed(fault.CodeLocked, "another wikitool command is changing the checkout, or was interrupted while it did").
 		Then("Run `wikitool sync`, which waits for that command or takes its work back.")
 }

@@ -221,7 +221,7 @@ func (t *transaction) explainFor(file storedPath, err error) error {
 	name := t.name(t.abs(file))
 	switch {
 	case errors.Is(err, errOpenForWriting):
-		return fault.Failed("locked", "cannot change %s: %w", plain.Line(name), err).
+		return fault.Failed(fault.CodeLocked, "cannot change %s: %w", plain.Line(name), err).
 			Then("The file is as it was, since what that program writes next would be lost. Close the file there, and run the command again.")
 	case errors.Is(err, ErrChanged), errors.Is(err, fs.ErrExist), isAbsent(err):
 		return Changed(name)
@@ -232,13 +232,13 @@ func (t *transaction) explainFor(file storedPath, err error) error {
 // abort takes the transaction back, and returns the error that the user gets.
 func (t *transaction) abort(ctx context.Context, cause error) error {
 	if err := t.takeBack(ctx); err != nil {
-		return fault.Failed("write", "cannot write the change: %v; and it could not be taken back: %v", cause, err).
+		return fault.Failed(fault.CodeWrite, "cannot write the change: %v; and it could not be taken back: %v", cause, err).
 			Then("No text is lost, but some files may hold a part of the change. Fix the cause; the next command that writes takes it back.")
 	}
 	if _, explained := errors.AsType[*fault.Error](cause); explained || errors.Is(cause, context.Canceled) {
 		return cause
 	}
-	return fault.Failed("write", "cannot write the change: %w", cause).Then("Every file is as it was. Fix the cause, and run the command again.")
+	return fault.Failed(fault.CodeWrite, "cannot write the change: %w", cause).Then("Every file is as it was. Fix the cause, and run the command again.")
 }
 
 // finish clears up after a change that has happened.

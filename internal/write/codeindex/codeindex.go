@@ -89,7 +89,7 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 		}
 	}
 	if len(res.Indexes) == 0 && len(res.Notes) > 0 {
-		return nil, fault.Failed("indexer", "%s", strings.Join(res.Notes, "\n")).Then("Mend that, or give an index that was made elsewhere: wikitool code index FILE")
+		return nil, fault.Failed(fault.CodeIndexer, "%s", strings.Join(res.Notes, "\n")).Then("Mend that, or give an index that was made elsewhere: wikitool code index FILE")
 	}
 	return res, ctx.Err()
 }
@@ -112,7 +112,7 @@ func (res *Indexed) store(ctx context.Context, s *corpus.Snapshot, file string) 
 		err = errors.New("it describes no file of this repository")
 	}
 	if err != nil {
-		return fault.Usage("index", "cannot use %s: %w", file, err).Then("Give the index.scip that an indexer made from this repository.")
+		return fault.Usage(fault.CodeIndex, "cannot use %s: %w", file, err).Then("Give the index.scip that an indexer made from this repository.")
 	}
 	res.Indexes = append(res.Indexes, IndexInfo{ix.Tool, len(ix.Files), len(ix.Symbols), len(ix.Calls)})
 	name := page.Hyphenate("index "+ix.Tool+" "+dir) + ".json"

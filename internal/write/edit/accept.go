@@ -28,7 +28,7 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.FromTop(code.LockFile)}); err != nil {
 			return nil, err
 		} else if len(ignored) > 0 {
-			return nil, fault.Usage("ignored-path", "git ignores %s, so nothing accepted in it would count", code.LockFile).Then("Add the line !%s to .gitignore.", code.LockFile)
+			return nil, fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so nothing accepted in it would count", code.LockFile).Then("Add the line !%s to .gitignore.", code.LockFile)
 		}
 	}
 	only := ""

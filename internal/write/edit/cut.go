@@ -57,7 +57,7 @@ func (c cut) inFile(doc *page.Document) (string, page.Edit, error) {
 				files = append(files, span.Path)
 			}
 		}
-		return "", page.Edit{}, fault.Failed("spans-files", "the section %q spans files: %s", s.Title, plain.List(files, 5)).
+		return "", page.Edit{}, fault.Failed(fault.CodeSpansFiles, "the section %q spans files: %s", s.Title, plain.List(files, 5)).
 			Then("Nothing was written. Edit a subsection, name the section by the file that has its heading, or edit the files themselves.")
 	}
 	return file, page.Edit{Start: at, End: at + c.end - c.start}, nil
@@ -115,7 +115,7 @@ func (c cut) verify(old, now *page.Document, action Action) error {
 	inside := action == Replace || action == Append
 	for _, s := range now.Sections[c.kept : c.kept+added] {
 		if inside && s.Level <= old.Sections[c.section].Level {
-			return fault.Failed("harmful-edit", "the heading %q would end the section instead of being a part of it", s.Title).
+			return fault.Failed(fault.CodeHarmfulEdit, "the heading %q would end the section instead of being a part of it", s.Title).
 				Then("Nothing was written. Give only the body, with deeper headings, or add a neighbour with --after.")
 		}
 	}
@@ -132,7 +132,7 @@ func (c cut) verify(old, now *page.Document, action Action) error {
 		}
 		if (i != c.section || !inside) && ownText(old, i) != ownText(now, n) {
 			if !inside && action != Delete && i == c.kept-1 {
-				return fault.Failed("harmful-edit", "the text would become a part of %s", name).Then("Nothing was written. Start it with a heading, or use --append.")
+				return fault.Failed(fault.CodeHarmfulEdit, "the text would become a part of %s", name).Then("Nothing was written. Start it with a heading, or use --append.")
 			}
 			return harmful("%s would change", name)
 		}

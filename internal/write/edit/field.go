@@ -31,14 +31,14 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 		return nil, err
 	}
 	if section != "" {
-		return nil, fault.Usage("usage", "fields belong to the page, not to a section").Then("Leave #%s out.", section)
+		return nil, fault.Usage(fault.CodeUsage, "fields belong to the page, not to a section").Then("Leave #%s out.", section)
 	}
 	d, err := e.load(e.snapshot.Path(number))
 	if err != nil {
 		return nil, err
 	}
 	if d.Unreadable != "" {
-		return nil, fault.Failed("frontmatter", "%s: %s", d.Path, d.Unreadable).Then("Mend that first; `wikitool lint --fix` may do it.")
+		return nil, fault.Failed(fault.CodeFrontmatter, "%s: %s", d.Path, d.Unreadable).Then("Mend that first; `wikitool lint --fix` may do it.")
 	}
 	if err := checkEtag(etag, d.Path, documentOf(ctx, e.snapshot, number).Text); err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 		}
 		has := slices.ContainsFunc(after.Fields.Items, func(v fields.Value) bool { return v.Key == f.Key })
 		if after.Unreadable != "" || has == f.Unset || !reflect.DeepEqual(others(before), others(after)) || len(after.Sections) != len(before.Sections) {
-			return nil, fault.Failed("harmful-edit", "the field %q cannot be changed without touching others", f.Key).Then("Nothing was written. Edit the file itself.")
+			return nil, fault.Failed(fault.CodeHarmfulEdit, "the field %q cannot be changed without touching others", f.Key).Then("Nothing was written. Edit the file itself.")
 		}
 		before = after
 	}

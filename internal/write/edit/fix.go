@@ -121,7 +121,7 @@ func (f *fixer) fixFile(file string, findings []lint.Finding) error {
 	}
 	text := apply(before.text, edits)
 	if f.isUnreadable(file, text) && !f.isUnreadable(file, before.text) {
-		return fault.Failed("frontmatter", "the new name needs other quotes in the frontmatter of %s; change it by hand", file)
+		return fault.Failed(fault.CodeFrontmatter, "the new name needs other quotes in the frontmatter of %s; change it by hand", file)
 	}
 	if err := f.checkProtected(file, before.text, text); err != nil {
 		return err

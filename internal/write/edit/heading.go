@@ -21,7 +21,7 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 		title, ok = rest, err == nil && other == number
 	}
 	if title = strings.TrimSpace(title); !ok || title == "" || strings.Contains(title, "\n") {
-		return fault.Usage("usage", "a heading can only be renamed within its page").Then("Write PAGE#OLD PAGE#'New title'.")
+		return fault.Usage(fault.CodeUsage, "a heading can only be renamed within its page").Then("Write PAGE#OLD PAGE#'New title'.")
 	}
 	doc := documentOf(ctx, m.snapshot, number)
 	i, err := locate.Section(doc.Page, section)

@@ -111,7 +111,7 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		target += path.Ext(source)
 	}
 	if glob.Under(target, source) || s.HasFile(source) && page.SyntaxOf(source) != page.SyntaxOf(target) {
-		return fault.Usage("usage", "%s cannot become %s", source, target).Then("Choose another place, and keep the kind of file.")
+		return fault.Usage(fault.CodeUsage, "%s cannot become %s", source, target).Then("Choose another place, and keep the kind of file.")
 	}
 	var sources, targets []string
 	for _, file := range s.Files {
@@ -127,9 +127,9 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		case err != nil:
 			return err
 		case m.protects(file, gates.Renamed):
-			return fault.Failed("protected", "%s is protected, and cannot be moved", file).Then("Leave it where it is, or change the policy first.")
+			return fault.Failed(fault.CodeProtected, "%s is protected, and cannot be moved", file).Then("Leave it where it is, or change the policy first.")
 		case !info.Mode().IsRegular() || slices.Contains(slices.Collect(maps.Values(s.Symlinks)), file):
-			return fault.Failed("symlink", "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and mend the links that lint then reports.")
+			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and mend the links that lint then reports.")
 		}
 	}
 	return m.checkNewPaths(ctx, targets, sources)
@@ -251,7 +251,7 @@ func (m *mover) mend(a astray) error {
 }
 
 func (m *mover) refuse(a astray) error {
-	return fault.Failed("harmful-edit", "%s:%d: %s cannot be rewritten to keep its target", a.file, a.ref.Line, a.ref).
+	return fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", a.file, a.ref.Line, a.ref).
 		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 }
 

@@ -44,7 +44,7 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 	specs := pagetype.Find(e.snapshot)
 	spec := specs.Get(typeName)
 	if spec == nil {
-		missing := fault.Usage("no-such-type", "there is no spec for the type %q%s", typeName, near.Hint(typeName, specs.Names()))
+		missing := fault.Usage(fault.CodeNoSuchType, "there is no spec for the type %q%s", typeName, near.Hint(typeName, specs.Names()))
 		if len(specs) > 0 {
 			return nil, missing.Then("The types with a spec are: %s", plain.List(specs.Names(), 30))
 		}
@@ -57,14 +57,14 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 	}
 	name := fileName(title, slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return path.Dir(p.Path) != folder }))
 	if name == "" {
-		return nil, fault.Usage("usage", "no file name can be made from the title %q", title).Then("Give a title with letters or digits in it.")
+		return nil, fault.Usage(fault.CodeUsage, "no file name can be made from the title %q", title).Then("Give a title with letters or digits in it.")
 	}
 	res := &Created{Path: path.Join(folder, name+".md")}
 	if err := e.checkNewPaths(ctx, []string{res.Path}, nil); err != nil {
 		return nil, err
 	}
 	if !e.cfg.IsPage(res.Path) {
-		return nil, fault.Usage("usage", "%s would not be a page of this wiki", res.Path).Then("Correct `folder` in %s.", pages[spec.Page].Path)
+		return nil, fault.Usage(fault.CodeUsage, "%s would not be a page of this wiki", res.Path).Then("Correct `folder` in %s.", pages[spec.Page].Path)
 	}
 	res.Text, res.Missing = skeleton(spec, title)
 	file := change.File{Path: e.abs(res.Path), New: change.Text([]byte(res.Text))}
@@ -72,7 +72,7 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 }
 
 func exists(file string) error {
-	return fault.Failed("exists", "%s exists already", file).Then("Edit that one, or choose another name.")
+	return fault.Failed(fault.CodeExists, "%s exists already", file).Then("Edit that one, or choose another name.")
 }
 
 // checkNewPaths refuses a path that is taken, in any case, or where the wiki would not see a file.
@@ -85,7 +85,7 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 	for i, file := range files {
 		dir := e.abs(path.Dir(file))
 		if glob.Under(file, "..") || path.IsAbs(file) || atomicfile.Resolve(dir) != dir || slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git") {
-			return fault.Usage("usage", "%s is outside the wiki, or behind a symlink", file).Then("Choose a path inside the wiki's root.")
+			return fault.Usage(fault.CodeUsage, "%s is outside the wiki, or behind a symlink", file).Then("Choose a path inside the wiki's root.")
 		}
 		// A file may change the case of its own name.
 		if other := taken[page.Fold(file)]; other != "" && (leaving == nil || other != leaving[i]) {
@@ -102,7 +102,7 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 	}
 	ignored, err := e.loader.Repo().Ignored(ctx, fromTop)
 	if len(ignored) > 0 {
-		return fault.Usage("ignored-path", "git ignores %s, so it would not be part of the wiki", ignored[0]).Then("Choose another path.")
+		return fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so it would not be part of the wiki", ignored[0]).Then("Choose another path.")
 	}
 	return err
 }

@@ -65,7 +65,7 @@ func checkEtag(etag, name string, texts ...string) error {
 	if etag == "" || slices.ContainsFunc(texts, func(text string) bool { return page.Etag(text) == etag }) {
 		return nil
 	}
-	return fault.Failed("stale", "%s has changed since it was read", name).
+	return fault.Failed(fault.CodeStale, "%s has changed since it was read", name).
 		Then("Nothing was written. Read it again, in one part (see --max-bytes), and repeat the change with the new etag.")
 }
 
@@ -81,12 +81,12 @@ func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 		return nil, err
 	}
 	if name == "" && req.Action != Append {
-		return nil, fault.Usage("usage", "%s names no section", req.Address).
+		return nil, fault.Usage(fault.CodeUsage, "%s names no section", req.Address).
 			Then("Write PAGE#SECTION, with an anchor from `wikitool read PAGE --outline`, or add to the end of the page with --append.")
 	}
 	doc := documentOf(ctx, e.snapshot, number)
 	if doc.Unreadable == page.TooCrowded || doc.Gap == page.TooCrowded {
-		return nil, fault.Failed("unreadable", "%s: %s", doc.Path, page.TooCrowded).Then("Nothing was written. Split the page with another program.")
+		return nil, fault.Failed(fault.CodeUnreadable, "%s: %s", doc.Path, page.TooCrowded).Then("Nothing was written. Split the page with another program.")
 	}
 	if name == "" {
 		return e.appendToPage(ctx, doc, *req)
@@ -142,7 +142,7 @@ func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // noText refuses empty input, which is mostly a pipe whose first command has failed.
 func noText() error {
-	return fault.Usage("no-text", "the text is empty").Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
+	return fault.Usage(fault.CodeNoText, "the text is empty").Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
 }
 
 func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Request) (*Result, error) {
@@ -175,7 +175,7 @@ func checkShared(d *document, edit page.Edit, s page.Section) error {
 			conditional = strings.HasPrefix(line, "if") && strings.Contains(line, "::") || conditional && !strings.HasPrefix(line, "endif::")
 		}
 		if shared && !strings.Contains(edit.Text, line) {
-			return fault.Failed("harmful-edit", "the section holds %q, which belongs to the rest of the page", plain.Clip(line, 100)).
+			return fault.Failed(fault.CodeHarmfulEdit, "the section holds %q, which belongs to the rest of the page", plain.Clip(line, 100)).
 				Then("Nothing was written. Keep that line in the new text, or move it first.")
 		}
 	}
@@ -230,6 +230,6 @@ func (e *editor) addedErrors(ctx context.Context, after *corpus.Snapshot) ([]lin
 }
 
 func harmful(format string, args ...any) error {
-	return fault.Failed("harmful-edit", "the edit would change more than was asked: "+format, args...).
+	return fault.Failed(fault.CodeHarmfulEdit, "the edit would change more than was asked: "+format, args...).
 		Then("Nothing was written. Close every block in the text, and check the levels of its headings.")
 }

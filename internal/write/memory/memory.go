@@ -35,7 +35,7 @@ func Projects(from string) ([]Project, error) {
 	dir := projectsDir(from)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, fault.Failed("no-memories", "cannot read the projects: %w", err).Then("Nothing was changed. Name the folder with --from, or set CLAUDE_CONFIG_DIR.")
+		return nil, fault.Failed(fault.CodeNoMemories, "cannot read the projects: %w", err).Then("Nothing was changed. Name the folder with --from, or set CLAUDE_CONFIG_DIR.")
 	}
 	projects := []Project{}
 	for _, e := range entries {

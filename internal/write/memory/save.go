@@ -47,7 +47,7 @@ func findProject(from, id string) (string, error) {
 		}
 	}
 	if len(found) != 1 {
-		return "", fault.Usage("no-such-project", "%q names %d projects %s", id, len(found), plain.List(found, 5)).
+		return "", fault.Usage(fault.CodeNoSuchProject, "%q names %d projects %s", id, len(found), plain.List(found, 5)).
 			Then("Give an id from `wikitool memory projects`, or a unique ending of one; never a path.")
 	}
 	return found[0], nil
@@ -57,7 +57,7 @@ func findProject(from, id string) (string, error) {
 func replaceable(file string, old []byte, name string) error {
 	p, _ := corpus.Parse(filepath.Base(file), old, page.Options{})
 	if p.Fields.Get("origin").Text != "wikitool" {
-		return fault.Failed("conflict", "%s was not saved by wikitool", file).Then("Nothing was changed. Choose another name, or move that file away.")
+		return fault.Failed(fault.CodeConflict, "%s was not saved by wikitool", file).Then("Nothing was changed. Choose another name, or move that file away.")
 	}
 	// Slugs drop signs, so C++ and C# would otherwise be one memory.
 	signs := func(s string) string {
@@ -69,7 +69,7 @@ func replaceable(file string, old []byte, name string) error {
 		}, s)
 	}
 	if was := p.Fields.Get("title").Text; signs(was) != signs(name) {
-		return fault.Failed("conflict", "%s holds the memory %q", file, was).Then("Nothing was changed. Save under that name to replace it, or choose other words.")
+		return fault.Failed(fault.CodeConflict, "%s holds the memory %q", file, was).Then("Nothing was changed. Save under that name to replace it, or choose other words.")
 	}
 	return nil
 }
@@ -82,7 +82,7 @@ func Save(ctx context.Context, from, project, name, text string) (*Saved, error)
 	}
 	slug := strings.Trim(plain.Prefix(strings.TrimPrefix(page.Hyphenate(name), "external-"), 80), "-")
 	if slug == "" || strings.TrimSpace(text) == "" {
-		return nil, fault.Usage("usage", "a memory needs a name with letters or digits, and some text").Then("Pipe the text in.")
+		return nil, fault.Usage(fault.CodeUsage, "a memory needs a name with letters or digits, and some text").Then("Pipe the text in.")
 	}
 	slug = "external-" + slug
 	dir := filepath.Join(projectsDir(from), project, "memory")

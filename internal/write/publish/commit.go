@@ -95,13 +95,13 @@ func explainCommit(err error) error {
 		return err
 	}
 	if strings.Contains(failure.Stderr, "user.email") || strings.Contains(failure.Stderr, "empty ident") {
-		return fault.Failed("no-identity", "git does not know who you are").
+		return fault.Failed(fault.CodeNoIdentity, "git does not know who you are").
 			Then("Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.")
 	}
 	return commitFailed(failure.Stderr)
 }
 
 func commitFailed(cause string) error {
-	return fault.Failed("commit-failed", "git could not commit: %s", cause).
+	return fault.Failed(fault.CodeCommitFailed, "git could not commit: %s", cause).
 		Then("Nothing was committed. Fix what git or its hook reports, then run the command again.")
 }

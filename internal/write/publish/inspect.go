@@ -163,7 +163,7 @@ func (s *session) checkNothingInTheWay(ctx context.Context, m *moveState) error 
 	if len(blocking) == 0 {
 		return nil
 	}
-	return fault.Failed("file-in-the-way", "incoming files would overwrite some that git does not track here: %s", outgoing.NameAll(s.Repo, slices.Compact(blocking))).
+	return fault.Failed(fault.CodeFileInTheWay, "incoming files would overwrite some that git does not track here: %s", outgoing.NameAll(s.Repo, slices.Compact(blocking))).
 		Then("Move those away, then run this command again.")
 }
 

@@ -185,7 +185,7 @@ func (s *session) planFiles(ctx context.Context, state *moveState, onDisk carrie
 	}
 	rendered, err := s.Draft.Render(ctx, onDisk.tree, blobs)
 	if err != nil {
-		return nil, fault.Failed("git", "cannot prepare the incoming files in %s: %w", plain.Line(s.Draft.Dir), err).
+		return nil, fault.Failed(fault.CodeGit, "cannot prepare the incoming files in %s: %w", plain.Line(s.Draft.Dir), err).
 			Then("Every file is as it was. Make room on that disk, or fix what git reports, and run the command again.")
 	}
 	var files []change.File

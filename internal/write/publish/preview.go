@@ -25,7 +25,7 @@ func Review(ctx context.Context, w Where, paths []string, offline bool) (*review
 	offline = offline || forbidden
 	if !offline {
 		err = s.survey(ctx)
-		offline = fault.Is(err, "remote-unreachable")
+		offline = fault.Is(err, fault.CodeRemoteUnreachable)
 	}
 	if offline {
 		s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote)

@@ -113,10 +113,10 @@ func (j *job) close(ctx context.Context) {
 // mentionCommit adds to an error that the job's commit has been made, and stays.
 func (j *job) mentionCommit(err error) error {
 	failure := fault.From(err)
-	if j.made == "" || failure.Code == "push-failed" {
+	if j.made == "" || fault.Is(failure, fault.CodePushFailed) {
 		return err // a failed push names the commit itself
 	}
-	withCommit := fault.Failed(failure.Code, "%s", failure.Message)
+	withCommit := fault.Failed(fault.Code(failure.Code), "%s", failure.Message)
 	withCommit.Usage = failure.Usage
 	return withCommit.Then("%s\nBefore that, this command committed your work on %s. The commit stays, and goes with the next publish.", failure.Hint, plain.Line(j.at.Branch))
 }
@@ -261,7 +261,7 @@ func (j *job) idle(ctx context.Context, staging *outgoing.Staging) (bool, error)
 	case dropped != "" || staging.Commit == "":
 		return true, nil
 	case staging.Head == "" && j.tip() != "":
-		return false, fault.Failed("unrelated-history", "this branch has no commit yet, but the remote has").Then("Run `wikitool sync` first.")
+		return false, fault.Failed(fault.CodeUnrelatedHistory, "this branch has no commit yet, but the remote has").Then("Run `wikitool sync` first.")
 	case staging.Commit != staging.Head || j.tip() == "":
 		return false, nil
 	}
@@ -335,6 +335,6 @@ func (j *job) refuseUnpublished(edited []string) error {
 	if len(unpublished) == 0 {
 		return nil
 	}
-	return fault.Failed("conflict", "you have edits that are not being published in files that must change: %s", outgoing.NameAll(j.Repo, unpublished)).
+	return fault.Failed(fault.CodeConflict, "you have edits that are not being published in files that must change: %s", outgoing.NameAll(j.Repo, unpublished)).
 		Then("Run `wikitool sync` to merge the remote's changes into them, or publish them too.")
 }

@@ -66,7 +66,7 @@ func (j *job) deliver(ctx context.Context, measured *report.Report) (*Result, er
 		case errors.Is(err, context.Canceled):
 			return nil, err
 		case !errors.Is(err, errTryAgain):
-			return nil, fault.Failed("push-failed", "the push to %s failed: %w", j.Target.Remote, err).
+			return nil, fault.Failed(fault.CodePushFailed, "the push to %s failed: %w", j.Target.Remote, err).
 				Then("Your work is safe in the local commit %s. %s", git.Short(commit), stepAfter(err))
 		}
 		dropped, err := j.purged(ctx, local)
@@ -84,7 +84,7 @@ func (j *job) deliver(ctx context.Context, measured *report.Report) (*Result, er
 func (j *job) checkBranchName() error {
 	for ref := range j.remote.Tips {
 		if strings.HasPrefix(ref, j.Target.Ref+"/") || strings.HasPrefix(j.Target.Ref, ref+"/") {
-			return fault.Failed("push-failed", "%s cannot have a branch %s, since it has one called %s", j.Target.Remote, j.Target.RemoteBranch(), plain.Line(strings.TrimPrefix(ref, "refs/heads/"))).
+			return fault.Failed(fault.CodePushFailed, "%s cannot have a branch %s, since it has one called %s", j.Target.Remote, j.Target.RemoteBranch(), plain.Line(strings.TrimPrefix(ref, "refs/heads/"))).
 				Then("Nothing was changed. Rename yours with `git branch -m NAME`, and run the command again.")
 		}
 	}

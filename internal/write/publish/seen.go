@@ -123,7 +123,7 @@ func (s *session) purged(ctx context.Context, head string) (string, error) {
 }
 
 func (s *session) rewound(fork string) error {
-	return fault.Failed("remote-rewritten", "%s/%s was rewritten, and this branch still has commits that were taken out of it", s.Target.Remote, s.Target.RemoteBranch()).
+	return fault.Failed(fault.CodeRemoteRewritten, "%s/%s was rewritten, and this branch still has commits that were taken out of it", s.Target.Remote, s.Target.RemoteBranch()).
 		Then("Going on would bring them back. To carry over only your own work:\n"+
 			"  %s\n  git rebase --onto %s %s\n"+
 			"Then run this command again.", s.CommitCommand(), git.Short(s.tip()), git.Short(fork))

@@ -120,7 +120,7 @@ func (s *session) pin(ctx context.Context) error {
 		return err
 	}
 	if name := index.FirstUnmerged(); name != "" {
-		return fault.Failed("unmerged", "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
+		return fault.Failed(fault.CodeUnmerged, "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
 	}
 	s.at = change.Position{Branch: s.Target.Branch}
 	s.at.Commit, err = s.Repo.Tip(ctx, s.at.Ref())

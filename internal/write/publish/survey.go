@@ -94,7 +94,7 @@ func unreachable(name string, err error) error {
 	if isSilence(err) {
 		hint += " " + slowRemoteHint
 	}
-	return fault.Failed("remote-unreachable", "cannot reach %s: %w", plain.Redact(name), err).Then("%s", hint)
+	return fault.Failed(fault.CodeRemoteUnreachable, "cannot reach %s: %w", plain.Redact(name), err).Then("%s", hint)
 }
 
 // survey looks at the target. With several push URLs, only what all of them have counts as sent.
@@ -120,7 +120,7 @@ func (s *session) surveyThrough(ctx context.Context, repo *git.Repo) error {
 			return err
 		}
 		if other.Tips[t.Ref] != s.tip() {
-			return fault.Failed("remotes-differ", "the push URLs of %s disagree about %s", t.Remote, t.RemoteBranch()).
+			return fault.Failed(fault.CodeRemotesDiffer, "the push URLs of %s disagree about %s", t.Remote, t.RemoteBranch()).
 				Then("Bring them level with `wikitool sync` and a plain `%s`, which the hook judges for each.", plain.Shell("git", "push", t.Remote, t.Branch))
 		}
 		s.remote.Have = slices.DeleteFunc(s.remote.Have, func(id string) bool { return !slices.Contains(other.Have, id) })

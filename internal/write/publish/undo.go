@@ -27,7 +27,7 @@ func (s *session) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, 
 	}
 	for _, p := range slices.Backward(pushes) {
 		if p.Old == "" {
-			return p, nil, fault.Failed("nothing-to-undo", "the last publish created the branch, so there is no earlier state of it").
+			return p, nil, fault.Failed(fault.CodeNothingToUndo, "the last publish created the branch, so there is no earlier state of it").
 				Then("Edit or delete the pages, and publish that.")
 		}
 		changes, err := s.Repo.Diff(ctx, p.New, p.Old)
@@ -44,7 +44,7 @@ func (s *session) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, 
 			return p, reversed, nil
 		}
 	}
-	return outgoing.Push{}, nil, fault.Failed("nothing-to-undo", "nothing has been published to %s/%s from this clone", s.Target.Remote, s.Target.RemoteBranch()).
+	return outgoing.Push{}, nil, fault.Failed(fault.CodeNothingToUndo, "nothing has been published to %s/%s from this clone", s.Target.Remote, s.Target.RemoteBranch()).
 		Then("To reverse some other commit, run `git revert COMMIT`, then `wikitool publish`.")
 }
 
@@ -62,7 +62,7 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 		}
 	}
 	if !hasLastPublish {
-		return nil, fault.Failed("behind", "this branch lacks the last publish, %s", git.Short(last.New)).Then("Run `wikitool sync` first.")
+		return nil, fault.Failed(fault.CodeBehind, "this branch lacks the last publish, %s", git.Short(last.New)).Then("Run `wikitool sync` first.")
 	}
 	isLog, err := s.IsLog(ctx, s.remote)
 	if err != nil {
@@ -77,7 +77,7 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 		return nil, err
 	}
 	if len(merged.Conflicts) > 0 {
-		return nil, fault.Failed("conflict", "the published lines have been changed again in: %s", outgoing.NameAll(s.Repo, merged.Conflicts)).
+		return nil, fault.Failed(fault.CodeConflict, "the published lines have been changed again in: %s", outgoing.NameAll(s.Repo, merged.Conflicts)).
 			Then("Nothing was changed. See the publish with `git diff %s %s`, edit the pages by hand, and publish that.", git.Short(last.Old), git.Short(last.New))
 	}
 	staging.Tree, staging.Commit = merged.Tree, staging.Head
@@ -114,6 +114,6 @@ func (s *session) refuseEditsInUndo(edited []string) error {
 	if len(edited) == 0 {
 		return nil
 	}
-	return fault.Failed("conflict", "you have edited files that the undo must change: %s", outgoing.NameAll(s.Repo, edited)).
+	return fault.Failed(fault.CodeConflict, "you have edited files that the undo must change: %s", outgoing.NameAll(s.Repo, edited)).
 		Then("Nothing was changed. Set the edits aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
 }

@@ -56,7 +56,7 @@ func arm(repo *git.Repo, urls []string) error {
 func validList(ctx context.Context, repo *git.Repo) (outgoing.AllowList, error) {
 	list, err := outgoing.LoadAllowList(ctx, repo)
 	if err == nil && list.List != nil && list.List.Invalid != "" {
-		err = fault.Usage("allow-list", "%s", list.List.Invalid).
+		err = fault.Usage(fault.CodeAllowList, "%s", list.List.Invalid).
 			Then(`Repair it to the form {"allowed_push_urls": ["URL"]}, or delete it and run "wikitool remotes allow origin".`)
 	}
 	return list, err
@@ -90,7 +90,7 @@ func ListRemotes(ctx context.Context, repo *git.Repo) (*Remotes, error) {
 func urlsOf(ctx context.Context, repo *git.Repo, settings git.Settings, nameOrURL string) ([]string, error) {
 	if !slices.Contains(settings.Remotes(), nameOrURL) {
 		if !strings.ContainsAny(nameOrURL, `/:\`) {
-			return nil, fault.Usage("no-such-remote", "%q is neither a remote nor a URL", nameOrURL).Then("See the remotes with `git remote -v`.")
+			return nil, fault.Usage(fault.CodeNoSuchRemote, "%q is neither a remote nor a URL", nameOrURL).Then("See the remotes with `git remote -v`.")
 		}
 		return []string{plain.Redact(nameOrURL)}, nil
 	}
@@ -115,7 +115,7 @@ func Allow(ctx context.Context, repo *git.Repo, nameOrURL string) error {
 func Disallow(ctx context.Context, repo *git.Repo, nameOrURL string) error {
 	return changeList(ctx, repo, nameOrURL, func(list *gates.AllowList, url string) error {
 		if !list.Allows(url) {
-			return fault.Usage("no-such-remote", "%s is not on the allow-list", url).Then("See it with `wikitool remotes list`.")
+			return fault.Usage(fault.CodeNoSuchRemote, "%s is not on the allow-list", url).Then("See it with `wikitool remotes list`.")
 		}
 		list.URLs = slices.DeleteFunc(list.URLs, (&gates.AllowList{URLs: []string{url}}).Allows)
 		return nil

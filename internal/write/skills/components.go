@@ -92,10 +92,10 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	if len(closure.Missing) > 0 && !o.Force {
-		return nil, fault.Failed("missing", "a requirement is in no collection: %s", closure.Missing[0]).Then("Add its collection, or go without it by --force.")
+		return nil, fault.Failed(fault.CodeMissing, "a requirement is in no collection: %s", closure.Missing[0]).Then("Add its collection, or go without it by --force.")
 	}
 	if clashes := skills.Conflicts(closure.Components); len(clashes) > 0 {
-		return nil, fault.Failed("conflict", "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).Then("Choose one of them.")
+		return nil, fault.Failed(fault.CodeConflict, "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).Then("Choose one of them.")
 	}
 	return withTarget(ctx, o, func(t *target) (*Result, error) { return t.install(ctx, o, catalogue, closure) })
 }
@@ -116,7 +116,7 @@ func (t *target) install(ctx context.Context, o Options, catalogue *skills.Catal
 		}
 	}
 	if len(in.res.Replaced) > 0 && !o.Force {
-		return nil, fault.Failed("conflict", "the install would overwrite: %s", plain.List(in.res.Replaced, 10)).
+		return nil, fault.Failed(fault.CodeConflict, "the install would overwrite: %s", plain.List(in.res.Replaced, 10)).
 			Then("Nothing was changed. Keep yours, or overwrite them with --force; `wikitool skills remove` then puts them back.")
 	}
 	res, facts := in.res, []string{t.dir}
@@ -204,7 +204,7 @@ func (in *installer) plan(c *skills.Component) error {
 	for _, to := range slices.Sorted(maps.Keys(files)) {
 		data, executable, err := c.Source.Read(files[to])
 		if err != nil {
-			return fault.Failed("unsafe-source", "cannot install %s: %w", c.ID, err).Then("Nothing was changed. Replace that file in the collection.")
+			return fault.Failed(fault.CodeUnsafeSource, "cannot install %s: %w", c.ID, err).Then("Nothing was changed. Replace that file in the collection.")
 		}
 		old, err := in.read(to)
 		if err != nil {

@@ -24,7 +24,7 @@ func (t *target) removeAll(ctx context.Context, o Options) (*Result, error) {
 		all := slices.Sorted(maps.Keys(t.record.Components))
 		ids := slices.DeleteFunc(slices.Clone(all), func(id string) bool { return id != name && !strings.HasSuffix(id, "/"+name) })
 		if len(ids) != 1 {
-			return nil, fault.Usage("no-such-component", "%q names %d of the components installed in %s", name, len(ids), t.dir).
+			return nil, fault.Usage(fault.CodeNoSuchComponent, "%q names %d of the components installed in %s", name, len(ids), t.dir).
 				Then("Installed are: %s", plain.List(all, 30))
 		}
 		res.Components = append(res.Components, Choice{ids[0], "asked for"})

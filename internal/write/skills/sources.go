@@ -98,7 +98,7 @@ func (c Collections) Add(ctx context.Context, location, name string) error {
 	if info, err := os.Stat(location); err == nil && info.IsDir() && !strings.HasSuffix(filepath.Clean(location), ".git") {
 		source.Fetched = false
 	} else if err != nil && !strings.Contains(location, ":") {
-		return fault.Usage("usage", "%q is neither a folder nor a git URL", location).Then("Check the path.")
+		return fault.Usage(fault.CodeUsage, "%q is neither a folder nor a git URL", location).Then("Check the path.")
 	}
 	if abs, err := filepath.Abs(location); err == nil && !strings.Contains(location, ":") || !source.Fetched {
 		source.Location = abs
@@ -110,7 +110,7 @@ func (c Collections) Add(ctx context.Context, location, name string) error {
 	return c.change(ctx, func(loader *corpus.Loader, sources []skills.Source) ([]skills.Source, error) {
 		sources = slices.DeleteFunc(sources, func(s skills.Source) bool { return s.Name == source.Name && s.Location == source.Location })
 		if source.Name == "" || source.Name == skills.OwnSource || slices.ContainsFunc(sources, func(s skills.Source) bool { return s.Name == source.Name }) {
-			return nil, fault.Usage("usage", "the name %q is taken", source.Name).Then("Choose another with --name.")
+			return nil, fault.Usage(fault.CodeUsage, "the name %q is taken", source.Name).Then("Choose another with --name.")
 		}
 		err := c.fetch(ctx, loader, &source, location)
 		return append(sources, source), err
@@ -137,7 +137,7 @@ func (c Collections) fetch(ctx context.Context, loader *corpus.Loader, s *skills
 		s.Commit, err = git.At(fresh).Head(ctx)
 	}
 	if err != nil {
-		return fault.Failed("remote-unreachable", "cannot fetch %s: %w", s.Location, err).Then("Check the URL and your git credentials.")
+		return fault.Failed(fault.CodeRemoteUnreachable, "cannot fetch %s: %w", s.Location, err).Then("Check the URL and your git credentials.")
 	}
 	// The clone's own settings may hold the URL's credentials.
 	return errors.Join(os.RemoveAll(filepath.Join(fresh, ".git")), os.RemoveAll(dir), os.Rename(fresh, dir))
@@ -147,7 +147,7 @@ func checkSource(sources []skills.Source, name string) error {
 	if slices.ContainsFunc(sources, func(s skills.Source) bool { return s.Name == name }) {
 		return nil
 	}
-	return fault.Usage("usage", "no collection called %q was added", name).Then("See `wikitool skills sources`.")
+	return fault.Usage(fault.CodeUsage, "no collection called %q was added", name).Then("See `wikitool skills sources`.")
 }
 
 // Update fetches one source again, or with "", all.
