@@ -1,8 +1,11 @@
 // Package gates decides whether a change may leave the machine.
 //
-// [Evaluate] takes a measured [Change] and a [Policy], and returns a [Verdict].
-// It does no I/O and keeps no state, so the same input gives the same token in
-// the publish command, in a hook and in any other program.
+// [Evaluate] takes a measured [Change] and a [Policy], runs every gate on them, and returns a
+// [Verdict]. A gate that objects "trips". Most trips are cleared by the verdict's token, which is a
+// hash of the change that a person confirms after seeing it.
+//
+// The package does no I/O and keeps no state, so the same input gives the same token in the publish
+// command, in a hook and in any other program.
 package gates
 
 // Change is everything that a push would give the remote.

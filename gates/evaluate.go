@@ -43,12 +43,21 @@ func (v Verdict) Allows(token string) bool {
 	return strings.EqualFold(token, v.Token)
 }
 
+// gate is one rule that a change is held to.
+//
+// To add one, write its check in a file of its own, with a constant for its name,
+// and give it a row in table. The file lint.go is a short example. Publish, review, the
+// pre-push and pre-receive hooks and the web view pick it up from there. A check
+// sees only what Change has; internal/outgoing is where a new fact is measured.
 type gate struct {
-	name        string
+	name string
+	// confirmable is true if the change's token clears the gate. Otherwise only a different change does.
 	confirmable bool
-	check       func(*Change, *Policy) (reasons []string)
+	// check returns why the gate objects, in words for a person, or nothing.
+	check func(*Change, *Policy) (reasons []string)
 }
 
+// table lists the gates, in the order in which a verdict reports them.
 func table() []gate {
 	return []gate{
 		{Remote, false, checkRemote},
@@ -84,8 +93,9 @@ func Evaluate(c Change, p Policy) Verdict {
 	return v
 }
 
-// token leaves out all that a colleague's push changes: the remote's tip, the
-// result of the merge, and the ids of the local commits.
+// token hashes all that a person would want to have seen: the destination, the content and the policy.
+// It leaves out all that a colleague's push changes, which is the remote's tip, the result of the
+// merge, and the ids of the local commits.
 func token(c *Change, p *Policy) string {
 	var facts []string
 	add := func(kind string, values ...string) { facts = append(facts, fmt.Sprintf("%s %q", kind, values)) }
@@ -121,8 +131,8 @@ func Token(facts ...string) string {
 	return hex.EncodeToString(h.Sum(nil)[:6])
 }
 
-// named is how many things a reason lists before it counts the rest.
-const named = 5
+// mostNamed is how many things a reason lists before it counts the rest.
+const mostNamed = 5
 
 func (f *File) outside() bool { return strings.HasPrefix(f.Path, "../") }
 

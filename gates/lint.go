@@ -6,6 +6,7 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// checkLint objects to lint errors that the remote does not have yet.
 func checkLint(c *Change, _ *Policy) []string {
 	if len(c.Errors) == 0 {
 		return nil
@@ -14,5 +15,5 @@ func checkLint(c *Change, _ *Policy) []string {
 	for i, e := range c.Errors {
 		places[i] = fmt.Sprintf("%s:%d (%s)", e.Path, e.Line, e.Rule)
 	}
-	return []string{plain.Count(len(places), "new error") + ": " + plain.List(places, named)}
+	return []string{plain.Count(len(places), "new error") + ": " + plain.List(places, mostNamed)}
 }

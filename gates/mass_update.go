@@ -23,6 +23,8 @@ func (p Policy) Counts(f File) bool {
 	return !f.outside() && (!glob.Match(p.Uncounted, f.Path) || !glob.Match(p.Uncounted, f.formerPath()))
 }
 
+// checkMassUpdate objects to a change that is large, that empties or deletes much, or that rewrites
+// the default branch.
 func checkMassUpdate(c *Change, p *Policy) []string {
 	var files, emptied []string
 	lines, deleted := 0, 0
@@ -58,7 +60,7 @@ func checkMassUpdate(c *Change, p *Policy) []string {
 		reasons = append(reasons, fmt.Sprintf("%s of the wiki's %s would go", plain.Number(deleted), plain.Count(c.Pages, "page")))
 	}
 	if len(emptied) > 0 {
-		reasons = append(reasons, "emptied: "+plain.List(emptied, named))
+		reasons = append(reasons, "emptied: "+plain.List(emptied, mostNamed))
 	}
 	for _, ref := range c.Refs {
 		name := plain.Line(strings.TrimPrefix(ref.Name, "refs/heads/"))

@@ -22,6 +22,8 @@ func steersGates(file string) bool {
 	}, strings.ToLower(file))
 }
 
+// checkPolicy objects to a change of the rules themselves, and to one whose rules could not be
+// applied.
 func checkPolicy(c *Change, p *Policy) []string {
 	var changed, reasons []string
 	for _, f := range c.Files {
@@ -30,10 +32,10 @@ func checkPolicy(c *Change, p *Policy) []string {
 		}
 	}
 	if len(changed) > 0 {
-		reasons = append(reasons, "the change alters the rules for gates or agents: "+plain.List(changed, named))
+		reasons = append(reasons, "the change alters the rules for gates or agents: "+plain.List(changed, mostNamed))
 	}
 	if len(c.OtherWikis) > 0 {
-		reasons = append(reasons, "the change touches a wiki whose own rules apply only when it is the root: "+plain.List(c.OtherWikis, named))
+		reasons = append(reasons, "the change touches a wiki whose own rules apply only when it is the root: "+plain.List(c.OtherWikis, mostNamed))
 	}
 	if p.Invalid != "" && len(c.Files) > 0 {
 		reasons = append(reasons, "the remote's policy is invalid, so the defaults apply until it is repaired: "+p.Invalid)

@@ -14,6 +14,7 @@ func (p *Policy) Protects(f File) bool {
 	return glob.Match(p.Immutable, path) || glob.Match(p.AppendOnly, path) && (f.LosesLines || f.Status != Modified)
 }
 
+// checkProtected objects if an immutable file changes, or an append-only one loses a line.
 func checkProtected(c *Change, p *Policy) []string {
 	var changed, shortened, reasons []string
 	for _, f := range c.Files {
@@ -26,10 +27,10 @@ func checkProtected(c *Change, p *Policy) []string {
 		}
 	}
 	if len(changed) > 0 {
-		reasons = append(reasons, "immutable, but changed or removed: "+plain.List(changed, named))
+		reasons = append(reasons, "immutable, but changed or removed: "+plain.List(changed, mostNamed))
 	}
 	if len(shortened) > 0 {
-		reasons = append(reasons, "append-only, but loses lines: "+plain.List(shortened, named))
+		reasons = append(reasons, "append-only, but loses lines: "+plain.List(shortened, mostNamed))
 	}
 	return reasons
 }

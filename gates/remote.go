@@ -17,18 +17,19 @@ func canonicalURL(url string) string {
 	return strings.TrimRight(strings.TrimSuffix(strings.TrimRight(plain.Redact(url), "/"), ".git"), "/")
 }
 
+// checkRemote objects to a destination that is not on the allow-list.
 func checkRemote(c *Change, p *Policy) []string {
 	if p.AllowList != nil && p.AllowList.Invalid != "" {
 		return []string{"the allow-list cannot be used: " + p.AllowList.Invalid}
 	}
-	var strangers []string
+	var unlisted []string
 	for _, url := range c.URLs {
 		if !p.AllowList.Allows(url) {
-			strangers = append(strangers, plain.Redact(url))
+			unlisted = append(unlisted, plain.Redact(url))
 		}
 	}
-	if len(strangers) == 0 {
+	if len(unlisted) == 0 {
 		return nil
 	}
-	return []string{"not on the allow-list: " + plain.List(strangers, named)}
+	return []string{"not on the allow-list: " + plain.List(unlisted, mostNamed)}
 }

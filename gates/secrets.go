@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// checkSecrets objects to every credential that is not listed as a false alarm.
 func checkSecrets(c *Change, p *Policy) []string {
 	var places []string
 	for _, s := range c.Secrets {
@@ -20,5 +21,5 @@ func checkSecrets(c *Change, p *Policy) []string {
 	if len(places) == 0 {
 		return nil
 	}
-	return []string{plain.Count(len(places), "credential") + ": " + plain.List(places, named)}
+	return []string{plain.Count(len(places), "credential") + ": " + plain.List(places, mostNamed)}
 }

@@ -30,17 +30,17 @@ func runClaude(ctx context.Context, c Call) error {
 		Cwd string `json:"cwd"`
 	}
 	if err := json.NewDecoder(io.LimitReader(c.Stdin, 32<<20)).Decode(&event); err != nil {
-		return ask(c.Stdout, "wikitool could not read this tool call, so it cannot tell whether it confirms a change: "+err.Error())
+		return printAsk(c.Stdout, "wikitool could not read this tool call, so it cannot tell whether it confirms a change: "+err.Error())
 	}
 	risk := shellscan.Scan(event.Input.Command)
 	if len(risk.Reasons) == 0 {
 		return nil
 	}
 	reason := "wikitool: this command " + strings.Join(risk.Reasons, ", and ") + ". Only you can approve that.\n\n"
-	return ask(c.Stdout, reason+describeChange(ctx, cmp.Or(event.Cwd, c.Dir), risk))
+	return printAsk(c.Stdout, reason+describeChange(ctx, cmp.Or(event.Cwd, c.Dir), risk))
 }
 
-func ask(w io.Writer, reason string) error {
+func printAsk(w io.Writer, reason string) error {
 	type decision struct {
 		Event    string `json:"hookEventName"`
 		Decision string `json:"permissionDecision"`
@@ -68,7 +68,7 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	for i, name := range risk.Paths {
 		paths[i] = config.FromRoot(root, cwd, name)
 	}
-	where := publish.Where{Root: root, Remote: risk.Remote}
+	where := publish.Location{Root: root, Remote: risk.Remote}
 	var measured *report.Report
 	var err error
 	switch risk.Action {
@@ -112,7 +112,7 @@ func rootOf(ctx context.Context, cwd string, risk shellscan.Risk) string {
 		return config.FindRoot(cwd, shellPath(cwd, named))
 	}
 	if risk.Action == shellscan.Push {
-		if s, err := openSite(ctx, cwd); err == nil && len(s.record.Roots[PrePush]) > 0 {
+		if s, err := openInstallation(ctx, cwd); err == nil && len(s.record.Roots[PrePush]) > 0 {
 			return filepath.Join(s.repo.Top, s.record.Roots[PrePush][0])
 		}
 	}

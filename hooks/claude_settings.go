@@ -58,7 +58,9 @@ func (r claudeRecord) merged() *settings.Record {
 	return record
 }
 
-func (s *site) claudeFile() string { return filepath.Join(s.repo.Top, ".claude", "settings.json") }
+func (s *installation) claudeFile() string {
+	return filepath.Join(s.repo.Top, ".claude", "settings.json")
+}
 
 func badSettings(file string, err error) error {
 	if err == nil {
@@ -71,7 +73,7 @@ func hasClaudeEntry(doc *jsonedit.Document) bool {
 	return slices.ContainsFunc(doc.Items("hooks", "PreToolUse"), func(item json.RawMessage) bool { return strings.Contains(string(item), claudeCommand) })
 }
 
-func (s *site) claudeStatus() Hook {
+func (s *installation) claudeStatus() Hook {
 	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
 	if doc, err := jsonedit.Parse([]byte(readText(h.Path))); err != nil || !hasClaudeEntry(doc) {
 		h.State, h.Fix = Off, "wikitool hooks install --agent claude"
@@ -82,7 +84,7 @@ func (s *site) claudeStatus() Hook {
 	return h
 }
 
-func (s *site) installClaude(ctx context.Context) (Hook, error) {
+func (s *installation) installClaude(ctx context.Context) (Hook, error) {
 	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
 	earlier, known := s.record.Claude[h.Path]
 	var record claudeRecord
@@ -132,7 +134,7 @@ func withClaudeSettings(content []byte, earlier claudeRecord) ([]byte, claudeRec
 	return doc.Bytes(), record, nil
 }
 
-func (s *site) uninstallClaude(ctx context.Context) (Hook, error) {
+func (s *installation) uninstallClaude(ctx context.Context) (Hook, error) {
 	h := Hook{Name: Claude, State: Off, Path: s.claudeFile(), Wikis: []string{}}
 	record, known := s.record.Claude[h.Path]
 	if !known && !strings.Contains(readText(h.Path), claudeCommand) {

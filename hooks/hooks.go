@@ -1,5 +1,9 @@
-// Package hooks installs the hooks that hold git and coding agents to
-// wikitool's gates, and does their work when they are called.
+// Package hooks installs the hooks that hold git and coding agents to wikitool's gates, and does their
+// work when they are called.
+//
+// [Install], [Uninstall] and [Status] manage a marked block of shell in a git hook, or an entry in an
+// agent's settings. That block runs `wikitool hooks run`, which calls [Run]. [Probe] proves that git
+// really runs it.
 package hooks
 
 import (
@@ -88,17 +92,17 @@ type record struct {
 	Claude map[string]claudeRecord `json:"claude"`
 }
 
-// site is a repository with its record.
-type site struct {
+// installation is a repository with its record.
+type installation struct {
 	repo   *git.Repo
 	record record
 	// writer is set by lockSite.
 	writer *change.Writer
 }
 
-// lockSite is openSite for a caller that changes something. It must unlock the writer.
-func lockSite(ctx context.Context, dir string) (*site, error) {
-	s, err := openSite(ctx, dir)
+// lockInstallation is openSite for a caller that changes something. It must unlock the writer.
+func lockInstallation(ctx context.Context, dir string) (*installation, error) {
+	s, err := openInstallation(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +117,7 @@ func lockSite(ctx context.Context, dir string) (*site, error) {
 	return s, nil
 }
 
-func openSite(ctx context.Context, dir string) (*site, error) {
+func openInstallation(ctx context.Context, dir string) (*installation, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -122,11 +126,11 @@ func openSite(ctx context.Context, dir string) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &site{repo: repo}
+	s := &installation{repo: repo}
 	return s, s.readRecord()
 }
 
-func (s *site) readRecord() error {
+func (s *installation) readRecord() error {
 	s.record = record{Header: state.Current(), Roots: map[string][]string{}, Claude: map[string]claudeRecord{}}
 	stored, err := state.Read[record](s.recordFile())
 	if stored != nil && stored.Roots != nil && stored.Claude != nil {
@@ -135,10 +139,10 @@ func (s *site) readRecord() error {
 	return err
 }
 
-func (s *site) recordFile() string  { return s.repo.SharedFile("hooks.json") }
-func (s *site) programFile() string { return s.repo.SharedFile("program") }
+func (s *installation) recordFile() string  { return s.repo.SharedFile("hooks.json") }
+func (s *installation) programFile() string { return s.repo.SharedFile("program") }
 
-func (s *site) save() error {
+func (s *installation) save() error {
 	if len(s.record.Roots)+len(s.record.Claude) == 0 {
 		return errors.Join(removeIfThere(s.recordFile()), removeIfThere(s.programFile()))
 	}
@@ -162,7 +166,7 @@ func writeIfDifferent(file, content string, perm fs.FileMode) (changed bool, err
 // Install puts a hook in place, or repairs it. It never destroys a hook that is
 // there. If the result's State is Manual, its Fix has the lines to add.
 func Install(ctx context.Context, o Options) (Hook, error) {
-	s, err := lockSite(ctx, o.Dir)
+	s, err := lockInstallation(ctx, o.Dir)
 	if err != nil {
 		return Hook{}, err
 	}
@@ -207,7 +211,7 @@ func unknownHook(name string) error {
 	return fault.Usage(fault.CodeUsage, "there is no hook called %q", name).Then("Choose pre-push, pre-commit, pre-receive or claude.")
 }
 
-func (s *site) names() []string {
+func (s *installation) names() []string {
 	if s.repo.Bare {
 		return []string{PreReceive}
 	}
@@ -217,7 +221,7 @@ func (s *site) names() []string {
 // Uninstall takes the named hooks, or all of them, out of the repository that
 // holds dir, and puts back what was there before.
 func Uninstall(ctx context.Context, dir string, names ...string) ([]Hook, error) {
-	s, err := lockSite(ctx, dir)
+	s, err := lockInstallation(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -243,7 +247,7 @@ func Uninstall(ctx context.Context, dir string, names ...string) ([]Hook, error)
 
 // Status describes each hook of the repository that holds dir. It runs none of them.
 func Status(ctx context.Context, dir string) ([]Hook, error) {
-	s, err := openSite(ctx, dir)
+	s, err := openInstallation(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -253,7 +257,7 @@ func Status(ctx context.Context, dir string) ([]Hook, error) {
 			hooks = append(hooks, s.claudeStatus())
 			continue
 		}
-		p, err := s.place(ctx, name)
+		p, err := s.locate(ctx, name)
 		if err != nil {
 			return nil, err
 		}

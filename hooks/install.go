@@ -21,14 +21,14 @@ const (
 	husky     = "husky"
 	lefthook  = "lefthook"
 	preCommit = "pre-commit"
-	// shared is a core.hooksPath that other repositories use too.
-	shared = "core.hooksPath"
+	// sharedHooksPath is a core.hooksPath that other repositories use too.
+	sharedHooksPath = "core.hooksPath"
 )
 
 const lefthookScript = "wikitool.sh"
 
-// place is where a git hook belongs.
-type place struct {
+// hookLocation is where a git hook belongs.
+type hookLocation struct {
 	name string
 	// entry is the file that git runs, and file the one that holds the block.
 	entry, file string
@@ -47,18 +47,18 @@ func executable(file string) bool {
 	return err == nil && (runtime.GOOS == "windows" || info.Mode()&0o100 != 0)
 }
 
-// place finds the spot that survives the next install of whichever tool manages the hooks.
-func (s *site) place(ctx context.Context, name string) (place, error) {
+// locate finds the spot that survives the next install of whichever tool manages the hooks.
+func (s *installation) locate(ctx context.Context, name string) (hookLocation, error) {
 	repo := s.repo
 	dir, err := repo.HooksDir(ctx)
 	if err != nil {
-		return place{}, err
+		return hookLocation{}, err
 	}
 	scope, err := repo.HooksPathScope(ctx)
 	if err != nil {
-		return place{}, err
+		return hookLocation{}, err
 	}
-	p := place{name: name, entry: filepath.Join(dir, name)}
+	p := hookLocation{name: name, entry: filepath.Join(dir, name)}
 	for _, base := range [...]string{"lefthook", ".lefthook", ".config/lefthook", "lefthook-local", ".lefthook-local"} {
 		for _, ext := range [...]string{".yml", ".yaml", ".toml", ".json"} {
 			if file := filepath.Join(repo.Top, base+ext); !repo.Bare && readText(file) != "" {
@@ -71,7 +71,7 @@ func (s *site) place(ctx context.Context, name string) (place, error) {
 	p.file = p.entry
 	switch {
 	case scope != "" && (!setHere || !liesHere):
-		p.manager = shared
+		p.manager = sharedHooksPath
 	case filepath.Base(dir) == "_" && (filepath.Base(filepath.Dir(dir)) == ".husky" || readText(filepath.Join(dir, "h")) != ""):
 		p.manager, p.file = husky, filepath.Join(filepath.Dir(dir), name)
 	case len(p.configs) > 0:
@@ -82,9 +82,9 @@ func (s *site) place(ctx context.Context, name string) (place, error) {
 	return p, nil
 }
 
-func (s *site) root() string { return s.repo.RepoPath(".") }
+func (s *installation) root() string { return s.repo.RepoPath(".") }
 
-func (s *site) status(p place) Hook {
+func (s *installation) status(p hookLocation) Hook {
 	h := Hook{Name: p.name, State: On, Path: p.file, Manager: p.manager, Wikis: []string{}}
 	install := "wikitool hooks install" + map[string]string{PreCommit: " --pre-commit", PreReceive: " --server"}[p.name]
 	_, found, _ := cutBlock(readText(p.file))
@@ -94,7 +94,7 @@ func (s *site) status(p place) Hook {
 		return strings.Contains(section, lefthookScript)
 	})
 	switch h.Wikis = append(h.Wikis, roots...); {
-	case found == "" && p.manager == shared && wanted != nil:
+	case found == "" && p.manager == sharedHooksPath && wanted != nil:
 		h.State = Manual
 		h.Fix = fmt.Sprintf("core.hooksPath points outside this repository, and wikitool does not write there. Add these lines to %s, after its first line:\n\n%s",
 			p.file, block(p.name, wanted))
@@ -118,8 +118,8 @@ func (s *site) status(p place) Hook {
 	return h
 }
 
-func (s *site) installGitHook(ctx context.Context, name string, roots []string) (Hook, error) {
-	p, err := s.place(ctx, name)
+func (s *installation) installGitHook(ctx context.Context, name string, roots []string) (Hook, error) {
+	p, err := s.locate(ctx, name)
 	if err != nil {
 		return Hook{}, err
 	}
@@ -130,16 +130,16 @@ func (s *site) installGitHook(ctx context.Context, name string, roots []string) 
 	roots = slices.Compact(slices.Sorted(slices.Values(roots)))
 	s.record.Roots[name] = roots
 	changed := false
-	if p.manager != shared {
+	if p.manager != sharedHooksPath {
 		if changed, err = s.addBlock(ctx, p, block(name, roots)); err != nil {
 			return Hook{}, err
 		}
 	}
 	if name == PreReceive {
 		settings, err := s.repo.Settings(ctx)
-		if err == nil && !settings.Bool(advertise) {
-			s.record.PushOptions, changed = new(settings.Get(advertise)), true
-			err = gitwrite.SetConfig(ctx, s.repo, advertise, "true")
+		if err == nil && !settings.Bool(advertisePushOptions) {
+			s.record.PushOptions, changed = new(settings.Get(advertisePushOptions)), true
+			err = gitwrite.SetConfig(ctx, s.repo, advertisePushOptions, "true")
 		}
 		if err != nil {
 			return Hook{}, err
@@ -150,10 +150,10 @@ func (s *site) installGitHook(ctx context.Context, name string, roots []string) 
 	return h, nil
 }
 
-// advertise is the setting without which a server takes no pass.
-const advertise = "receive.advertisepushoptions"
+// advertisePushOptions is the setting without which a server takes no pass.
+const advertisePushOptions = "receive.advertisepushoptions"
 
-func (s *site) addBlock(ctx context.Context, p place, b string) (changed bool, err error) {
+func (s *installation) addBlock(ctx context.Context, p hookLocation, b string) (changed bool, err error) {
 	info, err := os.Lstat(p.file)
 	if errors.Is(err, os.ErrNotExist) {
 		return true, atomicfile.Create(p.file, []byte(createdHead+b), 0o777)
@@ -184,8 +184,8 @@ func (s *site) addBlock(ctx context.Context, p place, b string) (changed bool, e
 	return true, nil
 }
 
-func (s *site) uninstallGitHook(ctx context.Context, name string) (Hook, error) {
-	p, err := s.place(ctx, name)
+func (s *installation) uninstallGitHook(ctx context.Context, name string) (Hook, error) {
+	p, err := s.locate(ctx, name)
 	if err != nil {
 		return Hook{}, err
 	}
@@ -193,7 +193,7 @@ func (s *site) uninstallGitHook(ctx context.Context, name string) (Hook, error) 
 	// A manager that came or went since may have left the block in any of these.
 	usual := filepath.Join(s.repo.CommonDir, "hooks", name)
 	files := []string{usual, usual + ".legacy", usual + ".old", filepath.Join(s.repo.Top, ".husky", name), filepath.Join(s.repo.Top, ".lefthook", name, lefthookScript)}
-	if _, found, _ := cutBlock(readText(p.file)); p.manager != shared {
+	if _, found, _ := cutBlock(readText(p.file)); p.manager != sharedHooksPath {
 		files = append(files, p.file, p.entry)
 	} else if found != "" {
 		h.State, h.Fix = Manual, "Delete the lines between the two wikitool marks in "+p.file
@@ -213,12 +213,12 @@ func (s *site) uninstallGitHook(ctx context.Context, name string) (Hook, error) 
 	delete(s.record.Roots, name)
 	if former := s.record.PushOptions; name == PreReceive && former != nil {
 		s.record.PushOptions = nil
-		err = gitwrite.SetConfig(ctx, s.repo, advertise, *former)
+		err = gitwrite.SetConfig(ctx, s.repo, advertisePushOptions, *former)
 	}
 	return h, err
 }
 
-func (s *site) removeBlock(ctx context.Context, file string) (bool, error) {
+func (s *installation) removeBlock(ctx context.Context, file string) (bool, error) {
 	before, found, after := cutBlock(readText(file))
 	if found == "" {
 		return false, nil

@@ -13,7 +13,7 @@ import (
 )
 
 // preCommitCheck measures the staged content as if it were pushed onto HEAD. Only the secrets and lint gates apply.
-func preCommitCheck(ctx context.Context, g *guard, _ []refLine) error {
+func preCommitCheck(ctx context.Context, g *gateRun, _ []refLine) error {
 	head, err := g.repo.Head(ctx)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 )
 
 // prePush runs the gates on a plain push. One that publish has measured already comes with a pass, and is only checked against the allow-list.
-func prePush(ctx context.Context, g *guard, lines []refLine) error {
+func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	if len(g.Args) != 2 {
 		return fault.Failed(fault.CodeHookInput, "the pre-push hook needs the remote's name and URL").Then(`Whatever calls the hook must pass "$@" on.`)
 	}
@@ -40,11 +40,11 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	if err := g.checkFetched(ctx, name, updates); err != nil {
 		return err
 	}
-	remote, urls, err := g.survey(ctx, name, url, updates)
+	remote, urls, err := g.queryRemote(ctx, name, url, updates)
 	if err != nil {
 		return err
 	}
-	measured, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoJudged: g.wikis(), Hourly: true})
+	measured, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoChecked: g.wikis(), Hourly: true})
 	if err != nil {
 		return err
 	}
@@ -60,9 +60,9 @@ func prePush(ctx context.Context, g *guard, lines []refLine) error {
 	return publish.Record(ctx, g.repo, measured, token != "", updates...)
 }
 
-// survey asks the remote what it has. It also returns all the URLs of the push:
+// queryRemote asks the remote what it has. It also returns all the URLs of the push:
 // git calls the hook once for each, and one token must serve them all.
-func (g *guard) survey(ctx context.Context, name, url string, updates []outgoing.Update) (outgoing.Remote, []string, error) {
+func (g *gateRun) queryRemote(ctx context.Context, name, url string, updates []outgoing.Update) (outgoing.Remote, []string, error) {
 	address, urls := gitwrite.Address{URL: url}, []string{url}
 	// This fails for a push to a URL rather than to a named remote.
 	if fetchURL, pushURLs, err := g.repo.RemoteURLs(ctx, name); err == nil && slices.Contains(pushURLs, url) {
@@ -81,12 +81,12 @@ func (g *guard) survey(ctx context.Context, name, url string, updates []outgoing
 			branches = append(branches, u.Ref)
 		}
 	}
-	remote, err := publish.Survey(ctx, g.repo.WithTimeout(timeout), name, address, branches...)
+	remote, err := publish.QueryRemote(ctx, g.repo.WithTimeout(timeout), name, address, branches...)
 	return remote, urls, err
 }
 
 // checkFetched refuses to replace a commit that nobody here has seen.
-func (g *guard) checkFetched(ctx context.Context, name string, updates []outgoing.Update) error {
+func (g *gateRun) checkFetched(ctx context.Context, name string, updates []outgoing.Update) error {
 	updates = slices.DeleteFunc(slices.Clone(updates), func(u outgoing.Update) bool { return u.Old == "" })
 	ids := make([]string, len(updates))
 	for i, u := range updates {

@@ -16,13 +16,13 @@ import (
 
 // preReceive measures every push, whatever the client says. A person approves one with a push option
 // that holds its pass. That clears the same gates as a token, so it never clears a credential.
-func preReceive(ctx context.Context, g *guard, lines []refLine) error {
-	remote, err := outgoing.Own(ctx, g.repo)
+func preReceive(ctx context.Context, g *gateRun, lines []refLine) error {
+	remote, err := outgoing.ServerRefs(ctx, g.repo)
 	if err != nil {
 		return err
 	}
 	updates := updatesOf(lines)
-	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoJudged: g.wikis()})
+	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoChecked: g.wikis()})
 	if err != nil || measured.Verdict.Allows("") {
 		return err
 	}
@@ -42,8 +42,8 @@ func preReceive(ctx context.Context, g *guard, lines []refLine) error {
 
 // serverRoots returns the wikis that a server's hook is to guard. A mistyped
 // name would switch the gates off unnoticed, so each must exist if anything does.
-func (s *site) serverRoots(ctx context.Context, named []string) ([]string, error) {
-	remote, err := outgoing.Own(ctx, s.repo)
+func (s *installation) serverRoots(ctx context.Context, named []string) ([]string, error) {
+	remote, err := outgoing.ServerRefs(ctx, s.repo)
 	if err != nil {
 		return nil, err
 	}

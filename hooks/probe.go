@@ -17,7 +17,7 @@ const probeEnv = "WIKITOOL_PROBE"
 // Probe has git run its pre-push hook in the repository that holds dir, with no
 // remote involved, and reports an error unless wikitool's gate ran and git heeded it.
 func Probe(ctx context.Context, dir string) error {
-	s, err := openSite(ctx, dir)
+	s, err := openInstallation(ctx, dir)
 	if err != nil {
 		return err
 	}

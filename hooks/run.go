@@ -70,7 +70,7 @@ func Run(ctx context.Context, c Call) error {
 }
 
 // gitHook is the work of one of git's hooks for one wiki.
-type gitHook func(context.Context, *guard, []refLine) error
+type gitHook func(context.Context, *gateRun, []refLine) error
 
 func runForWiki(ctx context.Context, c Call, root string, check gitHook, lines []refLine) error {
 	repo, err := git.OpenFromHook(ctx, c.Dir, root)
@@ -82,19 +82,19 @@ func runForWiki(ctx context.Context, c Call, root string, check gitHook, lines [
 		return err
 	}
 	defer d.Close()
-	measurer := outgoing.Meter{Draft: d, Loader: corpus.NewLoader(repo.Root(), repo, corpus.Options{})}
-	return check(ctx, &guard{Call: c, Meter: measurer, repo: repo.WithSessionOf(d.Repo)}, lines)
+	measurer := outgoing.Measurer{Draft: d, Loader: corpus.NewLoader(repo.Root(), repo, corpus.Options{})}
+	return check(ctx, &gateRun{Call: c, Measurer: measurer, repo: repo.WithSessionOf(d.Repo)}, lines)
 }
 
-// guard is a hook's work for one wiki.
-type guard struct {
+// gateRun is a hook's work for one wiki.
+type gateRun struct {
 	Call
 	repo *git.Repo
-	outgoing.Meter
+	outgoing.Measurer
 }
 
 // wikis returns the folders of all the wikis that this call of the hook checks.
-func (g *guard) wikis() []string {
+func (g *gateRun) wikis() []string {
 	roots := make([]string, len(g.Wikis))
 	for i, root := range g.Wikis {
 		roots[i] = root
@@ -102,13 +102,13 @@ func (g *guard) wikis() []string {
 	return roots
 }
 
-func (g *guard) refuse(measured *report.Report, a report.Advice) error {
+func (g *gateRun) refuse(measured *report.Report, a report.Advice) error {
 	fmt.Fprint(g.Stderr, measured.Refusal(a))
 	return ErrRefused
 }
 
 // token returns the token in the environment that is meant for this wiki, or "". With several wikis there may be one for each.
-func (g *guard) token(measured *report.Report) string {
+func (g *gateRun) token(measured *report.Report) string {
 	given := strings.Split(strings.TrimSpace(os.Getenv(publish.ConfirmEnv)), ",")
 	if slices.Contains(given, measured.Verdict.Token) {
 		return measured.Verdict.Token
@@ -120,7 +120,7 @@ func (g *guard) token(measured *report.Report) string {
 }
 
 // confirmEnv returns the assignment that confirms the change. It keeps the tokens that were given for other wikis.
-func (g *guard) confirmEnv(measured *report.Report) string {
+func (g *gateRun) confirmEnv(measured *report.Report) string {
 	tokens := measured.Verdict.Token
 	if given := os.Getenv(publish.ConfirmEnv); len(g.Wikis) > 1 && given != "" && strings.Trim(given, "0123456789abcdef,") == "" {
 		tokens = given + "," + tokens

@@ -95,7 +95,7 @@ func (t tool) declaration() mcp.Tool {
 
 // parse checks the arguments here rather than by the schema, so that a mistake's message can say what to send.
 func (t tool) parse(req mcp.CallToolRequest) (*arguments, error) {
-	mistake := func(format string, args ...any) (*arguments, error) {
+	usageError := func(format string, args ...any) (*arguments, error) {
 		e := fault.Usage(fault.CodeUsage, format, args...)
 		if len(t.params) == 0 {
 			return nil, e.Then("%s takes no arguments.", t.name)
@@ -104,20 +104,20 @@ func (t tool) parse(req mcp.CallToolRequest) (*arguments, error) {
 	}
 	var given map[string]json.RawMessage
 	if err := req.BindArguments(&given); err != nil {
-		return mistake("the arguments must be an object")
+		return usageError("the arguments must be an object")
 	}
 	var a arguments
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(t.params, name) {
-			return mistake("there is no argument %q%s", plain.Clip(name, 100), near.Hint(name, t.params))
+			return usageError("there is no argument %q%s", plain.Clip(name, 100), near.Hint(name, t.params))
 		}
 		if json.Unmarshal(fmt.Appendf(nil, "{%q:%s}", name, given[name]), &a) != nil {
-			return mistake("%s must be of type %s", name, typeOf(name))
+			return usageError("%s must be of type %s", name, typeOf(name))
 		}
 	}
 	for _, name := range t.params[:t.required] {
 		if value := string(given[name]); value == "" || value == `""` || value == "null" {
-			return mistake("the argument %s is required", name)
+			return usageError("the argument %s is required", name)
 		}
 	}
 	return &a, nil

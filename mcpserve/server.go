@@ -1,7 +1,8 @@
 // Package mcpserve serves a wiki to agents over the Model Context Protocol.
 //
-// It is a face of package wiki and nothing more. It cannot change the wiki: it
-// imports no code that could, and it does not even write the cache.
+// [New] opens the wiki, and [Server.ServeStdio] or [Server.ListenHTTP] serves it. Each tool is one
+// call of package wiki. The server cannot change the wiki: it imports no code that could, and it does
+// not even write the cache.
 package mcpserve
 
 import (

@@ -85,8 +85,8 @@ func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*CodeResult, error) {
-		g, err := code.Load(ctx, s, w.loader.Writes())
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*CodeResult, error) {
+		g, err := code.Load(ctx, s, w.loader.MayWriteCache())
 		if err != nil {
 			return nil, err
 		}
@@ -103,10 +103,10 @@ type codeQuery struct {
 	res      *CodeResult
 }
 
-// card is how many of each list an explore shows.
-const card = 10
+// mostInExplore is how many of each list an explore shows.
+const mostInExplore = 10
 
-func atStart(symbols []int) []code.Reached {
+func asReached(symbols []int) []code.Reached {
 	list := make([]code.Reached, len(symbols))
 	for i, n := range symbols {
 		list[i].Symbol = n
@@ -121,7 +121,7 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 	case op == OpSearch:
 		changes.Symbols = g.Search(q.req.Symbol)
 	case q.req.Since == "":
-		changes.Symbols, err = g.Find(q.req.Symbol, q.snapshot.FromRoot)
+		changes.Symbols, err = g.Find(q.req.Symbol, q.snapshot.WikiPath)
 	case q.snapshot.Repo == nil:
 		err = git.NotRepository(q.Root())
 	default:
@@ -134,7 +134,7 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 		return err
 	}
 	start := changes.Symbols
-	found := atStart(start)
+	found := asReached(start)
 	switch op {
 	case OpCallers, OpCallees:
 		found = g.Walk(start, op == OpCallers, cmp.Or(q.req.Depth, 1))
@@ -144,8 +144,8 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 			return err
 		}
 		if op == OpExplore {
-			res.Callers, res.Callees = q.describe(capped(res, "callers", g.Walk(start, true, 1), card)), q.describe(capped(res, "callees", g.Walk(start, false, 1), card))
-			res.Pages = capped(res, "pages", res.Pages, card)
+			res.Callers, res.Callees = q.describe(firstOf(res, "callers", g.Walk(start, true, 1), mostInExplore)), q.describe(firstOf(res, "callees", g.Walk(start, false, 1), mostInExplore))
+			res.Pages = firstOf(res, "pages", res.Pages, mostInExplore)
 		} else if found = append(found, callers...); q.req.Since == "" {
 			found = callers
 		}
@@ -154,18 +154,18 @@ func (q *codeQuery) run(ctx context.Context) (err error) {
 		q.detail(ctx, start)
 	}
 	if q.req.MaxBytes > 0 {
-		res.Pages = capped(res, "pages", res.Pages, 3*card)
+		res.Pages = firstOf(res, "pages", res.Pages, 3*mostInExplore)
 	}
-	res.Total, res.Results = len(found), q.describe(cut(q.req.Window, found))
+	res.Total, res.Results = len(found), q.describe(applyWindow(q.req.Window, found))
 	// A call may have come or gone in any such file, so each of them weakens any answer.
 	if stale := slices.Sorted(maps.Keys(g.Outdated)); len(stale) > 0 {
 		res.Notes = append(res.Notes, "changed since the index was made, so this may be out of date: "+plain.List(stale, 5)+"; run `wikitool code index`")
 	}
-	fit(q.req.Window, res, &res.Results, &res.NextOffset, res.Total)
+	fitWindow(q.req.Window, res, &res.Results, &res.NextOffset, res.Total)
 	return nil
 }
 
-func capped[T any](res *CodeResult, what string, list []T, most int) []T {
+func firstOf[T any](res *CodeResult, what string, list []T, most int) []T {
 	if len(list) > most {
 		res.Notes = append(res.Notes, "+"+plain.Number(len(list)-most)+" more "+what)
 	}
@@ -176,7 +176,7 @@ func (q *codeQuery) describe(found []code.Reached) []Symbol {
 	list := make([]Symbol, len(found))
 	for i, r := range found {
 		s := q.graph.Symbols[r.Symbol]
-		list[i] = Symbol{s.Name, s.Kind, q.snapshot.FromRoot(s.Path), s.Line, r.Depth, r.Dynamic}
+		list[i] = Symbol{s.Name, s.Kind, q.snapshot.WikiPath(s.Path), s.Line, r.Depth, r.Dynamic}
 	}
 	return list
 }
@@ -199,7 +199,7 @@ func (q *codeQuery) detail(ctx context.Context, numbers []int) {
 	if len(source) > limit {
 		q.res.Notes = append(q.res.Notes, "the source is cut short; it runs to line "+plain.Number(s.Last))
 	}
-	q.res.Symbol = &SymbolDetail{q.describe(atStart(numbers))[0], s.Signature, s.Comment, plain.Clip(source, limit)}
+	q.res.Symbol = &SymbolDetail{q.describe(asReached(numbers))[0], s.Signature, s.Comment, plain.Clip(source, limit)}
 }
 
 // cite lists the sections that cite any of the symbols, or code that has changed or gone.
@@ -223,9 +223,9 @@ func (q *codeQuery) cite(ctx context.Context, changes *code.Changes, symbols []c
 			if !g.Edges[i][n].Found() {
 				// The file itself may be what has gone.
 				cited.File = path.Join(path.Dir(p.Path), ref.Target)
-				ok = changes.Files[q.snapshot.FromTop(cited.File)]
+				ok = changes.Files[q.snapshot.RepoPath(cited.File)]
 			}
-			file := q.snapshot.FromTop(cited.File)
+			file := q.snapshot.RepoPath(cited.File)
 			first, last, isRange := code.LineRange(cited.Fragment)
 			touches := func(s code.Symbol) bool {
 				return cited.Fragment == "" || isRange && s.First <= last && s.Last >= first || s.Name == cited.Fragment || strings.HasSuffix(s.Name, "."+cited.Fragment)

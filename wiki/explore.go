@@ -60,8 +60,8 @@ type ExploreRequest struct {
 
 // Explore orients a reader in one call: what a page is, what it holds, and what is near it.
 func (w *Wiki) Explore(ctx context.Context, req ExploreRequest) (*ExploreResult, error) {
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ExploreResult, error) {
-		doc, _, err := open(ctx, s, req.Page)
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ExploreResult, error) {
+		doc, _, err := openPage(ctx, s, req.Page)
 		if err != nil {
 			return nil, err
 		}
@@ -159,16 +159,16 @@ func siblings(s *corpus.Snapshot, number int) []int {
 
 // lastChange prefers the time of a file's last commit, since a clone gives every file the time of the clone.
 func lastChange(ctx context.Context, s *corpus.Snapshot, file string) time.Time {
-	written := s.Written(file).UTC().Truncate(time.Second)
+	written := s.ModTime(file).UTC().Truncate(time.Second)
 	if s.Repo == nil || s.Commit == "" {
 		return written
 	}
 	if s.Dirty {
-		if modified, err := s.Repo.Modified(ctx, s.FromTop(file)); err != nil || len(modified) > 0 {
+		if modified, err := s.Repo.Modified(ctx, s.RepoPath(file)); err != nil || len(modified) > 0 {
 			return written
 		}
 	}
-	committed, err := s.Repo.LastChanged(ctx, s.Commit, s.FromTop(file))
+	committed, err := s.Repo.LastChanged(ctx, s.Commit, s.RepoPath(file))
 	if err != nil || committed.IsZero() {
 		return written
 	}

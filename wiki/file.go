@@ -14,10 +14,10 @@ var ErrTooLarge = git.ErrTooLarge
 // File returns the bytes of one of the wiki's files, such as an image, by its path from the root.
 // For a file that git ignores, a symlink, or anything outside the wiki, the error is [fs.ErrNotExist].
 func (w *Wiki) File(ctx context.Context, name string) ([]byte, error) {
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) ([]byte, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) ([]byte, error) {
 		if !s.HasFile(name) {
 			return nil, fs.ErrNotExist
 		}
-		return s.ReadRepoFile(ctx, s.FromTop(name))
+		return s.ReadRepoFile(ctx, s.RepoPath(name))
 	})
 }

@@ -39,7 +39,7 @@ type RuleFindings struct {
 // Health lints the whole wiki, and sums the findings up.
 func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 	const mostWanted = 10
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*HealthResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*HealthResult, error) {
 		report, err := lint.Run(ctx, s, lint.Options{Advice: true})
 		if err != nil {
 			return nil, err
@@ -47,7 +47,7 @@ func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 		var counts LintResult
 		counts.count(report.Findings)
 		res := &HealthResult{Pages: s.Len(), Errors: counts.Errors, Warnings: counts.Warnings, Rules: groupByRule(report.Findings), Stamp: stampOf(s)}
-		for _, wanted := range cut(Window{Limit: mostWanted}, report.Graph.Wanted()) {
+		for _, wanted := range applyWindow(Window{Limit: mostWanted}, report.Graph.Wanted()) {
 			res.Wanted = append(res.Wanted, WantedPage{Name: wanted.Name, Pages: wanted.Pages, From: wanted.From})
 		}
 		return res, nil
@@ -66,7 +66,7 @@ func groupByRule(findings []lint.Finding) []RuleFindings {
 		if len(all) == 0 {
 			continue
 		}
-		shown := cut(Window{Limit: mostShown}, all)
+		shown := applyWindow(Window{Limit: mostShown}, all)
 		groups = append(groups, RuleFindings{
 			RuleCount:   RuleCount{Rule: rule.Name, Severity: all[len(all)-1].Severity, Count: len(all)},
 			Description: rule.Description,

@@ -37,7 +37,7 @@ type LintResult struct {
 	Stamp
 }
 
-// Finding is one fault in one place.
+// Finding is one problem in one place.
 type Finding struct {
 	Rule string `json:"rule"`
 	// Severity is "error" or "warning".
@@ -73,7 +73,7 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 	for i, name := range req.Paths {
 		paths[i] = path.Clean(strings.TrimLeft(name, "/"))
 	}
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*LintResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*LintResult, error) {
 		if err := checkPaths(s, paths...); err != nil {
 			return nil, err
 		}
@@ -89,8 +89,8 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		}
 		findings := report.Findings
 		if req.Since != "" {
-			then := func() (*corpus.Snapshot, error) { return w.historic(ctx, corpus.Pages, req.Since, &s.Config) }
-			before, err := corpus.Sound(then, func(old *corpus.Snapshot) (*lint.Report, error) {
+			then := func() (*corpus.Snapshot, error) { return w.snapshotAt(ctx, corpus.Pages, req.Since, &s.Config) }
+			before, err := corpus.RetryIfCacheCorrupt(then, func(old *corpus.Snapshot) (*lint.Report, error) {
 				return lint.Run(ctx, old, lint.Options{Enable: req.Rules})
 			})
 			if err != nil {
@@ -101,9 +101,9 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		if len(req.Rules) > 0 {
 			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !slices.Contains(req.Rules, f.Rule) })
 		}
-		res := &LintResult{Findings: findingsOf(cut(req.Window, findings)), Notes: append([]string{}, report.Notes...), Stamp: stampOf(s)}
+		res := &LintResult{Findings: findingsOf(applyWindow(req.Window, findings)), Notes: append([]string{}, report.Notes...), Stamp: stampOf(s)}
 		res.count(findings)
-		fit(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
+		fitWindow(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
 		return res, nil
 	})
 }

@@ -54,7 +54,7 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	return ask(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*ListResult, error) {
+	return withSnapshot(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*ListResult, error) {
 		folder := path.Clean(strings.TrimLeft(req.Folder, "/"))
 		if err := checkPaths(s, folder); err != nil {
 			return nil, err
@@ -71,12 +71,12 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 		}
 		res := &ListResult{Total: len(pages), Pages: []PageInfo{}, Notes: []string{}, Stamp: stampOf(s)}
 		if res.Total == 0 {
-			res.Notes = search.Filter(req.Filter).Slips(s)
+			res.Notes = search.Filter(req.Filter).Unmatched(s)
 		}
-		for _, i := range cut(req.Window, pages) {
+		for _, i := range applyWindow(req.Window, pages) {
 			res.Pages = append(res.Pages, infoOf(s.Page(i)))
 		}
-		fit(req.Window, res, &res.Pages, &res.NextOffset, res.Total)
+		fitWindow(req.Window, res, &res.Pages, &res.NextOffset, res.Total)
 		return res, nil
 	})
 }

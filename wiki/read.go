@@ -113,21 +113,21 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 		return nil, fault.Usage(fault.CodeUsage, "an offset or a depth is negative, or the reply's size is under %d bytes", least).Then("Use a larger number.")
 	}
 	answer := func(s *corpus.Snapshot) (*ReadResult, error) { return read(ctx, s, req) }
-	res, err := ask(ctx, w, corpus.Pages, req.At, answer)
+	res, err := withSnapshot(ctx, w, corpus.Pages, req.At, answer)
 	if fault.Is(err, fault.CodeNoSuchPage) {
 		// Source material is read by its path alone, so a miss elsewhere never loads it.
 		if cfg, cfgErr := w.config(); cfgErr == nil && cfg.IsSource(path.Clean(req.Page)) {
-			return ask(ctx, w, corpus.Sources, req.At, answer)
+			return withSnapshot(ctx, w, corpus.Sources, req.At, answer)
 		}
 		if w.memories != nil && strings.HasPrefix(req.Page, corpus.MemoryFolder+"/") {
-			return ask(ctx, w, corpus.Memory, req.At, answer)
+			return withSnapshot(ctx, w, corpus.Memory, req.At, answer)
 		}
 	}
 	return res, err
 }
 
-// open returns the page at an address with its text, and the section named, or page.NoSection.
-func open(ctx context.Context, s *corpus.Snapshot, address string) (doc *document, section int, err error) {
+// openPage returns the page at an address with its text, and the section named, or page.NoSection.
+func openPage(ctx context.Context, s *corpus.Snapshot, address string) (doc *document, section int, err error) {
 	number, name, err := locate.Page(ctx, s, address)
 	if err != nil {
 		return nil, 0, err
@@ -190,11 +190,11 @@ func (d *document) outline(section, depth int) []Heading {
 }
 
 func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult, error) {
-	doc, section, err := open(ctx, s, req.Page)
+	doc, section, err := openPage(ctx, s, req.Page)
 	if err != nil {
 		return nil, err
 	}
-	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Namesakes: []string{}, Incomplete: plain.Clip(doc.Gap, maxTitle), Stamp: stampOf(s)}
+	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Namesakes: []string{}, Incomplete: plain.Clip(doc.Incomplete, maxTitle), Stamp: stampOf(s)}
 	from, to := 0, len(doc.Text)
 	if section != page.NoSection {
 		at := doc.Sections[section]
@@ -232,19 +232,19 @@ func (r *ReadResult) setText(text string, req ReadRequest) {
 	r.Changed = req.Etag != "" && req.Etag != r.Etag && req.Offset == 0
 }
 
-func pastTheEnd(offset int) error {
+func pastTheEndError(offset int) error {
 	return fault.Usage(fault.CodeUsage, "no part starts at offset %d, so the page has probably changed", offset).Then("Read again without an offset.")
 }
 
 // fitText keeps the part of text that starts at the offset and fits, ending at a line's end if it can.
 func (r *ReadResult) fitText(text string, req ReadRequest) error {
 	if req.Offset > len(text) {
-		return pastTheEnd(req.Offset)
+		return pastTheEndError(req.Offset)
 	}
 	// A part ends inside a line only if that line is very long, so any other such offset is from an older text.
 	intoLine := req.Offset - strings.LastIndexByte(text[:req.Offset], '\n') - 1
 	if intoLine > 0 && intoLine < req.MaxBytes/4 && req.Offset < len(text) {
-		return pastTheEnd(req.Offset)
+		return pastTheEndError(req.Offset)
 	}
 	start := len(plain.Prefix(text, req.Offset))
 	r.Line += strings.Count(text[:start], "\n")
@@ -287,7 +287,7 @@ func (r *ReadResult) fitOutline(doc *document, section int, req ReadRequest) err
 // fitList puts as many of all into the reply's list as fit, from the offset on.
 func fitList[T any](r *ReadResult, all []T, list *[]T, req ReadRequest) error {
 	if req.Offset > len(all) {
-		return pastTheEnd(req.Offset)
+		return pastTheEndError(req.Offset)
 	}
 	rest := all[req.Offset:]
 	showMostThatFit(min(len(rest), 1), min(len(rest), req.MaxBytes), func(n int) bool {

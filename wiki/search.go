@@ -101,7 +101,7 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		return nil, fault.Usage(fault.CodeUsage, "there is nothing to search for").Then("Give some words or a filter, or use list to see every page.")
 	}
 	req.Limit = cmp.Or(req.Limit, 10)
-	return ask(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {
+	return withSnapshot(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {
 		found, err := search.Run(ctx, s, search.Request{
 			Text: req.Query, All: req.All, Regex: req.Regex, Filter: search.Filter(req.Filter), Sort: req.Sort,
 		})
@@ -111,11 +111,11 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		res := &SearchResult{Total: len(found.Hits), Results: []Hit{}, Notes: []string{}, Stamp: stampOf(s)}
 		res.Unreadable, res.UnreadableTotal = unreadablePages(s)
 		if res.Total == 0 {
-			res.Suggestion, res.Notes = found.Suggest(), search.Filter(req.Filter).Slips(s)
+			res.Suggestion, res.Notes = found.Suggest(), search.Filter(req.Filter).Unmatched(s)
 		}
 		reader, matcher := s.Reader(ctx), found.Matcher()
 		defer reader.Close()
-		for _, h := range cut(req.Window, found.Hits) {
+		for _, h := range applyWindow(req.Window, found.Hits) {
 			p, text := reader.Read(h.Page)
 			place := matcher.Locate(p, text)
 			info := infoOf(p)
@@ -128,7 +128,7 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 			}
 			res.Results = append(res.Results, hit)
 		}
-		fit(req.Window, res, &res.Results, &res.NextOffset, res.Total)
+		fitWindow(req.Window, res, &res.Results, &res.NextOffset, res.Total)
 		return res, ctx.Err()
 	})
 }

@@ -81,12 +81,12 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 	default:
 		return nil, fault.Usage(fault.CodeUsage, "that is no complete request").Then("Choose search with a task, show with one id, or check with some.")
 	}
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*SkillsResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*SkillsResult, error) {
 		catalogue, err := skills.Load(ctx, w.loader, s)
 		if err != nil {
 			return nil, err
 		}
-		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: append([]string{}, cut(Window{Limit: 5}, catalogue.Notes)...), Stamp: stampOf(s)}
+		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: append([]string{}, applyWindow(Window{Limit: 5}, catalogue.Notes)...), Stamp: stampOf(s)}
 		var listed []*skills.Component
 		if req.Op == OpSearch {
 			matches, err := catalogue.Search(ctx, s.Config, req.Task, req.Kind, cmp.Or(req.Limit, 10))
@@ -110,24 +110,24 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 }
 
 func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]*skills.Component, error) {
-	closure, err := catalogue.Close(req.IDs)
+	selection, err := catalogue.WithDependencies(req.IDs)
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range closure.Components {
-		r.Results = append(r.Results, componentOf(c, 0, closure.Reason(c)))
+	for _, c := range selection.Components {
+		r.Results = append(r.Results, componentOf(c, 0, selection.Reason(c)))
 	}
 	r.Suggestions, r.Missing = []Component{}, []string{}
-	for _, t := range closure.Missing {
+	for _, t := range selection.Missing {
 		r.Missing = append(r.Missing, t.String())
 	}
 	if req.Op == OpCheck {
-		for _, t := range closure.Suggestions {
+		for _, t := range selection.Suggestions {
 			r.Suggestions = append(r.Suggestions, componentOf(t.To, 0, t.String()))
 		}
-		return closure.Components, nil
+		return selection.Components, nil
 	}
-	c := closure.Components[0]
-	r.Detail = &ComponentDetail{c.Source.Location, c.Source.Revision(), c.Path, plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))), c.Fault}
-	return closure.Components, nil
+	c := selection.Components[0]
+	r.Detail = &ComponentDetail{c.Source.Location, c.Source.Revision(), c.Path, plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))), c.Problem}
+	return selection.Components, nil
 }

@@ -9,22 +9,22 @@ import (
 	"wikitool/internal/query/links"
 )
 
-// load is one look at the files, shared by the calls that arrived before it began.
-type load struct {
+// sharedLoad is one reading of the files, shared by the calls that arrived before it began.
+type sharedLoad struct {
 	done     chan struct{}
 	snapshot *corpus.Snapshot
 	err      error
 }
 
-// current returns a snapshot that was begun after the call.
-func (w *Wiki) current(ctx context.Context, scope corpus.Scope) (*corpus.Snapshot, error) {
+// currentSnapshot returns a snapshot that was begun after the call.
+func (w *Wiki) currentSnapshot(ctx context.Context, scope corpus.Scope) (*corpus.Snapshot, error) {
 	w.mu.Lock()
 	l := w.waiting[scope]
 	if l == nil {
-		l = &load{done: make(chan struct{})}
+		l = &sharedLoad{done: make(chan struct{})}
 		w.waiting[scope] = l
 		// Others may join, so the load does not end with this caller.
-		go w.run(context.WithoutCancel(ctx), scope, l)
+		go w.runLoad(context.WithoutCancel(ctx), scope, l)
 	}
 	w.mu.Unlock()
 	select {
@@ -35,7 +35,7 @@ func (w *Wiki) current(ctx context.Context, scope corpus.Scope) (*corpus.Snapsho
 	}
 }
 
-func (w *Wiki) run(ctx context.Context, scope corpus.Scope, l *load) {
+func (w *Wiki) runLoad(ctx context.Context, scope corpus.Scope, l *sharedLoad) {
 	defer close(l.done)
 	w.loading.Lock()
 	defer w.loading.Unlock()
@@ -48,8 +48,8 @@ func (w *Wiki) run(ctx context.Context, scope corpus.Scope, l *load) {
 	}
 }
 
-// historic returns the wiki at a revision. It is read with the given configuration, or with nil, with its own.
-func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
+// snapshotAt returns the wiki at a revision. It is read with the given configuration, or with nil, with its own.
+func (w *Wiki) snapshotAt(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
 	repo := w.loader.Repo()
 	if repo == nil {
 		return nil, fault.Usage(fault.CodeNotARepository, "the wiki is not in git, so it has no revision %q", rev).Then("Leave the revision out.")
@@ -59,16 +59,17 @@ func (w *Wiki) historic(ctx context.Context, scope corpus.Scope, rev string, cfg
 		return nil, err
 	}
 	if cfg == nil {
-		// Settings that were invalid then cannot be mended now, so the defaults stand in.
+		// Settings that were invalid then cannot be fixed now, so the defaults stand in.
 		own, _ := corpus.ConfigAt(ctx, repo, commit)
 		cfg = &own
 	}
 	return w.loader.At(ctx, repo, *cfg, scope, commit)
 }
 
-// ask answers from a sound snapshot of the working tree or, if rev is not "", of that revision.
-func ask[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, answer func(*corpus.Snapshot) (T, error)) (T, error) {
-	return corpus.Sound(func() (*corpus.Snapshot, error) {
+// withSnapshot calls answer with a snapshot of the working tree or, if rev is not "", of that revision.
+// Every read goes through it. If the cache turns out to be corrupt, answer is called once more.
+func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, answer func(*corpus.Snapshot) (T, error)) (T, error) {
+	return corpus.RetryIfCacheCorrupt(func() (*corpus.Snapshot, error) {
 		if scope == corpus.Memory {
 			if w.memories == nil || rev != "" {
 				return nil, fault.Usage(fault.CodeUsage, "memories cannot be read here").Then("They have no revisions, and a server shows them only with --tools memory.")
@@ -80,9 +81,9 @@ func ask[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, an
 			return w.memories.Load(ctx, config.Config{Pages: []string{"."}, Languages: cfg.Languages}, corpus.Pages)
 		}
 		if rev != "" {
-			return w.historic(ctx, scope, rev, nil)
+			return w.snapshotAt(ctx, scope, rev, nil)
 		}
-		return w.current(ctx, scope)
+		return w.currentSnapshot(ctx, scope)
 	}, answer)
 }
 

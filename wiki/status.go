@@ -25,7 +25,7 @@ type StatusResult struct {
 
 // Status counts pages, findings and unpublished commits. It does not use the network.
 func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*StatusResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*StatusResult, error) {
 		report, err := lint.Run(ctx, s, lint.Options{})
 		if err != nil {
 			return nil, err

@@ -110,7 +110,7 @@ func observedFields(pages []*page.Page) FieldList {
 	const most, longest = 30, 60
 	all := pagetype.Observe(pages)
 	list := FieldList{Fields: []Field{}, FieldsTotal: len(all)}
-	for _, o := range cut(Window{Limit: most}, all) {
+	for _, o := range applyWindow(Window{Limit: most}, all) {
 		list.Fields = append(list.Fields, Field{plain.Clip(o.Name, longest), o.Pages, o.Kinds})
 	}
 	return list
@@ -121,7 +121,7 @@ func (w *Wiki) Types(ctx context.Context, req TypesRequest) (*TypesResult, error
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*TypesResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*TypesResult, error) {
 		pages, err := s.Pages(ctx)
 		if err != nil {
 			return nil, err
@@ -129,17 +129,17 @@ func (w *Wiki) Types(ctx context.Context, req TypesRequest) (*TypesResult, error
 		groups := groupByType(s, pages)
 		content := slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return pagetype.IsSpec(&s.Config, p) })
 		res := &TypesResult{Types: []TypeInfo{}, FieldList: observedFields(content), Stamp: stampOf(s)}
-		for _, g := range cut(req.Window, groups) {
+		for _, g := range applyWindow(req.Window, groups) {
 			res.Types = append(res.Types, g.TypeInfo)
 		}
-		fit(req.Window, res, &res.Types, &res.NextOffset, len(groups))
+		fitWindow(req.Window, res, &res.Types, &res.NextOffset, len(groups))
 		return res, nil
 	})
 }
 
 // DescribeType returns a type's spec, or what can be observed of a type that has none.
 func (w *Wiki) DescribeType(ctx context.Context, req TypeRequest) (*TypeResult, error) {
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*TypeResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*TypeResult, error) {
 		pages, err := s.Pages(ctx)
 		if err != nil {
 			return nil, err

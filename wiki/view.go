@@ -77,10 +77,10 @@ const (
 
 // View renders a page, or lists a folder.
 func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
-	return ask(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ViewResult, error) {
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ViewResult, error) {
 		name := path.Clean(req.Path)
 		if listing := children(s, name); len(listing) > 0 || name == "." {
-			front := links.NewResolver(links.World{Files: s.Files}).Front(name)
+			front := links.NewResolver(links.LinkTargets{Files: s.Files}).FolderPage(name)
 			if _, isPage := s.Find(front); !isPage || !req.FrontPage {
 				return &ViewResult{Listing: entriesAround(listing, 0, mostListed), Tree: treeTo(s, name), Stamp: stampOf(s)}, nil
 			}

@@ -1,9 +1,11 @@
-// Package wiki reads a wiki: it searches, reads, explores, lists and lints pages.
+// Package wiki reads a wiki: it searches, reads, explores, lists, lints and renders pages.
 //
-// Its results are the structs that the wikitool command prints under --json and
-// that the MCP server sends. Every call sees the files as they are at that
-// moment. Nothing here changes a page or a repository; the only file written is
-// a cache inside the git directory, and [ReadOnly] turns that off.
+// [Open] returns a [Wiki], which has a method for each question. Its results are the structs that the
+// wikitool command prints under --json, that the MCP server sends, and that the browser shows. An
+// error that a caller can act on is an [Error].
+//
+// Every call sees the files as they are at that moment. Nothing here changes a page or a repository;
+// the only file written is a cache inside the git directory, and [ReadOnly] turns that off.
 package wiki
 
 import (
@@ -26,7 +28,7 @@ type Wiki struct {
 
 	mu sync.Mutex
 	// waiting holds, for each scope, the load that has not begun yet.
-	waiting map[corpus.Scope]*load
+	waiting map[corpus.Scope]*sharedLoad
 	// loading admits one load at a time.
 	loading sync.Mutex
 
@@ -68,7 +70,7 @@ func OpenContext(ctx context.Context, root string, opts ...Option) (*Wiki, error
 	if err != nil {
 		return nil, err
 	}
-	w := &Wiki{loader: loader, waiting: map[corpus.Scope]*load{}}
+	w := &Wiki{loader: loader, waiting: map[corpus.Scope]*sharedLoad{}}
 	if o.memories {
 		w.memories = corpus.NewLoader(loader.MirrorRoot(), nil, corpus.Options{})
 	}

@@ -30,8 +30,8 @@ func (w Window) check() error {
 	return nil
 }
 
-// cut returns the items that the window shows.
-func cut[T any](w Window, items []T) []T {
+// applyWindow returns the items that the window shows.
+func applyWindow[T any](w Window, items []T) []T {
 	items = items[min(w.Offset, len(items)):]
 	if w.Limit > 0 {
 		items = items[:min(w.Limit, len(items))]
@@ -69,9 +69,9 @@ func nextOffset(end, total int) *int {
 	return &end
 }
 
-// fit shortens a list in a result to the window's size, down to one item, and sets the
+// fitWindow shortens a list in a result to the window's size, down to one item, and sets the
 // result's next offset. Total is the length of the list before the window was applied.
-func fit[Result, Item any](w Window, result Result, list *[]Item, next **int, total int) {
+func fitWindow[Result, Item any](w Window, result Result, list *[]Item, next **int, total int) {
 	items := *list
 	showMostThatFit(min(len(items), 1), len(items), func(n int) bool {
 		*list = items[:n]

@@ -1,6 +1,7 @@
-// Package atomicfile writes files so that a reader, or a crash, finds them
-// wholly old or wholly new. It is for wikitool's own records; a file that
-// a user may edit is changed through package change.
+// Package atomicfile writes files so that a reader, or a crash, finds them wholly old or wholly new.
+//
+// [Write] and [Create] are for wikitool's own records; a file that a user may edit is changed through
+// package change. [Resolve] and [Inside] say where a path really leads.
 package atomicfile
 
 import (

@@ -18,7 +18,7 @@ func codeCommand() command {
 			codeQueryCommand(wiki.OpCallers, "SYMBOL", "List what calls a symbol"),
 			codeQueryCommand(wiki.OpCallees, "SYMBOL", "List what a symbol calls"),
 			codeQueryCommand(wiki.OpImpact, "[SYMBOL]", "List the callers, and the sections that cite any of them"),
-			codeQueryCommand(wiki.OpExplore, "SYMBOL", "Show all of that on one card"),
+			codeQueryCommand(wiki.OpExplore, "SYMBOL", "Show all of that in one short reply"),
 			codeIndexCommand(),
 			codeAcceptCommand(),
 		},

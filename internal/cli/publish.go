@@ -62,11 +62,11 @@ func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) 
 		return err
 	}
 	options := publish.Options{
-		Where:   c.location(o.remote),
-		Paths:   paths,
-		Message: strings.TrimSpace(o.message),
-		Token:   o.confirm.value,
-		DryRun:  o.dryRun,
+		Location: c.location(o.remote),
+		Paths:    paths,
+		Message:  strings.TrimSpace(o.message),
+		Token:    o.confirm.value,
+		DryRun:   o.dryRun,
 	}
 	declined := false
 	if o.confirm.given && o.confirm.value == "" && c.isAttended() {
@@ -96,8 +96,8 @@ func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) 
 	return errRefused
 }
 
-func (c *call) location(remote string) publish.Where {
-	return publish.Where{Root: c.root(), Remote: remote, Attended: c.isAttended()}
+func (c *call) location(remote string) publish.Location {
+	return publish.Location{Root: c.root(), Remote: remote, Attended: c.isAttended()}
 }
 
 // output adds the next step to a refusal.

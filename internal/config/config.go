@@ -1,4 +1,7 @@
-// Package config owns .wikitool.yml, and which files it makes pages.
+// Package config owns the wiki's root, its file .wikitool.yml, and which files that makes pages.
+//
+// [FindRoot] finds the root. [Load] reads the settings on disk, and [Parse] those from a commit. To
+// add a setting, give [Config] a field and the table in Parse a key.
 package config
 
 import (

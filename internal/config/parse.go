@@ -63,7 +63,7 @@ func Parse(data []byte) (Config, error) {
 	return c, nil
 }
 
-// ErrorAt reports a fault on a line of the configuration file.
+// ErrorAt reports an error on a line of the configuration file.
 func ErrorAt(line int, format string, args ...any) error {
 	return fault.Usage(fault.CodeConfig, "%s:%d: %s", FileName, line, fmt.Sprintf(format, args...)).
 		Then("Correct that line, or delete it to use the default.")

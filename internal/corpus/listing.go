@@ -17,14 +17,14 @@ import (
 	"wikitool/internal/parallel"
 )
 
-// missing is the stamp of an input that does not exist, which is a fact too.
-func missing() cache.Stamp { return cache.Stamp{Size: -1} }
+// missingStat is the stat data of an input that does not exist, which is a fact too.
+func missingStat() cache.FileStat { return cache.FileStat{Size: -1} }
 
-func inputStamp(name string) cache.Stamp {
+func inputStat(name string) cache.FileStat {
 	if state := stat(name); state.kind != absent {
-		return state.stamp
+		return state.stat
 	}
-	return missing()
+	return missingStat()
 }
 
 func gitEnvironment() string {
@@ -36,24 +36,24 @@ func gitEnvironment() string {
 	}))), "\x00")
 }
 
-// stillHolds reports whether git would list the same files as it did for old.
-func (l *Loader) stillHolds(ctx context.Context, old *cache.Listing) bool {
+// listingIsCurrent reports whether git would list the same files as it did for old.
+func (l *Loader) listingIsCurrent(ctx context.Context, old *cache.Listing) bool {
 	if old == nil || old.Environment != gitEnvironment() {
 		return false
 	}
 	for _, input := range old.Inputs {
-		if !unchanged(input.Stamp, inputStamp(input.Path)) {
+		if !unchanged(input.Stat, inputStat(input.Path)) {
 			return false
 		}
 	}
-	holds := make([]bool, len(old.Folders))
+	unchangedFolders := make([]bool, len(old.Folders))
 	err := parallel.For(ctx, len(old.Folders), func(_, i int) {
 		w := old.Folders[i]
 		state := lstat(l.abs(w.Path))
 		// Saving through a rename changes a folder's time, but not its names.
-		holds[i] = state.kind == folder && (unchanged(w.Stamp, state.stamp) || digestNames(l.readFolder(w.Path)) == w.Names)
+		unchangedFolders[i] = state.kind == folder && (unchanged(w.Stat, state.stat) || digestNames(l.readFolder(w.Path)) == w.Names)
 	})
-	return err == nil && !slices.Contains(holds, false)
+	return err == nil && !slices.Contains(unchangedFolders, false)
 }
 
 func (l *Loader) abs(file string) string { return filepath.Join(l.root, filepath.FromSlash(file)) }
@@ -92,7 +92,7 @@ func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
 		slices.Sort(w.listing.Files)
 		return w.listing, err
 	}
-	// Whatever changes after start has an unsettled stamp, so git can run meanwhile.
+	// A file that changes after start gets no trusted stat data, and so spoils the listing. That lets git run meanwhile.
 	var visible []string
 	var visibleErr error
 	var wg sync.WaitGroup
@@ -106,7 +106,7 @@ func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
 		return nil, err
 	}
 	for _, name := range append(inputs, w.ignoreFiles...) {
-		w.listing.Inputs = append(w.listing.Inputs, cache.Watch{Path: name, Stamp: settled(inputStamp(name), w.start)})
+		w.listing.Inputs = append(w.listing.Inputs, cache.WatchedPath{Path: name, Stat: trustedStat(inputStat(name), w.start)})
 	}
 	for _, name := range visible {
 		// A tracked file may be deleted, or lie behind a folder that has become a symlink.
@@ -148,8 +148,8 @@ func (w *folderWalk) walk(ctx context.Context) error {
 func (w *folderWalk) visit(dir string) (subfolders []string) {
 	l := w.loader
 	entries := l.readFolder(dir)
-	watch := cache.Watch{Path: dir, Stamp: settled(lstat(l.abs(dir)).stamp, w.start)}
-	if watch.Stamp != (cache.Stamp{}) {
+	watch := cache.WatchedPath{Path: dir, Stat: trustedStat(lstat(l.abs(dir)).stat, w.start)}
+	if watch.Stat != (cache.FileStat{}) {
 		// Otherwise git may have seen other names than these.
 		watch.Names = digestNames(entries)
 	}

@@ -105,7 +105,7 @@ func (l *Loader) Current(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	load := func() (*Snapshot, error) { return l.Load(ctx, cfg, Pages) }
-	return Sound(load, func(s *Snapshot) (*Snapshot, error) {
+	return RetryIfCacheCorrupt(load, func(s *Snapshot) (*Snapshot, error) {
 		_, err := s.Pages(ctx)
 		return s, err
 	})
@@ -133,18 +133,18 @@ func (l *Loader) MirrorRoot() string {
 	return l.StateFile("mirror")
 }
 
-// Writes reports whether the loader may write the cache.
-func (l *Loader) Writes() bool { return !l.opts.ReadOnly }
+// MayWriteCache reports whether the loader may write the cache.
+func (l *Loader) MayWriteCache() bool { return !l.opts.ReadOnly }
 
 // Repo returns the repository, or nil outside git.
 func (l *Loader) Repo() *git.Repo { return l.repo }
 
 // Cached is what is read through the cache: a snapshot, or several.
-type Cached interface{ Damaged() bool }
+type Cached interface{ CacheCorrupt() bool }
 
-// Sound calls load, and then use. A corrupt record in the cache shows only when it is read.
+// RetryIfCacheCorrupt calls load, and then use. A corrupt record in the cache shows only when it is read.
 // If use has met one, its result is thrown away, and both are called once more without the cache.
-func Sound[S Cached, T any](load func() (S, error), use func(S) (T, error)) (result T, err error) {
+func RetryIfCacheCorrupt[S Cached, T any](load func() (S, error), use func(S) (T, error)) (result T, err error) {
 	for range 2 {
 		var loaded S
 		loaded, err = load()
@@ -152,7 +152,7 @@ func Sound[S Cached, T any](load func() (S, error), use func(S) (T, error)) (res
 			break
 		}
 		result, err = use(loaded)
-		if !loaded.Damaged() {
+		if !loaded.CacheCorrupt() {
 			break
 		}
 	}
@@ -169,7 +169,7 @@ func NewLoader(root string, repo *git.Repo, opts Options) *Loader {
 // CacheDir returns the folder that holds the caches of the repository's work tree.
 func CacheDir(repo *git.Repo) string { return repo.LocalFile("cache") }
 
-// VerifyCache reports a fault in the cache of a wiki's pages.
+// VerifyCache reports an error if the cache of a wiki's pages is corrupt.
 func VerifyCache(repo *git.Repo) error { return cache.Verify(cachePath(repo, string(Pages))) }
 
 func cachePath(repo *git.Repo, name string) string {
@@ -190,13 +190,13 @@ func Signature(cfg *config.Config) string {
 	return fmt.Sprint(program.BuildID(), cfg.Languages, cfg.ParseOptions())
 }
 
-// previous returns the best content to start from. It may be empty.
-func (l *Loader) previous(scope Scope, sig string) *content {
+// lastContent returns the best content to start from. It may be empty.
+func (l *Loader) lastContent(scope Scope, sig string) *content {
 	last := l.last[scope]
 	switch {
-	case last != nil && last.signature == sig && !last.Damaged():
+	case last != nil && last.signature == sig && !last.CacheCorrupt():
 		return last
-	case l.opts.NoCache, last != nil && last.Damaged():
+	case l.opts.NoCache, last != nil && last.CacheCorrupt():
 		return &content{signature: sig}
 	}
 	c := fromIndex(cache.Open(cachePath(l.repo, string(scope)), sig), sig)
@@ -209,7 +209,7 @@ func (l *Loader) previous(scope Scope, sig string) *content {
 				c.docs = slices.Insert(c.docs, i, d)
 			}
 		}
-		c.number()
+		c.renumber()
 	}
 	return c
 }
@@ -222,22 +222,22 @@ func (l *Loader) saveContent(scope Scope, c *content, index []byte) {
 		l.save(string(scope), func() []byte { return index })
 	}
 	l.save(recentFile(scope), func() []byte {
-		recent := make([]cache.Recent, len(c.fresh))
-		for n, i := range c.fresh {
+		recent := make([]cache.Recent, len(c.unindexed))
+		for n, i := range c.unindexed {
 			recent[n] = cache.Recent{Entry: c.docs[i].Entry, Page: c.docs[i].parsed.page, Terms: c.docs[i].parsed.terms}
 		}
 		return cache.EncodeRecent(c.signature, recent)
 	})
 }
 
-// number fills in numbers and fresh from docs.
-func (c *content) number() {
+// renumber fills in numbers and fresh from docs.
+func (c *content) renumber() {
 	for i := range c.numbers {
 		c.numbers[i] = -1
 	}
 	for i := range c.docs {
 		if d := &c.docs[i]; d.parsed != nil {
-			c.fresh = append(c.fresh, i)
+			c.unindexed = append(c.unindexed, i)
 		} else {
 			c.numbers[d.entry] = int32(i)
 		}

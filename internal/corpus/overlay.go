@@ -19,8 +19,8 @@ type Overlay struct {
 	Writes map[string][]byte
 }
 
-// With returns the snapshot of pages that s would be after a change. It writes nothing.
-func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, error) {
+// WithOverlay returns the snapshot of pages that s would be after a change. It writes nothing.
+func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, error) {
 	next := &Snapshot{
 		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, AsOf: s.AsOf, Historic: true,
 		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile, root: s.root,
@@ -33,9 +33,9 @@ func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, e
 	}
 	slices.Sort(next.Files)
 	next.open = func(ctx context.Context) source { return overlaySource{s.open(ctx), origins, o.Writes} }
-	var files []wanted
+	var files []pageFile
 	for _, file := range next.Files {
-		f := wanted{Entry: cache.Entry{Path: file}}
+		f := pageFile{Entry: cache.Entry{Path: file}}
 		i, known := s.Find(file)
 		if data, written := o.Writes[file]; written {
 			f.Blob = string(git.HashObject(git.BlobObject, data, s.Repo != nil && s.Repo.SHA256))
@@ -49,7 +49,7 @@ func (l *Loader) With(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, e
 	src := next.open(ctx)
 	defer src.close()
 	var err error
-	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src, passingSlack)
+	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src, rebuildTemporaryAt)
 	return next, err
 }
 
@@ -59,12 +59,12 @@ func InMemory(ctx context.Context, cfg config.Config, pages map[string][]byte) (
 	s.open = func(context.Context) source {
 		return overlaySource{source: folderSource{err: fs.ErrNotExist}, writes: pages}
 	}
-	files := make([]wanted, len(s.Files))
+	files := make([]pageFile, len(s.Files))
 	for i, file := range s.Files {
 		files[i].Path = file
 	}
 	var err error
-	s.content, _, err = new(Loader).refresh(ctx, &cfg, &content{}, files, s.open(ctx), passingSlack)
+	s.content, _, err = new(Loader).refresh(ctx, &cfg, &content{}, files, s.open(ctx), rebuildTemporaryAt)
 	return s, err
 }
 

@@ -53,16 +53,16 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 		}
 		return "", false
 	}
-	files := make([]wanted, 0, len(pages))
+	files := make([]pageFile, 0, len(pages))
 	for _, e := range pages {
 		blob, err := hex.DecodeString(e.ID)
 		if err != nil {
 			return nil, err
 		}
 		file, _ := repo.WikiPath(e.Path)
-		f := wanted{Entry: cache.Entry{Path: file, Blob: string(blob)}}
+		f := pageFile{Entry: cache.Entry{Path: file, Blob: string(blob)}}
 		if e.Mode == git.ModeSymlink {
-			if f.fault = s.followSymlink(file, readlink); f.fault == nil {
+			if f.problem = s.followSymlink(file, readlink); f.problem == nil {
 				continue
 			}
 		}
@@ -71,21 +71,21 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	return s, l.fill(ctx, s, scope, slices.Clip(files), src)
 }
 
-func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []wanted, src source) error {
+func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pageFile, src source) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	old := l.previous(scope, Signature(&s.Config))
-	slack := passingSlack
+	old := l.lastContent(scope, Signature(&s.Config))
+	rebuildAt := rebuildTemporaryAt
 	if l.repo.Bare {
-		slack = storedSlack
+		rebuildAt = rebuildStoredAt
 	}
-	content, index, err := l.refresh(ctx, &s.Config, old, files, src, slack)
+	content, index, err := l.refresh(ctx, &s.Config, old, files, src, rebuildAt)
 	if err != nil {
 		return err
 	}
 	s.content = content
 	// The cache belongs to the working tree, so a revision replaces only a missing one.
-	if old.index == nil || old.Damaged() || l.repo.Bare {
+	if old.index == nil || old.CacheCorrupt() || l.repo.Bare {
 		if old = content; index != nil && len(files) > 0 {
 			l.save(string(scope), func() []byte { return index })
 		}
@@ -113,10 +113,10 @@ func ConfigAt(ctx context.Context, repo *git.Repo, treeish string) (config.Confi
 	return config.Parse(data)
 }
 
-// lostObject is a failure of git, as opposed to a fault in one page.
-type lostObject struct{ error }
+// gitReadError is a failure of git, as opposed to a problem with one page.
+type gitReadError struct{ error }
 
-func (e lostObject) Unwrap() error { return e.error }
+func (e gitReadError) Unwrap() error { return e.error }
 
 // objectSource reads files from a commit or a tree.
 type objectSource struct {
@@ -141,7 +141,7 @@ func (o objectSource) read(d *doc) ([]byte, error) {
 	}
 	data, err := o.repo.ReadObject(o.ctx, name, page.MaxSize)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
-		return nil, lostObject{err}
+		return nil, gitReadError{err}
 	}
 	return data, err
 }

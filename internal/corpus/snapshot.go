@@ -1,5 +1,12 @@
-// Package corpus decides which files are pages, in the working tree or at a
-// revision, and hands them out as a fresh, immutable snapshot.
+// Package corpus decides which files are pages, and hands them out parsed, as a [Snapshot]: the wiki
+// at one moment, which never changes.
+//
+// [Open] finds the wiki's repository and returns a [Loader]. [Loader.Load] makes a snapshot of the
+// working tree, [Loader.At] one of a commit, and [Loader.WithOverlay] one of a change that has not
+// been made. Only pages that differ from the cache are parsed.
+//
+// A snapshot reads the cache lazily, so corruption may show late. Wrap its use in
+// [RetryIfCacheCorrupt], or take it from [Loader.Current] or [OpenPages], which read all of it first.
 package corpus
 
 import (
@@ -43,16 +50,16 @@ type Snapshot struct {
 	root string
 	open func(ctx context.Context) source
 
-	shelving sync.Once
-	shelf    map[int]*shelved
+	includesResolved sync.Once
+	bookPages        map[int]*bookPage
 }
 
-// Written returns the time at which a file in the working tree was last written.
-func (s *Snapshot) Written(file string) time.Time {
+// ModTime returns the time at which a file in the working tree was last written.
+func (s *Snapshot) ModTime(file string) time.Time {
 	if s.Historic {
 		return time.Time{}
 	}
-	return time.Unix(0, lstat(filepath.Join(s.root, file)).stamp.Modified)
+	return time.Unix(0, lstat(filepath.Join(s.root, file)).stat.Modified)
 }
 
 // content is the parsed pages: most in an index, and those changed since in memory.
@@ -62,8 +69,8 @@ type content struct {
 	index     *cache.Index
 	// numbers maps an entry of the index to its page's number, or to -1.
 	numbers []int32
-	// fresh lists the pages that are not in the index.
-	fresh []int
+	// unindexed lists the pages that are not in the index.
+	unindexed []int
 }
 
 type doc struct {
@@ -101,8 +108,8 @@ func (c *content) Find(path string) (int, bool) {
 	return slices.BinarySearchFunc(c.docs, path, func(d doc, path string) int { return strings.Compare(d.Path, path) })
 }
 
-// alone returns the facts of page i that depend on no other file.
-func (c *content) alone(i int) *page.Page {
+// standalone returns the facts of page i that depend on no other file.
+func (c *content) standalone(i int) *page.Page {
 	if d := &c.docs[i]; d.parsed != nil {
 		return d.parsed.page
 	}
@@ -135,7 +142,7 @@ func (c *content) Postings(prefix string, want func(key string) bool, fn func(pa
 			})
 		})
 	}
-	for _, n := range c.fresh {
+	for _, n := range c.unindexed {
 		for _, t := range c.docs[n].parsed.terms {
 			if strings.HasPrefix(t.Key, prefix) && (want == nil || want(t.Key)) {
 				fn(n, t)
@@ -144,30 +151,30 @@ func (c *content) Postings(prefix string, want func(key string) bool, fn func(pa
 	}
 }
 
-// Damaged reports whether the cache has turned out to be corrupt, so that all
-// that was learnt from the snapshot must be thrown away. The next load is sound.
-func (c *content) Damaged() bool { return c.index.Damaged() }
+// CacheCorrupt reports whether the cache has turned out to be corrupt, so that all
+// that was learnt from the snapshot must be thrown away. The next load does not use that cache.
+func (c *content) CacheCorrupt() bool { return c.index.Corrupt() }
 
 // Same reports whether both snapshots certainly have the same pages and files.
 func (s *Snapshot) Same(other *Snapshot) bool {
 	return s.content == other.content && slices.Equal(s.Files, other.Files)
 }
 
-// Holds reports whether data is what page i was parsed from.
-func (s *Snapshot) Holds(i int, data []byte) bool {
+// WasParsedFrom reports whether data is what page i was parsed from.
+func (s *Snapshot) WasParsedFrom(i int, data []byte) bool {
 	return string(git.HashObject(git.BlobObject, data, s.Repo != nil && s.Repo.SHA256)) == s.docs[i].Blob
 }
 
-// FromTop turns a path from the root into one from the top of the repository.
-func (s *Snapshot) FromTop(file string) string {
+// RepoPath turns a path from the root into one from the top of the repository.
+func (s *Snapshot) RepoPath(file string) string {
 	if s.Repo == nil {
 		return file
 	}
 	return s.Repo.RepoPath(file)
 }
 
-// FromRoot undoes FromTop.
-func (s *Snapshot) FromRoot(file string) string {
+// WikiPath undoes FromTop.
+func (s *Snapshot) WikiPath(file string) string {
 	if s.Repo != nil {
 		file, _ = s.Repo.WikiPath(file)
 	}
@@ -203,7 +210,7 @@ func (r *Reader) Read(i int) (*page.Page, string) {
 	case err != nil:
 		return unreadable(d.Path, err), ""
 	}
-	if s.Holds(i, data) {
+	if s.WasParsedFrom(i, data) {
 		file, err := textfile.Decode(data)
 		if p := s.Page(i); err == nil && p.Size == len(file.Text) {
 			return p, file.Text

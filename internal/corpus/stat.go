@@ -23,8 +23,8 @@ const (
 )
 
 type fileState struct {
-	kind  fileKind
-	stamp cache.Stamp
+	kind fileKind
+	stat cache.FileStat
 }
 
 func failedStat(err error) fileState {
@@ -37,26 +37,27 @@ func failedStat(err error) fileState {
 // statAll looks at the files, which are sorted paths from root.
 func statAll(ctx context.Context, root string, files []string) ([]fileState, error) {
 	states := make([]fileState, len(files))
-	statters := make([]statter, parallel.Workers())
+	byWorker := make([]folderStatter, parallel.Workers())
 	defer func() {
-		for i := range statters {
-			statters[i].close()
+		for i := range byWorker {
+			byWorker[i].close()
 		}
 	}()
-	return states, parallel.For(ctx, len(files), func(worker, i int) { states[i] = statters[worker].stat(root, files[i]) })
+	return states, parallel.For(ctx, len(files), func(worker, i int) { states[i] = byWorker[worker].stat(root, files[i]) })
 }
 
-// settled returns stamp if any later write must change it, and else the zero
-// stamp. A write in the same tick of the file system's clock would not.
-func settled(stamp cache.Stamp, start time.Time) cache.Stamp {
+// trustedStat returns a file's stat data if any later write must change it, and else the zero value. A
+// file that was written just before start may be written again in the same tick of the file system's
+// clock, which would not show.
+func trustedStat(fileStat cache.FileStat, start time.Time) cache.FileStat {
 	tick := 20 * time.Millisecond
-	if stamp.Changed%int64(time.Second) == 0 {
+	if fileStat.Changed%int64(time.Second) == 0 {
 		tick = 2 * time.Second
 	}
-	if stamp.Changed > start.Add(-tick).UnixNano() {
-		return cache.Stamp{}
+	if fileStat.Changed > start.Add(-tick).UnixNano() {
+		return cache.FileStat{}
 	}
-	return stamp
+	return fileStat
 }
 
-func unchanged(then, now cache.Stamp) bool { return then == now && then != cache.Stamp{} }
+func unchanged(then, now cache.FileStat) bool { return then == now && then != cache.FileStat{} }

@@ -12,11 +12,11 @@ import (
 
 const openFlags = os.O_RDONLY
 
-type statter struct{}
+type folderStatter struct{}
 
-func (*statter) stat(root, file string) fileState { return lstat(filepath.Join(root, file)) }
+func (*folderStatter) stat(root, file string) fileState { return lstat(filepath.Join(root, file)) }
 
-func (*statter) close() {}
+func (*folderStatter) close() {}
 
 func lstat(name string) fileState { return stateOf(os.Lstat(name)) }
 
@@ -28,7 +28,7 @@ func stateOf(info fs.FileInfo, err error) fileState {
 		return failedStat(err)
 	}
 	modified := info.ModTime().UnixNano()
-	state := fileState{stamp: cache.Stamp{Size: info.Size(), Modified: modified, Changed: modified}}
+	state := fileState{stat: cache.FileStat{Size: info.Size(), Modified: modified, Changed: modified}}
 	switch {
 	case info.Mode().IsRegular():
 		state.kind = regular

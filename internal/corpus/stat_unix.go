@@ -13,14 +13,14 @@ import (
 // openFlags keep a file that has just become a pipe from blocking its reader.
 const openFlags = unix.O_RDONLY | unix.O_NONBLOCK
 
-// statter keeps the last folder open, which halves the cost of a stat.
-type statter struct {
+// folderStatter keeps the last folder open, which halves the cost of a stat.
+type folderStatter struct {
 	folder string
 	fd     int
 	open   bool
 }
 
-func (s *statter) stat(root, file string) fileState {
+func (s *folderStatter) stat(root, file string) fileState {
 	dir, name := path.Split(file)
 	if !s.open || dir != s.folder {
 		s.close()
@@ -33,7 +33,7 @@ func (s *statter) stat(root, file string) fileState {
 	return statAt(s.fd, name, unix.AT_SYMLINK_NOFOLLOW)
 }
 
-func (s *statter) close() {
+func (s *folderStatter) close() {
 	if s.open {
 		_ = unix.Close(s.fd) // it was only read
 		s.open = false
@@ -53,7 +53,7 @@ func statAt(dir int, name string, flags int) fileState {
 	if err != nil {
 		return failedStat(err)
 	}
-	state := fileState{stamp: cache.Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: int64(st.Ino)}}
+	state := fileState{stat: cache.FileStat{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: int64(st.Ino)}}
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 		state.kind = regular

@@ -12,12 +12,12 @@ import (
 	"wikitool/internal/parallel"
 )
 
-// wanted is a file that should be in the snapshot.
-type wanted struct {
-	// Entry has the path, and either a blob id or a stamp, if one can be trusted.
+// pageFile is a file that should be in the snapshot.
+type pageFile struct {
+	// Entry has the path, and either a blob id or stat data, if that can be trusted.
 	cache.Entry
-	// fault, if set, makes the page unreadable without a look at it.
-	fault error
+	// problem, if set, says why the page cannot be read.
+	problem error
 }
 
 // update is one pass from old content to new.
@@ -27,7 +27,7 @@ type update struct {
 	source    source
 	old       *content
 	docs      []doc
-	faults    map[int]error
+	problems  map[int]error
 	stale     []int
 	analyzers []*terms.Analyzer
 }
@@ -35,19 +35,19 @@ type update struct {
 // chunk is how many pages are held parsed in memory while an index is built.
 const chunk = 256
 
-// errDamaged means that the old index was corrupt, and the work must start again without it.
-var errDamaged = errors.New("the cache is damaged")
+// errCacheCorrupt means that the old index was corrupt, and the work must start again without it.
+var errCacheCorrupt = errors.New("the cache is corrupt")
 
 // How many pages in a hundred may differ from an index before it is rebuilt. Pages outside
 // a stored index cost every later run; a snapshot that is used once gains little from a new one.
 const (
-	storedSlack  = 5
-	passingSlack = 40
+	rebuildStoredAt    = 5
+	rebuildTemporaryAt = 40
 )
 
 // refresh returns the content for files. It reuses what it can of old, and
 // returns old itself if nothing differs. If it built an index, it also returns its bytes.
-func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, files []wanted, src source, slack int) (*content, []byte, error) {
+func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, files []pageFile, src source, rebuildAt int) (*content, []byte, error) {
 	u := &update{loader: l, cfg: cfg, source: src, old: old, analyzers: make([]*terms.Analyzer, parallel.Workers())}
 	if u.match(files) {
 		return old, nil, nil
@@ -59,10 +59,10 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 		}
 	}
 	outside := len(u.docs) - inIndex + len(old.numbers) - inIndex + len(u.stale)
-	if old.index == nil || outside > 24+len(u.docs)*slack/100 {
+	if old.index == nil || outside > 24+len(u.docs)*rebuildAt/100 {
 		c, data, err := u.build(ctx)
-		if errors.Is(err, errDamaged) {
-			return l.refresh(ctx, cfg, &content{signature: old.signature}, files, src, slack)
+		if errors.Is(err, errCacheCorrupt) {
+			return l.refresh(ctx, cfg, &content{signature: old.signature}, files, src, rebuildAt)
 		}
 		return c, data, err
 	}
@@ -70,25 +70,25 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 		return nil, nil, err
 	}
 	c := &content{signature: old.signature, docs: u.docs, index: old.index, numbers: make([]int32, len(old.numbers))}
-	c.number()
+	c.renumber()
 	return c, nil, nil
 }
 
-// match pairs each file with its old self, notes those that need a look, and
+// match pairs each file with its entry in the old content, notes those that must be read, and
 // reports whether there is no difference at all.
-func (u *update) match(files []wanted) (same bool) {
-	holds := func(old *doc, f *wanted) bool {
-		return f.fault == nil && (unchanged(old.Stamp, f.Stamp) || f.Blob != "" && f.Blob == old.Blob)
+func (u *update) match(files []pageFile) (same bool) {
+	isCurrent := func(old *doc, f *pageFile) bool {
+		return f.problem == nil && (unchanged(old.Stat, f.Stat) || f.Blob != "" && f.Blob == old.Blob)
 	}
 	old := u.old.docs
 	same = len(files) == len(old)
 	for i := 0; same && i < len(files); i++ {
-		same = old[i].Path == files[i].Path && holds(&old[i], &files[i])
+		same = old[i].Path == files[i].Path && isCurrent(&old[i], &files[i])
 	}
 	if same {
 		return true
 	}
-	u.docs, u.faults = make([]doc, len(files)), map[int]error{}
+	u.docs, u.problems = make([]doc, len(files)), map[int]error{}
 	for i := range files {
 		f := &files[i]
 		for len(old) > 0 && old[0].Path < f.Path {
@@ -96,18 +96,18 @@ func (u *update) match(files []wanted) (same bool) {
 		}
 		known := len(old) > 0 && old[0].Path == f.Path
 		switch {
-		case known && holds(&old[0], f):
+		case known && isCurrent(&old[0], f):
 			u.docs[i] = old[0]
 			continue
 		case known && f.Blob == "":
 			// It may only have been touched; the hash of its bytes will tell.
 			u.docs[i] = old[0]
-			u.docs[i].Stamp = f.Stamp
+			u.docs[i].Stat = f.Stat
 		default:
 			u.docs[i] = doc{Entry: f.Entry, entry: -1}
 		}
-		if u.stale = append(u.stale, i); f.fault != nil {
-			u.faults[i] = f.fault
+		if u.stale = append(u.stale, i); f.problem != nil {
+			u.problems[i] = f.problem
 		}
 	}
 	return false
@@ -120,18 +120,18 @@ func (u *update) parse(ctx context.Context, stale []int) error {
 	err := parallel.For(ctx, len(stale), func(worker, n int) {
 		d := &u.docs[stale[n]]
 		var data []byte
-		err := u.faults[stale[n]]
+		err := u.problems[stale[n]]
 		if err == nil {
 			data, err = u.source.read(d)
 		}
-		if _, ok := errors.AsType[lostObject](err); ok {
+		if _, ok := errors.AsType[gitReadError](err); ok {
 			fatal[worker] = err
 		}
 		var result parsed
 		text := ""
 		if err != nil {
-			// The cause may pass without a change to the file, so it gets no stamp.
-			d.Stamp, d.Blob, result.page = cache.Stamp{}, "", unreadable(d.Path, err)
+			// The cause may pass without a change to the file, so it gets no stat data.
+			d.Stat, d.Blob, result.page = cache.FileStat{}, "", unreadable(d.Path, err)
 		} else {
 			blob := string(git.HashObject(git.BlobObject, data, sha256))
 			if blob == d.Blob && (d.entry >= 0 || d.parsed != nil) {
@@ -193,8 +193,8 @@ func (u *update) build(ctx context.Context) (*content, []byte, error) {
 	}
 	u.analyzers = nil
 	data := builder.Finish(u.old.signature)
-	if u.old.Damaged() {
-		return nil, nil, errDamaged
+	if u.old.CacheCorrupt() {
+		return nil, nil, errCacheCorrupt
 	}
 	return fromIndex(cache.FromBytes(data), u.old.signature), data, nil
 }

@@ -48,7 +48,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	var headErr error
 	var wg sync.WaitGroup
 	defer wg.Wait()
-	wg.Go(func() { old = l.previous(scope, Signature(&cfg)) })
+	wg.Go(func() { old = l.lastContent(scope, Signature(&cfg)) })
 	if l.repo != nil {
 		wg.Go(func() { s.Commit, headErr = l.repo.Head(ctx) })
 		s.RepoFiles = sync.OnceValue(func() []string {
@@ -63,33 +63,33 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 		return nil, err
 	}
 	s.Files = listing.Files
-	files, err := l.look(ctx, s, scope)
+	files, err := l.statPages(ctx, s, scope)
 	if wg.Wait(); err != nil || headErr != nil {
 		return nil, errors.Join(err, headErr)
 	}
 
 	// If a page has been edited, git can confirm the difference while the page is parsed.
 	var edited bool
-	if witness := firstEdited(old, files); witness != "" && l.repo != nil && s.Commit != "" {
-		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.RepoPath(witness)) })
+	if editedFile := firstEdited(old, files); editedFile != "" && l.repo != nil && s.Commit != "" {
+		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.RepoPath(editedFile)) })
 	}
 	src := s.open(ctx)
 	defer src.close()
 	var index []byte
-	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src, storedSlack); err != nil {
+	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt); err != nil {
 		return nil, err
 	}
-	if l.last[scope] = s.content; index != nil || s.content != old && len(s.fresh) > 0 {
+	if l.last[scope] = s.content; index != nil || s.content != old && len(s.unindexed) > 0 {
 		wg.Go(func() { l.saveContent(scope, s.content, index) })
 	}
 	wg.Wait()
 	if l.repo != nil {
-		verdict, err := l.judge(ctx, s, scope, listing.Verdict, edited)
+		check, err := l.checkDirty(ctx, s, scope, listing.LastCheck, edited)
 		if err != nil {
 			return nil, err
 		}
-		if s.Dirty = verdict.Dirty; relisted || verdict != listing.Verdict && scope == Pages {
-			listing.Verdict = verdict
+		if s.Dirty = check.Dirty; relisted || check != listing.LastCheck && scope == Pages {
+			listing.LastCheck = check
 			l.save(listingFile, listing.Bytes)
 		}
 	}
@@ -100,21 +100,21 @@ func (l *Loader) currentListing(ctx context.Context) (listing *cache.Listing, re
 	if l.listing == nil && !l.opts.NoCache {
 		l.listing = cache.ReadListing(cachePath(l.repo, listingFile))
 	}
-	if l.stillHolds(ctx, l.listing) {
+	if l.listingIsCurrent(ctx, l.listing) {
 		return l.listing, false, nil
 	}
 	if listing, err = l.list(ctx); err != nil {
 		return nil, false, err
 	}
 	if l.listing != nil {
-		listing.Verdict = l.listing.Verdict
+		listing.LastCheck = l.listing.LastCheck
 	}
 	l.listing = listing
 	return listing, true, nil
 }
 
-// look stats the files in scope, and returns those that are pages.
-func (l *Loader) look(ctx context.Context, s *Snapshot, scope Scope) ([]wanted, error) {
+// statPages stats the files in scope, and returns those that are pages.
+func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pageFile, error) {
 	names := make([]string, 0, len(s.Files))
 	for _, file := range s.Files {
 		if scope.has(&s.Config, file) {
@@ -125,14 +125,14 @@ func (l *Loader) look(ctx context.Context, s *Snapshot, scope Scope) ([]wanted, 
 	if err != nil {
 		return nil, err
 	}
-	files := make([]wanted, 0, len(names))
+	files := make([]pageFile, 0, len(names))
 	for i, name := range names {
-		f := wanted{Entry: cache.Entry{Path: name, Stamp: settled(states[i].stamp, s.AsOf)}}
+		f := pageFile{Entry: cache.Entry{Path: name, Stat: trustedStat(states[i].stat, s.AsOf)}}
 		switch states[i].kind {
 		case absent, folder:
 			continue
 		case forbidden:
-			f.fault = fs.ErrPermission
+			f.problem = fs.ErrPermission
 		case symlink:
 			readlink := func(file string) (string, bool) {
 				target, err := os.Readlink(l.abs(file))
@@ -141,7 +141,7 @@ func (l *Loader) look(ctx context.Context, s *Snapshot, scope Scope) ([]wanted, 
 				}
 				return filepath.ToSlash(target), err == nil
 			}
-			if f.fault = s.followSymlink(name, readlink); f.fault == nil {
+			if f.problem = s.followSymlink(name, readlink); f.problem == nil {
 				continue
 			}
 		case regular:
@@ -172,18 +172,18 @@ func (s *Snapshot) followSymlink(name string, readlink func(file string) (string
 	return errors.New("it is a symlink loop")
 }
 
-// firstEdited returns a file whose stamp is not the one in old, or "".
-func firstEdited(old *content, files []wanted) string {
+// firstEdited returns a file whose stat data is not the one in old, or "".
+func firstEdited(old *content, files []pageFile) string {
 	for i, f := range files {
-		if i < len(old.docs) && f.fault == nil && (old.docs[i].Path != f.Path || old.docs[i].Stamp != f.Stamp) {
+		if i < len(old.docs) && f.problem == nil && (old.docs[i].Path != f.Path || old.docs[i].Stat != f.Stat) {
 			return f.Path
 		}
 	}
 	return ""
 }
 
-// judge says whether the pages differ from HEAD. The last verdict holds while HEAD and the pages do.
-func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache.Verdict, edited bool) (cache.Verdict, error) {
+// checkDirty says whether the pages differ from HEAD. The last answer is reused if neither HEAD nor any page has changed.
+func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last cache.DirtyCheck, edited bool) (cache.DirtyCheck, error) {
 	h := sha256.New()
 	buf := make([]byte, 0, 4096)
 	for i := range s.docs {
@@ -193,15 +193,15 @@ func (l *Loader) judge(ctx context.Context, s *Snapshot, scope Scope, last cache
 		}
 	}
 	h.Write(buf)
-	v := cache.Verdict{Commit: s.Commit, Digest: string(h.Sum(nil)), Dirty: last.Dirty}
-	if v == last {
-		return v, nil
+	check := cache.DirtyCheck{Commit: s.Commit, Digest: string(h.Sum(nil)), Dirty: last.Dirty}
+	if check == last {
+		return check, nil
 	}
 	var err error
-	if v.Dirty = edited; !edited {
-		v.Dirty, err = l.differs(ctx, s, scope)
+	if check.Dirty = edited; !edited {
+		check.Dirty, err = l.anyPageDiffers(ctx, s, scope)
 	}
-	return v, err
+	return check, err
 }
 
 // isEdited reports whether one file certainly differs from a commit. It spares git the reading of its index.
@@ -214,8 +214,8 @@ func (l *Loader) isEdited(ctx context.Context, commit, file string) bool {
 	return err == nil && id != committed
 }
 
-// differs asks git whether any page differs from HEAD.
-func (l *Loader) differs(ctx context.Context, s *Snapshot, scope Scope) (bool, error) {
+// anyPageDiffers asks git whether any page differs from HEAD.
+func (l *Loader) anyPageDiffers(ctx context.Context, s *Snapshot, scope Scope) (bool, error) {
 	modified, err := l.repo.Modified(ctx, l.repo.Prefix)
 	return slices.ContainsFunc(modified, func(name string) bool {
 		file, inside := l.repo.WikiPath(name)
@@ -267,7 +267,7 @@ func (f folderSource) read(d *doc) ([]byte, error) {
 	data := make([]byte, info.Size())
 	n, err := io.ReadFull(file, data)
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		err = nil // it is being written; the next look will see a new stamp
+		err = nil // it is being written; the next load will see that it has changed
 	}
 	return data[:n], err
 }

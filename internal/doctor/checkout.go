@@ -20,7 +20,7 @@ import (
 	"wikitool/internal/write/change"
 )
 
-func (e *exam) gitVersion(ctx context.Context) (Check, error) {
+func (e *checker) gitVersion(ctx context.Context) (Check, error) {
 	version, enough, err := git.At("").Version(ctx)
 	switch {
 	case err != nil:
@@ -33,7 +33,7 @@ func (e *exam) gitVersion(ctx context.Context) (Check, error) {
 	return ok("git " + version), e.repoErr
 }
 
-func (e *exam) hooks(ctx context.Context) (Check, error) {
+func (e *checker) hooks(ctx context.Context) (Check, error) {
 	all, err := hooks.Status(ctx, e.Root)
 	if err != nil {
 		return Check{}, err
@@ -77,7 +77,7 @@ func (e *exam) hooks(ctx context.Context) (Check, error) {
 	return ok("the pre-push gate fires; installed: " + strings.Join(on, ", ")), nil
 }
 
-func (e *exam) identity(ctx context.Context) (Check, error) {
+func (e *checker) identity(ctx context.Context) (Check, error) {
 	author, err := e.repo.ConfiguredAuthor(ctx)
 	if err != nil {
 		return Check{}, err
@@ -89,7 +89,7 @@ func (e *exam) identity(ctx context.Context) (Check, error) {
 	return ok(author), nil
 }
 
-func (e *exam) operation(ctx context.Context) (Check, error) {
+func (e *checker) operation(ctx context.Context) (Check, error) {
 	op, err := e.repo.Operation(ctx)
 	if err != nil {
 		return Check{}, err
@@ -100,11 +100,11 @@ func (e *exam) operation(ctx context.Context) (Check, error) {
 	return ok("no merge or rebase is under way"), nil
 }
 
-func (e *exam) locks(ctx context.Context) (Check, error) {
+func (e *checker) locks(ctx context.Context) (Check, error) {
 	if err := change.CheckSettled(ctx, e.repo); err != nil {
 		return Check{}, err
 	}
-	locks := change.Lasting(ctx, change.CommitLocks(e.repo, e.branch)...)
+	locks := change.LocksThatStay(ctx, change.CommitLocks(e.repo, e.branch)...)
 	// These stop a fetch rather than a commit. git holds none of them for long.
 	others := []string{filepath.Join(e.repo.CommonDir, "packed-refs.lock"), filepath.Join(e.repo.CommonDir, "config.lock")}
 	err := filepath.WalkDir(filepath.Join(e.repo.CommonDir, "refs"), func(name string, _ fs.DirEntry, err error) error {
@@ -124,21 +124,21 @@ func (e *exam) locks(ctx context.Context) (Check, error) {
 	return ok("no stale lock"), err
 }
 
-func (e *exam) keptText(context.Context) (Check, error) {
+func (e *checker) keptText(context.Context) (Check, error) {
 	if kept := change.Kept(change.In(e.repo)); len(kept) > 0 {
 		return warn("text that could not be merged into its file is kept in: "+plain.List(kept, 5), "Copy what you need into the page, then delete the kept file."), nil
 	}
 	return ok("no text is waiting to be merged"), nil
 }
 
-func (e *exam) cache(context.Context) (Check, error) {
+func (e *checker) cache(context.Context) (Check, error) {
 	if err := corpus.VerifyCache(e.repo); err != nil {
 		return warn("the cache is damaged, which costs time but changes no answer: "+err.Error(), plain.Shell("rm", "-r", corpus.CacheDir(e.repo))), nil
 	}
 	return ok("sound"), nil
 }
 
-func (e *exam) letterCase(ctx context.Context) (Check, error) {
+func (e *checker) letterCase(ctx context.Context) (Check, error) {
 	files, err := e.repo.Visible(ctx, e.repo.Prefix)
 	first := map[string]string{}
 	var clashes []string

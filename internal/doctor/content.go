@@ -9,7 +9,7 @@ import (
 	"wikitool/wiki"
 )
 
-func (e *exam) configuration(context.Context) (Check, error) {
+func (e *checker) configuration(context.Context) (Check, error) {
 	return ok("the settings are valid"), e.configErr
 }
 
@@ -17,7 +17,7 @@ func skipped() Check {
 	return warn("not checked, because the settings are invalid", "See the check config.")
 }
 
-func (e *exam) unreadable(ctx context.Context) (Check, error) {
+func (e *checker) unreadable(ctx context.Context) (Check, error) {
 	if e.configErr != nil {
 		return skipped(), nil
 	}
@@ -39,7 +39,7 @@ func (e *exam) unreadable(ctx context.Context) (Check, error) {
 	return warn(message, "wikitool lint says why, and wikitool lint --fix repairs the common errors"), nil
 }
 
-func (e *exam) lint(ctx context.Context) (Check, error) {
+func (e *checker) lint(ctx context.Context) (Check, error) {
 	if e.configErr != nil {
 		return skipped(), nil
 	}

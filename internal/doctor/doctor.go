@@ -1,4 +1,7 @@
-// Package doctor checks a wiki and its set-up. Each check has a name, and says how to mend what it finds.
+// Package doctor checks a wiki and its set-up, and says how to fix what it finds.
+//
+// [Run] goes through the table in checks. To add a check, write a method of checker that returns ok,
+// warn or fail, and give it a row there.
 package doctor
 
 import (
@@ -53,48 +56,48 @@ func (r *Report) Count(status string) int {
 	return n
 }
 
-// needs says when a check applies.
-type needs uint8
+// requirement says when a check applies.
+type requirement uint8
 
 const (
-	always needs = iota
-	// aRepository needs git.
-	aRepository
-	// aWorkplace needs git, and is not for CI.
-	aWorkplace
-	// theNetwork runs only when asked for.
-	theNetwork
+	needsNothing requirement = iota
+	// needsGit applies in any repository.
+	needsGit
+	// needsWorkstation applies in a repository that people publish from, and so not in CI.
+	needsWorkstation
+	// needsNetwork runs only when asked for.
+	needsNetwork
 )
 
 type check struct {
 	name  string
-	needs needs
-	run   func(*exam, context.Context) (Check, error)
+	needs requirement
+	run   func(*checker, context.Context) (Check, error)
 }
 
 func checks() []check {
 	return []check{
-		{"git", always, (*exam).gitVersion},
-		{"config", always, (*exam).configuration},
-		{"remote", aWorkplace, (*exam).remote},
-		{"upstream", aWorkplace, (*exam).upstream},
-		{"publish-remotes", aRepository, (*exam).publishRemotes},
-		{"hooks", aWorkplace, (*exam).hooks},
-		{"identity", aWorkplace, (*exam).identity},
-		{"operation", aWorkplace, (*exam).operation},
-		{"locks", aWorkplace, (*exam).locks},
-		{"kept", aWorkplace, (*exam).keptText},
+		{"git", needsNothing, (*checker).gitVersion},
+		{"config", needsNothing, (*checker).configuration},
+		{"remote", needsWorkstation, (*checker).remote},
+		{"upstream", needsWorkstation, (*checker).upstream},
+		{"publish-remotes", needsGit, (*checker).publishRemotes},
+		{"hooks", needsWorkstation, (*checker).hooks},
+		{"identity", needsWorkstation, (*checker).identity},
+		{"operation", needsWorkstation, (*checker).operation},
+		{"locks", needsWorkstation, (*checker).locks},
+		{"kept", needsWorkstation, (*checker).keptText},
 		// Before the checks that read pages, which would repair it.
-		{"cache", aWorkplace, (*exam).cache},
-		{"case", aRepository, (*exam).letterCase},
-		{"unreadable", always, (*exam).unreadable},
-		{"lint", always, (*exam).lint},
-		{"online", theNetwork, (*exam).online},
+		{"cache", needsWorkstation, (*checker).cache},
+		{"case", needsGit, (*checker).letterCase},
+		{"unreadable", needsNothing, (*checker).unreadable},
+		{"lint", needsNothing, (*checker).lint},
+		{"online", needsNetwork, (*checker).online},
 	}
 }
 
-// exam is what the checks share.
-type exam struct {
+// checker is what the checks share.
+type checker struct {
 	Options
 	repo      *git.Repo
 	repoErr   error
@@ -106,7 +109,7 @@ type exam struct {
 
 // Run runs every check. A check that cannot run fails; only a bad request is an error.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	e := &exam{Options: o}
+	e := &checker{Options: o}
 	e.cfg, e.configErr = lint.LoadConfig(o.Root)
 	if e.repo, e.repoErr = git.Open(ctx, o.Root); e.repoErr == nil {
 		var settingsErr, branchErr error
@@ -125,12 +128,12 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	report := &Report{}
 	for _, c := range checks() {
 		// A server's repository has no pages, no remote and no author.
-		idle := e.repoErr == nil && e.repo.Bare && c.name != "git" && c.name != "hooks"
-		if idle || c.needs == theNetwork && !o.Online || c.needs != always && e.repoErr != nil {
+		notForServer := e.repoErr == nil && e.repo.Bare && c.name != "git" && c.name != "hooks"
+		if notForServer || c.needs == needsNetwork && !o.Online || c.needs != needsNothing && e.repoErr != nil {
 			continue
 		}
 		outcome := ok("not checked in CI")
-		if c.needs != aWorkplace || !o.CI {
+		if c.needs != needsWorkstation || !o.CI {
 			var err error
 			if outcome, err = c.run(e, ctx); err != nil {
 				f := fault.From(err)

@@ -14,9 +14,9 @@ import (
 	"wikitool/internal/write/remotes"
 )
 
-func (e *exam) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }
+func (e *checker) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }
 
-func (e *exam) remote(ctx context.Context) (Check, error) {
+func (e *checker) remote(ctx context.Context) (Check, error) {
 	name, all := e.remoteName(), e.settings.Remotes()
 	if len(all) == 0 {
 		return warn("there is no remote to publish to", "git remote add origin URL"), nil
@@ -28,7 +28,7 @@ func (e *exam) remote(ctx context.Context) (Check, error) {
 	return ok(name + " is " + plain.Redact(strings.Join(urls, ", "))), err
 }
 
-func (e *exam) upstream(ctx context.Context) (Check, error) {
+func (e *checker) upstream(ctx context.Context) (Check, error) {
 	if e.branch == "" {
 		return warn("HEAD is detached, so there is no branch to publish", "git switch BRANCH"), nil
 	}
@@ -41,7 +41,7 @@ func (e *exam) upstream(ctx context.Context) (Check, error) {
 		plain.Redact(e.settings.Get("branch."+e.branch+".remote")), strings.TrimPrefix(merge, "refs/heads/"), ahead, behind)), err
 }
 
-func (e *exam) publishRemotes(ctx context.Context) (Check, error) {
+func (e *checker) publishRemotes(ctx context.Context) (Check, error) {
 	name := e.remoteName()
 	allow := plain.Shell("wikitool", "remotes", "allow", name)
 	r, err := remotes.ListRemotes(ctx, e.repo)
@@ -69,7 +69,7 @@ func (e *exam) publishRemotes(ctx context.Context) (Check, error) {
 	return ok(message), nil
 }
 
-func (e *exam) online(ctx context.Context) (Check, error) {
+func (e *checker) online(ctx context.Context) (Check, error) {
 	name := e.remoteName()
 	if !slices.Contains(e.settings.Remotes(), name) {
 		return warn("there is no remote to reach", "git remote add origin URL"), nil

@@ -1,5 +1,7 @@
-// Package httpguard serves a handler so that no stranger gets in: it checks
-// the host, the origin and a token, and bounds time, size and calls in flight.
+// Package httpguard serves a handler so that no stranger gets in.
+//
+// [Serve] listens, and wraps the handler in [Guard], which checks the host, the origin and a token,
+// and bounds time, size and calls in flight. The MCP server and the web view both use it.
 package httpguard
 
 import (

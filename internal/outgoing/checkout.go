@@ -13,7 +13,7 @@ import (
 
 // Checkout is a wiki in a work tree, with what is needed to measure a publish from it.
 type Checkout struct {
-	Meter
+	Measurer
 	Repo      *git.Repo
 	Config    config.Config
 	Settings  git.Settings
@@ -35,7 +35,7 @@ func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, re
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkout{Meter: Meter{Draft: d, Loader: loader}, Repo: repo.WithSessionOf(d.Repo), Config: cfg}
+	c := &Checkout{Measurer: Measurer{Draft: d, Loader: loader}, Repo: repo.WithSessionOf(d.Repo), Config: cfg}
 	if err := c.findDestination(ctx, remote, dir); err != nil {
 		c.Close()
 		return nil, err
@@ -59,15 +59,16 @@ func (c *Checkout) findDestination(ctx context.Context, remote string, dir Direc
 // Close removes the draft, and ends the session with git.
 func (c *Checkout) Close() { c.Draft.Close() }
 
-// IsLog returns the test for the files that are append-only here or on the remote.
-func (c *Checkout) IsLog(ctx context.Context, remote Remote) (func(string) bool, error) {
-	policy, _, err := Policy(ctx, c.Repo, remote)
-	return isLog(c.Repo, c.Config, policy), err
+// AppendOnlyTest returns a function that says whether a file is append-only, here or on the remote. It
+// returns nil if no file is.
+func (c *Checkout) AppendOnlyTest(ctx context.Context, remote Remote) (func(string) bool, error) {
+	policy, _, err := RemoteConfig(ctx, c.Repo, remote)
+	return appendOnlyTest(c.Repo, c.Config, policy), err
 }
 
-// Judge measures a staged commit on its way to the target, and runs the gates.
+// Evaluate measures a staged commit on its way to the target, and runs the gates.
 // With forReview it also finds new warnings, and findings that the change fixes.
-func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, forReview bool) (*report.Report, error) {
+func (c *Checkout) Evaluate(ctx context.Context, remote Remote, s *Staging, forReview bool) (*report.Report, error) {
 	req := Request{Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: forReview}
 	if s.Commit == "" {
 		return c.Measure(ctx, req)
@@ -78,7 +79,7 @@ func (c *Checkout) Judge(ctx context.Context, remote Remote, s *Staging, forRevi
 	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Ref], New: s.Commit}
 	if u.Old != s.Head {
 		var err error
-		u.Result, err = c.Predict(ctx, remote, u.New)
+		u.Result, err = c.PredictMerge(ctx, remote, u.New)
 		if err != nil {
 			return nil, err
 		}

@@ -14,8 +14,8 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// commits measures the commits behind u.New that the remote lacks.
-func (m *measurement) commits(ctx context.Context, u Update, rewritesBranch bool) error {
+// measureCommits measures the commits behind u.New that the remote lacks.
+func (m *measurement) measureCommits(ctx context.Context, u Update, rewritesBranch bool) error {
 	commits, bases, err := m.repo.CommitsAndBases(ctx, git.Range{Include: []string{u.New}, Exclude: m.have})
 	if err != nil {
 		return err
@@ -53,11 +53,11 @@ func (m *measurement) commits(ctx context.Context, u Update, rewritesBranch bool
 	if err != nil {
 		return err
 	}
-	history, err := m.history(ctx, u, commits, rewritesBranch)
+	history, err := m.newVersions(ctx, u, commits, rewritesBranch)
 	if err != nil {
 		return err
 	}
-	touchesWiki, err := m.files(ctx, changes, history)
+	touchesWiki, err := m.measureFiles(ctx, changes, history)
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (m *measurement) commits(ctx context.Context, u Update, rewritesBranch bool
 	if !touchesWiki && len(known) < 2 {
 		return nil
 	}
-	return m.lint(ctx, known, result)
+	return m.findNewErrors(ctx, known, result)
 }
 
 // acceptAllowedSecrets lets a change list a false alarm of its own. That is safe,

@@ -9,9 +9,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// Predict returns the tree that a local commit gives on top of the target's tip, or
+// PredictMerge returns the tree that a local commit gives on top of the target's tip, or
 // an error that names the conflicts. It returns "" if the commit builds on that tip already.
-func (c *Checkout) Predict(ctx context.Context, remote Remote, local string) (string, error) {
+func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local string) (string, error) {
 	t := c.Target
 	tip := remote.Tips[t.Ref]
 	if tip == "" {
@@ -29,21 +29,21 @@ func (c *Checkout) Predict(ctx context.Context, remote Remote, local string) (st
 		}
 		return "", fault.Failed(fault.CodeUnrelatedHistory, "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
 	}
-	isLog, err := c.IsLog(ctx, remote)
+	isAppendOnly, err := c.AppendOnlyTest(ctx, remote)
 	if err != nil {
 		return "", err
 	}
-	merged, err := c.Draft.Merge(ctx, local, tip, isLog)
+	merged, err := c.Draft.Merge(ctx, local, tip, isAppendOnly)
 	if err == nil && len(merged.Conflicts) > 0 {
-		err = c.Conflict(merged.Conflicts)
+		err = c.ConflictError(merged.Conflicts)
 	}
 	return merged.Tree, err
 }
 
-// Conflict is the error for paths, from the top, that changed both here and on the remote.
-func (c *Checkout) Conflict(paths []string) error {
+// ConflictError is the error for paths, from the top, that changed both here and on the remote.
+func (c *Checkout) ConflictError(paths []string) error {
 	t := c.Target
-	return fault.Failed(fault.CodeConflict, "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), NameAll(c.Repo, paths)).
+	return fault.Failed(fault.CodeConflict, "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), ListPaths(c.Repo, paths)).
 		Then("Your files are as you left them. To choose between the two versions:\n  %s\n  %s\n"+
 			"Edit the pages that git names and `git add` each of them. Then run `git commit --no-edit`, and this command again.",
 			c.CommitCommand(), plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))

@@ -21,17 +21,17 @@ const maxWhole = page.MaxSize
 type content struct {
 	// lines is empty for a binary file.
 	lines   textdiff.Lines
-	secrets []located
+	secrets []secretInBlob
 }
 
-// located is a credential with the line on which it starts.
-type located struct {
+// secretInBlob is a credential with the line on which it starts.
+type secretInBlob struct {
 	secrets.Match
 	line int
 }
 
-// read returns the content of an entry. With scan, it also looks for credentials.
-func (m *measurement) read(ctx context.Context, e git.Entry, scan bool) (*content, error) {
+// readContent returns the content of an entry. With scan, it also looks for credentials.
+func (m *measurement) readContent(ctx context.Context, e git.Entry, scan bool) (*content, error) {
 	if known := m.contents[e.ID]; known != nil {
 		return known, nil
 	}
@@ -110,6 +110,6 @@ func (c *content) findSecrets(text []byte, size, line int) {
 		}
 		line += bytes.Count(text[counted:match.At], []byte("\n"))
 		counted = match.At
-		c.secrets = append(c.secrets, located{Match: match, line: line})
+		c.secrets = append(c.secrets, secretInBlob{Match: match, line: line})
 	}
 }

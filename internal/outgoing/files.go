@@ -9,9 +9,9 @@ import (
 	"wikitool/internal/text/textdiff"
 )
 
-// files adds a net change, and the versions on the way to it, to the report.
+// measureFiles adds a net change, and the versions on the way to it, to the report.
 // It reports whether the net change touches the wiki.
-func (m *measurement) files(ctx context.Context, changes, history []git.Change) (touchesWiki bool, err error) {
+func (m *measurement) measureFiles(ctx context.Context, changes, history []git.Change) (touchesWiki bool, err error) {
 	for _, c := range history {
 		if err := m.scanBlob(ctx, c); err != nil {
 			return false, err
@@ -25,7 +25,7 @@ func (m *measurement) files(ctx context.Context, changes, history []git.Change) 
 		if err := m.scanBlob(ctx, c); err != nil {
 			return false, err
 		}
-		f, err := m.file(ctx, c, interim.byPath[c.New.Path])
+		f, err := m.measureFile(ctx, c, interim.byPath[c.New.Path])
 		if err != nil {
 			return false, err
 		}
@@ -40,7 +40,7 @@ func (m *measurement) files(ctx context.Context, changes, history []git.Change) 
 			continue
 		}
 		original := interim.originals[path]
-		f, err := m.file(ctx, git.Change{Old: original, New: original}, versions)
+		f, err := m.measureFile(ctx, git.Change{Old: original, New: original}, versions)
 		if err != nil {
 			return false, err
 		}
@@ -101,8 +101,8 @@ func (m *measurement) splitAtRoot(changes []git.Change) []git.Change {
 	return split
 }
 
-// file describes the change to one file, which went through the interim versions on its way.
-func (m *measurement) file(ctx context.Context, c git.Change, interim []git.Entry) (gates.File, error) {
+// measureFile describes the change to one file, which went through the interim versions on its way.
+func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []git.Entry) (gates.File, error) {
 	path, inside := m.repo.WikiPath(c.New.Path)
 	oldPath, _ := m.repo.WikiPath(c.Old.Path)
 	f := gates.File{
@@ -121,11 +121,11 @@ func (m *measurement) file(ctx context.Context, c git.Change, interim []git.Entr
 	if !inside {
 		return f, nil
 	}
-	before, err := m.read(ctx, c.Old, false)
+	before, err := m.readContent(ctx, c.Old, false)
 	if err != nil {
 		return f, err
 	}
-	after, err := m.read(ctx, c.New, false)
+	after, err := m.readContent(ctx, c.New, false)
 	if err != nil {
 		return f, err
 	}
@@ -154,7 +154,7 @@ func (m *measurement) countInterimLines(ctx context.Context, versions []git.Entr
 	markSeen(after)
 	count := 0
 	for _, entry := range versions {
-		version, err := m.read(ctx, entry, false)
+		version, err := m.readContent(ctx, entry, false)
 		if err != nil {
 			return 0, err
 		}

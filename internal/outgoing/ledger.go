@@ -32,8 +32,8 @@ type Push struct {
 // LedgerFile returns the path of the ledger, which all work trees share.
 func LedgerFile(repo *git.Repo) string { return repo.SharedFile("pushes.json") }
 
-// Landed returns the wiki's pushes that keep accepts, and that have arrived: their commits are behind the remote's tips.
-func Landed(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) bool) ([]Push, error) {
+// ArrivedPushes returns the wiki's pushes that keep accepts, and that have arrived: their commits are behind the remote's tips.
+func ArrivedPushes(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) bool) ([]Push, error) {
 	ledger, err := state.Read[Ledger](LedgerFile(repo))
 	if err != nil || ledger == nil {
 		return nil, err
@@ -56,7 +56,7 @@ func Landed(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) 
 
 // recentFiles returns the files that reached the remote in the last hour, since the last approval.
 func recentFiles(ctx context.Context, repo *git.Repo, tips []string) ([]string, error) {
-	pushes, err := Landed(ctx, repo, tips, func(p Push) bool { return time.Since(p.Time) < time.Hour })
+	pushes, err := ArrivedPushes(ctx, repo, tips, func(p Push) bool { return time.Since(p.Time) < time.Hour })
 	var files []string
 	for _, p := range pushes {
 		if files = append(files, p.Files...); p.Approved {

@@ -9,8 +9,8 @@ import (
 	"wikitool/internal/query/lint"
 )
 
-// lint finds the errors that the result has, and that none of the remote's commits before it has.
-func (m *measurement) lint(ctx context.Context, before []string, result string) error {
+// findNewErrors finds the errors that the result has, and that none of the remote's commits before it has.
+func (m *measurement) findNewErrors(ctx context.Context, before []string, result string) error {
 	if len(before) == 0 {
 		before = []string{""} // the empty tree
 	}
@@ -19,7 +19,7 @@ func (m *measurement) lint(ctx context.Context, before []string, result string) 
 		return err
 	}
 	load := func() (snapshots, error) { return m.loadSnapshots(ctx, before, result) }
-	comparison, err := corpus.Sound(load, func(s snapshots) (*lint.Comparison, error) {
+	comparison, err := corpus.RetryIfCacheCorrupt(load, func(s snapshots) (*lint.Comparison, error) {
 		return lint.Compare(ctx, s.after, s.before, lint.CompareOptions{ErrorsOnly: !m.Review, Advice: m.Review, Edited: edited})
 	})
 	if err != nil {
@@ -45,8 +45,8 @@ type snapshots struct {
 	before []*corpus.Snapshot
 }
 
-func (s snapshots) Damaged() bool {
-	return s.after.Damaged() || slices.ContainsFunc(s.before, (*corpus.Snapshot).Damaged)
+func (s snapshots) CacheCorrupt() bool {
+	return s.after.CacheCorrupt() || slices.ContainsFunc(s.before, (*corpus.Snapshot).CacheCorrupt)
 }
 
 func (m *measurement) loadSnapshots(ctx context.Context, before []string, result string) (snapshots, error) {

@@ -1,6 +1,6 @@
 // Package outgoing measures what a push would send, and hands that to the gates.
 //
-// [Meter.Measure] takes the refs that are to move, and what the remote has. It finds
+// [Measurer.Measure] takes the refs that are to move, and what the remote has. It finds
 // the files, lines, credentials and lint errors that the remote lacks, fills in a
 // [gates.Change], and returns a report with the gates' verdict. The git hooks call
 // it directly. Publish and review come through a [Checkout], which first finds the
@@ -44,23 +44,23 @@ type Request struct {
 	Updates   []Update
 	// Uncommitted is the stand-in commit that holds the working tree's edits, if there is one.
 	Uncommitted string
-	// AlsoJudged are the folders, from the top, of other wikis whose gates the caller runs too.
-	AlsoJudged []string
+	// AlsoChecked are the folders, from the top, of other wikis whose gates the caller runs too.
+	AlsoChecked []string
 	// Hourly applies the limit on files an hour, which only a client can count.
 	Hourly bool
 	// Review also finds new warnings, and findings that the change fixes.
 	Review bool
 }
 
-// Meter measures pushes from one wiki.
-type Meter struct {
+// Measurer measures pushes from one wiki.
+type Measurer struct {
 	Draft  *draft.Draft
 	Loader *corpus.Loader
 }
 
 // measurement is the work on one request. Its methods each fill in a part of the report.
 type measurement struct {
-	Meter
+	Measurer
 	Request
 	// repo is the draft's view of the repository.
 	repo *git.Repo
@@ -74,7 +74,7 @@ type measurement struct {
 	scanned  map[string]bool
 	// conflicts holds the paths in which the remote's own commits disagree.
 	conflicts []string
-	secrets   []sighting
+	secrets   []foundSecret
 }
 
 // CheckRemote runs the one gate that needs no network. It returns nil if the URLs may be pushed to, and else the refusal.
@@ -107,9 +107,9 @@ func redacted(urls []string) []string {
 	return clean
 }
 
-// Policy returns the configuration on the remote's default branch. If that is
+// RemoteConfig returns the configuration on the remote's default branch. If that is
 // invalid, it returns the defaults and the reason.
-func Policy(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Config, invalid string, err error) {
+func RemoteConfig(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Config, invalid string, err error) {
 	cfg, err = corpus.ConfigAt(ctx, repo, remote.DefaultTip())
 	if err == nil {
 		err = lint.Validate(&cfg)
@@ -121,8 +121,8 @@ func Policy(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Conf
 }
 
 // Measure finds everything in the request that the remote lacks, and runs the gates on it.
-func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error) {
-	cfg, invalid, err := Policy(ctx, mt.Draft.Repo, req.Remote)
+func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Report, error) {
+	cfg, invalid, err := RemoteConfig(ctx, measurer.Draft.Repo, req.Remote)
 	if err != nil {
 		return nil, err
 	}
@@ -131,9 +131,9 @@ func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error
 	r.Policy.AllowList = req.AllowList
 	r.Policy.Invalid = invalid
 	m := &measurement{
-		Meter:    mt,
+		Measurer: measurer,
 		Request:  req,
-		repo:     mt.Draft.Repo,
+		repo:     measurer.Draft.Repo,
 		cfg:      cfg,
 		report:   r,
 		have:     slices.Clone(req.Remote.Have),
@@ -141,11 +141,11 @@ func (mt Meter) Measure(ctx context.Context, req Request) (*report.Report, error
 		scanned:  map[string]bool{},
 	}
 	for _, u := range defaultBranchFirst(req.Updates, req.Remote.Default()) {
-		if err := m.update(ctx, u); err != nil {
+		if err := m.measureUpdate(ctx, u); err != nil {
 			return nil, err
 		}
 	}
-	if err := m.judgeSecrets(ctx); err != nil {
+	if err := m.reportSecrets(ctx); err != nil {
 		return nil, err
 	}
 	if err := m.findOtherWikis(ctx); err != nil {
@@ -173,8 +173,8 @@ func defaultBranchFirst(updates []Update, defaultBranch string) []Update {
 	return slices.SortedFunc(slices.Values(updates), func(a, b Update) int { return cmp.Compare(key(a), key(b)) })
 }
 
-// update measures the move of one ref.
-func (m *measurement) update(ctx context.Context, u Update) error {
+// measureUpdate measures the move of one ref.
+func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 	ref := gates.Ref{Name: u.Ref, Default: u.Ref == m.Remote.Default(), Deleted: u.New == ""}
 	if ref.Deleted {
 		ref.Discarded = []string{u.Old}
@@ -208,7 +208,7 @@ func (m *measurement) update(ctx context.Context, u Update) error {
 		return m.measureBareObject(ctx, u.Ref, tip)
 	}
 	firstFile := len(m.report.Change.Files)
-	if err := m.commits(ctx, u, rewritesBranch); err != nil {
+	if err := m.measureCommits(ctx, u, rewritesBranch); err != nil {
 		return err
 	}
 	return m.protectedInResult(ctx, u, firstFile)
@@ -226,7 +226,7 @@ func (m *measurement) measureBareObject(ctx context.Context, tag string, object 
 			return err
 		}
 	}
-	_, err := m.files(ctx, changes, nil)
+	_, err := m.measureFiles(ctx, changes, nil)
 	return err
 }
 

@@ -9,8 +9,8 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// describe writes a commit message from a change.
-func describe(repo *git.Repo, changes []git.Change) string {
+// commitMessage writes a commit message from a change.
+func commitMessage(repo *git.Repo, changes []git.Change) string {
 	verbs := []string{"add", "update", "rename", "delete"}
 	names := map[string][]string{}
 	var body strings.Builder

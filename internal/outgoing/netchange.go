@@ -72,8 +72,8 @@ func (m *measurement) combine(ctx context.Context, commits []string) (string, er
 	return all, nil
 }
 
-// history lists each version of a file that the commits bring and the remote lacks, oldest first.
-func (m *measurement) history(ctx context.Context, u Update, commits []string, rewritesBranch bool) ([]git.Change, error) {
+// newVersions lists each version of a file that the commits bring and the remote lacks, oldest first.
+func (m *measurement) newVersions(ctx context.Context, u Update, commits []string, rewritesBranch bool) ([]git.Change, error) {
 	history, err := m.repo.ChangesIn(ctx, commits)
 	if err != nil || len(commits) == 1 && !rewritesBranch {
 		return history, err

@@ -37,7 +37,7 @@ func (m *measurement) protectedInResult(ctx context.Context, u Update, firstFile
 		if measured && policy.Protects(change.Files[i]) {
 			continue // the gate objects already, and to a change whose token outlasts a colleague's push
 		}
-		f, err := m.file(ctx, c, nil)
+		f, err := m.measureFile(ctx, c, nil)
 		if err != nil {
 			return err
 		}

@@ -65,8 +65,8 @@ func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, er
 	return r, err
 }
 
-// Own returns what a server's repository has itself.
-func Own(ctx context.Context, repo *git.Repo) (r Remote, err error) {
+// ServerRefs returns what a server's repository has itself.
+func ServerRefs(ctx context.Context, repo *git.Repo) (r Remote, err error) {
 	if r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/"); err != nil {
 		return r, err
 	}

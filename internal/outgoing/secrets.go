@@ -10,8 +10,8 @@ import (
 	"wikitool/internal/outgoing/secrets"
 )
 
-// sighting is a credential in something that is about to be sent.
-type sighting struct {
+// foundSecret is a credential in something that is about to be sent.
+type foundSecret struct {
 	gates.Secret
 	// needle is text that any file with the same credential has.
 	needle string
@@ -29,7 +29,7 @@ func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) {
 	if c.Commit != m.Uncommitted {
 		secret.Commit = c.Commit
 	}
-	m.secrets = append(m.secrets, sighting{Secret: secret, needle: match.Needle, change: c})
+	m.secrets = append(m.secrets, foundSecret{Secret: secret, needle: match.Needle, change: c})
 }
 
 func (m *measurement) scanMessage(id, message string) {
@@ -43,7 +43,7 @@ func (m *measurement) scanBlob(ctx context.Context, c git.Change) error {
 		return nil
 	}
 	m.scanned[c.New.ID] = true
-	blob, err := m.read(ctx, c.New, true)
+	blob, err := m.readContent(ctx, c.New, true)
 	if err != nil {
 		return err
 	}
@@ -53,8 +53,8 @@ func (m *measurement) scanBlob(ctx context.Context, c git.Change) error {
 	return nil
 }
 
-// judgeSecrets reports each credential once for each file, unless the remote has it already.
-func (m *measurement) judgeSecrets(ctx context.Context) error {
+// reportSecrets reports each credential once for each file, unless the remote has it already.
+func (m *measurement) reportSecrets(ctx context.Context) error {
 	if len(m.secrets) == 0 {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 		if object.Type != git.BlobObject {
 			continue
 		}
-		blob, err := m.read(ctx, git.Entry{ID: object.ID}, true)
+		blob, err := m.readContent(ctx, git.Entry{ID: object.ID}, true)
 		if err != nil {
 			return nil, err
 		}

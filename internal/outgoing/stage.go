@@ -31,8 +31,8 @@ type Staging struct {
 	LeftSubmodules []string
 }
 
-// volatile reports whether a file changes by itself, and so goes out only when it is named.
-func volatile(file string) bool {
+// changesByItself reports whether a file changes by itself, and so goes out only when it is named.
+func changesByItself(file string) bool {
 	return strings.HasPrefix(path.Base(file), atomicfile.TempPrefix) || draft.IsEditorState(file)
 }
 
@@ -83,7 +83,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 	var leftOut []git.Entry
 	for _, c := range staged {
 		name := c.New.Path
-		isUnnamedVolatile := volatile(name) && c.New.ID != "" && !slices.Contains(scope, name)
+		isUnnamedVolatile := changesByItself(name) && c.New.ID != "" && !slices.Contains(scope, name)
 		if !InScope(repo, paths, name) || isUnnamedVolatile {
 			leftOut = append(leftOut, c.Old)
 			continue
@@ -109,7 +109,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 		if err != nil {
 			return nil, err
 		}
-		s.Message = describe(repo, renamed)
+		s.Message = commitMessage(repo, renamed)
 	}
 	s.Commit, err = d.Commit(ctx, s.Tree, s.Message, s.Head)
 	return s, err
@@ -154,8 +154,9 @@ func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name string) (bool, e
 	return len(staged) > 0, err
 }
 
-// isLog returns the test, on paths from the top, for files that any of the configurations makes append-only.
-func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
+// appendOnlyTest returns a function that says whether any of the configurations makes a file
+// append-only. It returns nil if none has such files.
+func appendOnlyTest(repo *git.Repo, configs ...config.Config) func(string) bool {
 	var globs []string
 	for _, cfg := range configs {
 		globs = append(globs, cfg.Publish.AppendOnly...)
@@ -169,8 +170,8 @@ func isLog(repo *git.Repo, configs ...config.Config) func(string) bool {
 	}
 }
 
-// NameAll lists paths, which are from the top, for a message.
-func NameAll(repo *git.Repo, paths []string) string {
+// ListPaths lists paths, which are from the top, for a message.
+func ListPaths(repo *git.Repo, paths []string) string {
 	names := make([]string, len(paths))
 	for i, name := range paths {
 		names[i], _ = repo.WikiPath(name)

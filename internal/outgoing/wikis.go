@@ -41,7 +41,7 @@ func (m *measurement) findOtherWikis(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	covered := append([]string{m.repo.RepoPath(".")}, m.AlsoJudged...)
+	covered := append([]string{m.repo.RepoPath(".")}, m.AlsoChecked...)
 	for _, f := range change.Files {
 		file := m.repo.RepoPath(f.Path)
 		owners := slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return !glob.Under(file, root) })

@@ -9,8 +9,8 @@ type Document struct {
 	Text string
 	// Spans say where each run of Text comes from. There is at least one.
 	Spans []Span
-	// Gap says why some included text is missing, if any is.
-	Gap string
+	// Incomplete says why some included text is missing, if any is.
+	Incomplete string
 }
 
 // Span is a run of a document's text, up to the next span, from one file.
@@ -19,12 +19,12 @@ type Span struct {
 	Path   string
 	Offset int
 	Line   int
-	// Inert is true if the run has nothing that a reader would see.
-	Inert bool
+	// Invisible is true if the run has nothing that a reader would see.
+	Invisible bool
 }
 
-// Alone returns the document of a page that includes nothing.
-func Alone(p *Page, text string) *Document {
+// Standalone returns the document of a page that includes nothing.
+func Standalone(p *Page, text string) *Document {
 	return &Document{Page: p, Text: text, Spans: []Span{{Path: p.Path, Line: 1}}}
 }
 
@@ -56,7 +56,7 @@ func (d *Document) OwnEnd(i int) int {
 // trim leaves out the blank lines, comments and settings that other files put between a section and the next.
 func (d *Document) trim(i, end int) int {
 	first := d.SpanAt(d.Sections[i].Body - 1)
-	for last := d.SpanAt(end - 1); last > first && d.Spans[last].Inert; last-- {
+	for last := d.SpanAt(end - 1); last > first && d.Spans[last].Invisible; last-- {
 		end = d.Spans[last].Start
 	}
 	return end

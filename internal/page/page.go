@@ -1,4 +1,9 @@
-// Package page owns the model that every syntax is parsed into, and frontmatter.
+// Package page owns the model that every syntax is parsed into.
+//
+// A [Page] holds the facts of one file: its fields, sections and references, with their places, but
+// not its text. A [Document] is a page with its text and its includes. Packages markdown and asciidoc
+// make pages, with the help of the methods here for frontmatter. [Anchors] finds the section that a
+// link names.
 package page
 
 import (
@@ -132,7 +137,7 @@ func (r Ref) String() string {
 	return s
 }
 
-// Problem is a fault that shows in the file alone.
+// Problem is a lint finding that the parser can make, since it needs no other file.
 type Problem struct {
 	Rule         string
 	Line, Column int

@@ -47,15 +47,15 @@ func (p *Page) AddSilence(comment string, line int, alone bool) {
 	}
 }
 
-// Crowded reports whether p has more facts than the limit, and if so records that the parser stops near a line.
-func (p *Page) Crowded(line int) bool {
+// CheckFactLimit reports whether p has more facts than the limit, and if so records that the parser stops near a line.
+func (p *Page) CheckFactLimit(line int) bool {
 	if len(p.Sections)+len(p.IDs)+len(p.Refs)+len(p.Blocks)+len(p.Problems)+len(p.Tags) <= maxFacts {
 		return false
 	}
-	p.Unreadable = TooCrowded
-	p.Problems = append(p.Problems, Problem{Rule: "encoding", Line: line, Column: 1, Message: TooCrowded + "; split the page"})
+	p.Unreadable = TooManyFacts
+	p.Problems = append(p.Problems, Problem{Rule: "encoding", Line: line, Column: 1, Message: TooManyFacts + "; split the page"})
 	return true
 }
 
-// TooCrowded is why a Crowded page is not read in full.
-const TooCrowded = "it passes the limit of 500,000 headings, links, anchors and blocks, and the rest is only searched as text"
+// TooManyFacts is why a page that is over that limit is not read in full.
+const TooManyFacts = "it passes the limit of 500,000 headings, links, anchors and blocks, and the rest is only searched as text"

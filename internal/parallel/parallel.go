@@ -1,4 +1,6 @@
 // Package parallel spreads a loop over the machine's cores.
+//
+// [For] is the loop. A caller that needs scratch space makes one for each of [Workers].
 package parallel
 
 import (

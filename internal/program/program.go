@@ -1,4 +1,7 @@
 // Package program knows this program's own name, place and version.
+//
+// The linker sets what [Version] returns. [Path] is what hooks and clients are told to start, and
+// [BuildID] keeps one build from trusting another's cache.
 package program
 
 import (

@@ -1,4 +1,7 @@
 // Package setup prepares a wiki for wikitool, and MCP clients for the wiki.
+//
+// [Init] and [Example] are the command init. [ConfigureClient] is `mcp config`. None of them
+// overwrites what a user has written, so each can be run again.
 package setup
 
 import (

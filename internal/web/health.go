@@ -6,7 +6,7 @@ import (
 	"wikitool/wiki"
 )
 
-func (s *site) health(r *http.Request) (string, *wiki.HealthResult, error) {
+func (s *server) health(r *http.Request) (string, *wiki.HealthResult, error) {
 	res, err := s.wiki.Health(r.Context())
 	return "Health", res, err
 }

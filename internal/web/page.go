@@ -29,7 +29,7 @@ type mapNode struct {
 	Y int
 }
 
-func (s *site) page(r *http.Request) (string, *pageView, error) {
+func (s *server) page(r *http.Request) (string, *pageView, error) {
 	name := path.Clean(r.PathValue("path"))
 	res, err := s.wiki.View(r.Context(), wiki.ViewRequest{Path: name, FrontPage: r.URL.Path == "/"})
 	if err != nil {

@@ -35,7 +35,7 @@ type fileView struct {
 	Plus, Minus int
 }
 
-func (s *site) review(r *http.Request) (string, *reviewView, error) {
+func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	reviewed, fetched, err := review.AsLastFetched(r.Context(), s.wiki.Root())
 	if err != nil {
 		return "", nil, err

@@ -14,11 +14,11 @@ import (
 type searchView struct {
 	Type, Tag, Path, Where string
 	Result                 *wiki.SearchResult
-	Mistake                *fault.Error
+	Error                  *fault.Error
 	Next                   string
 }
 
-func (s *site) search(r *http.Request) (string, *searchView, error) {
+func (s *server) search(r *http.Request) (string, *searchView, error) {
 	v := &searchView{Type: r.FormValue("type"), Tag: r.FormValue("tag"), Path: r.FormValue("path"), Where: r.FormValue("where")}
 	given := func(value string) []string {
 		if value = strings.TrimSpace(value); value != "" {
@@ -37,7 +37,7 @@ func (s *site) search(r *http.Request) (string, *searchView, error) {
 	})
 	// A filter that is half typed is no failure of the page.
 	if err != nil {
-		v.Mistake = fault.From(err)
+		v.Error = fault.From(err)
 	} else if v.Result.NextOffset != nil {
 		query := r.URL.Query()
 		query.Set("offset", strconv.Itoa(*v.Result.NextOffset))
@@ -47,7 +47,7 @@ func (s *site) search(r *http.Request) (string, *searchView, error) {
 }
 
 // completed takes a query's last word as a prefix if it is not yet a word of the wiki.
-func (s *site) completed(ctx context.Context, query string) string {
+func (s *server) completed(ctx context.Context, query string) string {
 	last := query[strings.LastIndexAny(query, " \t")+1:]
 	if last == "" || strings.ContainsFunc(last, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) || strings.Count(query, `"`)%2 == 1 {
 		return query

@@ -31,7 +31,7 @@ var files embed.FS
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-type site struct {
+type server struct {
 	wiki  *wiki.Wiki
 	views *template.Template
 }
@@ -46,7 +46,7 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &site{wiki: w, views: views}
+	s := &server{wiki: w, views: views}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(files))
 	mux.HandleFunc("GET /file/{path...}", s.file)
@@ -89,20 +89,20 @@ func readOnly(next http.Handler) http.Handler {
 	})
 }
 
-// frame is what every view is given.
-type frame[T any] struct {
+// layout is what every view is given.
+type layout[T any] struct {
 	Wiki, View, Title, Query string
 	Data                     T
 }
 
 // view serves a template with what build returns: a title and data.
-func view[T any](s *site, name string, build func(*http.Request) (string, T, error)) http.Handler {
+func view[T any](s *server, name string, build func(*http.Request) (string, T, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var out bytes.Buffer
 		wikiName, status := filepath.Base(s.wiki.Root()), http.StatusOK
 		title, data, err := build(r)
 		if err == nil {
-			err = s.views.ExecuteTemplate(&out, name, frame[T]{wikiName, name, title, r.FormValue("q"), data})
+			err = s.views.ExecuteTemplate(&out, name, layout[T]{wikiName, name, title, r.FormValue("q"), data})
 		}
 		if err != nil {
 			e := fault.From(err)
@@ -110,7 +110,7 @@ func view[T any](s *site, name string, build func(*http.Request) (string, T, err
 				status = http.StatusNotFound
 			}
 			out.Reset()
-			if err := s.views.ExecuteTemplate(&out, "error", frame[*fault.Error]{Wiki: wikiName, Title: "Nothing to show", Data: e}); err != nil {
+			if err := s.views.ExecuteTemplate(&out, "error", layout[*fault.Error]{Wiki: wikiName, Title: "Nothing to show", Data: e}); err != nil {
 				http.Error(w, err.Error(), http.StatusInternalServerError)
 				return
 			}
@@ -122,7 +122,7 @@ func view[T any](s *site, name string, build func(*http.Request) (string, T, err
 }
 
 // file serves an attachment so that it cannot run, even if it is an SVG opened on its own.
-func (s *site) file(w http.ResponseWriter, r *http.Request) {
+func (s *server) file(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")
 	data, err := s.wiki.File(r.Context(), name)
 	if errors.Is(err, wiki.ErrTooLarge) {

@@ -1,6 +1,8 @@
-// Package shellscan tells whether a shell command would confirm, skip or change
-// a gate. It reads the command and runs nothing. It catches every ordinary
-// spelling; a command that is built to hide its meaning can get past it.
+// Package shellscan tells whether a shell command would confirm, skip or change a gate.
+//
+// The agent's hook calls [Scan] on each command, and asks the person if the result has a reason. It
+// reads the command and runs nothing. It catches every ordinary spelling; a command that is built to
+// hide its meaning can get past it.
 package shellscan
 
 import (

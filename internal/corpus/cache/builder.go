@@ -46,14 +46,14 @@ func (b *Builder) Add(e Entry, p *page.Page, counts []terms.Term) {
 	}
 	start := len(b.out.buf)
 	b.out.page(p)
-	b.entries, b.records = append(b.entries, e), append(b.records, b.out.seal(start))
+	b.entries, b.records = append(b.entries, e), append(b.records, b.out.addChecksum(start))
 }
 
 // Keep carries entry i of the old index over, as e.
 func (b *Builder) Keep(e Entry, i int) {
 	record := b.old.read(b.old.records[i])
-	if unseal(record).failed {
-		b.old.damaged.Store(true)
+	if verifyChecksum(record).failed {
+		b.old.corrupt.Store(true)
 	}
 	b.entries, b.records = append(b.entries, e), append(b.records, span{len(b.out.buf), len(record)})
 	b.out.buf = append(b.out.buf, record...)
@@ -69,7 +69,7 @@ func (b *Builder) list(key string) *encoder {
 	return list
 }
 
-// Finish returns the index's bytes. They are worthless if the old index is now Damaged.
+// Finish returns the index's bytes. They are worthless if the old index is now Corrupt.
 func (b *Builder) Finish(signature string) []byte {
 	if b.old != nil {
 		b.old.Scan("", func(key string, postings Postings) {
@@ -91,7 +91,7 @@ func (b *Builder) Finish(signature string) []byte {
 	var blocks []block
 	closeBlock := func() {
 		if n := len(blocks); n > 0 {
-			blocks[n-1].span = out.seal(blocks[n-1].offset)
+			blocks[n-1].span = out.addChecksum(blocks[n-1].offset)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(b.postings)) {
@@ -119,7 +119,7 @@ func (b *Builder) Finish(signature string) []byte {
 		out.string(bl.firstKey)
 		out.int(bl.offset, bl.size)
 	}
-	out.seal(tableAt)
+	out.addChecksum(tableAt)
 	out.fixed(int64(tableAt))
 	return out.buf
 }

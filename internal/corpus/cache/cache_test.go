@@ -57,7 +57,7 @@ func readAll(data []byte) (sound bool) {
 		ix.Page(i)
 	}
 	ix.Scan("", func(_ string, p Postings) { p.Each(func(int, int, []int32) {}) })
-	return !ix.Damaged()
+	return !ix.Corrupt()
 }
 
 func TestAnyDamageIsNoticed(t *testing.T) {

@@ -40,10 +40,10 @@ func (e *encoder) strings(ss []string) {
 	e.string(ss...)
 }
 
-func (e *encoder) stamp(s Stamp) { e.fixed(s.Size, s.Modified, s.Changed, s.Inode) }
+func (e *encoder) stat(s FileStat) { e.fixed(s.Size, s.Modified, s.Changed, s.Inode) }
 
-// seal ends the record that began at start with its checksum.
-func (e *encoder) seal(start int) span {
+// addChecksum ends the record that began at start with its checksum.
+func (e *encoder) addChecksum(start int) span {
 	e.buf = binary.LittleEndian.AppendUint32(e.buf, crc32.ChecksumIEEE(e.buf[start:]))
 	return span{start, len(e.buf) - start}
 }
@@ -51,8 +51,8 @@ func (e *encoder) seal(start int) span {
 // span is the place of a sealed record.
 type span struct{ offset, size int }
 
-// unseal returns a decoder for a record, which has failed if the checksum is wrong.
-func unseal(record []byte) decoder {
+// verifyChecksum returns a decoder for a record, which has failed if the checksum is wrong.
+func verifyChecksum(record []byte) decoder {
 	n := len(record) - crc32.Size
 	if n < 0 || crc32.ChecksumIEEE(record[:n]) != binary.LittleEndian.Uint32(record[n:]) {
 		return decoder{failed: true}
@@ -60,7 +60,7 @@ func unseal(record []byte) decoder {
 	return decoder{rest: string(record[:n])}
 }
 
-// decoder reads what encoder wrote. After a fault it returns zero values.
+// decoder reads what encoder wrote. After a failure it returns zero values.
 type decoder struct {
 	rest   string
 	failed bool
@@ -112,7 +112,7 @@ func (d *decoder) string() string {
 
 func (d *decoder) strings() []string { return decodeList(d, d.string) }
 
-func (d *decoder) stamp() Stamp { return Stamp{d.fixed(), d.fixed(), d.fixed(), d.fixed()} }
+func (d *decoder) stat() FileStat { return FileStat{d.fixed(), d.fixed(), d.fixed(), d.fixed()} }
 
 func decodeList[T any](d *decoder, item func() T) []T {
 	n := d.count()

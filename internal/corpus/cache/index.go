@@ -23,13 +23,13 @@ import (
 // magic opens every cache file. Its number changes with the format.
 const magic = "wikitool cache 1\n"
 
-// Stamp is the stat data by which a file is known to be unchanged. The zero Stamp proves nothing.
-type Stamp struct{ Size, Modified, Changed, Inode int64 }
+// FileStat is the stat data by which a file is known to be unchanged. The zero value proves nothing.
+type FileStat struct{ Size, Modified, Changed, Inode int64 }
 
 // Entry is what the index knows of a page without reading its record.
 type Entry struct {
-	Path  string
-	Stamp Stamp
+	Path string
+	Stat FileStat
 	// Blob is git's binary id for the file's bytes.
 	Blob string
 	// Length is the weighted number of tokens.
@@ -47,7 +47,7 @@ type Index struct {
 	records []span
 	blocks  []block
 	pages   []atomic.Pointer[page.Page]
-	damaged atomic.Bool
+	corrupt atomic.Bool
 }
 
 type block struct {
@@ -55,7 +55,7 @@ type block struct {
 	span
 }
 
-// Open returns the index in a file, or nil if it is missing, damaged, or was
+// Open returns the index in a file, or nil if it is missing, corrupt, or was
 // built under another signature. The file closes when the index is collected.
 func Open(path, signature string) *Index {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
@@ -80,8 +80,8 @@ func FromBytes(data []byte) *Index {
 	return ix
 }
 
-// Verify reads every record of an index file, and reports the first fault.
-// A missing file, or one of another version, is no fault.
+// Verify reads every record of an index file, and reports if one is corrupt.
+// A missing file, or one of another version, is no error.
 func Verify(path string) error {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -97,7 +97,7 @@ func Verify(path string) error {
 			ix.Page(i)
 		}
 		ix.Scan("", func(string, Postings) {})
-		if !ix.Damaged() {
+		if !ix.Corrupt() {
 			return nil
 		}
 	}
@@ -111,7 +111,7 @@ func load(file io.ReaderAt, size int) (ix *Index, signature string) {
 		return nil, ""
 	}
 	tableAt := int(binary.LittleEndian.Uint64(tail))
-	d := unseal(ix.read(span{tableAt, size - 8 - tableAt}))
+	d := verifyChecksum(ix.read(span{tableAt, size - 8 - tableAt}))
 	signature = d.string()
 	n := d.count()
 	ix.Entries, ix.records, ix.pages = make([]Entry, n), make([]span, n), make([]atomic.Pointer[page.Page], n)
@@ -137,19 +137,19 @@ func (ix *Index) read(s span) []byte {
 	return buf
 }
 
-// Damaged reports whether any record read so far was bad. If so, every answer
+// Corrupt reports whether any record read so far was bad. If so, every answer
 // from this index must be thrown away.
-func (ix *Index) Damaged() bool { return ix != nil && ix.damaged.Load() }
+func (ix *Index) Corrupt() bool { return ix != nil && ix.corrupt.Load() }
 
 // Page returns the facts of entry i.
 func (ix *Index) Page(i int) *page.Page {
 	if p := ix.pages[i].Load(); p != nil {
 		return p
 	}
-	d := unseal(ix.read(ix.records[i]))
+	d := verifyChecksum(ix.read(ix.records[i]))
 	p := d.page(ix.Entries[i].Path)
 	if d.failed {
-		ix.damaged.Store(true)
+		ix.corrupt.Store(true)
 		p = &page.Page{Path: p.Path}
 	}
 	ix.pages[i].Store(p)
@@ -163,14 +163,14 @@ func (ix *Index) Scan(prefix string, fn func(key string, postings Postings)) {
 		if b.firstKey > prefix && !strings.HasPrefix(b.firstKey, prefix) {
 			return
 		}
-		d := unseal(ix.read(b.span))
+		d := verifyChecksum(ix.read(b.span))
 		for d.rest != "" {
 			if key, postings := d.string(), d.string(); strings.HasPrefix(key, prefix) {
 				fn(key, Postings{postings, len(ix.Entries)})
 			}
 		}
 		if d.failed {
-			ix.damaged.Store(true)
+			ix.corrupt.Store(true)
 		}
 	}
 }

@@ -6,35 +6,35 @@ type Listing struct {
 	// Environment is the variables that choose git's configuration.
 	Environment string
 	// Inputs are the index, and the configuration and ignore files, by absolute path.
-	Inputs []Watch
+	Inputs []WatchedPath
 	// Folders are all that could gain a file that git would show, by path from the root.
-	Folders []Watch
+	Folders []WatchedPath
 	Files   []string
-	// Verdict is the last answer to whether the pages differ from HEAD.
-	Verdict Verdict
+	// LastCheck is the last answer to whether the pages differ from HEAD.
+	LastCheck DirtyCheck
 }
 
-// Watch is a path with what was last seen of it.
-type Watch struct {
-	Path  string
-	Stamp Stamp
+// WatchedPath is a path with what was last seen of it.
+type WatchedPath struct {
+	Path string
+	Stat FileStat
 	// Names is a digest of a folder's entries.
 	Names int64
 }
 
-// Verdict says whether the pages with that digest differ from that commit.
-type Verdict struct {
+// DirtyCheck says whether the pages with that digest differ from that commit.
+type DirtyCheck struct {
 	Commit, Digest string
 	Dirty          bool
 }
 
-// ReadListing returns the listing in a file, or nil if it is missing or damaged.
+// ReadListing returns the listing in a file, or nil if it is missing or corrupt.
 func ReadListing(path string) *Listing {
-	d := readSealed(path)
-	watch := func() Watch { return Watch{d.string(), d.stamp(), d.fixed()} }
+	d := readChecksummed(path)
+	watch := func() WatchedPath { return WatchedPath{d.string(), d.stat(), d.fixed()} }
 	l := &Listing{
 		Environment: d.string(), Inputs: decodeList(&d, watch), Folders: decodeList(&d, watch), Files: d.strings(),
-		Verdict: Verdict{d.string(), d.string(), d.bool()},
+		LastCheck: DirtyCheck{d.string(), d.string(), d.bool()},
 	}
 	if d.failed {
 		return nil
@@ -46,17 +46,17 @@ func ReadListing(path string) *Listing {
 func (l *Listing) Bytes() []byte {
 	e := encoder{append(make([]byte, 0, 64*len(l.Files)+1024), magic...)}
 	e.string(l.Environment)
-	for _, watches := range [...][]Watch{l.Inputs, l.Folders} {
+	for _, watches := range [...][]WatchedPath{l.Inputs, l.Folders} {
 		e.int(len(watches))
 		for _, w := range watches {
 			e.string(w.Path)
-			e.stamp(w.Stamp)
+			e.stat(w.Stat)
 			e.fixed(w.Names)
 		}
 	}
 	e.strings(l.Files)
-	e.string(l.Verdict.Commit, l.Verdict.Digest)
-	e.bool(l.Verdict.Dirty)
-	e.seal(len(magic))
+	e.string(l.LastCheck.Commit, l.LastCheck.Digest)
+	e.bool(l.LastCheck.Dirty)
+	e.addChecksum(len(magic))
 	return e.buf
 }

@@ -33,13 +33,13 @@ func EncodeRecent(signature string, pages []Recent) []byte {
 			}
 		}
 	}
-	e.seal(len(magic))
+	e.addChecksum(len(magic))
 	return e.buf
 }
 
-// ReadRecent returns the pages in such a file, or nil if it is missing, damaged or has another signature.
+// ReadRecent returns the pages in such a file, or nil if it is missing, corrupt or has another signature.
 func ReadRecent(path, signature string) []Recent {
-	d := readSealed(path)
+	d := readChecksummed(path)
 	if d.string() != signature {
 		return nil
 	}
@@ -55,22 +55,22 @@ func ReadRecent(path, signature string) []Recent {
 	return pages
 }
 
-// readSealed opens a file that is one record.
-func readSealed(path string) decoder {
+// readChecksummed opens a file that is one record.
+func readChecksummed(path string) decoder {
 	data, err := os.ReadFile(path)
 	if err != nil || !bytes.HasPrefix(data, []byte(magic)) {
 		return decoder{failed: true}
 	}
-	return unseal(data[len(magic):])
+	return verifyChecksum(data[len(magic):])
 }
 
 func (e *encoder) entry(x Entry) {
 	e.string(x.Path, x.Blob)
-	e.stamp(x.Stamp)
+	e.stat(x.Stat)
 	e.int(x.Length)
 	e.bool(x.Unreadable)
 }
 
 func (d *decoder) entry() Entry {
-	return Entry{Path: d.string(), Blob: d.string(), Stamp: d.stamp(), Length: d.int(), Unreadable: d.bool()}
+	return Entry{Path: d.string(), Blob: d.string(), Stat: d.stat(), Length: d.int(), Unreadable: d.bool()}
 }

@@ -356,7 +356,7 @@ func TestEveryPointSurvivesAKillAFailureAndAnotherWriter(t *testing.T) {
 // mayWait reports whether the step after a point may wait for the network or for a hook.
 func mayWait(point failpoint.Point) bool {
 	return slices.Contains([]failpoint.Point{
-		failpoint.ListRemote, failpoint.Fetch, failpoint.Judge, failpoint.RunCommitHooks, failpoint.WriteCommit,
+		failpoint.ListRemote, failpoint.Fetch, failpoint.Evaluate, failpoint.RunCommitHooks, failpoint.WriteCommit,
 		failpoint.RunPostCommit, failpoint.Integrate, failpoint.RenderFiles, failpoint.Push,
 	}, point)
 }

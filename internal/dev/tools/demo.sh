@@ -36,7 +36,7 @@ wikitool remotes allow origin >/dev/null
 say "Search: no index to build, and each hit names its section"
 run 0 wikitool search slugs seedlings --limit 3
 
-say "Lint: a link with a slip in it"
+say "Lint: a link with a typo in it"
 echo 'Mulch with [[Compots]] in autumn.' >>crops/Kale.md
 run 1 wikitool lint
 

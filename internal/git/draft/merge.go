@@ -22,9 +22,9 @@ type Merged struct {
 	Conflicts []string
 }
 
-// Merge merges two commits, and touches no file. Where isLog, which may be nil,
-// accepts a path from the top, additions from both sides are kept whole.
-func (d *Draft) Merge(ctx context.Context, ours, theirs string, isLog func(path string) bool) (Merged, error) {
+// Merge merges two commits, and touches no file. In a file that isAppendOnly
+// accepts, additions from both sides are kept whole. That function may be nil.
+func (d *Draft) Merge(ctx context.Context, ours, theirs string, isAppendOnly func(path string) bool) (Merged, error) {
 	out, err := d.Repo.Output(ctx, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only",
 		"--no-messages", "--allow-unrelated-histories", ours, theirs)
 	records := git.Records(out)
@@ -42,8 +42,8 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs string, isLog func(path 
 	if err != nil {
 		return m, err
 	}
-	if isLog != nil {
-		logs, err := d.mergeLogs(ctx, ours, theirs, isLog)
+	if isAppendOnly != nil {
+		logs, err := d.mergeLogs(ctx, ours, theirs, isAppendOnly)
 		if err != nil {
 			return m, err
 		}
@@ -86,7 +86,7 @@ func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs string, con
 }
 
 // Apply carries the change from base to ours over to theirs. All three are trees or commits.
-func (d *Draft) Apply(ctx context.Context, base, ours, theirs string, isLog func(path string) bool) (Merged, error) {
+func (d *Draft) Apply(ctx context.Context, base, ours, theirs string, isAppendOnly func(path string) bool) (Merged, error) {
 	// merge-tree takes no base before git 2.40, so stand-in commits supply one.
 	root, err := d.Commit(ctx, base, "base")
 	if err == nil {
@@ -98,18 +98,18 @@ func (d *Draft) Apply(ctx context.Context, base, ours, theirs string, isLog func
 	if err != nil {
 		return Merged{}, err
 	}
-	return d.Merge(ctx, ours, theirs, isLog)
+	return d.Merge(ctx, ours, theirs, isAppendOnly)
 }
 
 // mergeLogs merges every log that both sides changed, even one that git merged
 // cleanly: under merge=union it drops the lines that two entries share.
-func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isLog func(string) bool) ([]git.Entry, error) {
+func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isAppendOnly func(string) bool) ([]git.Entry, error) {
 	base, err := d.Repo.MergeBase(ctx, ours, theirs)
 	if err != nil {
 		return nil, err
 	}
 	mine, err := d.Repo.Diff(ctx, base, ours)
-	mine = slices.DeleteFunc(mine, func(c git.Change) bool { return !isLog(c.New.Path) || !c.New.IsRegular() })
+	mine = slices.DeleteFunc(mine, func(c git.Change) bool { return !isAppendOnly(c.New.Path) || !c.New.IsRegular() })
 	if err != nil || len(mine) == 0 {
 		return nil, err
 	}

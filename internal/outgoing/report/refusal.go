@@ -45,7 +45,7 @@ func (r *Report) Refusal(a Advice) string {
 		tail.WriteString(r.secretAdvice(s))
 	}
 	if len(s.Errors) > 0 {
-		tail.WriteString("\nNew lint errors, which need no approval once they are mended:\n")
+		tail.WriteString("\nNew lint errors, which need no approval once they are fixed:\n")
 		writeSome(&tail, s.Errors, 4, func(e lint.Finding) string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message) })
 		if r.MergedTree != "" {
 			tail.WriteString("They are counted with the remote's newer commits. To see the same here, run `wikitool sync` first.\n")

@@ -21,7 +21,7 @@ type Report struct {
 	Verdict gates.Verdict
 	// Commits are those, made earlier, that would go out; the oldest is first.
 	Commits []Commit
-	// Known counts the commits that a branch gains although the remote has them elsewhere. Only the protected gate judges those.
+	// Known counts the commits that a branch gains although the remote has them elsewhere. Only the protected gate looks at those.
 	Known int
 	// Base is a commit of the remote's that they are built on, or "".
 	Base string

@@ -1,4 +1,7 @@
 // Package secrets finds credentials by a short list of exact patterns.
+//
+// [Find] serves the secrets gate, and [Mask] hides credentials in all that a review or a refusal
+// shows. To add a kind, give it a row in patterns.
 package secrets
 
 import (

@@ -17,7 +17,7 @@ type Book struct {
 	// Files holds what was found in each file, the entry file too.
 	Files map[string]*File
 
-	seen map[place]bool
+	seen map[seenKey]bool
 }
 
 // File is one file's share of a book. Its page has references, problems and silences.
@@ -30,8 +30,8 @@ type File struct {
 	Code []int
 }
 
-// place keeps a file that is included twice from having its faults twice.
-type place struct {
+// seenKey keeps a file that is included twice from having its problems and references recorded twice.
+type seenKey struct {
 	file   *File
 	offset int
 	what   string
@@ -46,7 +46,7 @@ func (b *Book) file(name string) *File {
 
 // Compose reads the document whose entry file has that text. With nil files, it follows no include.
 func Compose(name, text string, files Files) *Book {
-	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[string]*File{}, seen: map[place]bool{}}
+	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[string]*File{}, seen: map[seenKey]bool{}}
 	s := &scanner{Book: b, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
 	s.attrs["docdir"], s.attrs["docname"] = rootMark+"/"+path.Dir(name), page.Name(name)
 	r := &reader{scanner: s, files: files, stack: []string{name}}
@@ -85,15 +85,15 @@ func Parse(name, text string, opts page.Options) *page.Page {
 }
 
 // Refine returns a copy of a file's page with the sections, references and
-// faults that the file has as a part of the book.
-func (b *Book) Refine(alone *page.Page) *page.Page {
-	p, f := *alone, b.Files[alone.Path]
+// problems that the file has as a part of the book.
+func (b *Book) Refine(standalone *page.Page) *page.Page {
+	p, f := *standalone, b.Files[standalone.Path]
 	p.Refs = append(slices.DeleteFunc(slices.Clone(p.Refs), func(r page.Ref) bool { return !r.Has(page.InField) }), f.Refs...)
 	p.Problems = append(slices.DeleteFunc(slices.Clone(p.Problems), func(pr page.Problem) bool {
 		return pr.Rule == "unclosed-block" || pr.Rule == "broken-include"
 	}), f.Problems...)
-	if b.Gap == page.TooCrowded {
-		p.Unreadable = b.Gap
+	if b.Incomplete == page.TooManyFacts {
+		p.Unreadable = b.Incomplete
 	}
 	p.IDs, p.Silences, p.Sections, p.Blocks = slices.Concat(b.IDs, b.Titles), f.Silences, nil, nil
 	for _, s := range b.within(f) {
@@ -120,7 +120,7 @@ func (b *Book) within(f *File) []page.Section {
 // View returns the part of the book that one of its files gives, includes and all.
 func (b *Book) View(own *page.Page) *page.Document {
 	p, f := *own, b.Files[own.Path]
-	d := &page.Document{Page: &p, Text: b.Text[f.From:f.To], Gap: b.Gap}
+	d := &page.Document{Page: &p, Text: b.Text[f.From:f.To], Incomplete: b.Incomplete}
 	p.Body, p.Size, p.Lines, p.Sections, p.Blocks = 0, len(d.Text), textfile.NewLines(d.Text).Count(), nil, nil
 	for _, s := range b.within(f) {
 		s.Start, s.Body = max(s.Start-f.From, 0), s.Body-f.From

@@ -1,5 +1,9 @@
-// Package asciidoc finds the structure of AsciiDoc, line by line, and keeps each
-// line's real file through includes. It follows Asciidoctor, ids included.
+// Package asciidoc finds the structure of AsciiDoc, line by line, and keeps each line's real file
+// through includes. It follows Asciidoctor, ids included.
+//
+// [Parse] reads one file alone, which is what the cache holds. [Compose] reads a [Book], which is a
+// document with all that it includes, and [Book.Refine] corrects a file's page from it. [Render] makes
+// the HTML that package render then sanitises.
 package asciidoc
 
 import (
@@ -50,7 +54,7 @@ type reader struct {
 	conditionals []conditional
 	includes     int
 	spent        int
-	crowded      bool
+	overLimit    bool
 }
 
 func (r *reader) skipping() bool {
@@ -61,8 +65,8 @@ func (r *reader) skipping() bool {
 func (r *reader) read(f *File, text string, keep func(number int, text string) bool, directives bool) {
 	offset, number := 0, 0
 	for raw := range strings.Lines(text) {
-		if number++; r.crowded || number%1024 == 0 && (f.Crowded(number) || r.Crowded(number)) {
-			r.crowded, r.Gap = true, page.TooCrowded
+		if number++; r.overLimit || number%1024 == 0 && (f.CheckFactLimit(number) || r.CheckFactLimit(number)) {
+			r.overLimit, r.Incomplete = true, page.TooManyFacts
 			return
 		}
 		l := line{text: strings.TrimRight(raw, " \t\r\n"), raw: raw, file: f, offset: offset, number: number, at: r.text.Len()}
@@ -86,15 +90,15 @@ func (r *reader) read(f *File, text string, keep func(number int, text string) b
 }
 
 // emit adds a line to the document's text.
-func (r *reader) emit(l line, inert bool) {
+func (r *reader) emit(l line, invisible bool) {
 	if s := r.text.String(); s != "" && s[len(s)-1] != '\n' {
 		r.text.WriteByte('\n') // an included file ended without one
 	}
 	n := len(r.spans) - 1
 	if n < 0 || r.spans[n].Path != l.file.Path || r.spans[n].Offset+r.text.Len()-r.spans[n].Start != l.offset {
-		r.spans, n = append(r.spans, page.Span{Start: r.text.Len(), Path: l.file.Path, Offset: l.offset, Line: l.number, Inert: true}), n+1
+		r.spans, n = append(r.spans, page.Span{Start: r.text.Len(), Path: l.file.Path, Offset: l.offset, Line: l.number, Invisible: true}), n+1
 	}
-	r.spans[n].Inert = r.spans[n].Inert && inert
+	r.spans[n].Invisible = r.spans[n].Invisible && invisible
 	r.text.WriteString(l.raw)
 }
 
@@ -208,7 +212,7 @@ func (r *reader) include(l line) bool {
 	optional := strings.Contains(attrs["opts"]+attrs["options"], "optional")
 	fail := func(format string, args ...any) bool {
 		r.problem(l, "broken-include", path.Base(written), fmt.Sprintf(format, args...))
-		r.Gap = fmt.Sprintf(format, args...)
+		r.Incomplete = fmt.Sprintf(format, args...)
 		return false
 	}
 	target := r.includeRef(l, written, 0)

@@ -88,7 +88,7 @@ func (s *scanner) addRef(l line, ref page.Ref, at, start, end int) {
 	if ref.Column = 1 + shift + at; at < 4096 {
 		ref.Column = 1 + utf8.RuneCountInString(l.raw[:shift+at])
 	}
-	if key := (place{l.file, ref.Start, ""}); !s.seen[key] {
+	if key := (seenKey{l.file, ref.Start, ""}); !s.seen[key] {
 		s.seen[key] = true
 		l.file.Refs = append(l.file.Refs, ref)
 	}

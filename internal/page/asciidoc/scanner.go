@@ -78,20 +78,20 @@ func (s *scanner) inComment() bool {
 }
 
 func (s *scanner) problem(l line, rule, key, message string) {
-	if p := (page.Problem{Rule: rule, Line: l.number, Column: 1, Key: key, Message: message}); !s.seen[place{l.file, l.offset, message}] {
-		s.seen[place{l.file, l.offset, message}] = true
+	if p := (page.Problem{Rule: rule, Line: l.number, Column: 1, Key: key, Message: message}); !s.seen[seenKey{l.file, l.offset, message}] {
+		s.seen[seenKey{l.file, l.offset, message}] = true
 		l.file.Problems = append(l.file.Problems, p)
 	}
 }
 
 // scan takes one line, and reports whether a reader would see nothing of it.
-func (s *scanner) scan(l line) (inert bool) {
+func (s *scanner) scan(l line) (invisible bool) {
 	text := l.text
 	// An outer block ends at its own line, whatever is open inside it.
 	if i := slices.IndexFunc(s.blocks, func(b block) bool { return b.closer == text }); i >= 0 {
-		inert = s.inComment()
+		invisible = s.inComment()
 		s.close(i, l)
-		return inert
+		return invisible
 	}
 	switch {
 	case s.verbatim():
@@ -287,7 +287,7 @@ func (s *scanner) blockAttributes(l line) bool {
 }
 
 // blockStart takes a line with which a heading, a paragraph or a list can begin.
-func (s *scanner) blockStart(l line) (inert bool) {
+func (s *scanner) blockStart(l line) (invisible bool) {
 	p, text := patterns(), l.text
 	if len(text) > 1 && text[0] == '.' && !strings.ContainsAny(text[1:2], " \t.") {
 		s.noteMetadata(l)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// RepairYAML mends the slips that have one right answer: a value that needs
+// RepairYAML fixes the errors that have one right answer: a value that needs
 // quotes, and a row of bare wikilinks. Every line keeps its number, and other
 // lines keep their bytes. It reports whether the result is valid.
 func RepairYAML(text string) (string, bool) {
@@ -30,7 +30,7 @@ func RepairYAML(text string) (string, bool) {
 		case isBlockScalar(value):
 			blockIndent = indent
 		case i+1 < len(lines) && strings.TrimSpace(lines[i+1]) != "" && indentOf(lines[i+1]) > indentOf(strings.Replace(head, "- ", "  ", 1)):
-			// The value goes on in the next line, so this line cannot be judged alone.
+			// The value goes on in the next line, so this line cannot be checked alone.
 		case needsRepair(value):
 			lines[i] = head + repairValue(value) + line[len(body):]
 		}

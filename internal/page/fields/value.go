@@ -1,5 +1,8 @@
-// Package fields reads YAML and TOML into one tree that keeps source text and
-// positions, within limits that make hostile input cheap.
+// Package fields reads YAML and TOML into one tree that keeps source text and positions, within limits
+// that make hostile input cheap.
+//
+// [ParseYAML] and [ParseTOML] return a [Value], for frontmatter and for the configuration. [Scalar]
+// and [Quote] write a value back, and [RepairYAML] fixes the errors that have one right answer.
 package fields
 
 import (
@@ -41,7 +44,7 @@ type Value struct {
 	Items []Value
 }
 
-// Error is a located fault in a document.
+// Error is a mistake in a document, with its place.
 type Error struct {
 	Line, Column int
 	Message      string

@@ -62,7 +62,7 @@ func yamlError(err error, firstLine, moreLines int) *Error {
 
 type converter struct{ linesBefore int }
 
-func (c converter) fault(n *yaml.Node, message string) *Error {
+func (c converter) errorAt(n *yaml.Node, message string) *Error {
 	return errorAt(n.Line+c.linesBefore, n.Column, message)
 }
 
@@ -73,7 +73,7 @@ func (c converter) value(n *yaml.Node, depth int) (Value, *Error) {
 	}
 	switch n.Kind {
 	case yaml.AliasNode:
-		return v, c.fault(n, "YAML aliases (*"+n.Value+") are not allowed; write the value out")
+		return v, c.errorAt(n, "YAML aliases (*"+n.Value+") are not allowed; write the value out")
 	case yaml.MappingNode:
 		return c.mapping(n, depth)
 	case yaml.SequenceNode:
@@ -108,10 +108,10 @@ func (c converter) mapping(n *yaml.Node, depth int) (Value, *Error) {
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		key := n.Content[i]
 		if key.Kind != yaml.ScalarNode {
-			return v, c.fault(key, "a key must be plain text; put quotes around a value that starts with {")
+			return v, c.errorAt(key, "a key must be plain text; put quotes around a value that starts with {")
 		}
 		if first, ok := seen[key.Value]; ok {
-			return v, c.fault(key, fmt.Sprintf("the key %q is already on line %d; keep one", key.Value, first))
+			return v, c.errorAt(key, fmt.Sprintf("the key %q is already on line %d; keep one", key.Value, first))
 		}
 		item, err := c.value(n.Content[i+1], depth+1)
 		if err != nil {

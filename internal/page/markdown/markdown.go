@@ -1,4 +1,7 @@
 // Package markdown parses Markdown, with wikilinks, into the page model.
+//
+// [Parse] is called through corpus.Parse, for each file that has changed. [Render] makes the HTML that
+// package render then sanitises.
 package markdown
 
 import (
@@ -18,7 +21,7 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// Parse reads one page. It never fails: faults are recorded in the result.
+// Parse reads one page. It never fails: problems are recorded in the result.
 func Parse(path, source string, opts page.Options) *page.Page {
 	p := &page.Page{Path: path}
 	lines := textfile.NewLines(source)
@@ -28,7 +31,7 @@ func Parse(path, source string, opts page.Options) *page.Page {
 		w.base, w.body, w.src, w.definitions = p.Body+at, piece, []byte(piece), nil
 		w.walk(markdownParser().Parse(w.src))
 		w.referenceLinks()
-		if w.blockIDs(); p.Crowded(lines.Line(w.base)) {
+		if w.blockIDs(); p.CheckFactLimit(lines.Line(w.base)) {
 			break
 		}
 	}
@@ -205,7 +208,7 @@ func (w *walker) link(at int, dest text.SingleLineValue, reference *ast.Referenc
 	}
 }
 
-// referenceLinks records each definition that a link uses, once, where it can be mended.
+// referenceLinks records each definition that a link uses, once, where it can be rewritten.
 // In a divided page the link may be in another piece, so every definition counts.
 func (w *walker) referenceLinks() {
 	for _, def := range w.definitions {

@@ -1,4 +1,8 @@
 // Package terms turns text into the terms that search compares.
+//
+// [Tokens] finds the words of a text, [Split] takes compounds apart, and a [Stemmer] reduces words to
+// stems. An [Analyzer] does all of that to a page for the index, and package search does the same to a
+// query.
 package terms
 
 import (

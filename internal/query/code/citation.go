@@ -114,14 +114,14 @@ func NewCitations(ctx context.Context, s *corpus.Snapshot) *Citations {
 			if !s.HasFile(LockFile) {
 				return Lock{}, nil
 			}
-			data, err := s.ReadRepoFile(ctx, s.FromTop(LockFile))
+			data, err := s.ReadRepoFile(ctx, s.RepoPath(LockFile))
 			if err != nil {
 				return nil, err
 			}
 			return ParseLock(data)
 		}),
 		load: func(file string) citedFile {
-			file = s.FromTop(file)
+			file = s.RepoPath(file)
 			data, err := s.ReadRepoFile(ctx, file)
 			f := citedFile{text: string(data), read: err == nil}
 			if f.read && strings.HasSuffix(file, ".go") {

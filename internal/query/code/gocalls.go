@@ -81,7 +81,7 @@ func analyzeGo(ctx context.Context, sources []Source) (*Graph, error) {
 		a.checkAll(a.packages[name])
 	}
 	a.dispatch()
-	a.graph.tidy()
+	a.graph.dedupeCalls()
 	return &a.graph, nil
 }
 
@@ -264,9 +264,9 @@ func (a *analysis) calls(from int, body ast.Node, info *types.Info) {
 	})
 }
 
-// shape describes a signature by the names of its types, since a package with
+// signatureShape describes a signature by the names of its types, since a package with
 // tests is checked twice, and a stubbed type is identical to nothing.
-func shape(fn *types.Func) []string {
+func signatureShape(fn *types.Func) []string {
 	sig := fn.Signature()
 	var parts []string
 	for _, tuple := range [...]*types.Tuple{sig.Params(), sig.Results()} {
@@ -296,7 +296,7 @@ func (a *analysis) dispatch() {
 	implements := func(methods map[string]*types.Func, iface *types.Interface) bool {
 		for wanted := range iface.Methods() {
 			have := methods[wanted.Name()]
-			if have == nil || !slices.EqualFunc(shape(have), shape(wanted), func(a, b string) bool { return a == b || a == "?" || b == "?" }) {
+			if have == nil || !slices.EqualFunc(signatureShape(have), signatureShape(wanted), func(a, b string) bool { return a == b || a == "?" || b == "?" }) {
 				return false
 			}
 		}

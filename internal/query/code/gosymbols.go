@@ -27,7 +27,7 @@ type declared struct {
 }
 
 // goSymbols returns the declarations of one file, and whether all of it parses.
-func goSymbols(src Source) (symbols []Symbol, sound bool) {
+func goSymbols(src Source) (symbols []Symbol, parses bool) {
 	f, err := parseGo(token.NewFileSet(), src)
 	for _, d := range f.symbols {
 		symbols = append(symbols, d.Symbol)

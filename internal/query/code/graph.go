@@ -1,5 +1,9 @@
-// Package code knows a repository's symbols and calls, by static analysis alone,
-// and what pages cite of them. Paths here are from the top of the repository.
+// Package code knows a repository's symbols and calls, by static analysis alone, and what pages cite
+// of them.
+//
+// [Load] returns the call [Graph], from Go source and from stored SCIP indexes. [NewCitations] checks
+// a page's links into the code, for lint. A symbol's path is from the top of the repository, and a
+// citation's from the wiki's root.
 package code
 
 import (
@@ -63,8 +67,8 @@ func (g *Graph) add(other *Graph) {
 	g.Symbols = append(g.Symbols, other.Symbols...)
 }
 
-// tidy sorts the calls and keeps one for each pair, a direct one if there is any.
-func (g *Graph) tidy() {
+// dedupeCalls sorts the calls and keeps one for each pair, a direct one if there is any.
+func (g *Graph) dedupeCalls() {
 	weight := func(c Call) int {
 		if c.Dynamic {
 			return 1

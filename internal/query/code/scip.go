@@ -134,7 +134,7 @@ func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(fil
 			}
 		}
 	}
-	r.tidy()
+	r.dedupeCalls()
 	return r.Index, nil
 }
 
@@ -160,10 +160,10 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 		if !o.flag(occurrenceRoles) || name == "" || at == nil {
 			continue
 		}
-		from := place{at[0], at[1]}
+		from := position{at[0], at[1]}
 		to := from
 		if whole := o.span(occurrenceEnclosing); whole != nil {
-			from, to = place{whole[0], whole[1]}, place{whole[2], whole[3]}
+			from, to = position{whole[0], whole[1]}, position{whole[2], whole[3]}
 		} else {
 			to = statementEnd(lines, from)
 		}
@@ -200,7 +200,7 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 			continue
 		}
 		from := module
-		if i := owners.at(place{at[0], at[1]}); i >= 0 {
+		if i := owners.at(position{at[0], at[1]}); i >= 0 {
 			from = owners[i].symbol
 		} else if module < 0 {
 			module, r.Symbols = len(r.Symbols), append(r.Symbols, Symbol{Name: path.Base(file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})

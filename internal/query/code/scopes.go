@@ -8,14 +8,14 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// place is a line and a column, both from 0.
-type place struct{ line, column int }
+// position is a line and a column, both from 0.
+type position struct{ line, column int }
 
-func (a place) compare(b place) int { return cmp.Or(a.line-b.line, a.column-b.column) }
+func (a position) compare(b position) int { return cmp.Or(a.line-b.line, a.column-b.column) }
 
 // scope is the stretch of a file that one definition covers.
 type scope struct {
-	from, to place
+	from, to position
 	symbol   int
 	kind     string
 	// outer is the number of the scope around it, or -1.
@@ -38,7 +38,7 @@ func nest(all []scope) scopes {
 }
 
 // at returns the number of the innermost scope around a place, or -1.
-func (s scopes) at(p place) int {
+func (s scopes) at(p position) int {
 	i := sort.Search(len(s), func(i int) bool { return s[i].from.compare(p) > 0 }) - 1
 	for i >= 0 && s[i].to.compare(p) < 0 {
 		i = s[i].outer
@@ -48,7 +48,7 @@ func (s scopes) at(p place) int {
 
 // statementEnd guesses where a definition ends when the index gives only its name:
 // with the first line on which its brackets are closed.
-func statementEnd(lines *textfile.Lines, name place) place {
+func statementEnd(lines *textfile.Lines, name position) position {
 	const farthest = 2000
 	open := 0
 	for n := name.line; n < min(lines.Count(), name.line+farthest); n++ {
@@ -61,11 +61,11 @@ func statementEnd(lines *textfile.Lines, name place) place {
 			var t string
 			t, rest = nextToken(rest)
 			if open += bracket(t); open < 0 || open == 0 && t == ";" {
-				return place{n, len(text) - len(rest)}
+				return position{n, len(text) - len(rest)}
 			}
 		}
 		if open == 0 {
-			return place{n, len(text)}
+			return position{n, len(text)}
 		}
 	}
 	return name

@@ -51,7 +51,7 @@ func Unresolved(s *corpus.Snapshot) *Graph {
 	for i := range s.Len() {
 		g.numbers[s.Path(i)] = i
 	}
-	targets := World{Config: &s.Config, Files: s.Files, Pages: g.Pages()}
+	targets := LinkTargets{Config: &s.Config, Files: s.Files, Pages: g.Pages()}
 	if s.Repo != nil {
 		targets.Prefix = s.Repo.Prefix
 		targets.RepoFiles = s.RepoFiles
@@ -97,7 +97,7 @@ func (g *Graph) Follow(from string, ref page.Ref) Edge {
 	e := Edge{Target: g.Resolve(from, ref), Page: NoPage}
 	file := e.File
 	if e.Match == Folder {
-		file = g.Front(file)
+		file = g.FolderPage(file)
 	}
 	if target, ok := g.Snapshot.Symlinks[file]; ok {
 		file = target

@@ -31,8 +31,8 @@ type guesser struct {
 	known sync.Map
 }
 
-// letters keeps what survives any way of spelling a name.
-func letters(name string) string {
+// lettersAndDigits keeps what survives any way of spelling a name.
+func lettersAndDigits(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r
@@ -41,18 +41,18 @@ func letters(name string) string {
 	}, page.Fold(name))
 }
 
-func newGuesser(world World) *guesser {
-	g := &guesser{files: make(map[string][]string, len(world.Files))}
-	names := make([]string, 0, len(world.Files))
-	for _, file := range world.Files {
-		if name := letters(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
+func newGuesser(targets LinkTargets) *guesser {
+	g := &guesser{files: make(map[string][]string, len(targets.Files))}
+	names := make([]string, 0, len(targets.Files))
+	for _, file := range targets.Files {
+		if name := lettersAndDigits(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
 			if g.files[name] = append(g.files[name], file); len(g.files[name]) == 1 {
 				names = append(names, name)
 			}
 		}
 	}
-	for _, p := range world.Pages {
-		if title := letters(p.Title); title != "" && g.files[title] == nil {
+	for _, p := range targets.Pages {
+		if title := lettersAndDigits(p.Title); title != "" && g.files[title] == nil {
 			g.files[title] = []string{p.Path}
 		}
 	}
@@ -61,7 +61,7 @@ func newGuesser(world World) *guesser {
 }
 
 func (g *guesser) guess(target string) []string {
-	name := letters(page.Name(path.Clean(target)))
+	name := lettersAndDigits(page.Name(path.Clean(target)))
 	if files := g.files[name]; files != nil {
 		return files
 	}

@@ -1,5 +1,9 @@
 // Package links owns the one resolver, and the graph of links between pages.
-// The resolver is permissive, and records which rule matched.
+//
+// [Build] resolves every reference of a snapshot into a [Graph]. The [Resolver] in it accepts all that
+// Obsidian, GitHub or a docs site would, and records which rule matched, so that lint can warn of what
+// works only in some. [Resolver.Spell] and [Resolver.Retarget] go the other way, and write a link anew
+// after a move.
 package links
 
 import (
@@ -27,8 +31,8 @@ const (
 	Exact
 	// Folder is such a path to a folder.
 	Folder
-	// Site is a path as a docs site serves the page: no extension, ".html" or a trailing slash.
-	Site
+	// SiteURL is a path as a docs site serves the page: no extension, ".html" or a trailing slash.
+	SiteURL
 	// Case differs from the path in case or Unicode form.
 	Case
 	// Name is a look-up across the wiki, as Obsidian does it.
@@ -42,15 +46,15 @@ type Target struct {
 	Match Match
 	// File is a path from the root. It starts with "../" elsewhere in the repository.
 	File string
-	// Rival is another file that fits equally well.
-	Rival string
+	// AmbiguousMatch is another file that fits equally well.
+	AmbiguousMatch string
 }
 
 // Found reports whether there is a target.
 func (t Target) Found() bool { return t.Match >= Exact }
 
-// World is all that links can point at.
-type World struct {
+// LinkTargets is all that links can point at.
+type LinkTargets struct {
 	Config *config.Config
 	// Files are sorted paths from the root.
 	Files []string
@@ -64,21 +68,21 @@ type World struct {
 
 // Resolver finds the targets of references. It is safe for concurrent use.
 type Resolver struct {
-	world   World
+	targets LinkTargets
 	files   map[string]bool
 	byName  func() map[string][]string
 	byAlias func() map[string][]string
 }
 
 // NewResolver indexes a world.
-func NewResolver(world World) *Resolver {
-	r := &Resolver{world: world, files: make(map[string]bool, len(world.Files))}
-	for _, file := range world.Files {
+func NewResolver(targets LinkTargets) *Resolver {
+	r := &Resolver{targets: targets, files: make(map[string]bool, len(targets.Files))}
+	for _, file := range targets.Files {
 		r.files[file] = true
 	}
 	r.byName = sync.OnceValue(func() map[string][]string {
-		names := make(map[string][]string, len(world.Files))
-		for _, file := range world.Files {
+		names := make(map[string][]string, len(targets.Files))
+		for _, file := range targets.Files {
 			key := nameKey(file)
 			names[key] = append(names[key], file)
 		}
@@ -86,10 +90,10 @@ func NewResolver(world World) *Resolver {
 	})
 	r.byAlias = sync.OnceValue(func() map[string][]string {
 		aliases := map[string][]string{}
-		if world.Pages == nil {
+		if targets.Pages == nil {
 			return aliases
 		}
-		for _, p := range world.Pages {
+		for _, p := range targets.Pages {
 			for _, alias := range p.Aliases {
 				if key := page.Fold(alias); !slices.Contains(aliases[key], p.Path) {
 					aliases[key] = append(aliases[key], p.Path)
@@ -124,30 +128,30 @@ func (r *Resolver) Resolve(from string, ref page.Ref) Target {
 	case strings.HasPrefix(ref.Target, "/"):
 		return r.absolute(ref.Target)
 	case ref.Dir != "":
-		if t := r.at(path.Join(ref.Dir, ref.Target)); t.Found() {
+		if t := r.atPath(path.Join(ref.Dir, ref.Target)); t.Found() {
 			return t
 		}
 	}
 	joined := path.Join(path.Dir(from), ref.Target)
-	if t := r.at(joined); t.Match != Broken {
+	if t := r.atPath(joined); t.Match != Broken {
 		return t
 	}
 	if isRelative(ref.Target) {
 		// A site that serves a/b.md at a/b/ has links that start one level deeper.
-		if t := r.at(path.Join(page.TrimExt(from), ref.Target)); t.Found() && path.Ext(ref.Target) == "" {
-			return Target{Match: Site, File: t.File}
+		if t := r.atPath(path.Join(page.TrimExt(from), ref.Target)); t.Found() && path.Ext(ref.Target) == "" {
+			return Target{Match: SiteURL, File: t.File}
 		}
 		return Target{}
 	}
-	return r.named(from, ref.Target, false)
+	return r.byNameOrSuffix(from, ref.Target, false)
 }
 
 func isRelative(target string) bool {
 	return strings.HasPrefix(target, "./") || strings.HasPrefix(target, "../")
 }
 
-// at looks for a clean path from the root.
-func (r *Resolver) at(file string) Target {
+// atPath looks for a clean path from the root.
+func (r *Resolver) atPath(file string) Target {
 	if glob.Under(file, "..") {
 		return r.outside(file)
 	}
@@ -158,10 +162,10 @@ func (r *Resolver) at(file string) Target {
 	candidates := r.byName()[nameKey(stem)]
 	for _, candidate := range candidates {
 		if page.TrimExt(candidate) == stem && candidate != stem {
-			return Target{Match: Site, File: candidate}
+			return Target{Match: SiteURL, File: candidate}
 		}
 	}
-	if file == "." || hasFolder(r.world.Files, file) {
+	if file == "." || hasFolder(r.targets.Files, file) {
 		return Target{Match: Folder, File: file}
 	}
 	folded := page.Fold(stem)
@@ -170,8 +174,8 @@ func (r *Resolver) at(file string) Target {
 			return Target{Match: Case, File: candidate}
 		}
 	}
-	if dir := strings.TrimSuffix(strings.TrimSuffix(stem, "index"), "/"); stem != file && r.Front(dir) != "" {
-		return Target{Match: Site, File: r.Front(dir)}
+	if dir := strings.TrimSuffix(strings.TrimSuffix(stem, "index"), "/"); stem != file && r.FolderPage(dir) != "" {
+		return Target{Match: SiteURL, File: r.FolderPage(dir)}
 	}
 	return Target{}
 }
@@ -181,8 +185,8 @@ func hasFolder(sorted []string, dir string) bool {
 	return i < len(sorted) && strings.HasPrefix(sorted[i], dir+"/")
 }
 
-// Front returns the page that is shown for a folder, or "".
-func (r *Resolver) Front(dir string) string {
+// FolderPage returns the page that is shown for a folder, or "".
+func (r *Resolver) FolderPage(dir string) string {
 	for _, name := range [...]string{"README.md", "index.md", "readme.md", "Readme.md", "_index.md"} {
 		if file := path.Join(dir, name); r.files[file] {
 			return file
@@ -191,11 +195,11 @@ func (r *Resolver) Front(dir string) string {
 	return ""
 }
 
-// outside judges a path that climbs out of the root by the repository's list of files alone.
+// outside resolves a path that climbs out of the root. It goes by the repository's list of files, and never looks on disk.
 func (r *Resolver) outside(file string) Target {
-	fromTop := path.Join(r.world.Prefix, file)
+	fromTop := path.Join(r.targets.Prefix, file)
 	switch {
-	case r.world.RepoFiles == nil:
+	case r.targets.RepoFiles == nil:
 		return Target{Match: Unchecked}
 	case glob.Under(fromTop, ".."):
 		// "../../issues/3" is a forge's own page, but no clone has a page up there.
@@ -204,10 +208,10 @@ func (r *Resolver) outside(file string) Target {
 		}
 		return Target{}
 	}
-	if inside, ok := strings.CutPrefix(fromTop+"/", r.world.Prefix); ok {
-		return r.at(path.Clean(inside))
+	if inside, ok := strings.CutPrefix(fromTop+"/", r.targets.Prefix); ok {
+		return r.atPath(path.Clean(inside))
 	}
-	files := r.world.RepoFiles()
+	files := r.targets.RepoFiles()
 	if _, ok := slices.BinarySearch(files, fromTop); ok {
 		return Target{Match: Exact, File: file}
 	}
@@ -219,28 +223,28 @@ func (r *Resolver) outside(file string) Target {
 
 // fromTop looks for a path from the top of the repository.
 func (r *Resolver) fromTop(file string) Target {
-	return r.at(path.Join(strings.Repeat("../", strings.Count(r.world.Prefix, "/")), strings.TrimPrefix(file, "/")))
+	return r.atPath(path.Join(strings.Repeat("../", strings.Count(r.targets.Prefix, "/")), strings.TrimPrefix(file, "/")))
 }
 
 func (r *Resolver) absolute(target string) Target {
 	target = path.Clean(target)
-	if site := r.world.Config.Links; site.SiteRoot != "" {
-		if site.SitePrefix != "/" && !glob.Under(target, site.SitePrefix) {
+	if settings := r.targets.Config.Links; settings.SiteRoot != "" {
+		if settings.SitePrefix != "/" && !glob.Under(target, settings.SitePrefix) {
 			return Target{Match: Unchecked}
 		}
-		return r.at(path.Join(site.SiteRoot, target[len(site.SitePrefix):]))
+		return r.atPath(path.Join(settings.SiteRoot, target[len(settings.SitePrefix):]))
 	}
-	if t := r.at(path.Join(".", target)); t.Found() {
+	if t := r.atPath(path.Join(".", target)); t.Found() {
 		return t
 	}
-	if r.world.Prefix != "" {
+	if r.targets.Prefix != "" {
 		if t := r.fromTop(target); t.Found() {
 			return t
 		}
 	}
 	// Unless it plainly means a file here, it may be any page of the site.
 	first, _, nested := strings.Cut(target[1:], "/")
-	if page.SyntaxOf(target) != page.NoSyntax || nested && hasFolder(r.world.Files, first) && path.Ext(target) != "" {
+	if page.SyntaxOf(target) != page.NoSyntax || nested && hasFolder(r.targets.Files, first) && path.Ext(target) != "" {
 		return Target{}
 	}
 	return Target{Match: Unchecked}
@@ -248,40 +252,40 @@ func (r *Resolver) absolute(target string) Target {
 
 func (r *Resolver) wikilink(from, target string) Target {
 	if isRelative(target) {
-		if t := r.at(path.Join(path.Dir(from), target)); t.Match != Folder {
+		if t := r.atPath(path.Join(path.Dir(from), target)); t.Match != Folder {
 			return t
 		}
 		return Target{}
 	}
-	if t := r.named(from, target, true); t.Found() {
+	if t := r.byNameOrSuffix(from, target, true); t.Found() {
 		return t
 	}
 	if owners := r.byAlias()[page.Fold(target)]; len(owners) > 0 {
 		t := Target{Match: Alias, File: owners[0]}
 		if len(owners) > 1 {
-			t.Rival = owners[1]
+			t.AmbiguousMatch = owners[1]
 		}
 		return t
 	}
 	return Target{}
 }
 
-// named looks a name or the end of a path up across the wiki. With loose, a
+// byNameOrSuffix looks a name or the end of a path up across the wiki. With loose, a
 // space also matches a hyphen, if nothing matches without that.
-func (r *Resolver) named(from, target string, loose bool) Target {
+func (r *Resolver) byNameOrSuffix(from, target string, loose bool) Target {
 	candidates := r.byName()[nameKey(target)]
 	if len(candidates) == 0 {
 		return Target{}
 	}
-	t := pick(candidates, from, target, page.Fold)
+	t := bestCandidate(candidates, from, target, page.Fold)
 	if !t.Found() && loose {
-		t = pick(candidates, from, target, func(s string) string { return hyphens(page.Fold(s)) })
+		t = bestCandidate(candidates, from, target, func(s string) string { return hyphens(page.Fold(s)) })
 	}
 	return t
 }
 
-// pick prefers the path from the root, then the linking page's folder, then the shortest path.
-func pick(candidates []string, from, target string, fold func(string) string) Target {
+// bestCandidate prefers the path from the root, then the linking page's folder, then the shortest path.
+func bestCandidate(candidates []string, from, target string, fold func(string) string) Target {
 	want, rooted := strings.CutPrefix(fold(path.Clean(target)), "/")
 	beside := fold(path.Join(path.Dir(from), want))
 	var best Target
@@ -305,13 +309,13 @@ func pick(candidates []string, from, target string, fold func(string) string) Ta
 			rank[1]++
 		}
 		if !best.Found() || slices.Compare(rank[:], bestRank[:]) < 0 {
-			best, bestRank = Target{Match: Name, File: file, Rival: best.File}, rank
-		} else if best.Rival == "" {
-			best.Rival = file
+			best, bestRank = Target{Match: Name, File: file, AmbiguousMatch: best.File}, rank
+		} else if best.AmbiguousMatch == "" {
+			best.AmbiguousMatch = file
 		}
 	}
 	if bestRank[0] == 0 {
-		best.Rival = "" // a path from the root cannot be made more exact
+		best.AmbiguousMatch = "" // a path from the root cannot be made more exact
 	}
 	return best
 }
@@ -319,15 +323,15 @@ func pick(candidates []string, from, target string, fold func(string) string) Ta
 // source resolves an entry of "sources", and calls it broken only if it clearly names a file.
 func (r *Resolver) source(from, target string) Target {
 	places := []string{path.Join(path.Dir(from), target), path.Join(".", target)}
-	for _, folder := range r.world.Config.Sources {
+	for _, folder := range r.targets.Config.Sources {
 		places = append(places, path.Join(folder, target))
 	}
 	for _, place := range places {
-		if t := r.at(place); t.Found() {
+		if t := r.atPath(place); t.Found() {
 			return t
 		}
 	}
-	if t := r.named(from, target, true); t.Found() {
+	if t := r.byNameOrSuffix(from, target, true); t.Found() {
 		return Target{Match: Name, File: t.File}
 	}
 	if t := r.fromTop(target); t.Found() {
@@ -338,12 +342,12 @@ func (r *Resolver) source(from, target string) Target {
 	isDocument := page.SyntaxOf(target) != page.NoSyntax ||
 		slices.Contains([]string{".pdf", ".txt", ".docx", ".pptx", ".xlsx", ".epub", ".csv", ".png", ".jpg"}, ext)
 	hasExt := len(ext) > 1 && len(ext) <= 9 && strings.Trim(ext[1:], "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-	inSources := slices.ContainsFunc(r.world.Config.Sources, func(dir string) bool { return glob.Under(path.Join(".", target), dir) })
-	haveSources := slices.ContainsFunc(r.world.Config.Sources, func(dir string) bool { return hasFolder(r.world.Files, dir) })
+	inSources := slices.ContainsFunc(r.targets.Config.Sources, func(dir string) bool { return glob.Under(path.Join(".", target), dir) })
+	haveSources := slices.ContainsFunc(r.targets.Config.Sources, func(dir string) bool { return hasFolder(r.targets.Files, dir) })
 	switch {
 	case strings.ContainsAny(target, "*,;\n"):
 	case nested && (inSources || isRelative(target)) && (hasExt || !strings.Contains(rest, " ")),
-		nested && hasExt && hasFolder(r.world.Files, first),
+		nested && hasExt && hasFolder(r.targets.Files, first),
 		!nested && isDocument && (haveSources || !strings.Contains(target, " ")):
 		return Target{}
 	}

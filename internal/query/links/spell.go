@@ -43,12 +43,12 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 		relative = "./" + relative
 	}
 	var forms []string
-	switch site := r.world.Config.Links; {
+	switch settings := r.targets.Config.Links; {
 	case strings.HasPrefix(old, "/"):
-		forms = []string{"/" + shown, path.Join("/", r.world.Prefix, shown)}
-		if site.SiteRoot != "" {
-			forms = []string{path.Join(site.SitePrefix, Relative(site.SiteRoot+"/x", shown)), "/" + shown}
-		} else if r.world.Prefix != "" && strings.HasPrefix(old, "/"+r.world.Prefix) {
+		forms = []string{"/" + shown, path.Join("/", r.targets.Prefix, shown)}
+		if settings.SiteRoot != "" {
+			forms = []string{path.Join(settings.SitePrefix, Relative(settings.SiteRoot+"/x", shown)), "/" + shown}
+		} else if r.targets.Prefix != "" && strings.HasPrefix(old, "/"+r.targets.Prefix) {
 			forms = forms[1:]
 		}
 	case isRelative(old) && ref.Kind == page.Wikilink && !isRelative(relative):
@@ -70,7 +70,7 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 		}
 		ref.Target = form
 		t := r.Resolve(from, ref)
-		if t.File == file && t.Rival == "" && (ref.Kind == page.Link || !strings.ContainsAny(form, "#|[]")) {
+		if t.File == file && t.AmbiguousMatch == "" && (ref.Kind == page.Link || !strings.ContainsAny(form, "#|[]")) {
 			return form, true
 		}
 	}
@@ -89,7 +89,7 @@ func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string
 		if ref.Has(page.InTable) {
 			pipe = `\|`
 		}
-		if target = quoteInField(text, ref, target); r.world.Config.Links.LabelFirst {
+		if target = quoteInField(text, ref, target); r.targets.Config.Links.LabelFirst {
 			label, target = target, label
 		}
 		return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + label}

@@ -16,7 +16,7 @@ func aliasLink(c *pageCheck) {
 		bare.Target = "name"
 		name, ok := c.Spell(c.page.Path, bare, links.Name, edge.File)
 		f := c.reportRef(ref, fmt.Sprintf("%s is only an alias of %s; link to its real name", ref, edge.File))
-		if !ok || edge.Rival != "" || ref.End == ref.Start {
+		if !ok || edge.AmbiguousMatch != "" || ref.End == ref.Start {
 			continue
 		}
 		f.Message += ", [[" + name + "]]"

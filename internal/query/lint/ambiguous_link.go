@@ -4,8 +4,8 @@ import "fmt"
 
 func ambiguousLink(c *pageCheck) {
 	for ref, edge := range c.refs {
-		if edge.Rival != "" {
-			c.reportRef(ref, fmt.Sprintf("%s leads to %s, but also fits %s; write the path", ref, edge.File, edge.Rival))
+		if edge.AmbiguousMatch != "" {
+			c.reportRef(ref, fmt.Sprintf("%s leads to %s, but also fits %s; write the path", ref, edge.File, edge.AmbiguousMatch))
 		}
 	}
 }

@@ -12,7 +12,7 @@ func brokenLink(c *pageCheck) {
 		}
 		f := c.reportRef(ref, "")
 		if c.cfg.WantedPages && ref.Kind == page.Wikilink && !ref.Has(page.Embed) {
-			f.Severity, f.wanted = Warning, new(ref)
+			f.Severity, f.wantedLink = Warning, new(ref)
 		}
 		c.adviseOn(f, ref)
 	}

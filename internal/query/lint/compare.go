@@ -62,10 +62,10 @@ func Added(after *Report, before ...*Report) []Finding {
 	}
 	for i := range added {
 		f := &added[i]
-		worked := func(old *Report) bool { return old.Graph.Resolve(f.Path, *f.wanted).Found() }
-		if f.wanted != nil && slices.ContainsFunc(before, worked) {
+		worked := func(old *Report) bool { return old.Graph.Resolve(f.Path, *f.wantedLink).Found() }
+		if f.wantedLink != nil && slices.ContainsFunc(before, worked) {
 			f.Severity = Error
-			f.Message = f.wanted.String() + " has lost its page; restore the page, or change the link"
+			f.Message = f.wantedLink.String() + " has lost its page; restore the page, or change the link"
 		}
 	}
 	return errorsFirst(added)

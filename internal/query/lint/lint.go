@@ -39,8 +39,8 @@ type Finding struct {
 
 	// key tells the finding from others of its rule, wherever its line or its page moves.
 	key string
-	// wanted is the link, if only wanted_pages keeps it from being an error.
-	wanted *page.Ref
+	// wantedLink is the link, if only wanted_pages keeps it from being an error.
+	wantedLink *page.Ref
 }
 
 // Options say how much work a run does.
@@ -73,10 +73,10 @@ type run struct {
 	specs pagetype.Specs
 	cited *code.Citations
 	// These are worked out on first use, since most runs need none of them.
-	linked  func() []bool
-	index   func() *wikiIndex
-	history func() *history
-	renames func() *renames
+	linked   func() []bool
+	index    func() *wikiIndex
+	fileAges func() *fileAges
+	renames  func() *renames
 
 	mu    sync.Mutex
 	notes []string
@@ -114,7 +114,7 @@ func runOn(ctx context.Context, g *links.Graph, opts Options) (*Report, error) {
 	r := &run{Graph: g, cfg: &s.Config, opts: opts, now: time.Now(), specs: pagetype.Find(s), cited: code.NewCitations(ctx, s)}
 	r.linked = sync.OnceValue(r.findLinked)
 	r.index = sync.OnceValue(r.findIndex)
-	r.history = sync.OnceValue(func() *history { return r.readHistory(ctx) })
+	r.fileAges = sync.OnceValue(func() *fileAges { return r.readFileAges(ctx) })
 	r.renames = sync.OnceValue(func() *renames { return r.readRenames(ctx) })
 	rules := Rules()
 	byPage := make([][]Finding, g.Snapshot.Len())

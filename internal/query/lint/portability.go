@@ -20,7 +20,7 @@ func portability(c *pageCheck) {
 			why = "shows a wikilink as plain text"
 		case edge.Match == links.Case:
 			why = "needs the exact case of a name"
-		case edge.Match == links.Name, edge.Match == links.Site:
+		case edge.Match == links.Name, edge.Match == links.SiteURL:
 			why = "needs the file's path from this page"
 		case ref.Fragment != "" && edge.Page != links.NoPage && !c.Anchors(edge.Page).Exact(ref.Fragment):
 			why = "needs a heading's anchor"

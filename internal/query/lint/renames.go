@@ -53,7 +53,7 @@ func (r *run) readRenames(ctx context.Context) *renames {
 	if len(now) == 0 {
 		return nil
 	}
-	return &renames{links.NewResolver(links.World{Config: r.cfg, Files: slices.Sorted(maps.Keys(now))}), now}
+	return &renames{links.NewResolver(links.LinkTargets{Config: r.cfg, Files: slices.Sorted(maps.Keys(now))}), now}
 }
 
 // uncommittedRenames finds what was moved with `git mv`, or moved unchanged without it.
@@ -96,7 +96,7 @@ func (r *renames) follow(from string, ref page.Ref) string {
 	if r == nil || strings.TrimSpace(ref.Target) == "" {
 		return ""
 	}
-	if t := r.former.Resolve(from, ref); t.Rival == "" {
+	if t := r.former.Resolve(from, ref); t.AmbiguousMatch == "" {
 		return r.now[t.File]
 	}
 	return ""

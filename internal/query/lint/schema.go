@@ -12,7 +12,7 @@ func schema(c *pageCheck) {
 		return
 	}
 	if pagetype.IsSpec(c.cfg, c.page) {
-		if v, bad := c.specs.Get(page.Name(c.page.Path)).Fault(); bad {
+		if v, bad := c.specs.Get(page.Name(c.page.Path)).SchemaError(); bad {
 			c.report(v.Line, 1, v.Key, v.Message)
 		}
 		return

@@ -6,15 +6,15 @@ import (
 	"wikitool/internal/page"
 )
 
-// history says how many commits ago each file last changed. Uncommitted changes count as 0.
-type history struct{ age map[string]int }
+// fileAges says how many commits ago each file last changed. Uncommitted changes count as 0.
+type fileAges struct{ age map[string]int }
 
 func staleSource(c *pageCheck) {
 	for ref, edge := range c.refs {
 		if !edge.Found() || ref.Kind != page.Source && !c.cfg.IsSource(edge.File) || isIndex(c.page.Path) {
 			continue
 		}
-		h := c.history()
+		h := c.fileAges()
 		if h == nil {
 			return
 		}
@@ -24,7 +24,7 @@ func staleSource(c *pageCheck) {
 	}
 }
 
-func (r *run) readHistory(ctx context.Context) *history {
+func (r *run) readFileAges(ctx context.Context) *fileAges {
 	s := r.Snapshot
 	if s.Repo == nil || s.Commit == "" {
 		return nil
@@ -45,7 +45,7 @@ func (r *run) readHistory(ctx context.Context) *history {
 		r.note("stale-source cannot tell: " + err.Error())
 		return nil
 	}
-	h := &history{age: map[string]int{}}
+	h := &fileAges{age: map[string]int{}}
 	age, commit := 0, ""
 	for _, change := range changes {
 		if change.Commit != commit {

@@ -1,4 +1,7 @@
 // Package locate finds the page and the section that a person or an agent names.
+//
+// [Page] and [Section] take a command's argument, which may be a title or a heading in any case, and
+// fail with the nearest names. Links inside pages are resolved by package links instead.
 package locate
 
 import (

@@ -1,4 +1,7 @@
 // Package pagetype owns type specs: the pages that say what a page of some type must have.
+//
+// [Find] returns a snapshot's specs, and [Spec.Check] holds a page to one, for lint. [Infer] writes a
+// first spec from pages that exist.
 package pagetype
 
 import (
@@ -103,8 +106,8 @@ type Violation struct {
 	Key string
 }
 
-// Fault reports what is wrong with the spec itself.
-func (s *Spec) Fault() (Violation, bool) {
+// SchemaError reports what is wrong with the spec itself.
+func (s *Spec) SchemaError() (Violation, bool) {
 	_, err := s.compile()
 	if err == nil {
 		return Violation{}, false

@@ -108,7 +108,7 @@ func (f *compiledFilter) accepts(s *corpus.Snapshot, i int) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(f.conditions, func(c condition) bool { return !c.holds(p) })
+	return !slices.ContainsFunc(f.conditions, func(c condition) bool { return !c.matches(p) })
 }
 
 // values returns the scalars of a field.
@@ -119,13 +119,13 @@ func values(p *page.Page, field string) []string {
 	return fields.Value{Kind: fields.List, Items: p.Fields.Find(field)}.Strings()
 }
 
-// holds is true of a list if it is true of any item, and "!=" is the opposite of "=".
-func (c condition) holds(p *page.Page) bool {
+// matches is true of a list if it is true of any item, and "!=" is the opposite of "=".
+func (c condition) matches(p *page.Page) bool {
 	switch c.op {
 	case "", "!":
 		return (len(values(p, c.field)) > 0) == (c.op == "")
 	case "!=":
-		return !condition{c.field, "=", c.value}.holds(p)
+		return !condition{c.field, "=", c.value}.matches(p)
 	}
 	return slices.ContainsFunc(values(p, c.field), func(have string) bool {
 		if c.op == "~" {

@@ -28,8 +28,8 @@ type phrase struct {
 	words []word
 }
 
-// in reports whether text has the phrase, as it is written or as it reads.
-func (p phrase) in(text string) bool {
+// isIn reports whether text has the phrase, as it is written or as it reads.
+func (p phrase) isIn(text string) bool {
 	return strings.Contains(terms.Phrase(text), p.text) || strings.Contains(text, "]") && strings.Contains(terms.Phrase(page.Prose(text)), p.text)
 }
 

@@ -15,8 +15,8 @@ const (
 	b  = 0.75
 )
 
-// presence is where one term or word is found.
-type presence struct {
+// occurrences is where one term or word is found.
+type occurrences struct {
 	// pages lists the pages that have it, in no particular order.
 	pages []int32
 	// counts is by page number.
@@ -43,8 +43,8 @@ func newRanker(s *corpus.Snapshot) *ranker {
 }
 
 // find returns the pages that have any form of a folded word.
-func (r *ranker) find(text string, prefix bool) presence {
-	p := presence{counts: make([]int32, r.snapshot.Len())}
+func (r *ranker) find(text string, prefix bool) occurrences {
+	p := occurrences{counts: make([]int32, r.snapshot.Len())}
 	add := func(page int, t terms.Term) {
 		n := int32(page)
 		first := p.counts[n] == 0
@@ -69,7 +69,7 @@ func (r *ranker) find(text string, prefix bool) presence {
 		return stem == own[max(slices.IndexFunc(own, func(s string) bool { return prefix || slices.Contains(stems, s) }), 0)]
 	}
 	if prefix {
-		// A stem starts as its word does, apart from the odd spelling that a stemmer mends.
+		// A stem starts as its word does, apart from the odd spelling that a stemmer changes.
 		r.snapshot.Postings(text[:1], func(key string) bool {
 			_, spelling := terms.SplitKey(key)
 			return strings.HasPrefix(spelling, text) && once(key)
@@ -85,14 +85,14 @@ func (r *ranker) find(text string, prefix bool) presence {
 	return p
 }
 
-func (r *ranker) rarity(p presence) float64 {
+func (r *ranker) idf(p occurrences) float64 {
 	n, df := float64(r.snapshot.Len()), float64(len(p.pages))
 	return math.Log(1 + (n-df+0.5)/(df+0.5))
 }
 
 // score adds a term's BM25 to the pages that have it.
-func (r *ranker) score(p presence, share float64, scores []float64) {
-	weight := share * r.rarity(p)
+func (r *ranker) score(p occurrences, share float64, scores []float64) {
+	weight := share * r.idf(p)
 	for _, n := range p.pages {
 		count := float64(p.counts[n])
 		scores[n] += weight * count * (k1 + 1) / (count + k1*(1-b+b*float64(r.snapshot.Length(int(n)))/r.averageLength))
@@ -100,8 +100,8 @@ func (r *ranker) score(p presence, share float64, scores []float64) {
 }
 
 // match returns the pages that have w. If scores is not nil, it adds w's score to them.
-func (r *ranker) match(w word, scores []float64) presence {
-	var all presence
+func (r *ranker) match(w word, scores []float64) occurrences {
+	var all occurrences
 	for i, part := range w.parts {
 		p := r.find(part, w.prefix)
 		if scores != nil {
@@ -133,7 +133,7 @@ func (r *ranker) match(w word, scores []float64) presence {
 		}
 		all = whole
 	}
-	r.weights[w.typed] = r.rarity(all)
+	r.weights[w.typed] = r.idf(all)
 	return all
 }
 
@@ -160,9 +160,9 @@ func (r *ranker) withAll(words []word) []bool {
 	return has
 }
 
-// countFirst is the most words for which the number matched outranks the score.
+// shortQuery is the most words for which the number matched outranks the score.
 // In a longer query most words are incidental, and counting them ranks worse.
-const countFirst = 4
+const shortQuery = 4
 
 // rank returns a hit, unsorted, for each page that has any word, or with all set, every word.
 func (r *ranker) rank(q query, text string, all bool) []Hit {
@@ -206,9 +206,9 @@ func (r *ranker) rank(q query, text string, all bool) []Hit {
 		if named[page] == 0 && (words == 0 || all && int(words) < len(q.words)) {
 			continue
 		}
-		hit := Hit{Page: page, Score: scores[page], named: named[page], words: together[page]}
-		if len(q.words) > countFirst && int(hit.words) < len(q.words) {
-			hit.words = 0
+		hit := Hit{Page: page, Score: scores[page], nameMatch: named[page], wordsMatched: together[page]}
+		if len(q.words) > shortQuery && int(hit.wordsMatched) < len(q.words) {
+			hit.wordsMatched = 0
 		}
 		hits = append(hits, hit)
 	}

@@ -1,4 +1,7 @@
 // Package search owns queries, filters, ranking and snippets.
+//
+// [Run] ranks a snapshot's pages by BM25, from the index alone unless the query has a phrase or a
+// pattern. For the hits that are shown, [Matcher.Locate] then finds the best section and line.
 package search
 
 import (
@@ -35,8 +38,8 @@ type Hit struct {
 	Page  int
 	Score float64
 
-	named int8
-	words int32
+	nameMatch    int8
+	wordsMatched int32
 }
 
 // Result is all the hits, in order.
@@ -80,33 +83,33 @@ func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) 
 	// A title such as "tar -x" finds its page, although it reads as a negation.
 	for _, words := range q.excluded {
 		has := res.ranker.withAll(words)
-		res.Hits = slices.DeleteFunc(res.Hits, func(h Hit) bool { return has[h.Page] && h.named <= terms.NamedByTitle })
+		res.Hits = slices.DeleteFunc(res.Hits, func(h Hit) bool { return has[h.Page] && h.nameMatch <= terms.NamedByTitle })
 	}
 	if err := res.keep(ctx, func(h *Hit) bool { return filter.accepts(s, h.Page) }); err != nil {
 		return nil, err
 	}
-	if err := res.readThrough(ctx, s); err != nil {
+	if err := res.filterByText(ctx, s); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(res.Hits, byRelevance)
 	if len(q.words) > 1 {
-		res.favourNearness(ctx, s)
+		res.boostAdjacentWords(ctx, s)
 	}
 	return res, sortHits(s, res.Hits, req.Sort)
 }
 
 func byRelevance(a, b Hit) int {
-	return cmp.Or(int(b.named-a.named), int(b.words-a.words), cmp.Compare(b.Score, a.Score), a.Page-b.Page)
+	return cmp.Or(int(b.nameMatch-a.nameMatch), int(b.wordsMatched-a.wordsMatched), cmp.Compare(b.Score, a.Score), a.Page-b.Page)
 }
 
-// favourNearness raises those of the best hits in which the query's words stand
+// boostAdjacentWords raises those of the best hits in which the query's words stand
 // side by side. The index has no positions, so only a few pages can be read for it.
-func (res *Result) favourNearness(ctx context.Context, s *corpus.Snapshot) {
+func (res *Result) boostAdjacentWords(ctx context.Context, s *corpus.Snapshot) {
 	const pages, bonus = 10, 0.3
 	best, m, reader := res.Hits[:min(len(res.Hits), pages)], res.Matcher(), s.Reader(ctx)
 	defer reader.Close()
 	for i := range best {
-		best[i].Score *= 1 + bonus*float64(m.neighbours(reader.Text(best[i].Page)))/float64(len(res.query.words))
+		best[i].Score *= 1 + bonus*float64(m.countAdjacent(reader.Text(best[i].Page)))/float64(len(res.query.words))
 	}
 	slices.SortFunc(best, byRelevance)
 }
@@ -122,8 +125,8 @@ func (res *Result) keep(ctx context.Context, test func(*Hit) bool) error {
 	return err
 }
 
-// readThrough applies what only the text can decide: phrases, and a pattern.
-func (res *Result) readThrough(ctx context.Context, s *corpus.Snapshot) error {
+// filterByText applies what only the text can decide: phrases, and a pattern.
+func (res *Result) filterByText(ctx context.Context, s *corpus.Snapshot) error {
 	q := &res.query
 	if res.pattern == nil && len(q.phrases)+len(q.excludedPhrases) == 0 {
 		return nil
@@ -140,7 +143,7 @@ func (res *Result) readThrough(ctx context.Context, s *corpus.Snapshot) error {
 	for i, p := range slices.Concat(q.phrases, q.excludedPhrases) {
 		wanted, possible := i < len(q.phrases), res.ranker.withAll(p.words)
 		err := res.keep(ctx, func(h *Hit) bool {
-			return wanted == (possible[h.Page] && (p.in(s.Page(h.Page).Title) || p.in(reader.Text(h.Page))))
+			return wanted == (possible[h.Page] && (p.isIn(s.Page(h.Page).Title) || p.isIn(reader.Text(h.Page))))
 		})
 		if err != nil {
 			return err

@@ -57,8 +57,8 @@ func (res *Result) Matcher() *Matcher {
 	return m
 }
 
-// neighbours counts the query's words that text has straight after the word before them.
-func (m *Matcher) neighbours(text string) int {
+// countAdjacent counts the query's words that text has straight after the word before them.
+func (m *Matcher) countAdjacent(text string) int {
 	var previous, joined uint64
 	for _, token := range terms.Tokens(text) {
 		set := m.wordsIn(token)
@@ -129,8 +129,8 @@ func (m *Matcher) Spans(text string) [][]int {
 	return spans
 }
 
-// spot is the best line of one section.
-type spot struct {
+// bestLine is the best line of one section.
+type bestLine struct {
 	words, headingWords uint64
 	matches             int
 	hasPhrase           bool
@@ -152,20 +152,20 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 			return Place{sectionAt(line), line, excerpt(lines.Text(line), found[0]-lines.Start(line))}
 		}
 	}
-	spots := make([]spot, len(p.Sections)+1)
-	var inFields spot
+	bySection := make([]bestLine, len(p.Sections)+1)
+	var inFields bestLine
 	n, offset := 0, 0
 	for line := range strings.Lines(text) {
 		n++
 		if section := sectionAt(n); offset < p.Body {
-			m.consider(&inFields, line, n, false)
+			m.scoreLine(&inFields, line, n, false)
 		} else if len(m.words) > 0 {
-			m.consider(&spots[section+1], line, n, section >= 0 && offset < p.Sections[section].Body)
+			m.scoreLine(&bySection[section+1], line, n, section >= 0 && offset < p.Sections[section].Body)
 		}
 		offset += len(line)
 	}
 	best, bestWeight := -1, 0.0
-	for i, s := range spots {
+	for i, s := range bySection {
 		weight := m.weigh(s.words) + m.weigh(s.headingWords)/2 + 1 - 1/float64(1+s.matches)
 		if s.hasPhrase {
 			weight += 1000
@@ -181,7 +181,7 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 		}
 		return Place{page.NoSection, line, excerpt(page.Prose(cmp.Or(opening, strings.Join(p.Fields.Strings(), ", "))), 0)}
 	}
-	s := spots[best]
+	s := bySection[best]
 	if best > 0 && s.line == p.Sections[best-1].Line {
 		// The anchor already tells the heading, so show what follows it too.
 		end, _ := p.End(best - 1)
@@ -190,7 +190,7 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 	return Place{best - 1, s.line, m.snippet(s.text, s.at)}
 }
 
-func (m *Matcher) consider(s *spot, line string, n int, isHeading bool) {
+func (m *Matcher) scoreLine(s *bestLine, line string, n int, isHeading bool) {
 	var words uint64
 	first := 0
 	for at, token := range terms.Tokens(line) {
@@ -209,7 +209,7 @@ func (m *Matcher) consider(s *spot, line string, n int, isHeading bool) {
 	if s.words |= words; isHeading {
 		s.headingWords |= words
 	}
-	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return p.in(line) }) {
+	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return p.isIn(line) }) {
 		s.hasPhrase, weight = true, weight+1000
 	}
 	if weight > s.weight {

@@ -26,7 +26,7 @@ func Modified(s *corpus.Snapshot, i int) time.Time {
 	if t, ok := fields.ParseTime(s.Page(i).Fields.Get("updated", "last_updated", "modified", "date").Text); ok {
 		return t
 	}
-	return s.Written(s.Path(i))
+	return s.ModTime(s.Path(i))
 }
 
 func keyOf(s *corpus.Snapshot, i int, by string) sortKey {

@@ -1,5 +1,8 @@
 // Package skills owns the catalogue of components for coding agents, and their dependencies.
-// It only reads, and never follows a symlink.
+//
+// [Load] reads the [Catalogue] from the wiki and from the collections that were added.
+// [Catalogue.Search] ranks it for a task, and [Catalogue.WithDependencies] selects what an install
+// needs. It only reads, and never follows a symlink; package write/skills installs.
 package skills
 
 import (
@@ -45,8 +48,8 @@ type Component struct {
 	Path, Text string
 	// Settings is what it merges into a JSON file, if it is of such a kind.
 	Settings json.RawMessage
-	// Fault says what is wrong with it, if anything is.
-	Fault string
+	// Problem says what is wrong with it, if anything is.
+	Problem string
 
 	page *page.Page
 }
@@ -103,8 +106,8 @@ func (s *Source) has(file string) bool {
 	return ok
 }
 
-// above returns the nearest folder above file that has marker, or "".
-func (s *Source) above(file, marker string) string {
+// nearestFolderWith returns the nearest folder above file that has marker, or "".
+func (s *Source) nearestFolderWith(file, marker string) string {
 	for dir := file; dir != "."; {
 		if dir = path.Dir(dir); s.has(path.Join(dir, marker)) {
 			return dir
@@ -116,7 +119,7 @@ func (s *Source) above(file, marker string) string {
 // kindOf tells a component's kind from its place, and returns "" for any other file.
 func (s *Source) kindOf(file string) string {
 	folders := strings.Split(path.Dir(file), "/")
-	if plugin := s.above(file, manifest); plugin != "" && plugin != "." {
+	if plugin := s.nearestFolderWith(file, manifest); plugin != "" && plugin != "." {
 		folders = folders[strings.Count(plugin, "/")+1:]
 	}
 	in := func(names ...string) bool {
@@ -125,7 +128,7 @@ func (s *Source) kindOf(file string) string {
 	switch name := path.Base(file); {
 	case name == "SKILL.md":
 		return Skill
-	case s.above(file, "SKILL.md") != "", strings.EqualFold(name, "README.md"):
+	case s.nearestFolderWith(file, "SKILL.md") != "", strings.EqualFold(name, "README.md"):
 	case name == ".mcp.json", strings.HasSuffix(file, manifest), path.Ext(name) == ".json" && in("mcps", "mcp"):
 		return MCP
 	case path.Ext(name) == ".json" && in("hooks"):
@@ -147,7 +150,7 @@ func (c *Catalogue) read(s *Source) {
 		if kind == "" {
 			continue
 		}
-		base := Component{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Kind: kind, Source: s, Path: file, PluginDir: s.above(file, manifest)}
+		base := Component{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Kind: kind, Source: s, Path: file, PluginDir: s.nearestFolderWith(file, manifest)}
 		if base.PluginDir != "" {
 			base.Plugin = cmp.Or(page.Hyphenate(s.manifest(base.PluginDir).Name), page.Hyphenate(path.Base(base.PluginDir)))
 		}
@@ -186,7 +189,7 @@ func (s *Source) manifest(dir string) (m pluginManifest) {
 
 func fromMarkdown(c Component, data []byte) []Component {
 	p, file := corpus.Parse(c.Path, data, page.Options{})
-	c.page, c.Text, c.Fault, c.Description = p, file.Text, p.Unreadable, p.Summary
+	c.page, c.Text, c.Problem, c.Description = p, file.Text, p.Unreadable, p.Summary
 	if c.Kind == Skill {
 		c.Name = path.Base(path.Join(c.Source.Name, path.Dir(c.Path)))
 	}

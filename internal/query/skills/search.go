@@ -20,8 +20,8 @@ type Match struct {
 	Rationale string
 }
 
-// card is the part of a component that says when to use it, as a page.
-func (c *Component) card() []byte {
+// summaryPage is the part of a component that says when to use it, as a page.
+func (c *Component) summaryPage() []byte {
 	return fmt.Appendf(nil, "---\ntitle: %s\n---\n%s\n", fields.Quote(strings.ReplaceAll(c.Name, "-", " ")), c.Description)
 }
 
@@ -42,21 +42,21 @@ func rank(ctx context.Context, cfg config.Config, task string, components []*Com
 // Search ranks the components of a kind, or of any, for a task. What a match requires follows it.
 func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind string, limit int) ([]Match, error) {
 	candidates := slices.DeleteFunc(slices.Clone(c.Components), func(c *Component) bool { return kind != "" && c.Kind != kind })
-	// The card is scored by itself as well, since a long text has most of a task's incidental words.
-	cards, err := rank(ctx, cfg, task, candidates, ".md", (*Component).card)
+	// The summary is scored by itself as well, since a long text has most of a task's incidental words.
+	bySummary, err := rank(ctx, cfg, task, candidates, ".md", (*Component).summaryPage)
 	if err != nil {
 		return nil, err
 	}
-	res, err := rank(ctx, cfg, task, candidates, ".txt", func(c *Component) []byte { return append(c.card(), c.Text...) })
+	res, err := rank(ctx, cfg, task, candidates, ".txt", func(c *Component) []byte { return append(c.summaryPage(), c.Text...) })
 	if err != nil {
 		return nil, err
 	}
-	cardScores := make([]float64, len(candidates))
-	for _, h := range cards.Hits {
-		cardScores[h.Page] = h.Score
+	summaryScores := make([]float64, len(candidates))
+	for _, h := range bySummary.Hits {
+		summaryScores[h.Page] = h.Score
 	}
 	for i := range res.Hits {
-		res.Hits[i].Score += cardScores[res.Hits[i].Page] / 2
+		res.Hits[i].Score += summaryScores[res.Hits[i].Page] / 2
 	}
 	slices.SortStableFunc(res.Hits, func(a, b search.Hit) int { return cmp.Compare(b.Score, a.Score) })
 	var matches []Match
@@ -79,7 +79,7 @@ func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind st
 		}
 	}
 	for i := 0; i < min(len(matches), 3); i++ {
-		for _, t := range c.Ties(matches[i].Component) {
+		for _, t := range c.Dependencies(matches[i].Component) {
 			if n := slices.IndexFunc(matches, func(m Match) bool { return m.Component == t.To }); n > i && t.Required {
 				matches[n].Rationale += "; " + t.String()
 			} else if t.Required && t.To != nil && !has(t.To) && (kind == "" || t.To.Kind == kind) {

@@ -1,4 +1,7 @@
 // Package glob matches slash-separated paths against folders and patterns.
+//
+// [Match] is how every list of globs in the configuration is applied, so that a pattern means the same
+// for pages, lint and the gates.
 package glob
 
 import (

@@ -1,5 +1,8 @@
-// Package jsonedit changes one value in a JSON file and keeps every other byte:
-// order, spacing, and the comments that editors allow in their settings.
+// Package jsonedit changes one value in a JSON file and keeps every other byte: order, spacing, and
+// the comments that editors allow in their settings.
+//
+// [Parse] a file, call the methods of the [Document], and save [Document.Bytes]. Package
+// write/settings builds the undoable merge on it.
 package jsonedit
 
 import (

@@ -1,4 +1,7 @@
 // Package near finds the name that someone probably meant.
+//
+// [Hint] gives the "did you mean" of an error message. For many look-ups among the same names, make an
+// [Index].
 package near
 
 import (
@@ -36,10 +39,10 @@ func New(names []string) *Index {
 	return ix
 }
 
-// Best returns the one of names that is a few slips of the finger from word, or "".
+// Best returns the one of names that is at most two typos away from word, or "".
 func Best(word string, names []string) string { return New(names).Best(word) }
 
-// Best returns the name that is a few slips of the finger from word, or "".
+// Best returns the name that is at most two typos away from word, or "".
 func (ix *Index) Best(word string) string {
 	if found := ix.Closest(word); len(found) > 0 {
 		return found[0]

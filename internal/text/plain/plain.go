@@ -1,4 +1,7 @@
 // Package plain keeps users' text as text on a terminal, in JSON and in a shell.
+//
+// Pass whatever came from a page, a path or git through [Line], [Text], [JSON] or [Shell] before it is
+// shown. [Redact] takes credentials out of URLs, and [Count], [List] and [Clip] keep messages short.
 package plain
 
 import (

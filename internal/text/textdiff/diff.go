@@ -1,4 +1,7 @@
 // Package textdiff compares texts by line and by word, and merges them.
+//
+// [CountLines] and [KeepsLines] measure a change for the gates. [Words] and [Unified] show one.
+// [Merge] and [MergeLog] combine two versions.
 package textdiff
 
 import (

@@ -1,4 +1,7 @@
 // Package textfile turns files, as editors really save them, into UTF-8 and back.
+//
+// [Decode] reads any file of a user's, and [File.Encode] stores new text in the same way. [Lines]
+// converts between offsets and positions in the decoded text.
 package textfile
 
 import (
@@ -111,7 +114,7 @@ func (f File) Encode(text string) ([]byte, error) {
 	return []byte(text), nil
 }
 
-// EOL returns the line end that text uses, judged by its first line.
+// EOL returns the line end that text uses, going by its first line.
 func EOL(text string) string {
 	if i := strings.IndexByte(text, '\n'); i > 0 && text[i-1] == '\r' {
 		return "\r\n"

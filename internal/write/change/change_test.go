@@ -61,7 +61,7 @@ func (f *fixture) apply(c Change, at interruptions) error {
 }
 
 func (f *fixture) replace(name string) File {
-	return File{Path: f.Join(name), Old: Holding([]byte(before)), New: Text([]byte(after))}
+	return File{Path: f.Join(name), Old: VersionOf([]byte(before)), New: Text([]byte(after))}
 }
 
 func (f *fixture) saves(files sandbox.Files) func() error {
@@ -84,7 +84,7 @@ func TestAChangeReplacesCreatesRemovesAndRenames(t *testing.T) {
 	files := sandbox.Files{"a": before, "was-file": before, "was-folder/x": before, "old/name": before}
 	onEachSystem(t, files, func(t *testing.T, f *fixture) {
 		f.Must(os.Chmod(f.Join("a"), 0o640))
-		old := Holding([]byte(before))
+		old := VersionOf([]byte(before))
 		f.Must(f.apply(Change{
 			Files: []File{
 				f.replace("a"),

@@ -198,9 +198,9 @@ func (t *transaction) restoreIndex(ctx context.Context) error {
 	return t.writeIndex(ctx, entries)
 }
 
-// checkoutStands reports whether the files of a move that was interrupted must stay as they are.
+// checkoutMustStay reports whether the files of a move that was interrupted must stay as they are.
 // If they need not, it locks the index, so that the move can be taken back.
-func (t *transaction) checkoutStands(ctx context.Context) (bool, error) {
+func (t *transaction) checkoutMustStay(ctx context.Context) (bool, error) {
 	c := t.Checkout
 	// git may have outlived the command that started it, and still be moving the branch.
 	if err := CheckGitLocks(ctx, t.Repo.RefLock(c.From.Ref())); err != nil {

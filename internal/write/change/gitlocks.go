@@ -89,8 +89,8 @@ func CommitLocks(repo *git.Repo, branch string) []string {
 	return slices.Compact(names)
 }
 
-// Lasting returns those of git's lock files that exist, and still do after a short wait.
-func Lasting(ctx context.Context, names ...string) []string {
+// LocksThatStay returns those of git's lock files that exist, and still do after a short wait.
+func LocksThatStay(ctx context.Context, names ...string) []string {
 	for deadline := time.Now().Add(gitPatience); ; time.Sleep(10 * time.Millisecond) {
 		locks := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			_, err := os.Lstat(name)
@@ -104,7 +104,7 @@ func Lasting(ctx context.Context, names ...string) []string {
 
 // CheckGitLocks fails if any of git's lock files outlasts a short wait.
 func CheckGitLocks(ctx context.Context, names ...string) error {
-	locks := Lasting(ctx, names...)
+	locks := LocksThatStay(ctx, names...)
 	if len(locks) == 0 {
 		return nil
 	}

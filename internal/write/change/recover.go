@@ -32,25 +32,25 @@ func (w *Writer) recoverJournal(ctx context.Context) error {
 		return w.unlockIndex()
 	}
 	t := &transaction{Writer: w, journal: *record}
-	stands := t.Phase == done
+	mustStay := t.Phase == done
 	switch {
 	case t.Phase != swapping:
 	case t.Checkout != nil:
-		stands, err = t.checkoutStands(ctx)
+		mustStay, err = t.checkoutMustStay(ctx)
 	default:
-		stands = t.editStands(ctx)
+		mustStay = t.editMustStay(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if stands {
+	if mustStay {
 		return t.finish(ctx)
 	}
 	return t.takeBack(ctx)
 }
 
-// editStands reports whether an interrupted change to files must stay as it is, and tells the user either way.
-func (t *transaction) editStands(ctx context.Context) bool {
+// editMustStay reports whether an interrupted change to files must stay as it is, and tells the user either way.
+func (t *transaction) editMustStay(ctx context.Context) bool {
 	var names []string
 	for _, path := range t.paths() {
 		names = append(names, t.name(t.abs(path)))
@@ -59,7 +59,7 @@ func (t *transaction) editStands(ctx context.Context) bool {
 	files := plain.List(names, shown)
 	var obstacle string
 	switch {
-	case t.gitHasTakenOver(ctx):
+	case t.gitChangedFilesSince(ctx):
 		obstacle = "a commit has changed them since"
 	case slices.ContainsFunc(t.Swaps, t.oldContentIsGone):
 		obstacle = "the temporary files with their old content have been deleted"
@@ -84,9 +84,9 @@ func (t *transaction) paths() []storedPath {
 	return slices.Compact(paths)
 }
 
-// gitHasTakenOver reports whether a commit, a pull or a switch has changed any of the transaction's
+// gitChangedFilesSince reports whether a commit, a pull or a switch has changed any of the transaction's
 // files since it began. Taking it back would then revert committed work, and the next publish would send that.
-func (t *transaction) gitHasTakenOver(ctx context.Context) bool {
+func (t *transaction) gitChangedFilesSince(ctx context.Context) bool {
 	if t.Repo == nil {
 		return false
 	}
@@ -133,7 +133,7 @@ func CheckSettled(ctx context.Context, repo *git.Repo) error {
 		j, err := state.Read[journal](record)
 		return holdsIndexLock(repo) || err == nil && j != nil && j.Phase == swapping
 	}
-	if !halfMade() || len(Lasting(ctx, record, indexLock(repo))) == 0 || !halfMade() {
+	if !halfMade() || len(LocksThatStay(ctx, record, indexLock(repo))) == 0 || !halfMade() {
 		return nil
 	}
 	return fault.Failed(fault.CodeLocked, "another wikitool command is changing the checkout, or was interrupted while it did").

@@ -19,8 +19,8 @@ const keptFolder = "kept"
 // mergedSuffix names the temporary file of a salvage.
 const mergedSuffix = ".merged"
 
-// stray is text that has come out of a file, and that the file may lack.
-type stray struct {
+// displacedText is text that has come out of a file, and that the file may lack.
+type displacedText struct {
 	// temp holds the text.
 	temp string
 	file string
@@ -28,18 +28,18 @@ type stray struct {
 	base []byte
 }
 
-// salvage merges stray text into its file, or else keeps it. Until then the
+// salvage merges displaced text into its file, or else keeps it. Until then the
 // text stays under a name that the journal has, so a crash on the way loses nothing.
-func (t *transaction) salvage(ctx context.Context, s stray) error {
+func (t *transaction) salvage(ctx context.Context, s displacedText) error {
 	scratch := s.temp + mergedSuffix
 	for range maxTries {
-		text, textErr := lookWhenClosed(s.temp)
-		current, currentErr := lookWhenClosed(s.file)
+		text, textErr := versionWhenClosed(s.temp)
+		current, currentErr := versionWhenClosed(s.file)
 		if textErr != nil || currentErr != nil {
 			break
 		}
 		if text.digest == current.digest {
-			return t.discardStray(ctx, s, text)
+			return t.discardMerged(ctx, s, text)
 		}
 		merged, ok := merge(s.base, current.text, text.text)
 		if !ok {
@@ -48,14 +48,14 @@ func (t *transaction) salvage(ctx context.Context, s stray) error {
 		if err := t.swapMerged(ctx, scratch, s.file, merged); err != nil {
 			return err
 		}
-		if err := t.discardStray(ctx, s, text); err != nil {
+		if err := t.discardMerged(ctx, s, text); err != nil {
 			return err
 		}
-		displaced, err := lookWhenClosed(scratch)
+		displaced, err := versionWhenClosed(scratch)
 		if err == nil && displaced.digest == current.digest {
 			return os.Remove(scratch)
 		}
-		// The file was saved yet again, and that save is now the stray text.
+		// The file was saved yet again, and that save is now the displaced text.
 		if err := os.Rename(scratch, s.temp); err != nil {
 			return err
 		}
@@ -64,9 +64,9 @@ func (t *transaction) salvage(ctx context.Context, s stray) error {
 	return t.keep(ctx, s.temp, s.file)
 }
 
-// discardStray removes stray text that its file now has. If it has changed since it was read, it is kept instead.
-func (t *transaction) discardStray(ctx context.Context, s stray, read Version) error {
-	if now, err := lookWhenClosed(s.temp); err != nil || now.digest != read.digest {
+// discardMerged removes displaced text that its file now has. If it has changed since it was read, it is kept instead.
+func (t *transaction) discardMerged(ctx context.Context, s displacedText, read Version) error {
+	if now, err := versionWhenClosed(s.temp); err != nil || now.digest != read.digest {
 		return t.keep(ctx, s.temp, s.file)
 	}
 	return os.Remove(s.temp)

@@ -47,7 +47,7 @@ func (t *transaction) stage(s *swap, content *Content) (sync func() error, err e
 	if err != nil {
 		return nil, err
 	}
-	staged, err := look(temp)
+	staged, err := readVersion(temp)
 	if err != nil {
 		return nil, errors.Join(err, sync())
 	}
@@ -113,13 +113,13 @@ func createLike(temp, replaced string, mode Mode) (*os.File, error) {
 	return file, err
 }
 
-// catchUp looks at a file just before the swaps. That spares most changes a swap
+// mergeLateAdditions looks at a file just before the swaps. That spares most changes a swap
 // that must be undone, and lets one get past a program that adds lines all the time.
-func (t *transaction) catchUp(s *swap) error {
+func (t *transaction) mergeLateAdditions(s *swap) error {
 	if s.creates() {
 		return nil
 	}
-	current, err := lookWhenClosed(t.abs(s.Path))
+	current, err := versionWhenClosed(t.abs(s.Path))
 	if err != nil {
 		return t.explainFor(s.Path, err)
 	}

@@ -79,7 +79,7 @@ func (t *transaction) putBack(ctx context.Context, s *swap) error {
 		return err
 	}
 	if s.creates() {
-		return t.uncreate(ctx, s)
+		return t.removeCreated(ctx, s)
 	}
 	file, temp := t.abs(s.Path), t.abs(s.Temp)
 	if !exists(temp) || holdsNew(s, temp) {
@@ -103,11 +103,11 @@ func (t *transaction) putBack(ctx context.Context, s *swap) error {
 		}
 	}
 	// One of the two has the old content, and the other an edit on top of the new.
-	return t.salvage(ctx, stray{temp: temp, file: file, base: s.NewText})
+	return t.salvage(ctx, displacedText{temp: temp, file: file, base: s.NewText})
 }
 
-// uncreate removes a file that a swap has made, unless someone has written in it since.
-func (t *transaction) uncreate(ctx context.Context, s *swap) error {
+// removeCreated removes a file that a swap has made, unless someone has written in it since.
+func (t *transaction) removeCreated(ctx context.Context, s *swap) error {
 	file, temp := t.abs(s.Path), t.abs(s.Temp)
 	if !exists(temp) && holdsNew(s, file) {
 		if err := renameIfFree(file, temp); err != nil && !isAbsent(err) {
@@ -126,7 +126,7 @@ func (t *transaction) uncreate(ctx context.Context, s *swap) error {
 
 // holdsNew reports whether a path holds just the content that the swap brings, and nobody is about to add to it.
 func holdsNew(s *swap, path string) bool {
-	v, err := lookWhenClosed(path)
+	v, err := versionWhenClosed(path)
 	return err == nil && v.Exists() && s.isNew(v)
 }
 

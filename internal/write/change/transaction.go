@@ -109,7 +109,7 @@ func (t *transaction) prepare(ctx context.Context, checkout *Checkout) error {
 		}
 	}
 	for _, s := range t.Swaps {
-		if err := t.catchUp(s); err != nil {
+		if err := t.mergeLateAdditions(s); err != nil {
 			return err
 		}
 	}
@@ -182,7 +182,7 @@ func (t *transaction) checkDisplaced(ctx context.Context, s *swap) error {
 	if err := failpoint.Reach(ctx, failpoint.CheckDisplaced); err != nil {
 		return err
 	}
-	displaced, err := lookWhenClosed(t.abs(s.Temp))
+	displaced, err := versionWhenClosed(t.abs(s.Temp))
 	if err == nil && displaced.digest != s.Old {
 		return ErrChanged
 	}
@@ -273,11 +273,11 @@ func (t *transaction) discardDisplaced(ctx context.Context, s *swap, file string
 		return err
 	}
 	temp := t.abs(s.Temp)
-	displaced, err := lookWhenClosed(temp)
+	displaced, err := versionWhenClosed(temp)
 	if err == nil && (!displaced.Exists() || displaced.digest == s.Old || s.isNew(displaced)) {
 		return removeIfThere(temp)
 	}
-	return t.salvage(ctx, stray{temp: temp, file: file, base: s.request.Old.text})
+	return t.salvage(ctx, displacedText{temp: temp, file: file, base: s.request.Old.text})
 }
 
 // close ends a transaction, whichever way it went.

@@ -32,8 +32,8 @@ const (
 	specialDigest = "special"
 )
 
-// Holding returns the version of a plain file that holds data.
-func Holding(data []byte) Version {
+// VersionOf returns the version of a plain file that holds data.
+func VersionOf(data []byte) Version {
 	v := Version{digest: state.Digest(data)}
 	if len(data) <= maxText && bytes.IndexByte(data, 0) < 0 {
 		v.text = data
@@ -62,19 +62,19 @@ func ReadFile(path string) ([]byte, Version, error) {
 	if err != nil || data == nil {
 		return nil, Version{}, err
 	}
-	return data, Holding(data), nil
+	return data, VersionOf(data), nil
 }
 
-// Look returns the version of whatever stands at a path. It does not follow a symlink there.
-func Look(path string) (Version, error) {
-	v, err := look(path)
+// VersionAt returns the version of whatever stands at a path. It does not follow a symlink there.
+func VersionAt(path string) (Version, error) {
+	v, err := readVersion(path)
 	if isAbsent(err) {
 		return Version{}, nil
 	}
 	return v, err
 }
 
-func look(path string) (Version, error) {
+func readVersion(path string) (Version, error) {
 	info, err := os.Lstat(path)
 	switch {
 	case err != nil:
@@ -91,7 +91,7 @@ func look(path string) (Version, error) {
 	if info.Size() <= maxText {
 		var data []byte
 		data, err = os.ReadFile(path)
-		v = Holding(data)
+		v = VersionOf(data)
 	} else {
 		v.digest, err = digestOfLarge(path)
 	}
@@ -122,14 +122,14 @@ func exists(path string) bool {
 // errOpenForWriting means that a program may yet write to a file, so its content proves nothing.
 var errOpenForWriting = errors.New("another program has it open for writing")
 
-// lookWhenClosed is Look, after any program that is saving the file has finished.
+// versionWhenClosed is VersionAt, after any program that is saving the file has finished.
 // It fails with errOpenForWriting if one keeps the file open.
-func lookWhenClosed(path string) (Version, error) {
+func versionWhenClosed(path string) (Version, error) {
 	const patience = time.Second
 	for deadline := time.Now().Add(patience); isOpenForWriting(path); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			return Version{}, errOpenForWriting
 		}
 	}
-	return Look(path)
+	return VersionAt(path)
 }

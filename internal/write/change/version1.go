@@ -79,8 +79,8 @@ func (w *Writer) finishVersion1Edit(ctx context.Context, record *version1Edit) e
 	var rest Change
 	for _, write := range record.Writes {
 		file, temp := filepath.Join(w.Dir, write.Path), filepath.Join(w.Dir, write.Temp)
-		current, currentErr := Look(file)
-		staged, stagedErr := Look(temp)
+		current, currentErr := VersionAt(file)
+		staged, stagedErr := VersionAt(temp)
 		switch {
 		case currentErr != nil:
 			return currentErr

@@ -170,7 +170,7 @@ type version1File struct {
 func (t *transaction) planRestore(restore *Change, f version1File) error {
 	var versions [3]Version
 	for i, path := range [...]string{f.path, f.old, f.new} {
-		v, err := Look(path)
+		v, err := VersionAt(path)
 		if err != nil {
 			return err
 		}

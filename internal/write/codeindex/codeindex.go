@@ -89,7 +89,7 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 		}
 	}
 	if len(res.Indexes) == 0 && len(res.Notes) > 0 {
-		return nil, fault.Failed(fault.CodeIndexer, "%s", strings.Join(res.Notes, "\n")).Then("Mend that, or give an index that was made elsewhere: wikitool code index FILE")
+		return nil, fault.Failed(fault.CodeIndexer, "%s", strings.Join(res.Notes, "\n")).Then("Fix that, or give an index that was made elsewhere: wikitool code index FILE")
 	}
 	return res, ctx.Err()
 }

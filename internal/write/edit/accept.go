@@ -25,7 +25,7 @@ func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
 func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) {
 	// A rule such as *.lock would hide the file from lint and from colleagues.
 	if repo := e.loader.Repo(); repo != nil {
-		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.FromTop(code.LockFile)}); err != nil {
+		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.RepoPath(code.LockFile)}); err != nil {
 			return nil, err
 		} else if len(ignored) > 0 {
 			return nil, fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so nothing accepted in it would count", code.LockFile).Then("Add the line !%s to .gitignore.", code.LockFile)
@@ -44,7 +44,7 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 		return nil, err
 	}
 	// Taken before the content is read, so that a save in between is noticed.
-	version, err := change.Look(e.abs(code.LockFile))
+	version, err := change.VersionAt(e.abs(code.LockFile))
 	if err != nil {
 		return nil, err
 	}

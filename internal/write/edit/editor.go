@@ -1,6 +1,9 @@
-// Package edit changes pages without harming them. It keeps a file's encoding,
-// line ends and mode, stays inside the root, and respects what the policy
-// protects. It works each change out, and package change makes it.
+// Package edit changes pages without harming them. It keeps a file's encoding, line ends and mode,
+// stays inside the root, and respects what the policy protects.
+//
+// [Section], [Fields], [Move], [New], [Fix] and [Accept] are one command each. Under the lock, each
+// works out the new text in memory, checks the wiki as it would then be, and has package change write
+// it.
 package edit
 
 import (
@@ -99,7 +102,7 @@ func (e *editor) load(file string) (*document, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if i, isPage := e.snapshot.Find(file); isPage && !e.snapshot.Holds(i, data) {
+	if i, isPage := e.snapshot.Find(file); isPage && !e.snapshot.WasParsedFrom(i, data) {
 		return nil, change.Changed(file)
 	}
 	d := &document{data: data}
@@ -153,7 +156,7 @@ func immutableError(file string) error {
 
 // replacement returns the change that gives a document new content.
 func (e *editor) replacement(d *document, data []byte) change.File {
-	return change.File{Path: e.abs(d.Path), Old: change.Holding(d.data), New: change.Text(data), MergeAdditions: true}
+	return change.File{Path: e.abs(d.Path), Old: change.VersionOf(d.data), New: change.Text(data), MergeAdditions: true}
 }
 
 // describe says what happens to a document that gets a new text, and perhaps a new path.

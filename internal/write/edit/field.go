@@ -38,7 +38,7 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 		return nil, err
 	}
 	if d.Unreadable != "" {
-		return nil, fault.Failed(fault.CodeFrontmatter, "%s: %s", d.Path, d.Unreadable).Then("Mend that first; `wikitool lint --fix` may do it.")
+		return nil, fault.Failed(fault.CodeFrontmatter, "%s: %s", d.Path, d.Unreadable).Then("Fix that first; `wikitool lint --fix` may do it.")
 	}
 	if err := checkEtag(etag, d.Path, documentOf(ctx, e.snapshot, number).Text); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 		}
 		before = after
 	}
-	return e.finish(ctx, d, text, etag, func(*corpus.Snapshot) error { return nil })
+	return e.checkAndSave(ctx, d, text, etag, func(*corpus.Snapshot) error { return nil })
 }
 
 // setField returns text, which is p's, with one field changed.

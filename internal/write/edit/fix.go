@@ -83,7 +83,7 @@ func (f *fixer) fixable(ctx context.Context) (map[string][]lint.Finding, error) 
 			overlay.Writes[file] = r.data
 		}
 		var err error
-		if snapshot, err = f.loader.With(ctx, snapshot, overlay); err != nil {
+		if snapshot, err = f.loader.WithOverlay(ctx, snapshot, overlay); err != nil {
 			return nil, err
 		}
 	}

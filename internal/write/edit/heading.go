@@ -52,15 +52,15 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	}
 	known := map[key]indexed{}
 	whole := func(s *corpus.Snapshot, number int) indexed {
-		k := key{s, s.Entry(number)}
+		k := key{s, s.EntryDocument(number)}
 		if _, ok := known[k]; !ok {
 			d := documentOf(ctx, s, k.page)
 			known[k] = indexed{d, d.Anchors()}
 		}
 		return known[k]
 	}
-	m.lands = func(ref page.Ref, was links.Edge, after *links.Graph, fragment string) (string, bool) {
-		if m.snapshot.Entry(was.Page) != m.snapshot.Entry(number) {
+	m.newFragment = func(ref page.Ref, was links.Edge, after *links.Graph, fragment string) (string, bool) {
+		if m.snapshot.EntryDocument(was.Page) != m.snapshot.EntryDocument(number) {
 			return "", true
 		}
 		old, now := whole(m.snapshot, was.Page), whole(after.Snapshot, was.Page)

@@ -42,8 +42,8 @@ type mover struct {
 	before *links.Graph
 	docs   map[string]*document
 	edits  map[string][]page.Edit
-	// lands reports, for a heading that is renamed, the fragment that a reference needs afterwards.
-	lands func(ref page.Ref, was links.Edge, after *links.Graph, has string) (needs string, holds bool)
+	// newFragment reports, for a heading that is renamed, the fragment that a reference needs afterwards.
+	newFragment func(ref page.Ref, was links.Edge, after *links.Graph, has string) (needs string, holds bool)
 }
 
 // Move moves a page, a folder or an attachment, or renames a heading, and keeps every reference pointing where it did.
@@ -61,24 +61,24 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 		return nil, err
 	}
 	for _, p := range m.before.Pages() {
-		if p.Unreadable == page.TooCrowded || p.Unreadable != "" && p.Size == 0 {
-			m.res.Skipped = append(m.res.Skipped, Skip{p.Path, p.Path + " may have links that were not mended: " + p.Unreadable})
+		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
+			m.res.Skipped = append(m.res.Skipped, Skip{p.Path, p.Path + " may have links that were not rewritten: " + p.Unreadable})
 		}
 	}
-	// Includes are mended first, since the other references of an included file
+	// Includes are rewritten first, since the other references of an included file
 	// start from the document that includes it. Then the whole is checked.
-	mend := func(includes bool) func(astray) error {
-		return func(a astray) error {
-			if (a.ref.Kind == page.Include) != includes {
+	rewrite := func(includes bool) func(brokenRef) error {
+		return func(a brokenRef) error {
+			if (a.oldRef.Kind == page.Include) != includes {
 				return nil
 			}
-			return m.mend(a)
+			return m.rewrite(a)
 		}
 	}
 	var after *links.Graph
-	for _, pass := range []func(astray) error{mend(true), mend(false), m.refuse} {
+	for _, pass := range []func(brokenRef) error{rewrite(true), rewrite(false), m.refuse} {
 		if after, err = m.graphAfter(ctx); err == nil {
-			err = m.eachAstray(after, pass)
+			err = m.eachBrokenRef(after, pass)
 		}
 		if err != nil {
 			return nil, err
@@ -129,7 +129,7 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		case m.protects(file, gates.Renamed):
 			return fault.Failed(fault.CodeProtected, "%s is protected, and cannot be moved", file).Then("Leave it where it is, or change the policy first.")
 		case !info.Mode().IsRegular() || slices.Contains(slices.Collect(maps.Values(s.Symlinks)), file):
-			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and mend the links that lint then reports.")
+			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and fix the links that lint then reports.")
 		}
 	}
 	return m.checkNewPaths(ctx, targets, sources)
@@ -157,19 +157,19 @@ func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
 			return nil, err
 		}
 	}
-	after, err := m.loader.With(ctx, m.snapshot, overlay)
+	after, err := m.loader.WithOverlay(ctx, m.snapshot, overlay)
 	if err != nil {
 		return nil, err
 	}
 	return links.Build(ctx, after)
 }
 
-// astray is a reference that no longer leads where it did.
-type astray struct {
+// brokenRef is a reference that no longer leads where it did.
+type brokenRef struct {
 	file string
-	// ref and was are from before the move, and now is the same reference afterwards, if it could be paired.
-	ref, now page.Ref
-	was      links.Edge
+	// oldRef and was are from before the move, and now is the same reference afterwards, if it could be paired.
+	oldRef, newRef page.Ref
+	oldEdge        links.Edge
 	// target is where it must lead, or "" if only its fragment is wrong.
 	target, fragment string
 	after            *links.Graph
@@ -188,7 +188,7 @@ func (m *mover) folderAfter(dir string, after *links.Graph) string {
 	return dir
 }
 
-func (m *mover) eachAstray(after *links.Graph, handle func(astray) error) error {
+func (m *mover) eachBrokenRef(after *links.Graph, handle func(brokenRef) error) error {
 	for i, p := range m.before.Pages() {
 		n, stillPage := after.Snapshot.Find(m.moved(p.Path))
 		if d, seen := m.docs[p.Path]; !stillPage || seen && d == nil {
@@ -197,28 +197,28 @@ func (m *mover) eachAstray(after *links.Graph, handle func(astray) error) error 
 		// A move adds no reference and removes none, but a broken include can hide some for a while.
 		now := after.Page(n).Refs
 		for k, ref := range p.Refs {
-			a := astray{file: p.Path, ref: ref, now: ref, was: m.before.Edges[i][k], after: after}
+			broken := brokenRef{file: p.Path, oldRef: ref, newRef: ref, oldEdge: m.before.Edges[i][k], after: after}
 			if len(now) == len(p.Refs) {
-				a.now = now[k]
+				broken.newRef = now[k]
 			}
-			is, want := after.Follow(m.moved(p.Path), a.now), m.moved(a.was.File)
-			if a.was.Match == links.Folder {
+			newEdge, want := after.Follow(m.moved(p.Path), broken.newRef), m.moved(broken.oldEdge.File)
+			if broken.oldEdge.Match == links.Folder {
 				want = m.folderAfter(want, after)
 			}
 			// A link that would work only by a looser rule than before would break on a forge.
-			if a.was.Found() && (is.File != want || is.Rival != "" && a.was.Rival == "" || is.Match > a.was.Match && ref.Kind != page.Wikilink) {
-				a.target = want
-			} else if a.was.Match == links.Unchecked && ref.Kind == page.Link && strings.HasPrefix(a.now.Target, "../") {
-				if old := path.Join(path.Dir(p.Path), ref.Target); path.Join(path.Dir(m.moved(p.Path)), a.now.Target) != old {
-					a.target = old
+			if broken.oldEdge.Found() && (newEdge.File != want || newEdge.AmbiguousMatch != "" && broken.oldEdge.AmbiguousMatch == "" || newEdge.Match > broken.oldEdge.Match && ref.Kind != page.Wikilink) {
+				broken.target = want
+			} else if broken.oldEdge.Match == links.Unchecked && ref.Kind == page.Link && strings.HasPrefix(broken.newRef.Target, "../") {
+				if old := path.Join(path.Dir(p.Path), ref.Target); path.Join(path.Dir(m.moved(p.Path)), broken.newRef.Target) != old {
+					broken.target = old
 				}
 			}
-			holds := true
-			if m.lands != nil && ref.Fragment != "" && a.was.Page != links.NoPage {
-				a.fragment, holds = m.lands(ref, a.was, after, a.now.Fragment)
+			fragmentIsRight := true
+			if m.newFragment != nil && ref.Fragment != "" && broken.oldEdge.Page != links.NoPage {
+				broken.fragment, fragmentIsRight = m.newFragment(ref, broken.oldEdge, after, broken.newRef.Fragment)
 			}
-			if a.target != "" || !holds {
-				if err := handle(a); err != nil {
+			if broken.target != "" || !fragmentIsRight {
+				if err := handle(broken); err != nil {
 					return err
 				}
 			}
@@ -227,31 +227,31 @@ func (m *mover) eachAstray(after *links.Graph, handle func(astray) error) error 
 	return nil
 }
 
-func (m *mover) mend(a astray) error {
-	d, err := m.open(a.file)
-	if err != nil || d == nil || a.ref.End == a.ref.Start {
+func (m *mover) rewrite(broken brokenRef) error {
+	d, err := m.open(broken.file)
+	if err != nil || d == nil || broken.oldRef.End == broken.oldRef.Start {
 		return err
 	}
 	var edit page.Edit
 	switch {
-	case a.target == "":
-		edit = links.Refragment(d.Text, a.ref, a.fragment)
-	case !a.was.Found():
-		edit = a.after.Retarget(d.Text, a.ref, a.was.Match, links.Relative(m.moved(a.file), a.target))
+	case broken.target == "":
+		edit = links.Refragment(d.Text, broken.oldRef, broken.fragment)
+	case !broken.oldEdge.Found():
+		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, links.Relative(m.moved(broken.file), broken.target))
 	default:
-		target, ok := a.after.Spell(m.moved(a.file), a.now, a.was.Match, a.target)
+		target, ok := broken.after.Spell(m.moved(broken.file), broken.newRef, broken.oldEdge.Match, broken.target)
 		if !ok {
 			return nil // the check afterwards names it
 		}
-		edit = a.after.Retarget(d.Text, a.ref, a.was.Match, target)
+		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, target)
 	}
-	m.edits[a.file] = append(m.edits[a.file], edit)
+	m.edits[broken.file] = append(m.edits[broken.file], edit)
 	m.res.Links++
 	return nil
 }
 
-func (m *mover) refuse(a astray) error {
-	return fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", a.file, a.ref.Line, a.ref).
+func (m *mover) refuse(broken brokenRef) error {
+	return fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef).
 		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 }
 
@@ -267,7 +267,7 @@ func (m *mover) commit(ctx context.Context) error {
 		c.Files = append(c.Files, m.replacement(d, data))
 		m.res.Files = append(m.res.Files, m.describe(d, m.moved(file), text))
 	}
-	if file, changed := m.moveAccepted(); changed {
+	if file, changed := m.moveCitations(); changed {
 		c.Files = append(c.Files, file)
 	}
 	for _, r := range m.res.Moves {
@@ -276,9 +276,9 @@ func (m *mover) commit(ctx context.Context) error {
 	return m.write(ctx, c)
 }
 
-// moveAccepted returns the change to the lock file, in which what was accepted for a page goes with it.
-func (m *mover) moveAccepted() (file change.File, changed bool) {
-	version, err := change.Look(m.abs(code.LockFile))
+// moveCitations returns the change to the lock file, in which what was accepted for a page goes with it.
+func (m *mover) moveCitations() (file change.File, changed bool) {
+	version, err := change.VersionAt(m.abs(code.LockFile))
 	old, isText := version.Text()
 	if err != nil || !isText {
 		return file, false

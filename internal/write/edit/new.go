@@ -71,7 +71,7 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
 
-func exists(file string) error {
+func existsError(file string) error {
 	return fault.Failed(fault.CodeExists, "%s exists already", file).Then("Edit that one, or choose another name.")
 }
 
@@ -89,9 +89,9 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 		}
 		// A file may change the case of its own name.
 		if other := taken[page.Fold(file)]; other != "" && (leaving == nil || other != leaving[i]) {
-			return exists(other)
+			return existsError(other)
 		} else if _, err := os.Lstat(e.abs(file)); other == "" && !errors.Is(err, fs.ErrNotExist) {
-			return exists(file)
+			return existsError(file)
 		}
 		if repo := e.loader.Repo(); repo != nil {
 			fromTop = append(fromTop, repo.RepoPath(file))

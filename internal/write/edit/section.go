@@ -85,8 +85,8 @@ func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 			Then("Write PAGE#SECTION, with an anchor from `wikitool read PAGE --outline`, or add to the end of the page with --append.")
 	}
 	doc := documentOf(ctx, e.snapshot, number)
-	if doc.Unreadable == page.TooCrowded || doc.Gap == page.TooCrowded {
-		return nil, fault.Failed(fault.CodeUnreadable, "%s: %s", doc.Path, page.TooCrowded).Then("Nothing was written. Split the page with another program.")
+	if doc.Unreadable == page.TooManyFacts || doc.Incomplete == page.TooManyFacts {
+		return nil, fault.Failed(fault.CodeUnreadable, "%s: %s", doc.Path, page.TooManyFacts).Then("Nothing was written. Split the page with another program.")
 	}
 	if name == "" {
 		return e.appendToPage(ctx, doc, *req)
@@ -96,11 +96,11 @@ func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 		return nil, err
 	}
 	action, text := req.Action, req.Text
-	wasEmpty := blank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)])
+	wasEmpty := isBlank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)])
 	if action == Clear {
 		action, text = Replace, ""
-	} else if action != Delete && blank(text) && (action != Replace || !wasEmpty) {
-		return nil, noText()
+	} else if action != Delete && isBlank(text) && (action != Replace || !wasEmpty) {
+		return nil, noTextError()
 	}
 	current := doc.Text[doc.Sections[i].Start:doc.SectionEnd(i)]
 	if err := checkEtag(cmp.Or(req.Etag, req.removing), req.Address, current, doc.Text); err != nil {
@@ -114,7 +114,7 @@ func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 
 // splice carries out a request on the i-th section of a document.
 func (e *editor) splice(ctx context.Context, doc *page.Document, i int, req Request) (*Result, error) {
-	c := plan(doc, i, req)
+	c := rangeFor(doc, i, req)
 	file, edit, err := c.inFile(doc)
 	if err != nil {
 		return nil, err
@@ -127,27 +127,27 @@ func (e *editor) splice(ctx context.Context, doc *page.Document, i int, req Requ
 	if edit.Start > edit.End {
 		return nil, change.Changed(file)
 	}
-	edit.Text = fitIn(d.Text, edit, req)
+	edit.Text = textToInsert(d.Text, edit, req)
 	if err := checkShared(d, edit, doc.Sections[i]); err != nil {
 		return nil, err
 	}
 	text := apply(d.Text, []page.Edit{edit})
-	return e.finish(ctx, d, text, req.Etag, func(after *corpus.Snapshot) error {
+	return e.checkAndSave(ctx, d, text, req.Etag, func(after *corpus.Snapshot) error {
 		number, _ := after.Find(doc.Path)
 		return c.verify(doc, documentOf(ctx, after, number), req.Action)
 	})
 }
 
-func blank(text string) bool { return strings.TrimSpace(text) == "" }
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
-// noText refuses empty input, which is mostly a pipe whose first command has failed.
-func noText() error {
+// noTextError refuses empty input, which is mostly a pipe whose first command has failed.
+func noTextError() error {
 	return fault.Usage(fault.CodeNoText, "the text is empty").Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
 }
 
 func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Request) (*Result, error) {
-	if blank(req.Text) {
-		return nil, noText()
+	if isBlank(req.Text) {
+		return nil, noTextError()
 	}
 	if err := checkEtag(req.Etag, req.Address, doc.Text); err != nil {
 		return nil, err
@@ -156,8 +156,8 @@ func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Reque
 	if err != nil {
 		return nil, err
 	}
-	added := fitIn(d.Text, page.Edit{Start: len(d.Text), End: len(d.Text)}, req)
-	return e.finish(ctx, d, d.Text+added, req.Etag, func(*corpus.Snapshot) error { return nil }) // nothing follows that it could swallow
+	added := textToInsert(d.Text, page.Edit{Start: len(d.Text), End: len(d.Text)}, req)
+	return e.checkAndSave(ctx, d, d.Text+added, req.Etag, func(*corpus.Snapshot) error { return nil }) // nothing follows that it could swallow
 }
 
 // checkShared refuses to drop a line that stands in the section but serves the
@@ -182,8 +182,8 @@ func checkShared(d *document, edit page.Edit, s page.Section) error {
 	return nil
 }
 
-// finish checks a file's new text in the wiki as it would be, and saves it. The etag is the user's, or "".
-func (e *editor) finish(ctx context.Context, d *document, text, etag string, verify func(after *corpus.Snapshot) error) (*Result, error) {
+// checkAndSave checks a file's new text in the wiki as it would be, and saves it. The etag is the user's, or "".
+func (e *editor) checkAndSave(ctx context.Context, d *document, text, etag string, verify func(after *corpus.Snapshot) error) (*Result, error) {
 	res := newResult()
 	if text == d.Text {
 		return res, nil
@@ -192,7 +192,7 @@ func (e *editor) finish(ctx context.Context, d *document, text, etag string, ver
 	if err != nil {
 		return nil, err
 	}
-	after, err := e.loader.With(ctx, e.snapshot, corpus.Overlay{Writes: map[string][]byte{d.Path: data}})
+	after, err := e.loader.WithOverlay(ctx, e.snapshot, corpus.Overlay{Writes: map[string][]byte{d.Path: data}})
 	if err == nil {
 		err = verify(after)
 	}
@@ -221,7 +221,7 @@ func (e *editor) addedErrors(ctx context.Context, after *corpus.Snapshot) ([]lin
 	added := []lint.Finding{}
 	for _, f := range comparison.Added {
 		if f.Rule == "unclosed-block" {
-			return nil, harmful("%s:%d: %s", f.Path, f.Line, f.Message)
+			return nil, harmfulEditError("%s:%d: %s", f.Path, f.Line, f.Message)
 		}
 		f.Severity = "" // the result's JSON has none
 		added = append(added, f)
@@ -229,7 +229,7 @@ func (e *editor) addedErrors(ctx context.Context, after *corpus.Snapshot) ([]lin
 	return added, nil
 }
 
-func harmful(format string, args ...any) error {
+func harmfulEditError(format string, args ...any) error {
 	return fault.Failed(fault.CodeHarmfulEdit, "the edit would change more than was asked: "+format, args...).
 		Then("Nothing was written. Close every block in the text, and check the levels of its headings.")
 }

@@ -40,7 +40,7 @@ const (
 	StageEdits     Point = "stage-edits"
 	ListRemote     Point = "list-remote"
 	Fetch          Point = "fetch"
-	Judge          Point = "judge"
+	Evaluate       Point = "evaluate"
 	RunCommitHooks Point = "run-commit-hooks"
 	WriteCommit    Point = "write-commit"
 	RunPostCommit  Point = "run-post-commit"

@@ -1,4 +1,7 @@
-// Package lock lets one command at a time change a wiki.
+// Package lock lets one command at a time work on something.
+//
+// [Take] waits for a lock file. Package change takes the work tree's lock with it, and each record
+// that several work trees share has a lock of its own.
 package lock
 
 import (

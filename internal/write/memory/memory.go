@@ -1,4 +1,7 @@
 // Package memory mirrors Claude Code's memories, so that they can be searched, and saves new ones.
+//
+// [Sync] copies them into the git directory, from where nothing is published. [Save] writes one into a
+// project that [Projects] lists.
 package memory
 
 import (

@@ -14,13 +14,13 @@ import (
 	gitwrite "wikitool/internal/write/git"
 )
 
-// commitStaged commits the very tree that was judged, whatever the files hold
+// commitStaged commits the very tree that was measured, whatever the files hold
 // by now. It reports false if one of the user's hooks has made something else of it.
 //
 // It takes the steps of `git commit` one by one. That command would commit to
 // whichever branch is checked out by then. It would also need an index of its own,
 // which the hooks and git's gc would inherit, while the real one went stale.
-func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJudged bool, err error) {
+func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asMeasured bool, err error) {
 	hooks, err := j.findCommitHooks(ctx)
 	if err != nil {
 		return false, err
@@ -36,10 +36,10 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 	if err != nil {
 		return false, err
 	}
-	if err := j.landCommit(ctx, staging, id, message); err != nil {
+	if err := j.moveBranchToCommit(ctx, staging, id, message); err != nil {
 		return false, err
 	}
-	j.made = id
+	j.commitID = id
 	j.maintenanceDue = j.Settings.Get("maintenance.auto") == "" || j.Settings.Bool("maintenance.auto")
 	// As in git, this hook cannot fail the commit.
 	if failpoint.Reach(ctx, failpoint.RunPostCommit) == nil {
@@ -51,14 +51,14 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asJu
 		}
 	}
 	sameWords := slices.Equal(strings.Fields(message), strings.Fields(staging.Message))
-	if j.at.Commit == id && tree == staging.Tree {
+	if j.position.Commit == id && tree == staging.Tree {
 		return sameWords, nil
 	}
-	return false, j.noteHookAdditions(ctx, staging.Tree, j.at.Commit)
+	return false, j.noteHookAdditions(ctx, staging.Tree, j.position.Commit)
 }
 
 // writeCommit makes a commit in the repository, and moves no ref. The parent may be "".
-func (s *session) writeCommit(ctx context.Context, parent, tree, message string) (string, error) {
+func (s *pinnedCheckout) writeCommit(ctx context.Context, parent, tree, message string) (string, error) {
 	if err := failpoint.Reach(ctx, failpoint.WriteCommit); err != nil {
 		return "", err
 	}
@@ -66,22 +66,22 @@ func (s *session) writeCommit(ctx context.Context, parent, tree, message string)
 	if parent != "" {
 		commit.Parents = []string{parent}
 	}
-	id, err := s.write(ctx, commit)
+	id, err := s.commitInDraft(ctx, commit)
 	if err != nil {
 		return "", err
 	}
 	return id, gitwrite.Adopt(ctx, s.Repo, s.Draft, parent, id)
 }
 
-// landCommit moves the branch to a commit that was made from the work tree's files, and the index with it.
-func (j *job) landCommit(ctx context.Context, staging *outgoing.Staging, id, message string) error {
+// moveBranchToCommit moves the branch to a commit that was made from the work tree's files, and the index with it.
+func (j *job) moveBranchToCommit(ctx context.Context, staging *outgoing.Staging, id, message string) error {
 	changes, err := j.Repo.Diff(ctx, staging.Head, id)
 	if err != nil {
 		return err
 	}
 	subject, _, _ := strings.Cut(message, "\n")
 	// What has been staged since the edits were taken is newer than the commit, and stays.
-	checkout := &change.Checkout{From: j.at, To: id, Reason: "commit: " + subject, KeepRestaged: true}
+	checkout := &change.Checkout{From: j.position, To: id, Reason: "commit: " + subject, KeepRestaged: true}
 	for _, c := range changes {
 		checkout.Index = append(checkout.Index, change.IndexUpdate{Old: staging.UserIndex.Entry(c.New.Path), New: c.New})
 	}

@@ -27,13 +27,13 @@ const postCommitReason = gitwrite.ReflogPrefix + "post-commit hook"
 
 // commitHooks runs the user's hooks as `git commit` would. No lock is held meanwhile, so they may call wikitool.
 type commitHooks struct {
-	*session
+	*pinnedCheckout
 	dir string
 }
 
-func (s *session) findCommitHooks(ctx context.Context) (*commitHooks, error) {
+func (s *pinnedCheckout) findCommitHooks(ctx context.Context) (*commitHooks, error) {
 	dir, err := s.Repo.HooksDir(ctx)
-	return &commitHooks{session: s, dir: dir}, err
+	return &commitHooks{pinnedCheckout: s, dir: dir}, err
 }
 
 // has reports whether there may be a hook of that name. Newer versions of git also find hooks in the configuration.
@@ -127,11 +127,11 @@ func (h *commitHooks) indexForHooks(ctx context.Context, staging *outgoing.Stagi
 	return index, index.Refresh(ctx)
 }
 
-// treeAfterHook returns the judged tree with what the hook has staged. The files that the user had
+// treeAfterHook returns the measured tree with what the hook has staged. The files that the user had
 // staged for another commit stay out, whatever the hook did to them, and so do submodules that are behind.
 func (h *commitHooks) treeAfterHook(ctx context.Context, staging *outgoing.Staging, index *draft.Index, stagedByUser []git.Change) (string, error) {
-	judged := staging.Tree
-	differences, err := index.Staged(ctx, judged)
+	measuredTree := staging.Tree
+	differences, err := index.Staged(ctx, measuredTree)
 	if err != nil {
 		return "", err
 	}
@@ -149,9 +149,9 @@ func (h *commitHooks) treeAfterHook(ctx context.Context, staging *outgoing.Stagi
 		}
 	}
 	if len(stagedByHook) == 0 {
-		return judged, nil
+		return measuredTree, nil
 	}
-	return h.Draft.Edit(ctx, judged, stagedByHook)
+	return h.Draft.Edit(ctx, measuredTree, stagedByHook)
 }
 
 func (h *commitHooks) runOnMessage(ctx context.Context, repo *git.Repo, message string) (string, error) {

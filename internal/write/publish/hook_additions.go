@@ -19,9 +19,9 @@ type hookAdditions struct {
 	Files map[string][]string `json:"files"`
 }
 
-func (s *session) hookAdditionsFile() string { return s.Repo.SharedFile("hook-additions.json") }
+func (s *pinnedCheckout) hookAdditionsFile() string { return s.Repo.SharedFile("hook-additions.json") }
 
-func (s *session) readHookAdditions() (*hookAdditions, error) {
+func (s *pinnedCheckout) readHookAdditions() (*hookAdditions, error) {
 	record, err := state.Read[hookAdditions](s.hookAdditionsFile())
 	if record == nil || record.Files == nil {
 		record = &hookAdditions{Header: state.Current(), Files: map[string][]string{}}
@@ -29,12 +29,12 @@ func (s *session) readHookAdditions() (*hookAdditions, error) {
 	return record, err
 }
 
-// noteHookAdditions records the files outside the named paths that differ between the judged tree and what the hooks made of it.
-func (j *job) noteHookAdditions(ctx context.Context, judged, afterHooks string) error {
-	if len(j.Paths) == 0 || judged == afterHooks {
+// noteHookAdditions records the files outside the named paths that differ between the measured tree and what the hooks made of it.
+func (j *job) noteHookAdditions(ctx context.Context, measuredTree, afterHooks string) error {
+	if len(j.Paths) == 0 || measuredTree == afterHooks {
 		return nil
 	}
-	changes, err := j.Draft.Repo.Diff(ctx, judged, afterHooks)
+	changes, err := j.Draft.Repo.Diff(ctx, measuredTree, afterHooks)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (j *job) noteHookAdditions(ctx context.Context, judged, afterHooks string) 
 	if err != nil {
 		return err
 	}
-	record.Files[j.at.Branch] = j.addedByHooks
+	record.Files[j.position.Branch] = j.addedByHooks
 	return state.Write(j.hookAdditionsFile(), record)
 }
 
@@ -70,7 +70,7 @@ func (j *job) holdForHookAdditions(measured *report.Report) {
 		}
 	}
 	if len(held) > 0 {
-		measured.Hold(report.HookChange, "a commit hook added files that were not named: "+outgoing.NameAll(j.Repo, held))
+		measured.Hold(report.HookChange, "a commit hook added files that were not named: "+outgoing.ListPaths(j.Repo, held))
 	}
 }
 
@@ -80,7 +80,7 @@ func (j *job) forgetHookAdditions() {
 	if err != nil || len(j.addedByHooks) == 0 {
 		return
 	}
-	delete(record.Files, j.at.Branch)
+	delete(record.Files, j.position.Branch)
 	if len(record.Files) == 0 {
 		_ = os.Remove(j.hookAdditionsFile())
 		return

@@ -51,7 +51,7 @@ func (m *moveState) edited() []string {
 
 // inspectMove reads the files that differ between two trees, and refuses if the
 // move would overwrite one that git does not track. It changes nothing.
-func (s *session) inspectMove(ctx context.Context, from, to string) (*moveState, error) {
+func (s *pinnedCheckout) inspectMove(ctx context.Context, from, to string) (*moveState, error) {
 	changes, err := s.Draft.Repo.Diff(ctx, from, to)
 	if err != nil {
 		return nil, err
@@ -66,18 +66,18 @@ func (s *session) inspectMove(ctx context.Context, from, to string) (*moveState,
 		}
 	}
 	read := func() error {
-		if err := s.at.Check(ctx, s.Repo); err != nil {
+		if err := s.position.Check(ctx, s.Repo); err != nil {
 			return err
 		}
 		return s.readFiles(ctx, m)
 	}
-	if err := s.whileStill(ctx, s.Repo, func() error { return change.Retry(ctx, read) }); err != nil {
+	if err := s.underLock(ctx, s.Repo, func() error { return change.Retry(ctx, read) }); err != nil {
 		return nil, err
 	}
 	return m, s.checkNothingInTheWay(ctx, m)
 }
 
-func (s *session) readFiles(ctx context.Context, m *moveState) error {
+func (s *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {
 	index, err := s.Repo.ReadIndex(ctx)
 	if err != nil {
 		return err
@@ -121,7 +121,7 @@ func (s *session) readFiles(ctx context.Context, m *moveState) error {
 }
 
 // lookOnDisk returns the version of a moving file. As for git, a folder of that name is no file, and nor is one behind a symlink.
-func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error) {
+func (s *pinnedCheckout) lookOnDisk(m *moveState, f *movingFile) (change.Version, error) {
 	name := f.New.Path
 	if blockingParent(s.Repo.Top, name) != "" {
 		return change.Version{}, nil
@@ -129,7 +129,7 @@ func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error
 	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && change.IsSameFile(s.Repo.Abs(name), s.Repo.Abs(other)) {
 		return change.Version{}, nil
 	}
-	version, err := change.Look(s.Repo.Abs(name))
+	version, err := change.VersionAt(s.Repo.Abs(name))
 	if version.IsFolder() {
 		return change.Version{}, err
 	}
@@ -137,14 +137,14 @@ func (s *session) lookOnDisk(m *moveState, f *movingFile) (change.Version, error
 }
 
 // holdsBlob reports whether a file is, byte for byte, what an entry records.
-func (s *session) holdsBlob(v change.Version, e git.Entry) bool {
+func (s *pinnedCheckout) holdsBlob(v change.Version, e git.Entry) bool {
 	text, isText := v.Text()
 	return isText && e.Mode != git.ModeSymlink && v.IsExecutable() == (e.Mode == git.ModeExecutable) &&
 		s.Repo.BlobID(text) == e.ID
 }
 
 // checkNothingInTheWay refuses a new file whose place is taken by an ignored file, or by others that the move does not remove.
-func (s *session) checkNothingInTheWay(ctx context.Context, m *moveState) error {
+func (s *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState) error {
 	var blocking, untracked []string
 	for _, f := range m.files {
 		switch {
@@ -163,7 +163,7 @@ func (s *session) checkNothingInTheWay(ctx context.Context, m *moveState) error 
 	if len(blocking) == 0 {
 		return nil
 	}
-	return fault.Failed(fault.CodeFileInTheWay, "incoming files would overwrite some that git does not track here: %s", outgoing.NameAll(s.Repo, slices.Compact(blocking))).
+	return fault.Failed(fault.CodeFileInTheWay, "incoming files would overwrite some that git does not track here: %s", outgoing.ListPaths(s.Repo, slices.Compact(blocking))).
 		Then("Move those away, then run this command again.")
 }
 

@@ -15,11 +15,11 @@ import (
 // It replays the commits one by one where that is safe, and merges where it is
 // not: a replay would drop what only a merge commit has, would copy commits that
 // the remote has on another branch, and can conflict where the whole does not.
-func (s *session) integrate(ctx context.Context, local, predicted string) (string, error) {
+func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted string) (string, error) {
 	if err := failpoint.Reach(ctx, failpoint.Integrate); err != nil {
 		return "", err
 	}
-	tip := s.tip()
+	tip := s.remoteTip()
 	ids, err := s.Repo.Commits(ctx, git.Between(tip, local))
 	if err != nil || len(ids) == 0 {
 		return tip, err
@@ -45,7 +45,7 @@ func (s *session) integrate(ctx context.Context, local, predicted string) (strin
 	}
 	if result == "" {
 		message := "Merge " + s.Target.Remote + "/" + s.Target.RemoteBranch() + "\n"
-		result, err = s.write(ctx, git.CommitInfo{Tree: predicted, Parents: []string{tip, local}, Message: message})
+		result, err = s.commitInDraft(ctx, git.CommitInfo{Tree: predicted, Parents: []string{tip, local}, Message: message})
 		if err != nil {
 			return "", err
 		}
@@ -54,19 +54,19 @@ func (s *session) integrate(ctx context.Context, local, predicted string) (strin
 }
 
 // replay copies commits onto the remote's tip, and returns the last copy, or "" if that cannot give the predicted tree.
-func (s *session) replay(ctx context.Context, commits []git.CommitInfo, predicted string) (string, error) {
-	onto, err := s.Repo.ReadCommit(ctx, s.tip())
+func (s *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, predicted string) (string, error) {
+	onto, err := s.Repo.ReadCommit(ctx, s.remoteTip())
 	if err != nil {
 		return "", err
 	}
-	isLog, err := s.IsLog(ctx, s.remote)
+	isAppendOnly, err := s.AppendOnlyTest(ctx, s.remote)
 	if err != nil {
 		return "", err
 	}
 	for _, c := range commits {
 		tree := predicted
 		if len(commits) > 1 {
-			merged, err := s.Draft.Apply(ctx, c.Parents[0], c.ID, onto.Tree, isLog)
+			merged, err := s.Draft.Apply(ctx, c.Parents[0], c.ID, onto.Tree, isAppendOnly)
 			if err != nil || len(merged.Conflicts) > 0 {
 				return "", err
 			}
@@ -76,7 +76,7 @@ func (s *session) replay(ctx context.Context, commits []git.CommitInfo, predicte
 			continue // the remote has this change already
 		}
 		c.Tree, c.Parents = tree, []string{onto.ID}
-		if c.ID, err = s.write(ctx, c); err != nil {
+		if c.ID, err = s.commitInDraft(ctx, c); err != nil {
 			return "", err
 		}
 		onto = c
@@ -87,8 +87,8 @@ func (s *session) replay(ctx context.Context, commits []git.CommitInfo, predicte
 	return onto.ID, nil
 }
 
-// write makes a real commit in the draft, signed if the user signs.
-func (s *session) write(ctx context.Context, c git.CommitInfo) (string, error) {
+// commitInDraft makes a real commit in the draft, signed if the user signs.
+func (s *pinnedCheckout) commitInDraft(ctx context.Context, c git.CommitInfo) (string, error) {
 	id, err := gitwrite.CommitTree(ctx, s.Draft.Repo, c, s.Settings.Bool("commit.gpgsign"))
 	if err != nil {
 		return "", explainCommit(err)

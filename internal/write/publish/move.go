@@ -28,12 +28,12 @@ type moveRequest struct {
 
 // move takes the branch, the index and the files to another commit, all or
 // none, and keeps every staged and unstaged edit. It never stashes.
-func (s *session) move(ctx context.Context, req moveRequest) error {
-	if s.at.Commit == req.to {
+func (s *pinnedCheckout) move(ctx context.Context, req moveRequest) error {
+	if s.position.Commit == req.to {
 		return nil
 	}
 	return change.Retry(ctx, func() error {
-		state, err := s.inspectMove(ctx, s.at.Commit, req.to)
+		state, err := s.inspectMove(ctx, s.position.Commit, req.to)
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (s *session) move(ctx context.Context, req moveRequest) error {
 }
 
 // apply makes a change that moves the branch, and pins the checkout there.
-func (s *session) apply(ctx context.Context, c change.Change) error {
+func (s *pinnedCheckout) apply(ctx context.Context, c change.Change) error {
 	writer, err := change.Lock(ctx, change.In(s.Repo))
 	if err != nil {
 		return err
@@ -62,18 +62,18 @@ func (s *session) apply(ctx context.Context, c change.Change) error {
 	if err := writer.Apply(ctx, c); err != nil {
 		return err
 	}
-	s.at.Commit = c.Checkout.To
+	s.position.Commit = c.Checkout.To
 	return nil
 }
 
 // planMove works out the new index and the new files. It holds no lock, since a filter may use the network.
-func (s *session) planMove(ctx context.Context, state *moveState, req moveRequest) (change.Change, error) {
-	c := change.Change{Checkout: &change.Checkout{From: s.at, To: req.to, Reason: req.reason}}
-	inIndex, err := s.carry(ctx, state, req.to, func(f *movingFile) git.Entry { return f.staged })
+func (s *pinnedCheckout) planMove(ctx context.Context, state *moveState, req moveRequest) (change.Change, error) {
+	c := change.Change{Checkout: &change.Checkout{From: s.position, To: req.to, Reason: req.reason}}
+	inIndex, err := s.mergeEdits(ctx, state, req.to, func(f *movingFile) git.Entry { return f.staged })
 	if err != nil {
 		return c, err
 	}
-	onDisk, err := s.carry(ctx, state, req.to, func(f *movingFile) git.Entry { return f.onDisk })
+	onDisk, err := s.mergeEdits(ctx, state, req.to, func(f *movingFile) git.Entry { return f.onDisk })
 	if err != nil {
 		return c, err
 	}
@@ -97,18 +97,18 @@ func (s *session) planMove(ctx context.Context, state *moveState, req moveReques
 	return c, err
 }
 
-// carried is one layer of the checkout, the index or the files, after a move.
-type carried struct {
+// mergedLayer is one layer of the checkout, the index or the files, after a move.
+type mergedLayer struct {
 	// tree is the new commit with the layer's edits merged in.
 	tree string
 	// changes lead there from what the layer has now.
 	changes []git.Change
 }
 
-// carry merges one layer's uncommitted edits into the commit to.
-func (s *session) carry(ctx context.Context, state *moveState, to string, layer func(*movingFile) git.Entry) (carried, error) {
+// mergeEdits merges one layer's uncommitted edits into the commit to.
+func (s *pinnedCheckout) mergeEdits(ctx context.Context, state *moveState, to string, layer func(*movingFile) git.Entry) (mergedLayer, error) {
 	var edits []git.Entry
-	result := carried{tree: to}
+	result := mergedLayer{tree: to}
 	for _, f := range state.files {
 		switch entry := layer(f); {
 		case entry == f.Old:
@@ -122,20 +122,20 @@ func (s *session) carry(ctx context.Context, state *moveState, to string, layer 
 	if len(edits) == 0 {
 		return result, nil
 	}
-	isLog, err := s.IsLog(ctx, s.remote)
+	isAppendOnly, err := s.AppendOnlyTest(ctx, s.remote)
 	if err != nil {
 		return result, err
 	}
-	edited, err := s.Draft.Edit(ctx, s.at.Commit, edits)
+	edited, err := s.Draft.Edit(ctx, s.position.Commit, edits)
 	if err != nil {
 		return result, err
 	}
-	merged, err := s.Draft.Apply(ctx, s.at.Commit, edited, to, isLog)
+	merged, err := s.Draft.Apply(ctx, s.position.Commit, edited, to, isAppendOnly)
 	if err != nil {
 		return result, err
 	}
 	if len(merged.Conflicts) > 0 {
-		return result, s.Conflict(merged.Conflicts)
+		return result, s.ConflictError(merged.Conflicts)
 	}
 	result.tree = merged.Tree
 	result.changes, err = s.Draft.Repo.Diff(ctx, edited, merged.Tree)
@@ -148,7 +148,7 @@ func (s *session) carry(ctx context.Context, state *moveState, to string, layer 
 
 // buildsOn reports whether a file has every line of an entry. That is how a file looks
 // that someone wrote in between a move that made it, and that move's being taken back.
-func (s *session) buildsOn(ctx context.Context, v change.Version, incoming git.Entry) bool {
+func (s *pinnedCheckout) buildsOn(ctx context.Context, v change.Version, incoming git.Entry) bool {
 	text, isText := v.Text()
 	if !isText || !incoming.IsBlob() || incoming.Mode == git.ModeSymlink {
 		return false
@@ -158,7 +158,7 @@ func (s *session) buildsOn(ctx context.Context, v change.Version, incoming git.E
 }
 
 // outsideSparseCheckout returns the new files that are not to be written, because a sparse checkout leaves them out.
-func (s *session) outsideSparseCheckout(ctx context.Context, state *moveState, onDisk []git.Change) (map[string]bool, error) {
+func (s *pinnedCheckout) outsideSparseCheckout(ctx context.Context, state *moveState, onDisk []git.Change) (map[string]bool, error) {
 	var added []git.Entry
 	for _, c := range onDisk {
 		// One that an edit has followed through a rename is written wherever it is.
@@ -173,7 +173,7 @@ func (s *session) outsideSparseCheckout(ctx context.Context, state *moveState, o
 }
 
 // planFiles turns the changes to the files into their new contents.
-func (s *session) planFiles(ctx context.Context, state *moveState, onDisk carried) ([]change.File, error) {
+func (s *pinnedCheckout) planFiles(ctx context.Context, state *moveState, onDisk mergedLayer) ([]change.File, error) {
 	if err := failpoint.Reach(ctx, failpoint.RenderFiles); err != nil {
 		return nil, err
 	}
@@ -212,12 +212,12 @@ func (s *session) planFiles(ctx context.Context, state *moveState, onDisk carrie
 }
 
 // hasOwnFiles reports whether a path is a folder with files that the move does not remove.
-func (s *session) hasOwnFiles(state *moveState, dir string) bool {
+func (s *pinnedCheckout) hasOwnFiles(state *moveState, dir string) bool {
 	return len(inTheWay(s.Repo.Top, dir, state.leaving)) > 0
 }
 
 // removeEmptySubmodules removes the folders of submodules that are gone, and were never checked out.
-func (s *session) removeEmptySubmodules(state *moveState) {
+func (s *pinnedCheckout) removeEmptySubmodules(state *moveState) {
 	for _, f := range state.files {
 		if f.Old.Mode == git.ModeGitlink && f.New.ID == "" && !f.version.Exists() && blockingParent(s.Repo.Top, f.Old.Path) == "" {
 			_ = os.Remove(s.Repo.Abs(f.Old.Path)) // one that is checked out stays, as with git

@@ -15,7 +15,7 @@ import (
 
 // Review shows what a publish of paths would send. Unless offline is set, it asks the remote
 // first. If that is not allowed or does not answer, it goes by what was last fetched.
-func Review(ctx context.Context, w Where, paths []string, offline bool) (*review.Review, error) {
+func Review(ctx context.Context, w Location, paths []string, offline bool) (*review.Review, error) {
 	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func Review(ctx context.Context, w Where, paths []string, offline bool) (*review
 	forbidden := slices.ContainsFunc(s.Target.URLs, func(url string) bool { return !s.AllowList.List.Allows(url) })
 	offline = offline || forbidden
 	if !offline {
-		err = s.survey(ctx)
+		err = s.queryRemote(ctx)
 		offline = fault.Is(err, fault.CodeRemoteUnreachable)
 	}
 	if offline {
@@ -42,7 +42,7 @@ func Review(ctx context.Context, w Where, paths []string, offline bool) (*review
 }
 
 // preview runs measure against the remote as it was last fetched, with no use of the network.
-func preview(ctx context.Context, w Where, measure func(*session) (*report.Report, error)) (*report.Report, error) {
+func preview(ctx context.Context, w Location, measure func(*pinnedCheckout) (*report.Report, error)) (*report.Report, error) {
 	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
@@ -55,30 +55,30 @@ func preview(ctx context.Context, w Where, measure func(*session) (*report.Repor
 }
 
 // Preview measures a publish of paths, without the network.
-func Preview(ctx context.Context, w Where, paths []string) (*report.Report, error) {
-	return preview(ctx, w, func(s *session) (*report.Report, error) {
+func Preview(ctx context.Context, w Location, paths []string) (*report.Report, error) {
+	return preview(ctx, w, func(s *pinnedCheckout) (*report.Report, error) {
 		staging, err := outgoing.Stage(ctx, s.Draft, paths, "")
 		if err != nil {
 			return nil, err
 		}
-		return s.Judge(ctx, s.remote, staging, false)
+		return s.Evaluate(ctx, s.remote, staging, false)
 	})
 }
 
 // PreviewUndo measures an undo, without the network.
-func PreviewUndo(ctx context.Context, w Where) (*report.Report, error) {
-	return preview(ctx, w, func(s *session) (*report.Report, error) {
+func PreviewUndo(ctx context.Context, w Location) (*report.Report, error) {
+	return preview(ctx, w, func(s *pinnedCheckout) (*report.Report, error) {
 		staging, err := s.stageUndo(ctx, "")
 		if err != nil {
 			return nil, err
 		}
-		return s.Judge(ctx, s.remote, staging, false)
+		return s.Evaluate(ctx, s.remote, staging, false)
 	})
 }
 
 // PreviewPush measures a plain push of refspecs, or of the branch, without the network.
-func PreviewPush(ctx context.Context, w Where, refspecs []string) (*report.Report, error) {
-	return preview(ctx, w, func(s *session) (*report.Report, error) {
+func PreviewPush(ctx context.Context, w Location, refspecs []string) (*report.Report, error) {
+	return preview(ctx, w, func(s *pinnedCheckout) (*report.Report, error) {
 		if len(refspecs) == 0 {
 			refspecs = []string{"HEAD:" + s.Target.Ref}
 		}
@@ -99,7 +99,7 @@ func PreviewPush(ctx context.Context, w Where, refspecs []string) (*report.Repor
 }
 
 // expand returns the id that a refspec gives each ref on the remote.
-func (s *session) expand(ctx context.Context, refspec string) (map[string]string, error) {
+func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[string]string, error) {
 	source, destination, hasDestination := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
 	if prefix, ok := strings.CutSuffix(source, "*"); ok {
 		return s.Repo.Refs(ctx, prefix)

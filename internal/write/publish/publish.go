@@ -18,7 +18,7 @@ import (
 
 // Options describe a publish or an undo.
 type Options struct {
-	Where
+	Location
 	// Paths, from the root, are all that is committed. With none, the whole wiki is.
 	Paths   []string
 	Message string
@@ -49,7 +49,7 @@ type Result struct {
 	Report      *report.Report `json:"-"`
 }
 
-func result(status string, measured *report.Report, commit string) *Result {
+func newResult(status string, measured *report.Report, commit string) *Result {
 	r := &Result{Status: status, Summary: measured.Summary(), Report: measured}
 	if commit != "" {
 		r.Commit = &commit
@@ -59,12 +59,12 @@ func result(status string, measured *report.Report, commit string) *Result {
 
 // job is one publish or undo.
 type job struct {
-	*session
+	*pinnedCheckout
 	Options
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
-	// made is the commit that this job has made, or "".
-	made string
+	// commitID is the commit that this job has made, or "".
+	commitID string
 	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
 	addedByHooks []string
 	// maintenanceDue is true once there is a commit after which git would see whether to pack the repository.
@@ -76,7 +76,7 @@ func Publish(ctx context.Context, o Options) (*Result, error) { return (&job{Opt
 
 func (j *job) run(ctx context.Context) (*Result, error) {
 	var err error
-	j.session, err = open(ctx, j.Where, outgoing.ToRemote, access(!j.DryRun))
+	j.pinnedCheckout, err = open(ctx, j.Location, outgoing.ToRemote, access(!j.DryRun))
 	if err != nil {
 		return nil, err
 	}
@@ -88,14 +88,14 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		}
 	}
 	if refusal := outgoing.CheckRemote(j.Target.Remote, j.Target.URLs, j.AllowList.List, j.Target.Ref); refusal != nil {
-		return result(Refused, refusal, ""), nil
+		return newResult(Refused, refusal, ""), nil
 	}
 	additions, err := j.readHookAdditions()
 	if err != nil {
 		return nil, err
 	}
-	j.addedByHooks = additions.Files[j.at.Branch]
-	res, err := j.attemptUntilStill(ctx)
+	j.addedByHooks = additions.Files[j.position.Branch]
+	res, err := j.attemptWithRestarts(ctx)
 	if err != nil {
 		return nil, j.mentionCommit(err)
 	}
@@ -113,15 +113,17 @@ func (j *job) close(ctx context.Context) {
 // mentionCommit adds to an error that the job's commit has been made, and stays.
 func (j *job) mentionCommit(err error) error {
 	failure := fault.From(err)
-	if j.made == "" || fault.Is(failure, fault.CodePushFailed) {
+	if j.commitID == "" || fault.Is(failure, fault.CodePushFailed) {
 		return err // a failed push names the commit itself
 	}
 	withCommit := fault.Failed(fault.Code(failure.Code), "%s", failure.Message)
 	withCommit.Usage = failure.Usage
-	return withCommit.Then("%s\nBefore that, this command committed your work on %s. The commit stays, and goes with the next publish.", failure.Hint, plain.Line(j.at.Branch))
+	return withCommit.Then("%s\nBefore that, this command committed your work on %s. The commit stays, and goes with the next publish.", failure.Hint, plain.Line(j.position.Branch))
 }
 
-func (j *job) attemptUntilStill(ctx context.Context) (*Result, error) {
+// attemptWithRestarts starts the publish over if another wikitool command has moved the branch
+// meanwhile.
+func (j *job) attemptWithRestarts(ctx context.Context) (*Result, error) {
 	for restarts := 0; ; restarts++ {
 		res, err := j.attempt(ctx)
 		if suggestsMissingObject(err) {
@@ -141,7 +143,7 @@ func (j *job) attemptUntilStill(ctx context.Context) (*Result, error) {
 // has just made by hand may not be meant to go.
 func (j *job) mayStartOver(ctx context.Context) bool {
 	// By now the last publish may be that other command's, which is not the one to undo.
-	if j.undoing && j.made == "" {
+	if j.undoing && j.commitID == "" {
 		return false
 	}
 	return j.movedOnlyBy(ctx, gitwrite.ReflogPrefix)
@@ -150,31 +152,31 @@ func (j *job) mayStartOver(ctx context.Context) bool {
 // attempt is one whole publish, starting from where the checkout is pinned.
 // Up to the commit, it changes neither the branch, the index nor a file.
 func (j *job) attempt(ctx context.Context) (*Result, error) {
-	staging, err := j.stageAndSurvey(ctx)
+	staging, err := j.stageAndQueryRemote(ctx)
 	if err != nil {
 		return nil, err
 	}
-	nothingToSend, err := j.idle(ctx, staging)
+	nothingToSend, err := j.hasNothingToSend(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
 	if nothingToSend {
-		return j.nothing(ctx)
+		return j.finishWithNothingToSend(ctx)
 	}
 	if !j.DryRun {
-		j.noteTip(ctx, j.tip())
+		j.recordRemoteTip(ctx, j.remoteTip())
 	}
 	if err := j.checkBranchName(); err != nil {
 		return nil, err
 	}
-	measured, err := j.judge(ctx, staging)
+	measured, err := j.evaluate(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
-	if !j.cleared(measured) {
-		return result(Refused, measured, ""), nil
+	if !j.obtainApproval(measured) {
+		return newResult(Refused, measured, ""), nil
 	}
-	if err := j.checkCanFollow(ctx, staging.Commit, measured.MergedTree); err != nil {
+	if err := j.checkCanMoveCheckout(ctx, staging.Commit, measured.MergedTree); err != nil {
 		return nil, err
 	}
 	hasEdits := staging.Commit != staging.Head
@@ -182,7 +184,7 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 		return j.finishDryRun(ctx, measured, hasEdits)
 	}
 	if !hasEdits {
-		return j.deliver(ctx, measured)
+		return j.integrateAndPush(ctx, measured)
 	}
 	commit := j.commitStaged
 	if j.undoing {
@@ -192,12 +194,12 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.made = j.at.Commit
+	j.commitID = j.position.Commit
 	if !asMeasured {
 		// A commit hook has changed the commit, so the gates must see it again.
-		return j.deliver(ctx, nil)
+		return j.integrateAndPush(ctx, nil)
 	}
-	return j.deliver(ctx, measured)
+	return j.integrateAndPush(ctx, measured)
 }
 
 // finishDryRun fails where the real run could not make its commit.
@@ -207,16 +209,16 @@ func (j *job) finishDryRun(ctx context.Context, measured *report.Report, hasEdit
 			return nil, explainCommit(err)
 		}
 	}
-	return result(Planned, measured, ""), nil
+	return newResult(Planned, measured, ""), nil
 }
 
-// stageAndSurvey proposes the commit, and asks the remote what it has.
-func (j *job) stageAndSurvey(ctx context.Context) (*outgoing.Staging, error) {
+// stageAndQueryRemote proposes the commit, and asks the remote what it has.
+func (j *job) stageAndQueryRemote(ctx context.Context) (*outgoing.Staging, error) {
 	switch {
-	case j.made != "":
-		return alreadyCommitted(j.at.Commit), j.survey(ctx)
+	case j.commitID != "":
+		return alreadyCommitted(j.position.Commit), j.queryRemote(ctx)
 	case j.undoing:
-		if err := j.survey(ctx); err != nil {
+		if err := j.queryRemote(ctx); err != nil {
 			return nil, err
 		}
 		return j.stageUndo(ctx, j.Message)
@@ -228,21 +230,21 @@ func (j *job) stageAndSurvey(ctx context.Context) (*outgoing.Staging, error) {
 	}
 	for _, path := range staging.LeftSubmodules {
 		change.Notify(ctx, "the submodule %s is not checked out at the commit that the wiki records, and is left out. "+
-			"`git submodule update` catches up; to publish it as it is, name it", outgoing.NameAll(j.Repo, []string{path}))
+			"`git submodule update` catches up; to publish it as it is, name it", outgoing.ListPaths(j.Repo, []string{path}))
 	}
-	return staging, j.survey(ctx)
+	return staging, j.queryRemote(ctx)
 }
 
 func alreadyCommitted(commit string) *outgoing.Staging {
 	return &outgoing.Staging{Head: commit, Commit: commit}
 }
 
-// judge measures a commit on its way to the remote's present tip, and runs the gates.
-func (j *job) judge(ctx context.Context, staging *outgoing.Staging) (*report.Report, error) {
-	if err := failpoint.Reach(ctx, failpoint.Judge); err != nil {
+// evaluate measures a commit on its way to the remote's present tip, and runs the gates.
+func (j *job) evaluate(ctx context.Context, staging *outgoing.Staging) (*report.Report, error) {
+	if err := failpoint.Reach(ctx, failpoint.Evaluate); err != nil {
 		return nil, err
 	}
-	measured, err := j.Judge(ctx, j.remote, staging, false)
+	measured, err := j.Evaluate(ctx, j.remote, staging, false)
 	if err != nil {
 		return nil, err
 	}
@@ -250,49 +252,50 @@ func (j *job) judge(ctx context.Context, staging *outgoing.Staging) (*report.Rep
 	return measured, nil
 }
 
-// idle reports whether the remote has all of the staged work. It refuses work that is built on commits which the remote has dropped.
-func (j *job) idle(ctx context.Context, staging *outgoing.Staging) (bool, error) {
-	dropped, err := j.purged(ctx, staging.Head)
+// hasNothingToSend reports whether the remote has all of the staged work. It refuses work that is built on commits which the remote has dropped.
+func (j *job) hasNothingToSend(ctx context.Context, staging *outgoing.Staging) (bool, error) {
+	dropped, err := j.droppedAncestor(ctx, staging.Head)
 	switch {
 	case err != nil:
 		return false, err
 	case dropped != "" && staging.Commit != dropped:
-		return false, j.rewound(dropped)
+		return false, j.rewrittenError(dropped)
 	case dropped != "" || staging.Commit == "":
 		return true, nil
-	case staging.Head == "" && j.tip() != "":
+	case staging.Head == "" && j.remoteTip() != "":
 		return false, fault.Failed(fault.CodeUnrelatedHistory, "this branch has no commit yet, but the remote has").Then("Run `wikitool sync` first.")
-	case staging.Commit != staging.Head || j.tip() == "":
+	case staging.Commit != staging.Head || j.remoteTip() == "":
 		return false, nil
 	}
-	return j.Repo.IsAncestor(ctx, staging.Head, j.tip())
+	return j.Repo.IsAncestor(ctx, staging.Head, j.remoteTip())
 }
 
-// nothing ends a publish that has nothing to send. The checkout still follows the remote.
-func (j *job) nothing(ctx context.Context) (*Result, error) {
-	res := result(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), "")
-	if j.tip() == "" {
+// finishWithNothingToSend ends a publish that has nothing to send. The checkout still follows the remote.
+func (j *job) finishWithNothingToSend(ctx context.Context) (*Result, error) {
+	res := newResult(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), "")
+	if j.remoteTip() == "" {
 		return res, nil
 	}
 	var err error
-	if j.at.Commit != j.tip() {
-		if res.Incoming, err = j.describeMove(ctx, j.at.Commit, j.tip()); err != nil {
+	if j.position.Commit != j.remoteTip() {
+		if res.Incoming, err = j.describeMove(ctx, j.position.Commit, j.remoteTip()); err != nil {
 			return nil, err
 		}
 	}
 	if j.DryRun {
-		return res, j.checkCanFollow(ctx, j.at.Commit, j.tip())
+		return res, j.checkCanMoveCheckout(ctx, j.position.Commit, j.remoteTip())
 	}
-	if err := j.follow(ctx, j.tip()); err != nil {
+	if err := j.moveCheckoutTo(ctx, j.remoteTip()); err != nil {
 		return nil, err
 	}
-	j.noteTip(ctx, j.tip())
+	j.recordRemoteTip(ctx, j.remoteTip())
 	return res, nil
 }
 
-// cleared reports whether the change may go: because no gate objects, because
-// its token was given, or because the person at the terminal says yes.
-func (j *job) cleared(measured *report.Report) bool {
+// obtainApproval reports whether the change may go: because no gate objects, because its token was
+// given, or because the person at the terminal says yes. It notes a stale token in the report, and a
+// yes in the job.
+func (j *job) obtainApproval(measured *report.Report) bool {
 	allowed := measured.Verdict.Allows(j.Token)
 	if !allowed {
 		measured.NoteStaleToken(j.Token)
@@ -310,11 +313,11 @@ func (j *job) cleared(measured *report.Report) bool {
 	return true
 }
 
-// checkCanFollow refuses, before anything is changed, if the checkout has moved or
+// checkCanMoveCheckout refuses, before anything is changed, if the checkout has moved or
 // could not go between two trees. The second is "" if it need not move at all.
-func (j *job) checkCanFollow(ctx context.Context, from, to string) error {
+func (j *job) checkCanMoveCheckout(ctx context.Context, from, to string) error {
 	if to == "" {
-		return j.at.Check(ctx, j.Repo)
+		return j.position.Check(ctx, j.Repo)
 	}
 	state, err := j.inspectMove(ctx, from, to)
 	if err != nil {
@@ -323,8 +326,8 @@ func (j *job) checkCanFollow(ctx context.Context, from, to string) error {
 	return j.refuseUnpublished(state.edited())
 }
 
-// follow moves the checkout to a commit.
-func (j *job) follow(ctx context.Context, to string) error {
+// moveCheckoutTo moves the checkout to a commit.
+func (j *job) moveCheckoutTo(ctx context.Context, to string) error {
 	return j.move(ctx, moveRequest{to: to, reason: bringInCommits, checkEdits: j.refuseUnpublished})
 }
 
@@ -335,6 +338,6 @@ func (j *job) refuseUnpublished(edited []string) error {
 	if len(unpublished) == 0 {
 		return nil
 	}
-	return fault.Failed(fault.CodeConflict, "you have edits that are not being published in files that must change: %s", outgoing.NameAll(j.Repo, unpublished)).
+	return fault.Failed(fault.CodeConflict, "you have edits that are not being published in files that must change: %s", outgoing.ListPaths(j.Repo, unpublished)).
 		Then("Run `wikitool sync` to merge the remote's changes into them, or publish them too.")
 }

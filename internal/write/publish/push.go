@@ -18,22 +18,22 @@ import (
 	gitwrite "wikitool/internal/write/git"
 )
 
-// deliver puts the pinned commit on top of the remote's tip, and pushes it. If measured is nil,
-// it runs the gates first. When another push gets there first, it starts again
-// from that same commit, so that a token stays good.
-func (j *job) deliver(ctx context.Context, measured *report.Report) (*Result, error) {
-	local := j.at.Commit
+// integrateAndPush puts the pinned commit on top of the remote's tip, and pushes it. If measured is
+// nil, it runs the gates first. When another push gets there first, it starts again from that same
+// commit, so that a token stays good.
+func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*Result, error) {
+	local := j.position.Commit
 	var race race
 	for {
 		var err error
 		if measured == nil {
-			measured, err = j.judge(ctx, alreadyCommitted(local))
+			measured, err = j.evaluate(ctx, alreadyCommitted(local))
 			if err != nil {
 				return nil, err
 			}
-			if !j.cleared(measured) {
+			if !j.obtainApproval(measured) {
 				// Back on the commit that was measured, so that the token shown stays good.
-				return result(Refused, measured, local), j.follow(ctx, local)
+				return newResult(Refused, measured, local), j.moveCheckoutTo(ctx, local)
 			}
 		}
 		commit := local
@@ -43,11 +43,11 @@ func (j *job) deliver(ctx context.Context, measured *report.Report) (*Result, er
 				return nil, err
 			}
 		}
-		if err := j.follow(ctx, commit); err != nil {
+		if err := j.moveCheckoutTo(ctx, commit); err != nil {
 			return nil, err
 		}
-		if commit == j.tip() {
-			return j.nothing(ctx)
+		if commit == j.remoteTip() {
+			return j.finishWithNothingToSend(ctx)
 		}
 		if err := j.checkBeforePush(ctx, commit); err != nil {
 			return nil, err
@@ -60,21 +60,21 @@ func (j *job) deliver(ctx context.Context, measured *report.Report) (*Result, er
 		case err == nil:
 			return j.finishPublished(ctx, measured, commit), nil
 		case hookRefusal(err) != "":
-			refused := result(Refused, measured, commit)
+			refused := newResult(Refused, measured, commit)
 			refused.HookMessage = hookRefusal(err)
 			return refused, nil
 		case errors.Is(err, context.Canceled):
 			return nil, err
 		case !errors.Is(err, errTryAgain):
 			return nil, fault.Failed(fault.CodePushFailed, "the push to %s failed: %w", j.Target.Remote, err).
-				Then("Your work is safe in the local commit %s. %s", git.Short(commit), stepAfter(err))
+				Then("Your work is safe in the local commit %s. %s", git.Short(commit), hintAfterPush(err))
 		}
-		dropped, err := j.purged(ctx, local)
+		dropped, err := j.droppedAncestor(ctx, local)
 		if err != nil {
 			return nil, err
 		}
 		if dropped != "" {
-			return nil, j.rewound(dropped)
+			return nil, j.rewrittenError(dropped)
 		}
 		measured = nil
 	}
@@ -93,36 +93,36 @@ func (j *job) checkBranchName() error {
 
 // checkBeforePush refuses to send a commit that has been taken off its branch. A switch, or a newer commit, changes nothing about it.
 func (j *job) checkBeforePush(ctx context.Context, commit string) error {
-	tip, err := j.Repo.Tip(ctx, j.at.Ref())
+	tip, err := j.Repo.Tip(ctx, j.position.Ref())
 	if err != nil || tip == commit {
 		return err
 	}
 	if tip == "" {
-		return j.at.Moved()
+		return j.position.Moved()
 	}
 	onBranch, err := j.Repo.IsAncestor(ctx, commit, tip)
 	if err != nil {
 		return err
 	}
 	if !onBranch {
-		return j.at.Moved()
+		return j.position.Moved()
 	}
-	change.Notify(ctx, "%s has gained commits while this command was running; they are not a part of this publish", j.at.Branch)
+	change.Notify(ctx, "%s has gained commits while this command was running; they are not a part of this publish", j.position.Branch)
 	return nil
 }
 
 // push sends the commit, with a pass that tells the pre-push hook that the gates have seen it.
 func (j *job) push(ctx context.Context, measured *report.Report, commit string) error {
 	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
-	if j.tip() != "" && !j.Repo.IsKnownParent(ctx, j.tip(), commit) {
-		if ok, err := j.Repo.IsAncestor(ctx, j.tip(), commit); err != nil || !ok {
+	if j.remoteTip() != "" && !j.Repo.IsKnownParent(ctx, j.remoteTip(), commit) {
+		if ok, err := j.Repo.IsAncestor(ctx, j.remoteTip(), commit); err != nil || !ok {
 			return cmp.Or(err, errors.New("the commit does not descend from the remote's"))
 		}
 	}
 	if urls, err := j.Repo.PushURLs(ctx, j.Target.Remote); err != nil || !slices.Equal(urls, j.Target.URLs) {
 		return cmp.Or(err, errors.New("the remote's URL changed during the publish"))
 	}
-	update := outgoing.Update{Ref: j.Target.Ref, Old: j.tip(), New: commit}
+	update := outgoing.Update{Ref: j.Target.Ref, Old: j.remoteTip(), New: commit}
 	if err := failpoint.Reach(ctx, failpoint.RecordPush); err != nil {
 		return err
 	}
@@ -144,37 +144,37 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit string) 
 func (j *job) afterFailedPush(ctx context.Context, r *race, commit string, pushErr error) error {
 	rejection, rejected := errors.AsType[*gitwrite.Rejection](pushErr)
 	cutOff := wasCutOff(pushErr)
-	lease := j.tip()
+	lease := j.remoteTip()
 	repo := j.Repo
 	switch {
 	case cutOff:
 		const briefly = 5 * time.Second
 		repo = repo.WithTimeout(min(repo.Timeout(), briefly))
-		pushErr = &unanswered{pushErr}
+		pushErr = &unansweredPush{pushErr}
 	case rejected && rejection.Contended && hookRefusal(pushErr) == "":
 		r.backOff(ctx)
 	default:
 		return pushErr
 	}
-	if err := j.surveyThrough(ctx, repo); err != nil {
+	if err := j.queryRemoteThrough(ctx, repo); err != nil {
 		return cmp.Or(ctx.Err(), pushErr)
 	}
-	if j.tip() != "" {
-		if arrived, _ := j.Repo.IsAncestor(ctx, commit, j.tip()); arrived {
-			j.noteTip(ctx, j.tip())
+	if j.remoteTip() != "" {
+		if arrived, _ := j.Repo.IsAncestor(ctx, commit, j.remoteTip()); arrived {
+			j.recordRemoteTip(ctx, j.remoteTip())
 			return nil
 		}
 	}
 	if cutOff {
 		return pushErr
 	}
-	return r.decide(j.tip() != lease, pushErr)
+	return r.decide(j.remoteTip() != lease, pushErr)
 }
 
-// unanswered is a push that ended without an answer. A remote that has all the data may yet take it.
-type unanswered struct{ error }
+// unansweredPush is a push that ended without an answer. A remote that has all the data may yet take it.
+type unansweredPush struct{ error }
 
-func (u *unanswered) Unwrap() error { return u.error }
+func (u *unansweredPush) Unwrap() error { return u.error }
 
 // hookRefusal returns the message with which wikitool's own hook, here or on the server, refused a push, or "".
 func hookRefusal(err error) string {
@@ -200,14 +200,14 @@ func wasCutOff(err error) bool {
 func (j *job) finishPublished(ctx context.Context, measured *report.Report, commit string) *Result {
 	j.forgetHookAdditions()
 	if !j.Target.Tracked {
-		j.noteTip(ctx, commit)
+		j.recordRemoteTip(ctx, commit)
 	}
 	j.setUpstreamIfNone(ctx)
-	res := result(Published, measured, commit)
+	res := newResult(Published, measured, commit)
 	// Whatever the gates held back has been approved.
 	res.Gates = res.Gates[:0]
 	res.Token = ""
-	res.Commits = slices.DeleteFunc(res.Commits, func(c report.Commit) bool { return c.ID == j.made })
+	res.Commits = slices.DeleteFunc(res.Commits, func(c report.Commit) bool { return c.ID == j.commitID })
 	return res
 }
 
@@ -221,12 +221,12 @@ func (j *job) setUpstreamIfNone(ctx context.Context) {
 	}
 }
 
-// stepAfter returns the next step after a push that has failed.
-func stepAfter(err error) string {
+// hintAfterPush returns the next step after a push that has failed.
+func hintAfterPush(err error) string {
 	rejection, rejected := errors.AsType[*gitwrite.Rejection](err)
-	_, noAnswer := errors.AsType[*unanswered](err)
+	_, noAnswer := errors.AsType[*unansweredPush](err)
 	switch {
-	case errors.Is(err, errOutraced):
+	case errors.Is(err, errKeptLosing):
 		return "Run `wikitool publish` again."
 	case rejected && rejection.Locked:
 		return "If no other push is under way, remove that lock file on the remote, then run `wikitool publish` again."

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	errTryAgain = errors.New("try again")
-	errOutraced = errors.New("others have kept pushing first for a minute")
+	errTryAgain   = errors.New("try again")
+	errKeptLosing = errors.New("others have kept pushing first for a minute")
 )
 
 const (
@@ -52,7 +52,7 @@ func (r *race) decide(remoteMoved bool, rejection error) error {
 	case r.stalls == maxStalls:
 		return rejection
 	case remoteMoved && time.Since(r.began) > racePatience:
-		return errOutraced
+		return errKeptLosing
 	}
 	return errTryAgain
 }

@@ -16,7 +16,7 @@ func TestARaceGoesOnWhileOthersWinAndForAMinute(t *testing.T) {
 	}{
 		"the first loss":                 {remoteMoved: true, want: errTryAgain},
 		"a loss late in the minute":      {age: 30 * time.Second, remoteMoved: true, want: errTryAgain},
-		"a loss after the minute":        {age: 61 * time.Second, remoteMoved: true, want: errOutraced},
+		"a loss after the minute":        {age: 61 * time.Second, remoteMoved: true, want: errKeptLosing},
 		"a lock held for a moment":       {want: errTryAgain},
 		"a lock that stays":              {race: race{stalls: maxStalls - 1}, want: rejection},
 		"a lock that was a push at last": {race: race{stalls: maxStalls - 1}, remoteMoved: true, want: errTryAgain},

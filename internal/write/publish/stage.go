@@ -18,7 +18,7 @@ import (
 const clockTick = 20 * time.Millisecond
 
 // stageEdits takes the edits at or under paths as they are now.
-func (s *session) stageEdits(ctx context.Context, paths []string, message string) (staging *outgoing.Staging, err error) {
+func (s *pinnedCheckout) stageEdits(ctx context.Context, paths []string, message string) (staging *outgoing.Staging, err error) {
 	// git takes no heed of wikitool's lock, and a switch changes the files well before it changes HEAD.
 	attempt := func() error {
 		if err := change.CheckGitLocks(ctx, change.CommitLocks(s.Repo, "")...); err != nil {
@@ -35,20 +35,20 @@ func (s *session) stageEdits(ctx context.Context, paths []string, message string
 		} else if err != nil {
 			return err
 		}
-		if err := s.at.Check(ctx, s.Repo); err != nil {
+		if err := s.position.Check(ctx, s.Repo); err != nil {
 			return err
 		}
-		if staging.Head != s.at.Commit {
-			return s.at.Moved()
+		if staging.Head != s.position.Commit {
+			return s.position.Moved()
 		}
 		return s.checkNotHalfSaved(staging, began)
 	}
-	err = s.whileStill(ctx, s.Repo, func() error { return change.Retry(ctx, attempt) })
+	err = s.underLock(ctx, s.Repo, func() error { return change.Retry(ctx, attempt) })
 	return staging, err
 }
 
 // checkNotHalfSaved notices a file that was staged in the moment between an editor's emptying it and writing it again.
-func (s *session) checkNotHalfSaved(staging *outgoing.Staging, began time.Time) error {
+func (s *pinnedCheckout) checkNotHalfSaved(staging *outgoing.Staging, began time.Time) error {
 	emptyBlob := s.Repo.BlobID(nil)
 	for _, c := range staging.Changes {
 		if c.New.ID != emptyBlob || staging.UserIndex[c.New.Path].ID == emptyBlob {

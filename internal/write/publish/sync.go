@@ -31,7 +31,7 @@ type Synced struct {
 }
 
 // Sync brings in the remote's commits, and keeps local commits and edits on top.
-func Sync(ctx context.Context, w Where) (*Synced, error) {
+func Sync(ctx context.Context, w Location) (*Synced, error) {
 	s, err := open(ctx, w, outgoing.FromRemote, readWrite)
 	if err != nil {
 		return nil, err
@@ -52,29 +52,29 @@ func Sync(ctx context.Context, w Where) (*Synced, error) {
 	}
 }
 
-func (s *session) sync(ctx context.Context) (*Synced, error) {
-	if err := s.survey(ctx); err != nil {
+func (s *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
+	if err := s.queryRemote(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.at.Check(ctx, s.Repo); err != nil {
+	if err := s.position.Check(ctx, s.Repo); err != nil {
 		return nil, err
 	}
 	req, err := s.planSync(ctx)
 	if err != nil {
 		return nil, err
 	}
-	res, err := s.describeMove(ctx, s.at.Commit, req.to)
+	res, err := s.describeMove(ctx, s.position.Commit, req.to)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.move(ctx, req); err != nil {
 		return nil, err
 	}
-	s.noteTip(ctx, s.tip())
+	s.recordRemoteTip(ctx, s.remoteTip())
 	return res, nil
 }
 
-func (s *session) describeMove(ctx context.Context, head, next string) (*Synced, error) {
+func (s *pinnedCheckout) describeMove(ctx context.Context, head, next string) (*Synced, error) {
 	res := &Synced{Status: Current, Remote: s.Target.Remote, Paths: []string{}}
 	if head != "" {
 		res.Commit, res.Previous = &head, &head
@@ -82,7 +82,7 @@ func (s *session) describeMove(ctx context.Context, head, next string) (*Synced,
 	if next == head {
 		return res, nil
 	}
-	fork, err := s.purged(ctx, head)
+	fork, err := s.droppedAncestor(ctx, head)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ type Observer struct {
 
 // SyncEvery syncs at an interval until ctx ends. It tells the observer of each round that brings
 // commits in, or ends otherwise than the one before. It gives up only if the first is asked for wrongly.
-func SyncEvery(ctx context.Context, w Where, interval time.Duration, observer Observer) error {
+func SyncEvery(ctx context.Context, w Location, interval time.Duration, observer Observer) error {
 	// A filter or a partial clone may wait for the network too, and must not stop the loop for good.
 	const patience = 10 * time.Minute
 	previous := ""
@@ -135,30 +135,30 @@ func SyncEvery(ctx context.Context, w Where, interval time.Duration, observer Ob
 }
 
 // planSync returns the move that brings in the remote's commits.
-func (s *session) planSync(ctx context.Context) (moveRequest, error) {
-	head := s.at.Commit
-	req := moveRequest{to: cmp.Or(s.tip(), head), reason: bringInCommits, checkEdits: func([]string) error { return nil }}
-	if s.tip() == "" || head == "" || head == s.tip() {
+func (s *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
+	head := s.position.Commit
+	req := moveRequest{to: cmp.Or(s.remoteTip(), head), reason: bringInCommits, checkEdits: func([]string) error { return nil }}
+	if s.remoteTip() == "" || head == "" || head == s.remoteTip() {
 		return req, nil
 	}
-	fork, err := s.purged(ctx, head)
+	fork, err := s.droppedAncestor(ctx, head)
 	if err != nil {
 		return req, err
 	}
 	if fork != "" && fork != head {
-		return req, s.rewound(fork)
+		return req, s.rewrittenError(fork)
 	}
 	if fork != "" {
-		// Edits to other files are safe; one to a file that the rewrite changed might carry purged text.
+		// Edits to other files are safe; one to a file that the rewrite changed might bring back the text that was taken out.
 		req.checkEdits = func(edited []string) error {
 			if len(edited) > 0 {
-				return s.rewound(fork)
+				return s.rewrittenError(fork)
 			}
 			return nil
 		}
 		return req, nil
 	}
-	predicted, err := s.Predict(ctx, s.remote, head)
+	predicted, err := s.PredictMerge(ctx, s.remote, head)
 	if err != nil || predicted == "" {
 		req.to = head
 		return req, err

@@ -16,11 +16,11 @@ func Undo(ctx context.Context, o Options) (*Result, error) {
 }
 
 // lastPublish returns the newest push from here that changed the wiki on the target, and its change reversed.
-func (s *session) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, error) {
+func (s *pinnedCheckout) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, error) {
 	var pushes []outgoing.Push
 	var err error
-	if s.tip() != "" {
-		pushes, err = outgoing.Landed(ctx, s.Repo, []string{s.tip()}, func(p outgoing.Push) bool { return p.Ref == s.Target.Ref })
+	if s.remoteTip() != "" {
+		pushes, err = outgoing.ArrivedPushes(ctx, s.Repo, []string{s.remoteTip()}, func(p outgoing.Push) bool { return p.Ref == s.Target.Ref })
 	}
 	if err != nil {
 		return outgoing.Push{}, nil, err
@@ -49,12 +49,12 @@ func (s *session) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, 
 }
 
 // stageUndo proposes the commit that reverses the last publish. The message may be "".
-func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Staging, error) {
+func (s *pinnedCheckout) stageUndo(ctx context.Context, message string) (*outgoing.Staging, error) {
 	last, reversed, err := s.lastPublish(ctx)
 	if err != nil {
 		return nil, err
 	}
-	staging := &outgoing.Staging{Head: s.at.Commit, Message: message}
+	staging := &outgoing.Staging{Head: s.position.Commit, Message: message}
 	hasLastPublish := false
 	if staging.Head != "" {
 		if hasLastPublish, err = s.Repo.IsAncestor(ctx, last.New, staging.Head); err != nil {
@@ -64,7 +64,7 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 	if !hasLastPublish {
 		return nil, fault.Failed(fault.CodeBehind, "this branch lacks the last publish, %s", git.Short(last.New)).Then("Run `wikitool sync` first.")
 	}
-	isLog, err := s.IsLog(ctx, s.remote)
+	isAppendOnly, err := s.AppendOnlyTest(ctx, s.remote)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +72,12 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 	if err != nil {
 		return nil, err
 	}
-	merged, err := s.Draft.Apply(ctx, last.New, before, staging.Head, isLog)
+	merged, err := s.Draft.Apply(ctx, last.New, before, staging.Head, isAppendOnly)
 	if err != nil {
 		return nil, err
 	}
 	if len(merged.Conflicts) > 0 {
-		return nil, fault.Failed(fault.CodeConflict, "the published lines have been changed again in: %s", outgoing.NameAll(s.Repo, merged.Conflicts)).
+		return nil, fault.Failed(fault.CodeConflict, "the published lines have been changed again in: %s", outgoing.ListPaths(s.Repo, merged.Conflicts)).
 			Then("Nothing was changed. See the publish with `git diff %s %s`, edit the pages by hand, and publish that.", git.Short(last.Old), git.Short(last.New))
 	}
 	staging.Tree, staging.Commit = merged.Tree, staging.Head
@@ -102,7 +102,7 @@ func (s *session) stageUndo(ctx context.Context, message string) (*outgoing.Stag
 	return staging, err
 }
 
-func (j *job) commitUndo(ctx context.Context, staging *outgoing.Staging) (asJudged bool, err error) {
+func (j *job) commitUndo(ctx context.Context, staging *outgoing.Staging) (asMeasured bool, err error) {
 	id, err := j.writeCommit(ctx, staging.Head, staging.Tree, staging.Message+"\n")
 	if err != nil {
 		return false, err
@@ -110,10 +110,10 @@ func (j *job) commitUndo(ctx context.Context, staging *outgoing.Staging) (asJudg
 	return true, j.move(ctx, moveRequest{to: id, reason: "undo", checkEdits: j.refuseEditsInUndo})
 }
 
-func (s *session) refuseEditsInUndo(edited []string) error {
+func (s *pinnedCheckout) refuseEditsInUndo(edited []string) error {
 	if len(edited) == 0 {
 		return nil
 	}
-	return fault.Failed(fault.CodeConflict, "you have edited files that the undo must change: %s", outgoing.NameAll(s.Repo, edited)).
+	return fault.Failed(fault.CodeConflict, "you have edited files that the undo must change: %s", outgoing.ListPaths(s.Repo, edited)).
 		Then("Nothing was changed. Set the edits aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
 }

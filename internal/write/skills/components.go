@@ -87,31 +87,31 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	closure, err := catalogue.Close(o.IDs)
+	selection, err := catalogue.WithDependencies(o.IDs)
 	if err != nil {
 		return nil, err
 	}
-	if len(closure.Missing) > 0 && !o.Force {
-		return nil, fault.Failed(fault.CodeMissing, "a requirement is in no collection: %s", closure.Missing[0]).Then("Add its collection, or go without it by --force.")
+	if len(selection.Missing) > 0 && !o.Force {
+		return nil, fault.Failed(fault.CodeMissing, "a requirement is in no collection: %s", selection.Missing[0]).Then("Add its collection, or go without it by --force.")
 	}
-	if clashes := skills.Conflicts(closure.Components); len(clashes) > 0 {
+	if clashes := skills.Conflicts(selection.Components); len(clashes) > 0 {
 		return nil, fault.Failed(fault.CodeConflict, "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).Then("Choose one of them.")
 	}
-	return withTarget(ctx, o, func(t *target) (*Result, error) { return t.install(ctx, o, catalogue, closure) })
+	return withTarget(ctx, o, func(t *target) (*Result, error) { return t.install(ctx, o, catalogue, selection) })
 }
 
-func (t *target) install(ctx context.Context, o Options, catalogue *skills.Catalogue, closure *skills.Closure) (*Result, error) {
+func (t *target) install(ctx context.Context, o Options, catalogue *skills.Catalogue, selection *skills.Selection) (*Result, error) {
 	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}}}
-	for _, c := range closure.Components {
-		in.res.Components = append(in.res.Components, Choice{c.ID, closure.Reason(c)})
+	for _, c := range selection.Components {
+		in.res.Components = append(in.res.Components, Choice{c.ID, selection.Reason(c)})
 		if err := in.plan(c); err != nil {
 			return nil, err
 		}
 		entry := t.record.Components[c.ID]
 		entry.Requires = nil
-		for _, tie := range catalogue.Ties(c) {
-			if tie.Required && tie.To != nil {
-				entry.Requires = append(entry.Requires, tie.To.ID)
+		for _, dependency := range catalogue.Dependencies(c) {
+			if dependency.Required && dependency.To != nil {
+				entry.Requires = append(entry.Requires, dependency.To.ID)
 			}
 		}
 	}

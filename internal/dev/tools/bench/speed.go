@@ -45,7 +45,7 @@ func (b *bench) race(rounds int, contenders ...contender) []sample {
 				cmd := exec.Command(words[0], words[1:]...)
 				cmd.Dir = c.on.dir
 				err := cmd.Run()
-				// A linter that finds faults, and a grep that finds nothing, have done their work.
+				// A linter that finds errors, and a grep that finds nothing, have done their work.
 				if code := cmd.ProcessState.ExitCode(); code != 0 && words[0] != "lychee" && (code != 1 || words[0] == "git") {
 					b.err = cmp.Or(b.err, fmt.Errorf("%s: %w", words, err))
 					return samples

@@ -11,13 +11,13 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// Slips names each type, tag, path and field of a filter that no page has.
+// Unmatched names each type, tag, path and field of a filter that no page has.
 // A mistyped one would otherwise look like a true answer.
-func (f Filter) Slips(s *corpus.Snapshot) []string {
-	slips := []string{}
+func (f Filter) Unmatched(s *corpus.Snapshot) []string {
+	notes := []string{}
 	check := func(what, name string, alone Filter, known func(i int) []string) {
 		compiled, err := alone.compile()
-		if err != nil || len(slips) == 5 {
+		if err != nil || len(notes) == 5 {
 			return
 		}
 		names := map[string]bool{}
@@ -29,7 +29,7 @@ func (f Filter) Slips(s *corpus.Snapshot) []string {
 				names[name] = true
 			}
 		}
-		slips = append(slips, fmt.Sprintf("no page has the %s %q%s", what, plain.Clip(name, 100), near.Hint(name, slices.Collect(maps.Keys(names)))))
+		notes = append(notes, fmt.Sprintf("no page has the %s %q%s", what, plain.Clip(name, 100), near.Hint(name, slices.Collect(maps.Keys(names)))))
 	}
 	for _, name := range f.Types {
 		check("type", name, Filter{Types: []string{name}}, func(i int) []string { return []string{s.Page(i).Type} })
@@ -50,5 +50,5 @@ func (f Filter) Slips(s *corpus.Snapshot) []string {
 			})
 		}
 	}
-	return slips
+	return notes
 }

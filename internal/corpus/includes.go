@@ -14,20 +14,20 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// shelved is an AsciiDoc page as a part of the book that includes it. Its
-// anchors and levels depend on other files, so it is worked out for each
-// snapshot, on first use, and never cached.
-type shelved struct {
+// bookPage is an AsciiDoc page as a part of a book, which is a document with all that it includes. Its
+// anchors and levels depend on other files, so it is worked out for each snapshot, on first use, and
+// never cached.
+type bookPage struct {
 	book *asciidoc.Book
 	page *page.Page
 }
 
 // Page returns the facts of page i.
 func (s *Snapshot) Page(i int) *page.Page {
-	if on := s.shelved(i); on != nil {
-		return on.page
+	if inBook := s.bookPageOf(i); inBook != nil {
+		return inBook.page
 	}
-	return s.alone(i)
+	return s.standalone(i)
 }
 
 // Pages returns the facts of every page.
@@ -36,32 +36,32 @@ func (s *Snapshot) Pages(ctx context.Context) ([]*page.Page, error) {
 	return pages, parallel.For(ctx, len(pages), func(_, i int) { pages[i] = s.Page(i) })
 }
 
-func (s *Snapshot) shelved(i int) *shelved {
+func (s *Snapshot) bookPageOf(i int) *bookPage {
 	if page.SyntaxOf(s.docs[i].Path) != page.AsciiDoc {
 		return nil
 	}
-	s.shelving.Do(s.shelve)
-	return s.shelf[i]
+	s.includesResolved.Do(s.resolveIncludes)
+	return s.bookPages[i]
 }
 
 // Document returns page i as it is read, with its includes.
 func (r *Reader) Document(i int) *page.Document {
-	if on := r.snapshot.shelved(i); on != nil {
-		return on.book.View(on.page)
+	if inBook := r.snapshot.bookPageOf(i); inBook != nil {
+		return inBook.book.View(inBook.page)
 	}
-	return page.Alone(r.Read(i))
+	return page.Standalone(r.Read(i))
 }
 
-// Entry returns the number of the document that page i is a part of, which may be i itself.
-func (s *Snapshot) Entry(i int) int {
-	if on := s.shelved(i); on != nil {
-		i, _ = s.Find(on.book.Path)
+// EntryDocument returns the number of the document that page i is a part of, which may be i itself.
+func (s *Snapshot) EntryDocument(i int) int {
+	if inBook := s.bookPageOf(i); inBook != nil {
+		i, _ = s.Find(inBook.book.Path)
 	}
 	return i
 }
 
-// includable returns the reader for includes. It reaches only the snapshot's own files.
-func (s *Snapshot) includable(src source) asciidoc.Files {
+// includeReader returns the reader for includes. It reaches only the snapshot's own files.
+func (s *Snapshot) includeReader(src source) asciidoc.Files {
 	texts := map[string]string{}
 	return func(file string) (string, error) {
 		if target, ok := s.Symlinks[file]; ok {
@@ -91,10 +91,11 @@ func (s *Snapshot) includable(src source) asciidoc.Files {
 	}
 }
 
-func (s *Snapshot) shelve() {
+// resolveIncludes finds the book that each AsciiDoc page belongs to, and fills in bookPages.
+func (s *Snapshot) resolveIncludes() {
 	src := s.open(context.Background())
 	defer src.close()
-	files := s.includable(src)
+	files := s.includeReader(src)
 	var pages []int
 	included := map[string]int{}
 	for i := range s.docs {
@@ -102,7 +103,7 @@ func (s *Snapshot) shelve() {
 			continue
 		}
 		pages = append(pages, i)
-		for _, ref := range s.alone(i).Refs {
+		for _, ref := range s.standalone(i).Refs {
 			if ref.Kind == page.Include {
 				included[path.Join(path.Dir(s.docs[i].Path), ref.Target)] = 1
 			}
@@ -110,27 +111,27 @@ func (s *Snapshot) shelve() {
 	}
 	// Entry documents go first. What they leave out, or take only in part, stands as a book of its own.
 	slices.SortStableFunc(pages, func(a, b int) int { return included[s.docs[a].Path] - included[s.docs[b].Path] })
-	s.shelf = map[int]*shelved{}
+	s.bookPages = map[int]*bookPage{}
 	var books []*asciidoc.Book
 	for _, i := range pages {
 		text, err := files(s.docs[i].Path)
-		if s.shelf[i] != nil || err != nil || len(text) != s.alone(i).Size {
+		if s.bookPages[i] != nil || err != nil || len(text) != s.standalone(i).Size {
 			continue
 		}
 		book := asciidoc.Compose(s.docs[i].Path, text, files)
 		books = append(books, book)
 		for name, f := range book.Files {
-			// A file that was taken for an entry, because an attribute hid its include, gives way too.
-			if n, ok := s.Find(name); ok && f.Whole && page.SyntaxOf(name) == page.AsciiDoc && (s.shelf[n] == nil || s.shelf[n].book.Path == name) {
-				s.shelf[n] = &shelved{book, book.Refine(s.alone(n))}
+			// A file may have been taken for an entry document because an attribute hid its include. The real book then wins.
+			if n, ok := s.Find(name); ok && f.Whole && page.SyntaxOf(name) == page.AsciiDoc && (s.bookPages[n] == nil || s.bookPages[n].book.Path == name) {
+				s.bookPages[n] = &bookPage{book, book.Refine(s.standalone(n))}
 			}
 		}
 	}
 	// A cross-reference is good if any book that has it has its target.
 	for _, book := range books {
 		for name := range book.Files {
-			if n, ok := s.Find(name); ok && s.shelf[n] != nil && s.shelf[n].book != book {
-				s.shelf[n].page.IDs = slices.Concat(s.shelf[n].page.IDs, book.IDs, book.Titles)
+			if n, ok := s.Find(name); ok && s.bookPages[n] != nil && s.bookPages[n].book != book {
+				s.bookPages[n].page.IDs = slices.Concat(s.bookPages[n].page.IDs, book.IDs, book.Titles)
 			}
 		}
 	}

@@ -107,6 +107,6 @@ func suggestsMissingObject(err error) bool {
 }
 
 // forgetVerified has the next command check every object, and fetch what is missing.
-func (s *session) forgetVerified() {
+func (s *pinnedCheckout) forgetVerified() {
 	_ = os.Remove(verifiedFile(s.Repo)) // there may be none
 }

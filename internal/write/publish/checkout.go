@@ -25,8 +25,8 @@ import (
 	"wikitool/internal/write/change"
 )
 
-// Where names a checkout and its remote.
-type Where struct {
+// Location names a checkout and its remote.
+type Location struct {
 	Root string
 	// Remote is "" for the branch's own.
 	Remote string
@@ -34,17 +34,17 @@ type Where struct {
 	Attended bool
 }
 
-// session is one command's view of a checkout and its remote.
-type session struct {
+// pinnedCheckout is one command's view of a checkout and its remote.
+type pinnedCheckout struct {
 	*outgoing.Checkout
-	// at is where the command found the checkout, or has moved it since. Any other move is someone else's.
-	at change.Position
+	// position is where the command found the checkout, or has moved it since. Any other move is someone else's.
+	position change.Position
 	// remote is what the remote had when it was last asked.
 	remote outgoing.Remote
 	// tipBeforeListing is where this clone believed the target to be, just before it asked.
 	tipBeforeListing string
-	// tracked is where the target's tracking ref was then, or has been moved to since.
-	tracked string
+	// trackingTip is where the target's tracking ref was then, or has been moved to since.
+	trackingTip string
 	// readOnly is true if the command may not change the checkout. It then takes no lock.
 	readOnly bool
 }
@@ -58,7 +58,7 @@ const (
 )
 
 // open pins the branch and finds its target. The session must be closed.
-func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*session, error) {
+func open(ctx context.Context, w Location, dir outgoing.Direction, mode access) (*pinnedCheckout, error) {
 	loader, err := corpus.OpenInGit(ctx, w.Root, corpus.Options{ReadOnly: mode == readOnly})
 	if err != nil {
 		return nil, err
@@ -72,8 +72,8 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*s
 	if !w.Attended {
 		repo = repo.Unattended()
 	}
-	s := &session{readOnly: mode == readOnly}
-	err = s.whileStill(ctx, repo, func() error {
+	s := &pinnedCheckout{readOnly: mode == readOnly}
+	err = s.underLock(ctx, repo, func() error {
 		if err := change.CheckNoOperation(ctx, repo); err != nil {
 			return err
 		}
@@ -89,8 +89,8 @@ func open(ctx context.Context, w Where, dir outgoing.Direction, mode access) (*s
 	return s, err
 }
 
-// whileStill runs read while no other wikitool command writes, and after what a killed one left is settled.
-func (s *session) whileStill(ctx context.Context, repo *git.Repo, read func() error) error {
+// underLock runs read while no other wikitool command writes, and after what a killed one left is settled.
+func (s *pinnedCheckout) underLock(ctx context.Context, repo *git.Repo, read func() error) error {
 	if s.readOnly {
 		if err := change.CheckSettled(ctx, repo); err != nil {
 			return err
@@ -106,7 +106,7 @@ func (s *session) whileStill(ctx context.Context, repo *git.Repo, read func() er
 }
 
 // pin notes where the target's branch stands. It refuses a checkout that git is in the middle of changing.
-func (s *session) pin(ctx context.Context) error {
+func (s *pinnedCheckout) pin(ctx context.Context) error {
 	locks := change.CommitLocks(s.Repo, s.Target.Branch)
 	// git pushes even if it cannot move the tracking ref, which would then stay behind unnoticed.
 	if tracking := s.Repo.RefLock(s.Target.TrackingRef()); s.Target.Tracked && !slices.Contains(locks, tracking) {
@@ -122,8 +122,8 @@ func (s *session) pin(ctx context.Context) error {
 	if name := index.FirstUnmerged(); name != "" {
 		return fault.Failed(fault.CodeUnmerged, "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
 	}
-	s.at = change.Position{Branch: s.Target.Branch}
-	s.at.Commit, err = s.Repo.Tip(ctx, s.at.Ref())
+	s.position = change.Position{Branch: s.Target.Branch}
+	s.position.Commit, err = s.Repo.Tip(ctx, s.position.Ref())
 	return err
 }
 
@@ -131,18 +131,18 @@ func (s *session) pin(ctx context.Context) error {
 const maxRestarts = 10
 
 // repin pins the same branch anew, for a command that starts over. It fails if another is checked out.
-func (s *session) repin(ctx context.Context) error {
-	return s.whileStill(ctx, s.Repo, func() error {
+func (s *pinnedCheckout) repin(ctx context.Context) error {
+	return s.underLock(ctx, s.Repo, func() error {
 		if err := s.pin(ctx); err != nil {
 			return err
 		}
-		return s.at.Check(ctx, s.Repo)
+		return s.position.Check(ctx, s.Repo)
 	})
 }
 
 // movedOnlyBy reports whether the branch has moved since it was pinned, and the reflog gives each move a reason with that prefix.
-func (s *session) movedOnlyBy(ctx context.Context, prefix string) bool {
-	reasons, known := s.Repo.ReasonsSince(ctx, s.at.Ref(), s.at.Commit)
+func (s *pinnedCheckout) movedOnlyBy(ctx context.Context, prefix string) bool {
+	reasons, known := s.Repo.ReasonsSince(ctx, s.position.Ref(), s.position.Commit)
 	byOther := func(reason string) bool { return !strings.HasPrefix(reason, prefix) }
 	return known && len(reasons) > 0 && !slices.ContainsFunc(reasons, byOther)
 }

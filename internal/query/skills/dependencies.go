@@ -13,8 +13,8 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// Tie is one component's mention of another.
-type Tie struct {
+// Dependency is one component's mention of another.
+type Dependency struct {
 	From *Component
 	// To is nil if the catalogue has nothing called Name.
 	To       *Component
@@ -24,7 +24,7 @@ type Tie struct {
 	Evidence string
 }
 
-func (t Tie) String() string {
+func (t Dependency) String() string {
 	verb := " suggests "
 	if t.Required {
 		verb = " requires "
@@ -32,8 +32,8 @@ func (t Tie) String() string {
 	return t.From.Name + verb + t.Name + " (" + t.Evidence + ")"
 }
 
-// named returns the component that from means by "name" or "plugin:name": the nearest, and a skill before others.
-func (c *Catalogue) named(from *Component, mention string) *Component {
+// findMentioned returns the component that from means by "name" or "plugin:name": the nearest, and a skill before others.
+func (c *Catalogue) findMentioned(from *Component, mention string) *Component {
 	plugin, name, qualified := strings.Cut(mention, ":")
 	if !qualified {
 		plugin, name = from.Plugin, mention
@@ -57,39 +57,39 @@ func (c *Catalogue) named(from *Component, mention string) *Component {
 	return best
 }
 
-// Ties returns what a component declares, and what its prose says, of others.
-func (c *Catalogue) Ties(from *Component) []Tie {
-	var ties []Tie
+// Dependencies returns what a component declares, and what its prose says, of others.
+func (c *Catalogue) Dependencies(from *Component) []Dependency {
+	var found []Dependency
 	add := func(to *Component, name string, required bool, evidence string) {
-		t := Tie{from, to, name[strings.IndexByte(name, ':')+1:], required, evidence}
-		if i := slices.IndexFunc(ties, func(old Tie) bool { return old.Name == t.Name }); i < 0 && to != from {
-			ties = append(ties, t)
-		} else if i >= 0 && required && !ties[i].Required {
-			ties[i] = t
+		t := Dependency{from, to, name[strings.IndexByte(name, ':')+1:], required, evidence}
+		if i := slices.IndexFunc(found, func(old Dependency) bool { return old.Name == t.Name }); i < 0 && to != from {
+			found = append(found, t)
+		} else if i >= 0 && required && !found[i].Required {
+			found[i] = t
 		}
 	}
 	for _, raw := range from.Source.manifest(from.PluginDir).Dependencies {
-		var dependency struct{ Name string }
-		if json.Unmarshal(raw, &dependency.Name) != nil && json.Unmarshal(raw, &dependency) != nil {
+		var declared struct{ Name string }
+		if json.Unmarshal(raw, &declared.Name) != nil && json.Unmarshal(raw, &declared) != nil {
 			continue
 		}
-		plugin, _, _ := strings.Cut(dependency.Name, "@")
-		evidence, before := path.Join(from.PluginDir, manifest)+": dependencies", len(ties)
+		plugin, _, _ := strings.Cut(declared.Name, "@")
+		evidence, before := path.Join(from.PluginDir, manifest)+": dependencies", len(found)
 		for _, to := range c.Components {
 			if to.Plugin == plugin {
 				add(to, to.Name, true, evidence)
 			}
 		}
-		if len(ties) == before {
+		if len(found) == before {
 			add(nil, plugin, true, evidence)
 		}
 	}
 	if from.page == nil {
-		return ties
+		return found
 	}
 	for _, v := range from.page.Fields.Get("skills").Scalars() {
 		for name := range strings.FieldsFuncSeq(v.Text, func(r rune) bool { return r == ',' || r == ' ' }) {
-			add(c.named(from, name), name, true, fmt.Sprintf("%s:%d: skills: %s", from.Path, v.Line, name))
+			add(c.findMentioned(from, name), name, true, fmt.Sprintf("%s:%d: skills: %s", from.Path, v.Line, name))
 		}
 	}
 	heading, n, fenced := "", 0, false
@@ -111,58 +111,58 @@ func (c *Catalogue) Ties(from *Component) []Tie {
 			if !qualified && !strings.Contains(word, "-") && !strings.Contains(line, "`"+word+"`") && !strings.Contains(line, "**"+word+"**") {
 				continue
 			}
-			if to := c.named(from, word); to != nil || qualified && required {
+			if to := c.findMentioned(from, word); to != nil || qualified && required {
 				add(to, word, required, fmt.Sprintf("%s:%d: %s", from.Path, n, plain.Clip(line, 200)))
 			}
 		}
 	}
-	return ties
+	return found
 }
 
-// Closure is some components with all that they require.
-type Closure struct {
+// Selection is some components with all that they require.
+type Selection struct {
 	Components []*Component
-	// Why holds the tie that brought in each one that was not asked for.
-	Why                  map[*Component]Tie
-	Suggestions, Missing []Tie
+	// Why holds the dependency that brought in each one that was not asked for.
+	Why                  map[*Component]Dependency
+	Suggestions, Missing []Dependency
 }
 
-// Reason says why a component is in the closure.
-func (cl *Closure) Reason(c *Component) string {
-	if t, ok := cl.Why[c]; ok {
+// Reason says why a component is in the selection.
+func (selection *Selection) Reason(c *Component) string {
+	if t, ok := selection.Why[c]; ok {
 		return t.String()
 	}
 	return "asked for"
 }
 
-// Close follows the requirements of components. Cycles are fine.
-func (c *Catalogue) Close(ids []string) (*Closure, error) {
-	cl := &Closure{Why: map[*Component]Tie{}}
+// WithDependencies returns the named components and all that they require. Cycles are fine.
+func (c *Catalogue) WithDependencies(ids []string) (*Selection, error) {
+	selection := &Selection{Why: map[*Component]Dependency{}}
 	for _, id := range ids {
 		component, err := c.Find(id)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(cl.Components, component) {
-			cl.Components = append(cl.Components, component)
+		if !slices.Contains(selection.Components, component) {
+			selection.Components = append(selection.Components, component)
 		}
 	}
-	for i := 0; i < len(cl.Components); i++ {
-		for _, t := range c.Ties(cl.Components[i]) {
+	for i := 0; i < len(selection.Components); i++ {
+		for _, t := range c.Dependencies(selection.Components[i]) {
 			switch {
 			case t.To == nil:
-				cl.Missing = append(cl.Missing, t)
+				selection.Missing = append(selection.Missing, t)
 			case !t.Required:
-				if !slices.ContainsFunc(cl.Suggestions, func(old Tie) bool { return old.To == t.To }) {
-					cl.Suggestions = append(cl.Suggestions, t)
+				if !slices.ContainsFunc(selection.Suggestions, func(old Dependency) bool { return old.To == t.To }) {
+					selection.Suggestions = append(selection.Suggestions, t)
 				}
-			case !slices.Contains(cl.Components, t.To):
-				cl.Components, cl.Why[t.To] = append(cl.Components, t.To), t
+			case !slices.Contains(selection.Components, t.To):
+				selection.Components, selection.Why[t.To] = append(selection.Components, t.To), t
 			}
 		}
 	}
-	cl.Suggestions = slices.DeleteFunc(cl.Suggestions, func(t Tie) bool { return slices.Contains(cl.Components, t.To) })
-	return cl, nil
+	selection.Suggestions = slices.DeleteFunc(selection.Suggestions, func(t Dependency) bool { return slices.Contains(selection.Components, t.To) })
+	return selection, nil
 }
 
 // Leaf is one value of a component's settings, or one item of a list in them.

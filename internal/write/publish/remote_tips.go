@@ -14,53 +14,53 @@ import (
 	"wikitool/internal/write/lock"
 )
 
-// seen is the record of where branches last stood on remotes that no tracking ref describes.
-type seen struct {
+// seenTips is the record of where branches last stood on remotes that no tracking ref describes.
+type seenTips struct {
 	state.Header
 	// Tips is keyed by a URL, a space and a ref.
 	Tips map[string]string `json:"tips"`
 }
 
-func (s *session) seenKey() string { return plain.Redact(s.Target.URLs[0]) + " " + s.Target.Ref }
+func (s *pinnedCheckout) seenKey() string { return plain.Redact(s.Target.URLs[0]) + " " + s.Target.Ref }
 
-func (s *session) readSeen() (*seen, error) {
-	record, err := state.Read[seen](s.Repo.SharedFile("seen.json"))
+func (s *pinnedCheckout) readSeenTips() (*seenTips, error) {
+	record, err := state.Read[seenTips](s.Repo.SharedFile("seen.json"))
 	if record == nil || record.Tips == nil {
-		record = &seen{state.Current(), map[string]string{}}
+		record = &seenTips{state.Current(), map[string]string{}}
 	}
 	return record, err
 }
 
-// noteTip remembers where the target stands. That is bookkeeping, which the
+// recordRemoteTip remembers where the target stands. That is bookkeeping, which the
 // next command would put right, so its failure is not the command's.
-func (s *session) noteTip(ctx context.Context, tip string) {
+func (s *pinnedCheckout) recordRemoteTip(ctx context.Context, tip string) {
 	if tip == "" || failpoint.Reach(ctx, failpoint.NoteTip) != nil {
 		return
 	}
 	if !s.Target.Tracked {
-		if err := s.saveSeen(ctx, tip); err != nil {
+		if err := s.saveSeenTip(ctx, tip); err != nil {
 			change.Notify(ctx, "cannot record where the remote stands: %v", err)
 		}
 		return
 	}
 	// If the tracking ref has moved since the remote was listed, whoever moved it knows better.
-	if s.tracked == tip {
+	if s.trackingTip == tip {
 		return
 	}
-	update := gitwrite.RefUpdate{Ref: s.Target.TrackingRef(), Old: s.tracked, New: tip, Reason: "fetch"}
+	update := gitwrite.RefUpdate{Ref: s.Target.TrackingRef(), Old: s.trackingTip, New: tip, Reason: "fetch"}
 	if err := gitwrite.UpdateRef(ctx, s.Repo, update); err == nil {
-		s.tracked = tip
+		s.trackingTip = tip
 	}
 }
 
-func (s *session) saveSeen(ctx context.Context, tip string) error {
+func (s *pinnedCheckout) saveSeenTip(ctx context.Context, tip string) error {
 	// All work trees share the record.
 	unlock, err := lock.Take(ctx, s.Repo.SharedFile("seen.lock"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	record, err := s.readSeen()
+	record, err := s.readSeenTips()
 	if err != nil || record.Tips[s.seenKey()] == tip {
 		return err
 	}
@@ -68,18 +68,18 @@ func (s *session) saveSeen(ctx context.Context, tip string) error {
 	return state.Write(s.Repo.SharedFile("seen.json"), record)
 }
 
-// rememberTip notes where this clone believes the target to be. It must come before the remote is asked:
+// readKnownTip notes where this clone believes the target to be. It must come before the remote is asked:
 // a push that arrives after the listing would otherwise look like a commit that the remote has dropped.
-func (s *session) rememberTip(ctx context.Context) (err error) {
-	s.tracked, err = s.Repo.Tip(ctx, s.Target.TrackingRef())
+func (s *pinnedCheckout) readKnownTip(ctx context.Context) (err error) {
+	s.trackingTip, err = s.Repo.Tip(ctx, s.Target.TrackingRef())
 	if err != nil {
 		return err
 	}
 	if s.Target.Tracked {
-		s.tipBeforeListing = s.tracked
+		s.tipBeforeListing = s.trackingTip
 		return nil
 	}
-	record, err := s.readSeen()
+	record, err := s.readSeenTips()
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,7 @@ func (s *session) rememberTip(ctx context.Context) (err error) {
 
 // formerTips returns where the target had stood before the remote was asked.
 // The reflog remembers that even if an editor has fetched a rewritten branch since.
-func (s *session) formerTips(ctx context.Context) ([]string, error) {
+func (s *pinnedCheckout) formerTips(ctx context.Context) ([]string, error) {
 	tips := []string{s.tipBeforeListing}
 	if s.Target.Tracked && s.tipBeforeListing != "" {
 		logged := s.Repo.FormerTips(ctx, s.Target.TrackingRef())
@@ -99,21 +99,21 @@ func (s *session) formerTips(ctx context.Context) ([]string, error) {
 	return s.Repo.PresentCommits(ctx, tips)
 }
 
-// purged returns the newest commit behind head that the target once had and has dropped, or "".
+// droppedAncestor returns the newest commit behind head that the target once had and has dropped, or "".
 // Someone may have rewritten the branch to get rid of that commit, so it must not be pushed again.
-func (s *session) purged(ctx context.Context, head string) (string, error) {
-	if head == "" || s.tip() == "" || head == s.tip() {
+func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head string) (string, error) {
+	if head == "" || s.remoteTip() == "" || head == s.remoteTip() {
 		return "", nil
 	}
 	former, err := s.formerTips(ctx)
 	if err != nil {
 		return "", err
 	}
-	dropped, err := s.Repo.Commits(ctx, git.Range{Include: former, Exclude: []string{s.tip()}})
+	dropped, err := s.Repo.Commits(ctx, git.Range{Include: former, Exclude: []string{s.remoteTip()}})
 	if err != nil || len(dropped) == 0 {
 		return "", err
 	}
-	local, err := s.Repo.Commits(ctx, git.Between(s.tip(), head))
+	local, err := s.Repo.Commits(ctx, git.Between(s.remoteTip(), head))
 	for _, id := range slices.Backward(local) {
 		if slices.Contains(dropped, id) {
 			return id, err
@@ -122,9 +122,9 @@ func (s *session) purged(ctx context.Context, head string) (string, error) {
 	return "", err
 }
 
-func (s *session) rewound(fork string) error {
+func (s *pinnedCheckout) rewrittenError(fork string) error {
 	return fault.Failed(fault.CodeRemoteRewritten, "%s/%s was rewritten, and this branch still has commits that were taken out of it", s.Target.Remote, s.Target.RemoteBranch()).
 		Then("Going on would bring them back. To carry over only your own work:\n"+
 			"  %s\n  git rebase --onto %s %s\n"+
-			"Then run this command again.", s.CommitCommand(), git.Short(s.tip()), git.Short(fork))
+			"Then run this command again.", s.CommitCommand(), git.Short(s.remoteTip()), git.Short(fork))
 }

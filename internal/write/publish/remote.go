@@ -16,10 +16,10 @@ import (
 	gitwrite "wikitool/internal/write/git"
 )
 
-// Survey asks a remote what it has now, since a tracking ref may be stale. It
+// QueryRemote asks a remote what it has now, since a tracking ref may be stale. It
 // fetches the default branch, the given refs, and the branches that this clone
 // follows under that name, and moves no ref.
-func Survey(ctx context.Context, repo *git.Repo, name string, a gitwrite.Address, refs ...string) (outgoing.Remote, error) {
+func QueryRemote(ctx context.Context, repo *git.Repo, name string, a gitwrite.Address, refs ...string) (outgoing.Remote, error) {
 	var r outgoing.Remote
 	objects, err := openObjectCheck(ctx, repo)
 	if err != nil {
@@ -29,22 +29,22 @@ func Survey(ctx context.Context, repo *git.Repo, name string, a gitwrite.Address
 	// A branch may move between the listing and the fetch.
 	for range 4 {
 		if err := failpoint.Reach(ctx, failpoint.ListRemote); err != nil {
-			return r, unreachable(name, err)
+			return r, unreachableError(name, err)
 		}
 		if r.Tips, r.Head, err = gitwrite.List(ctx, repo, a); err != nil {
-			return r, unreachable(name, err)
+			return r, unreachableError(name, err)
 		}
 		if err := objects.findHave(ctx, &r); err != nil {
 			return r, err
 		}
 		needed := slices.DeleteFunc(append(slices.Clone(refs), r.Default()), func(ref string) bool { return !lacking(ref) })
-		wanted, err := followed(ctx, repo, name, r, lacking)
+		wanted, err := movedTrackedBranches(ctx, repo, name, r, lacking)
 		wanted = slices.Compact(slices.Sorted(slices.Values(slices.Concat(wanted, needed))))
 		if err != nil || len(wanted) == 0 {
 			return r, err
 		}
 		if err := failpoint.Reach(ctx, failpoint.Fetch); err != nil {
-			return r, unreachable(name, err)
+			return r, unreachableError(name, err)
 		}
 		fetchErr := gitwrite.Fetch(ctx, repo, a, wanted)
 		if err := objects.findHave(ctx, &r); err != nil {
@@ -58,13 +58,13 @@ func Survey(ctx context.Context, repo *git.Repo, name string, a gitwrite.Address
 			}
 		}
 		if fetchErr != nil {
-			return r, unreachable(name, fetchErr)
+			return r, unreachableError(name, fetchErr)
 		}
 		if !slices.ContainsFunc(needed, lacking) {
 			return r, nil
 		}
 	}
-	return r, unreachable(name, errors.New("its branches keep moving"))
+	return r, unreachableError(name, errors.New("its branches keep moving"))
 }
 
 func isSilence(err error) bool {
@@ -75,8 +75,8 @@ func isSilence(err error) bool {
 // slowRemoteHint is the next step for a remote that is slow rather than gone.
 const slowRemoteHint = "If it is only slow, raise publish.network_timeout in " + config.FileName + ", or set " + config.NetworkTimeoutEnv + "."
 
-// followed returns the remote's branches that have moved and that this clone has a tracking ref for.
-func followed(ctx context.Context, repo *git.Repo, name string, r outgoing.Remote, lacking func(string) bool) ([]string, error) {
+// movedTrackedBranches returns the remote's branches that have moved and that this clone has a tracking ref for.
+func movedTrackedBranches(ctx context.Context, repo *git.Repo, name string, r outgoing.Remote, lacking func(string) bool) ([]string, error) {
 	moved := slices.DeleteFunc(slices.Collect(maps.Keys(r.Tips)), func(ref string) bool { return !strings.HasPrefix(ref, "refs/heads/") || !lacking(ref) })
 	if len(moved) == 0 {
 		return nil, nil
@@ -86,7 +86,7 @@ func followed(ctx context.Context, repo *git.Repo, name string, r outgoing.Remot
 	return slices.DeleteFunc(moved, func(ref string) bool { return tracked[prefix+strings.TrimPrefix(ref, "refs/heads/")] == "" }), err
 }
 
-func unreachable(name string, err error) error {
+func unreachableError(name string, err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
@@ -97,35 +97,37 @@ func unreachable(name string, err error) error {
 	return fault.Failed(fault.CodeRemoteUnreachable, "cannot reach %s: %w", plain.Redact(name), err).Then("%s", hint)
 }
 
-// survey looks at the target. With several push URLs, only what all of them have counts as sent.
-func (s *session) survey(ctx context.Context) error { return s.surveyThrough(ctx, s.Repo) }
+// queryRemote asks the target what it has. With several push URLs, only what all of them have counts as sent.
+func (s *pinnedCheckout) queryRemote(ctx context.Context) error {
+	return s.queryRemoteThrough(ctx, s.Repo)
+}
 
-// surveyThrough is survey, with the time limit that repo has.
-func (s *session) surveyThrough(ctx context.Context, repo *git.Repo) error {
+// queryRemoteThrough is queryRemote, with the time limit that repo has.
+func (s *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo) error {
 	t := s.Target
 	first := gitwrite.Address{URL: t.URLs[0]}
 	if t.Tracked {
 		first = gitwrite.Address{Name: t.Remote}
 	}
-	err := s.rememberTip(ctx)
+	err := s.readKnownTip(ctx)
 	if err != nil {
 		return err
 	}
-	if s.remote, err = Survey(ctx, repo, t.Remote, first, t.Ref); err != nil {
+	if s.remote, err = QueryRemote(ctx, repo, t.Remote, first, t.Ref); err != nil {
 		return err
 	}
 	for _, url := range t.URLs[1:] {
-		other, err := Survey(ctx, repo, t.Remote, gitwrite.Address{URL: url}, t.Ref)
+		other, err := QueryRemote(ctx, repo, t.Remote, gitwrite.Address{URL: url}, t.Ref)
 		if err != nil {
 			return err
 		}
-		if other.Tips[t.Ref] != s.tip() {
+		if other.Tips[t.Ref] != s.remoteTip() {
 			return fault.Failed(fault.CodeRemotesDiffer, "the push URLs of %s disagree about %s", t.Remote, t.RemoteBranch()).
-				Then("Bring them level with `wikitool sync` and a plain `%s`, which the hook judges for each.", plain.Shell("git", "push", t.Remote, t.Branch))
+				Then("Bring them level with `wikitool sync` and a plain `%s`, which the hook checks for each.", plain.Shell("git", "push", t.Remote, t.Branch))
 		}
 		s.remote.Have = slices.DeleteFunc(s.remote.Have, func(id string) bool { return !slices.Contains(other.Have, id) })
 	}
 	return nil
 }
 
-func (s *session) tip() string { return s.remote.Tips[s.Target.Ref] }
+func (s *pinnedCheckout) remoteTip() string { return s.remote.Tips[s.Target.Ref] }

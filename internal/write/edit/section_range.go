@@ -11,8 +11,8 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// cut is the place of a change in a document.
-type cut struct {
+// sectionRange is the place of a change in a document.
+type sectionRange struct {
 	section    int
 	start, end int
 	// kept is the number of sections before the change, and resumed the first one after it.
@@ -24,24 +24,24 @@ func startsWithHeading(text string, p *page.Page) bool {
 	return len(parsed.Sections) > 0 && strings.TrimSpace(text[:min(parsed.Sections[0].Start, len(text))]) == ""
 }
 
-func plan(doc *page.Document, i int, req Request) cut {
+func rangeFor(doc *page.Document, i int, req Request) sectionRange {
 	s, end, next := doc.Sections[i], doc.SectionEnd(i), doc.After(i)
 	switch {
 	case req.Action == Before:
-		return cut{i, s.Start, s.Start, i, i}
+		return sectionRange{i, s.Start, s.Start, i, i}
 	case req.Action == Delete:
-		return cut{i, s.Start, end, i, next}
+		return sectionRange{i, s.Start, end, i, next}
 	case req.Action == Replace:
-		return cut{i, s.Body, end, i + 1, next}
+		return sectionRange{i, s.Body, end, i + 1, next}
 	case req.Action == Append && !startsWithHeading(req.Text, doc.Page):
 		// Plain text after the last child would become a part of that child.
-		return cut{i, doc.OwnEnd(i), doc.OwnEnd(i), i + 1, i + 1}
+		return sectionRange{i, doc.OwnEnd(i), doc.OwnEnd(i), i + 1, i + 1}
 	}
-	return cut{i, end, end, next, next}
+	return sectionRange{i, end, end, next, next}
 }
 
 // inFile returns the one file that holds the cut, and the cut's place there.
-func (c cut) inFile(doc *page.Document) (string, page.Edit, error) {
+func (c sectionRange) inFile(doc *page.Document) (string, page.Edit, error) {
 	s := doc.Sections[c.section]
 	// An insertion goes into the file of the heading that it precedes, or of the text that it follows.
 	anchor := c.start - 1
@@ -63,9 +63,9 @@ func (c cut) inFile(doc *page.Document) (string, page.Edit, error) {
 	return file, page.Edit{Start: at, End: at + c.end - c.start}, nil
 }
 
-// fitIn returns the text to write. The request's text goes in verbatim, with the
+// textToInsert returns the text to write. The request's text goes in verbatim, with the
 // file's line ends, and with blank lines around it where it brings none.
-func fitIn(file string, at page.Edit, req Request) string {
+func textToInsert(file string, at page.Edit, req Request) string {
 	before, old, rest := textfile.LF(file[:at.Start]), textfile.LF(file[at.Start:at.End]), file[at.End:]
 	text := textfile.LF(req.Text)
 	if req.Action == Delete {
@@ -101,10 +101,10 @@ func continuesList(before, text string) bool {
 }
 
 // verify refuses unless every other section keeps its level, its parent and its bytes.
-func (c cut) verify(old, now *page.Document, action Action) error {
+func (c sectionRange) verify(old, now *page.Document, action Action) error {
 	added := len(now.Sections) - c.kept - (len(old.Sections) - c.resumed)
 	if added < 0 {
-		return harmful("the text would swallow the headings after it")
+		return harmfulEditError("the text would swallow the headings after it")
 	}
 	moved := func(i int) int {
 		if i >= c.resumed {
@@ -127,14 +127,14 @@ func (c cut) verify(old, now *page.Document, action Action) error {
 		n, name := moved(i), "the text before the first heading"
 		if i >= 0 {
 			if name = "the section " + old.Sections[i].Title; now.Sections[n].Level != old.Sections[i].Level || newParents[n] != moved(oldParents[i]) {
-				return harmful("%s would get another level or parent", name)
+				return harmfulEditError("%s would get another level or parent", name)
 			}
 		}
 		if (i != c.section || !inside) && ownText(old, i) != ownText(now, n) {
 			if !inside && action != Delete && i == c.kept-1 {
 				return fault.Failed(fault.CodeHarmfulEdit, "the text would become a part of %s", name).Then("Nothing was written. Start it with a heading, or use --append.")
 			}
-			return harmful("%s would change", name)
+			return harmfulEditError("%s would change", name)
 		}
 	}
 	return nil
