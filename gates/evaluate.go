@@ -60,12 +60,12 @@ type gate struct {
 // table lists the gates, in the order in which a verdict reports them.
 func table() []gate {
 	return []gate{
-		{Remote, false, checkRemote},
-		{Secrets, false, checkSecrets},
-		{MassUpdate, true, checkMassUpdate},
-		{PolicyFile, true, checkPolicy},
-		{Protected, true, checkProtected},
-		{Lint, true, checkLint},
+		{name: Remote, confirmable: false, check: checkRemote},
+		{name: Secrets, confirmable: false, check: checkSecrets},
+		{name: MassUpdate, confirmable: true, check: checkMassUpdate},
+		{name: PolicyFile, confirmable: true, check: checkPolicy},
+		{name: Protected, confirmable: true, check: checkProtected},
+		{name: Lint, confirmable: true, check: checkLint},
 	}
 }
 
@@ -84,7 +84,7 @@ func Evaluate(c Change, p Policy) Verdict {
 	v := Verdict{Token: token(&c, &p)}
 	for _, g := range table() {
 		if reasons := g.check(&c, &p); len(reasons) > 0 {
-			v.Trips = append(v.Trips, Trip{g.name, strings.Join(reasons, "; "), g.confirmable})
+			v.Trips = append(v.Trips, Trip{Gate: g.name, Reason: strings.Join(reasons, "; "), Confirmable: g.confirmable})
 			if !g.confirmable {
 				v.Token = ""
 			}

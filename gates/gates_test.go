@@ -59,7 +59,10 @@ func TestWhatATokenCovers(t *testing.T) {
 	}
 	if token(func(c *gates.Change, p *gates.Policy) {
 		slices.Reverse(c.Files)
-		c.Recent, c.Pages, c.URLs[0], p.Limits = []string{"x"}, 99, "https://ann@example.org/a.git", gates.DefaultLimits()
+		c.Recent = []string{"x"}
+		c.Pages = 99
+		c.URLs[0] = "https://ann@example.org/a.git"
+		p.Limits = gates.DefaultLimits()
 	}) != same {
 		t.Error("the token died although the change is the same")
 	}

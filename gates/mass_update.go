@@ -15,7 +15,12 @@ const emptiedFrom = 20
 
 func (l Limits) orDefault() Limits {
 	d := DefaultLimits()
-	return Limits{cmp.Or(l.Files, d.Files), cmp.Or(l.Lines, d.Lines), cmp.Or(l.DeletedPages, d.DeletedPages), cmp.Or(l.FilesPerHour, d.FilesPerHour)}
+	return Limits{
+		Files:        cmp.Or(l.Files, d.Files),
+		Lines:        cmp.Or(l.Lines, d.Lines),
+		DeletedPages: cmp.Or(l.DeletedPages, d.DeletedPages),
+		FilesPerHour: cmp.Or(l.FilesPerHour, d.FilesPerHour),
+	}
 }
 
 // Counts reports whether the Mass-Update Gate counts a file.
@@ -27,7 +32,8 @@ func (p Policy) Counts(f File) bool {
 // the default branch.
 func checkMassUpdate(c *Change, p *Policy) []string {
 	var files, emptied []string
-	lines, deleted := 0, 0
+	lines := 0
+	deleted := 0
 	for _, f := range c.Files {
 		if !p.Counts(f) {
 			continue

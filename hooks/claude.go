@@ -48,7 +48,7 @@ func printAsk(w io.Writer, reason string) error {
 	}
 	data, err := plain.JSON(struct {
 		Output decision `json:"hookSpecificOutput"`
-	}{decision{"PreToolUse", "ask", strings.TrimSpace(plain.Text(reason))}})
+	}{Output: decision{Event: "PreToolUse", Decision: "ask", Reason: strings.TrimSpace(plain.Text(reason))}})
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s\n", data)
 	}

@@ -66,7 +66,8 @@ func badSettings(file string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Usage(fault.CodeConfig, "cannot change %s: %w", file, err).Then("Repair the file, which is untouched, and run the command again.")
+	return fault.Usage(fault.CodeConfig, "cannot change %s: %w", file, err).
+		Then("Repair the file, which is untouched, and run the command again.")
 }
 
 func hasClaudeEntry(doc *jsonedit.Document) bool {
@@ -76,7 +77,8 @@ func hasClaudeEntry(doc *jsonedit.Document) bool {
 func (s *installation) claudeStatus() Hook {
 	h := Hook{Name: Claude, State: On, Path: s.claudeFile(), Wikis: []string{}}
 	if doc, err := jsonedit.Parse([]byte(readText(h.Path))); err != nil || !hasClaudeEntry(doc) {
-		h.State, h.Fix = Off, "wikitool hooks install --agent claude"
+		h.State = Off
+		h.Fix = "wikitool hooks install --agent claude"
 		if _, installed := s.record.Claude[h.Path]; installed {
 			h.State = Displaced
 		}
@@ -156,7 +158,8 @@ func (s *installation) uninstallClaude(ctx context.Context) (Hook, error) {
 			_, err = record.merged().Undo(doc, nil)
 		}
 		if err == nil && hasClaudeEntry(doc) {
-			h.State, h.Fix = Manual, "The entry for `"+claudeCommand+"` has been edited; delete it from "+h.Path
+			h.State = Manual
+			h.Fix = "The entry for `" + claudeCommand + "` has been edited; delete it from " + h.Path
 		}
 		return doc.Bytes(), badSettings(h.Path, err)
 	})

@@ -8,7 +8,8 @@ import (
 
 // What is read here goes into git's arguments, and a line that was skipped would pass the gates unseen.
 func FuzzInput(f *testing.F) {
-	id, none := strings.Repeat("a", 40), strings.Repeat("0", 40)
+	id := strings.Repeat("a", 40)
+	none := strings.Repeat("0", 40)
 	f.Add("refs/heads/a "+id+" refs/heads/b "+none+"\n(delete) "+none+" refs/tags/c "+id+"\n", false)
 	f.Add(none+" "+id+" refs/heads/main\r\n", true)
 	f.Fuzz(func(t *testing.T, input string, server bool) {

@@ -106,7 +106,8 @@ func lockInstallation(ctx context.Context, dir string) (*installation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.writer, err = change.Lock(ctx, change.In(s.repo)); err != nil {
+	s.writer, err = change.Lock(ctx, change.In(s.repo))
+	if err != nil {
 		return nil, err
 	}
 	// Another command may have changed the record during the wait.
@@ -179,16 +180,19 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude}, o.Hook):
 		return Hook{}, unknownHook(o.Hook)
 	case o.Hook == PreReceive && !s.repo.Bare:
-		return Hook{}, fault.Usage(fault.CodeUsage, "%s is not a bare repository", o.Dir).Then("Run this on the server, in the repository that people push to.")
+		return Hook{}, fault.Usage(fault.CodeUsage, "%s is not a bare repository", o.Dir).
+			Then("Run this on the server, in the repository that people push to.")
 	case o.Hook != PreReceive && s.repo.Bare:
 		return Hook{}, fault.Usage(fault.CodeUsage, "%s is a bare repository", o.Dir).Then("Use `wikitool hooks install --server` here.")
 	case o.Hook == PreReceive:
-		if roots, err = s.serverRoots(ctx, o.Wikis); err != nil {
+		roots, err = s.serverRoots(ctx, o.Wikis)
+		if err != nil {
 			return Hook{}, err
 		}
 	}
 	if o.Program == "" {
-		if o.Program, _, err = program.Path(); err != nil {
+		o.Program, _, err = program.Path()
+		if err != nil {
 			return Hook{}, err
 		}
 	}

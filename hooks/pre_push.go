@@ -20,9 +20,12 @@ import (
 // prePush runs the gates on a plain push. One that publish has measured already comes with a pass, and is only checked against the allow-list.
 func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	if len(g.Args) != 2 {
-		return fault.Failed(fault.CodeHookInput, "the pre-push hook needs the remote's name and URL").Then(`Whatever calls the hook must pass "$@" on.`)
+		return fault.Failed(fault.CodeHookInput, "the pre-push hook needs the remote's name and URL").
+			Then(`Whatever calls the hook must pass "$@" on.`)
 	}
-	name, url, updates := plain.Redact(g.Args[0]), g.Args[1], updatesOf(lines)
+	name := plain.Redact(g.Args[0])
+	url := g.Args[1]
+	updates := updatesOf(lines)
 	list, err := outgoing.LoadAllowList(ctx, g.repo)
 	if err == nil {
 		err = remotes.Remember(g.repo, list)
@@ -44,7 +47,15 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	if err != nil {
 		return err
 	}
-	measured, err := g.Measure(ctx, outgoing.Request{Name: name, URLs: urls, AllowList: list.List, Remote: remote, Updates: updates, AlsoChecked: g.wikis(), Hourly: true})
+	measured, err := g.Measure(ctx, outgoing.Request{
+		Name:        name,
+		URLs:        urls,
+		AllowList:   list.List,
+		Remote:      remote,
+		Updates:     updates,
+		AlsoChecked: g.wikis(),
+		Hourly:      true,
+	})
 	if err != nil {
 		return err
 	}
@@ -63,7 +74,8 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 // queryRemote asks the remote what it has. It also returns all the URLs of the push:
 // git calls the hook once for each, and one token must serve them all.
 func (g *gateRun) queryRemote(ctx context.Context, name, url string, updates []outgoing.Update) (outgoing.Remote, []string, error) {
-	address, urls := gitwrite.Address{URL: url}, []string{url}
+	address := gitwrite.Address{URL: url}
+	urls := []string{url}
 	// This fails for a push to a URL rather than to a named remote.
 	if fetchURL, pushURLs, err := g.repo.RemoteURLs(ctx, name); err == nil && slices.Contains(pushURLs, url) {
 		urls = pushURLs

@@ -60,7 +60,8 @@ func (s *installation) serverRoots(ctx context.Context, named []string) ([]strin
 			known = id != ""
 		}
 		if !known {
-			return nil, fault.Usage(fault.CodeUsage, "the default branch has no folder %q", name).Then("Give a path from the top of the repository, such as docs. Push the folder first if it is new.")
+			return nil, fault.Usage(fault.CodeUsage, "the default branch has no folder %q", name).
+				Then("Give a path from the top of the repository, such as docs. Push the folder first if it is new.")
 		}
 		roots = append(roots, root)
 	}

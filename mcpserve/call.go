@@ -46,7 +46,7 @@ func asJSON[T any](result T, err error) (reply, error) {
 		return reply{}, err
 	}
 	data, err := plain.JSON(result)
-	return reply{string(data), true}, err
+	return reply{text: string(data), structured: true}, err
 }
 
 // stringList also takes a lone string, which models often send for a list of one.
@@ -89,7 +89,12 @@ func (t tool) declaration() mcp.Tool {
 		schema += `,"required":["` + strings.Join(t.params[:t.required], `","`) + `"]`
 	}
 	declared := mcp.NewToolWithRawSchema(t.name, t.description, json.RawMessage(schema+"}"))
-	declared.Annotations = mcp.ToolAnnotation{ReadOnlyHint: new(true), DestructiveHint: new(false), IdempotentHint: new(true), OpenWorldHint: new(false)}
+	declared.Annotations = mcp.ToolAnnotation{
+		ReadOnlyHint:    new(true),
+		DestructiveHint: new(false),
+		IdempotentHint:  new(true),
+		OpenWorldHint:   new(false),
+	}
 	return declared
 }
 
@@ -138,7 +143,8 @@ func (s *Server) handler(t tool, c *connection) server.ToolHandlerFunc {
 			r, err = t.call(ctx, args)
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
-			err = fault.Failed(fault.CodeTimeout, "the call took longer than the limit of %v", httpguard.CallTimeout).Then("Ask for less, or try again.")
+			err = fault.Failed(fault.CodeTimeout, "the call took longer than the limit of %v", httpguard.CallTimeout).
+				Then("Ask for less, or try again.")
 		}
 		result := mcp.NewToolResultText(r.text)
 		if err != nil {

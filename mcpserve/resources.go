@@ -74,7 +74,7 @@ type missingResource struct {
 func (m missingResource) JSONRPCError() mcp.JSONRPCError {
 	return mcp.NewJSONRPCError(mcp.RequestId{}, m.code, m.Error(), struct {
 		URI string `json:"uri"`
-	}{m.uri})
+	}{URI: m.uri})
 }
 
 func notFound(ctx context.Context, uri string, cause error) error {
@@ -82,7 +82,7 @@ func notFound(ctx context.Context, uri string, cause error) error {
 	if mcp.IsModernProtocol(server.RequestProtocolVersion(ctx)) {
 		code = mcp.INVALID_PARAMS
 	}
-	return server.NewHandlerError(missingResource{cause, code, uri})
+	return server.NewHandlerError(missingResource{error: cause, code: code, uri: uri})
 }
 
 func addPrompt(m *server.MCPServer) {

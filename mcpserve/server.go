@@ -56,12 +56,14 @@ func New(o Options) (*Server, error) {
 	}
 	for _, name := range o.Tools {
 		if !slices.Contains(Extras(), name) {
-			return nil, fault.Usage(fault.CodeUsage, "there are no tools called %q", name).Then("Choose from: %s", strings.Join(Extras(), ", "))
+			return nil, fault.Usage(fault.CodeUsage, "there are no tools called %q", name).
+				Then("Choose from: %s", strings.Join(Extras(), ", "))
 		}
 	}
 	s := &Server{wiki: w, extras: o.Tools}
 	if o.TraceDir != "" {
-		if s.trace, err = openTrace(o.TraceDir, w.Root()); err != nil {
+		s.trace, err = openTrace(o.TraceDir, w.Root())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -108,7 +110,8 @@ type HTTPOptions struct {
 // ListenHTTP serves streamable HTTP at /mcp until ctx ends, and then lets the calls in flight finish.
 func (s *Server) ListenHTTP(ctx context.Context, o HTTPOptions) error {
 	if slices.Contains(s.extras, "memory") && o.Token == "" {
-		return fault.Usage(fault.CodeTokenRequired, "memories are served over HTTP only with a token, even on loopback").Then("Give one with --token-file.")
+		return fault.Usage(fault.CodeTokenRequired, "memories are served over HTTP only with a token, even on loopback").
+			Then("Give one with --token-file.")
 	}
 	mux := http.NewServeMux()
 	// The guard checks the host, on loopback and off it.
@@ -116,5 +119,10 @@ func (s *Server) ListenHTTP(ctx context.Context, o HTTPOptions) error {
 		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithDisableLocalhostProtection(true),
 		server.WithMaxRequestBodyBytes(httpguard.MaxRequest),
 	))
-	return httpguard.Serve(ctx, httpguard.Config{Addr: o.Addr, Token: o.Token, BehindProxy: o.BehindProxy, AllowHosts: o.AllowHosts}, mux, o.Ready)
+	return httpguard.Serve(ctx, httpguard.Config{
+		Addr:        o.Addr,
+		Token:       o.Token,
+		BehindProxy: o.BehindProxy,
+		AllowHosts:  o.AllowHosts,
+	}, mux, o.Ready)
 }

@@ -53,8 +53,13 @@ func (c *connection) read(ctx context.Context, w *wiki.Wiki, req wiki.ReadReques
 		path, anchor string
 		offset       int
 	}
-	if before, _ := c.sent.Swap(place{res.Path, res.Anchor, req.Offset}, res.Etag); before == res.Etag && !req.Full && req.Etag == "" {
-		res.Mode, res.Text = wiki.ModeUnchanged, ""
+	if before, _ := c.sent.Swap(place{
+		path:   res.Path,
+		anchor: res.Anchor,
+		offset: req.Offset,
+	}, res.Etag); before == res.Etag && !req.Full && req.Etag == "" {
+		res.Mode = wiki.ModeUnchanged
+		res.Text = ""
 	}
 	return res, nil
 }
@@ -81,7 +86,8 @@ func (l *limitedLines) Read(p []byte) (int, error) {
 	for len(l.pending) == 0 {
 		line, err := l.in.ReadSlice('\n')
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			if l.pending = line; len(line) == 0 {
+			l.pending = line
+			if len(line) == 0 {
 				return 0, err
 			}
 			break

@@ -55,58 +55,75 @@ func (s *Server) tools(c *connection) []tool {
 	w := s.wiki
 	return []tool{
 		{
-			"search", `Start here, then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
-			[]string{"query", "path", "where", "in", "limit", "offset"}, 0,
-			func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.Search(ctx, wiki.SearchRequest{Query: a.Query, Filter: wiki.Filter{Paths: a.paths(), Where: a.Where}, In: a.In, Window: a.window(0)}))
+			name:        "search",
+			description: `Start here, then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
+			params:      []string{"query", "path", "where", "in", "limit", "offset"},
+			required:    0,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.Search(ctx, wiki.SearchRequest{
+					Query:  a.Query,
+					Filter: wiki.Filter{Paths: a.paths(), Where: a.Where},
+					In:     a.In,
+					Window: a.window(0),
+				}))
 			},
 		},
 		{
-			"read", "PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
-			[]string{"page", "etag", "full", "outline", "offset"}, 1,
-			func(ctx context.Context, a *arguments) (reply, error) {
-				return asText(c.read(ctx, w, wiki.ReadRequest{Page: a.Page, Etag: a.Etag, Full: a.Full, Outline: a.Outline, Offset: a.Offset}))
+			name: "read", description: "PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
+			params: []string{"page", "etag", "full", "outline", "offset"}, required: 1,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
+				return asText(c.read(ctx, w, wiki.ReadRequest{
+					Page:    a.Page,
+					Etag:    a.Etag,
+					Full:    a.Full,
+					Outline: a.Outline,
+					Offset:  a.Offset,
+				}))
 			},
 		},
 		{
-			"explore", "A page's opening, outline, links, backlinks and siblings. Use before read.",
-			[]string{"page"}, 1,
-			func(ctx context.Context, a *arguments) (reply, error) {
+			name: "explore", description: "A page's opening, outline, links, backlinks and siblings. Use before read.",
+			params: []string{"page"}, required: 1,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
 				return asText(w.Explore(ctx, wiki.ExploreRequest{Page: a.Page}))
 			},
 		},
 		{
-			"list", "List pages under a folder.",
-			[]string{"path", "where", "limit", "offset"}, 0,
-			func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.List(ctx, wiki.ListRequest{Folder: a.Path, Filter: wiki.Filter{Where: a.Where}, Window: a.window(listLimit)}))
+			name: "list", description: "List pages under a folder.",
+			params: []string{"path", "where", "limit", "offset"}, required: 0,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(w.List(ctx, wiki.ListRequest{
+					Folder: a.Path,
+					Filter: wiki.Filter{Where: a.Where},
+					Window: a.window(listLimit),
+				}))
 			},
 		},
 		{
-			"lint", "Broken links and other faults.",
-			[]string{"path", "limit", "offset"}, 0,
-			func(ctx context.Context, a *arguments) (reply, error) {
+			name: "lint", description: "Broken links and other faults.",
+			params: []string{"path", "limit", "offset"}, required: 0,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
 				return asJSON(w.Lint(ctx, wiki.LintRequest{Paths: a.paths(), Window: a.window(lintLimit)}))
 			},
 		},
 		{
-			"types", "Page types and fields in use.",
-			[]string{"offset"}, 0,
-			func(ctx context.Context, a *arguments) (reply, error) {
+			name: "types", description: "Page types and fields in use.",
+			params: []string{"offset"}, required: 0,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
 				return asJSON(w.Types(ctx, wiki.TypesRequest{Window: a.window(typesLimit)}))
 			},
 		},
 		{
-			"describe_type", "A type's schema and guidance. Use before writing such a page.",
-			[]string{"name"}, 1,
-			func(ctx context.Context, a *arguments) (reply, error) {
+			name: "describe_type", description: "A type's schema and guidance. Use before writing such a page.",
+			params: []string{"name"}, required: 1,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
 				return asJSON(w.DescribeType(ctx, wiki.TypeRequest{Name: a.Name, MaxBytes: wiki.ReplySize}))
 			},
 		},
 		{
-			"status", "Page counts and git state.",
-			nil, 0,
-			func(ctx context.Context, _ *arguments) (reply, error) { return asJSON(w.Status(ctx)) },
+			name: "status", description: "Page counts and git state.",
+			params: nil, required: 0,
+			call: func(ctx context.Context, _ *arguments) (reply, error) { return asJSON(w.Status(ctx)) },
 		},
 	}
 }
@@ -115,17 +132,34 @@ func (s *Server) tools(c *connection) []tool {
 func (s *Server) extraTools() []tool {
 	return slices.DeleteFunc([]tool{
 		{
-			"code", "The repository's call graph. op: explore (start here), search, show, callers, callees or impact. symbol: Name, Type.Method or path#Name. impact also takes since, a git revision.",
-			[]string{"op", "symbol", "depth", "since", "limit", "offset"}, 1,
-			func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(s.wiki.Code(ctx, wiki.CodeRequest{Op: a.Op, Symbol: a.Symbol, Depth: a.Depth, Since: a.Since, Window: a.window(listLimit)}))
+			name:        "code",
+			description: "The repository's call graph. op: explore (start here), search, show, callers, callees or impact. symbol: Name, Type.Method or path#Name. impact also takes since, a git revision.",
+			params:      []string{"op", "symbol", "depth", "since", "limit", "offset"},
+			required:    1,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(s.wiki.Code(ctx, wiki.CodeRequest{
+					Op:     a.Op,
+					Symbol: a.Symbol,
+					Depth:  a.Depth,
+					Since:  a.Since,
+					Window: a.window(listLimit),
+				}))
 			},
 		},
 		{
-			"skills", "Find agent skills. op: search (query: the task in plain words), show or check (name: an id; for check, ids with spaces between). A person installs them.",
-			[]string{"op", "query", "name", "kind", "limit"}, 1,
-			func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(s.wiki.Skills(ctx, wiki.SkillsRequest{Op: a.Op, Task: a.Query, IDs: strings.Fields(a.Name), Kind: a.Kind, Limit: a.Limit, MaxBytes: wiki.ReplySize}))
+			name:        "skills",
+			description: "Find agent skills. op: search (query: the task in plain words), show or check (name: an id; for check, ids with spaces between). A person installs them.",
+			params:      []string{"op", "query", "name", "kind", "limit"},
+			required:    1,
+			call: func(ctx context.Context, a *arguments) (reply, error) {
+				return asJSON(s.wiki.Skills(ctx, wiki.SkillsRequest{
+					Op:       a.Op,
+					Task:     a.Query,
+					IDs:      strings.Fields(a.Name),
+					Kind:     a.Kind,
+					Limit:    a.Limit,
+					MaxBytes: wiki.ReplySize,
+				}))
 			},
 		},
 	}, func(t tool) bool { return !slices.Contains(s.extras, t.name) })

@@ -31,13 +31,14 @@ func openTrace(dir, root string) (*trace, error) {
 		}
 	}
 	var file *os.File
-	if err = os.MkdirAll(dir, 0o777); err == nil {
+	err = os.MkdirAll(dir, 0o777)
+	if err == nil {
 		file, err = os.CreateTemp(dir, "mcp-"+time.Now().UTC().Format("20060102-150405")+"-*.jsonl")
 	}
 	if err != nil {
 		return nil, fault.Failed(fault.CodeWrite, "cannot write the trace: %w", err).Then("Choose a folder that the server may write to.")
 	}
-	return &trace{file}, nil
+	return &trace{file: file}, nil
 }
 
 func (t *trace) record(tool string, start time.Time, size int, failed bool) {

@@ -78,9 +78,11 @@ type Citation struct {
 func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 	switch {
 	case !slices.Contains([]string{OpSearch, OpShow, OpCallers, OpCallees, OpImpact, OpExplore}, req.Op):
-		return nil, fault.Usage(fault.CodeUsage, "there is no operation %q", plain.Clip(req.Op, 50)).Then("Choose search, show, callers, callees, impact or explore.")
+		return nil, fault.Usage(fault.CodeUsage, "there is no operation %q", plain.Clip(req.Op, 50)).
+			Then("Choose search, show, callers, callees, impact or explore.")
 	case (req.Symbol == "") == (req.Since == "") || req.Since != "" && req.Op != OpImpact || req.Depth < 0:
-		return nil, fault.Usage(fault.CodeUsage, "name one symbol or, for an impact, one revision, with a depth of 1 or more").Then("A symbol is Name, Type.Method or path#Type.Method.")
+		return nil, fault.Usage(fault.CodeUsage, "name one symbol or, for an impact, one revision, with a depth of 1 or more").
+			Then("A symbol is Name, Type.Method or path#Type.Method.")
 	}
 	if err := req.check(); err != nil {
 		return nil, err
@@ -90,7 +92,13 @@ func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		q := &codeQuery{Wiki: w, snapshot: s, graph: g, req: req, res: &CodeResult{Results: []Symbol{}, Notes: []string{}, Stamp: stampOf(s)}}
+		q := &codeQuery{
+			Wiki:     w,
+			snapshot: s,
+			graph:    g,
+			req:      req,
+			res:      &CodeResult{Results: []Symbol{}, Notes: []string{}, Stamp: stampOf(s)},
+		}
 		return q.res, q.run(ctx)
 	})
 }
@@ -114,57 +122,82 @@ func asReached(symbols []int) []code.Reached {
 	return list
 }
 
-func (q *codeQuery) run(ctx context.Context) (err error) {
-	g, res, op := q.graph, q.res, q.req.Op
-	changes := &code.Changes{}
-	switch {
-	case op == OpSearch:
-		changes.Symbols = g.Search(q.req.Symbol)
-	case q.req.Since == "":
-		changes.Symbols, err = g.Find(q.req.Symbol, q.snapshot.WikiPath)
-	case q.snapshot.Repo == nil:
-		err = git.NotRepository(q.Root())
-	default:
-		var commit string
-		if commit, err = q.snapshot.Repo.Commit(ctx, q.req.Since); err == nil {
-			changes, err = g.Since(ctx, q.snapshot, commit)
-		}
-	}
+func (q *codeQuery) run(ctx context.Context) error {
+	start, err := q.findStart(ctx)
 	if err != nil {
 		return err
 	}
-	start := changes.Symbols
-	found := asReached(start)
-	switch op {
-	case OpCallers, OpCallees:
-		found = g.Walk(start, op == OpCallers, cmp.Or(q.req.Depth, 1))
-	case OpImpact, OpExplore:
-		callers := slices.DeleteFunc(g.Walk(start, true, cmp.Or(q.req.Depth, 3)), func(r code.Reached) bool { return slices.Contains(start, r.Symbol) })
-		if err := q.cite(ctx, changes, slices.Concat(found, callers)); err != nil {
-			return err
-		}
-		if op == OpExplore {
-			res.Callers, res.Callees = q.describe(firstOf(res, "callers", g.Walk(start, true, 1), mostInExplore)), q.describe(firstOf(res, "callees", g.Walk(start, false, 1), mostInExplore))
-			res.Pages = firstOf(res, "pages", res.Pages, mostInExplore)
-		} else if found = append(found, callers...); q.req.Since == "" {
-			found = callers
-		}
+	found, err := q.follow(ctx, start)
+	if err != nil {
+		return err
 	}
-	if op == OpShow || op == OpExplore {
-		q.detail(ctx, start)
+	res := q.res
+	if q.req.Op == OpShow || q.req.Op == OpExplore {
+		q.detail(ctx, start.Symbols)
 	}
 	if q.req.MaxBytes > 0 {
 		res.Pages = firstOf(res, "pages", res.Pages, 3*mostInExplore)
 	}
-	res.Total, res.Results = len(found), q.describe(applyWindow(q.req.Window, found))
+	res.Total = len(found)
+	res.Results = q.describe(applyWindow(q.req.Window, found))
 	// A call may have come or gone in any such file, so each of them weakens any answer.
-	if stale := slices.Sorted(maps.Keys(g.Outdated)); len(stale) > 0 {
-		res.Notes = append(res.Notes, "changed since the index was made, so this may be out of date: "+plain.List(stale, 5)+"; run `wikitool code index`")
+	if stale := slices.Sorted(maps.Keys(q.graph.Outdated)); len(stale) > 0 {
+		note := "changed since the index was made, so this may be out of date: " + plain.List(stale, 5) + "; run `wikitool code index`"
+		res.Notes = append(res.Notes, note)
 	}
 	fitWindow(q.req.Window, res, &res.Results, &res.NextOffset, res.Total)
 	return nil
 }
 
+// findStart returns the symbols that the request names, or all that has changed since its revision.
+func (q *codeQuery) findStart(ctx context.Context) (*code.Changes, error) {
+	switch {
+	case q.req.Op == OpSearch:
+		return &code.Changes{Symbols: q.graph.Search(q.req.Symbol)}, nil
+	case q.req.Since == "":
+		symbols, err := q.graph.Find(q.req.Symbol, q.snapshot.WikiPath)
+		return &code.Changes{Symbols: symbols}, err
+	case q.snapshot.Repo == nil:
+		return nil, git.NotRepository(q.Root())
+	}
+	commit, err := q.snapshot.Repo.Commit(ctx, q.req.Since)
+	if err != nil {
+		return nil, err
+	}
+	return q.graph.Since(ctx, q.snapshot, commit)
+}
+
+// follow returns the symbols that the operation lists. For an impact or an explore, it fills in the other lists too.
+func (q *codeQuery) follow(ctx context.Context, start *code.Changes) ([]code.Reached, error) {
+	own := asReached(start.Symbols)
+	switch q.req.Op {
+	case OpSearch, OpShow:
+		return own, nil
+	case OpCallers:
+		return q.graph.Callers(start.Symbols, cmp.Or(q.req.Depth, 1)), nil
+	case OpCallees:
+		return q.graph.Callees(start.Symbols, cmp.Or(q.req.Depth, 1)), nil
+	}
+	callers := q.graph.Callers(start.Symbols, cmp.Or(q.req.Depth, 3))
+	callers = slices.DeleteFunc(callers, func(r code.Reached) bool { return slices.Contains(start.Symbols, r.Symbol) })
+	affected := slices.Concat(own, callers)
+	if err := q.findCitations(ctx, start, affected); err != nil {
+		return nil, err
+	}
+	switch {
+	case q.req.Op == OpExplore:
+		res := q.res
+		res.Callers = q.describe(firstOf(res, "callers", q.graph.Callers(start.Symbols, 1), mostInExplore))
+		res.Callees = q.describe(firstOf(res, "callees", q.graph.Callees(start.Symbols, 1), mostInExplore))
+		res.Pages = firstOf(res, "pages", res.Pages, mostInExplore)
+		return own, nil
+	case q.req.Since == "":
+		return callers, nil
+	}
+	return affected, nil
+}
+
+// firstOf returns the start of a list, and notes in the result how many of what it leaves out.
 func firstOf[T any](res *CodeResult, what string, list []T, most int) []T {
 	if len(list) > most {
 		res.Notes = append(res.Notes, "+"+plain.Number(len(list)-most)+" more "+what)
@@ -176,7 +209,7 @@ func (q *codeQuery) describe(found []code.Reached) []Symbol {
 	list := make([]Symbol, len(found))
 	for i, r := range found {
 		s := q.graph.Symbols[r.Symbol]
-		list[i] = Symbol{s.Name, s.Kind, q.snapshot.WikiPath(s.Path), s.Line, r.Depth, r.Dynamic}
+		list[i] = Symbol{Name: s.Name, Kind: s.Kind, Path: q.snapshot.WikiPath(s.Path), Line: s.Line, Depth: r.Depth, Dynamic: r.Dynamic}
 	}
 	return list
 }
@@ -184,7 +217,8 @@ func (q *codeQuery) describe(found []code.Reached) []Symbol {
 func (q *codeQuery) detail(ctx context.Context, numbers []int) {
 	s := q.graph.Symbols[numbers[0]]
 	data, _ := q.snapshot.ReadRepoFile(ctx, s.Path) // a file that has gone has no source
-	lines, parts := textfile.NewLines(string(data)), []string{}
+	lines := textfile.NewLines(string(data))
+	parts := []string{}
 	for _, n := range numbers {
 		s.Last = q.graph.Symbols[n].Last
 		parts = append(parts, lines.Range(q.graph.Symbols[n].First, s.Last))
@@ -199,11 +233,16 @@ func (q *codeQuery) detail(ctx context.Context, numbers []int) {
 	if len(source) > limit {
 		q.res.Notes = append(q.res.Notes, "the source is cut short; it runs to line "+plain.Number(s.Last))
 	}
-	q.res.Symbol = &SymbolDetail{q.describe(asReached(numbers))[0], s.Signature, s.Comment, plain.Clip(source, limit)}
+	q.res.Symbol = &SymbolDetail{
+		Symbol:    q.describe(asReached(numbers))[0],
+		Signature: s.Signature,
+		Comment:   s.Comment,
+		Source:    plain.Clip(source, limit),
+	}
 }
 
-// cite lists the sections that cite any of the symbols, or code that has changed or gone.
-func (q *codeQuery) cite(ctx context.Context, changes *code.Changes, symbols []code.Reached) error {
+// findCitations lists the sections that cite any of the symbols, or code that has changed or gone.
+func (q *codeQuery) findCitations(ctx context.Context, changes *code.Changes, symbols []code.Reached) error {
 	g, err := links.Build(ctx, q.snapshot)
 	if err != nil {
 		return err
@@ -226,11 +265,7 @@ func (q *codeQuery) cite(ctx context.Context, changes *code.Changes, symbols []c
 				ok = changes.Files[q.snapshot.RepoPath(cited.File)]
 			}
 			file := q.snapshot.RepoPath(cited.File)
-			first, last, isRange := code.LineRange(cited.Fragment)
-			touches := func(s code.Symbol) bool {
-				return cited.Fragment == "" || isRange && s.First <= last && s.Last >= first || s.Name == cited.Fragment || strings.HasSuffix(s.Name, "."+cited.Fragment)
-			}
-			if !ok || !slices.ContainsFunc(byFile[file], touches) && (!changes.Files[file] || cited.Fragment != "" && !isRange) {
+			if !ok || !isAffected(cited.Fragment, byFile[file], changes.Files[file]) {
 				continue
 			}
 			c := Citation{Path: p.Path}
@@ -242,4 +277,17 @@ func (q *codeQuery) cite(ctx context.Context, changes *code.Changes, symbols []c
 	}
 	q.res.Pages = slices.Compact(q.res.Pages)
 	return nil
+}
+
+// isAffected reports whether the fragment of a citation covers any of a file's symbols.
+// One that cites lines, or the whole file, is also affected by any change to the file.
+func isAffected(fragment string, symbols []code.Symbol, fileChanged bool) bool {
+	first, last, isRange := code.LineRange(fragment)
+	if fileChanged && (fragment == "" || isRange) {
+		return true
+	}
+	return slices.ContainsFunc(symbols, func(s code.Symbol) bool {
+		inRange := isRange && s.First <= last && s.Last >= first
+		return fragment == "" || inRange || s.Name == fragment || strings.HasSuffix(s.Name, "."+fragment)
+	})
 }

@@ -203,7 +203,8 @@ func (r *ExploreResult) String() string {
 		}
 		fmt.Fprintf(&b, "\n%s:\n", name)
 		for _, l := range links {
-			if b.WriteString(plain.Line(l.Path)); l.Title != page.Name(l.Path) {
+			b.WriteString(plain.Line(l.Path))
+			if l.Title != page.Name(l.Path) {
 				b.WriteString(" - " + plain.Line(l.Title))
 			}
 			b.WriteByte('\n')

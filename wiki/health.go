@@ -46,7 +46,13 @@ func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 		}
 		var counts LintResult
 		counts.count(report.Findings)
-		res := &HealthResult{Pages: s.Len(), Errors: counts.Errors, Warnings: counts.Warnings, Rules: groupByRule(report.Findings), Stamp: stampOf(s)}
+		res := &HealthResult{
+			Pages:    s.Len(),
+			Errors:   counts.Errors,
+			Warnings: counts.Warnings,
+			Rules:    groupByRule(report.Findings),
+			Stamp:    stampOf(s),
+		}
 		for _, wanted := range applyWindow(Window{Limit: mostWanted}, report.Graph.Wanted()) {
 			res.Wanted = append(res.Wanted, WantedPage{Name: wanted.Name, Pages: wanted.Pages, From: wanted.From})
 		}

@@ -101,7 +101,11 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		if len(req.Rules) > 0 {
 			findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return !slices.Contains(req.Rules, f.Rule) })
 		}
-		res := &LintResult{Findings: findingsOf(applyWindow(req.Window, findings)), Notes: append([]string{}, report.Notes...), Stamp: stampOf(s)}
+		res := &LintResult{
+			Findings: findingsOf(applyWindow(req.Window, findings)),
+			Notes:    append([]string{}, report.Notes...),
+			Stamp:    stampOf(s),
+		}
 		res.count(findings)
 		fitWindow(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
 		return res, nil
@@ -130,7 +134,8 @@ func (r *LintResult) count(findings []lint.Finding) {
 		}
 		i := slices.IndexFunc(r.Rules, func(c RuleCount) bool { return c.Rule == f.Rule && c.Severity == f.Severity })
 		if i < 0 {
-			i, r.Rules = len(r.Rules), append(r.Rules, RuleCount{Rule: f.Rule, Severity: f.Severity})
+			i = len(r.Rules)
+			r.Rules = append(r.Rules, RuleCount{Rule: f.Rule, Severity: f.Severity})
 		}
 		r.Rules[i].Count++
 	}

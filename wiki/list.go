@@ -42,7 +42,7 @@ type PageInfo struct {
 }
 
 func infoOf(p *page.Page) PageInfo {
-	return PageInfo{p.Path, plain.Clip(p.Title, maxTitle), plain.Clip(p.Type, maxTitle)}
+	return PageInfo{Path: p.Path, Title: plain.Clip(p.Title, maxTitle), Type: plain.Clip(p.Type, maxTitle)}
 }
 
 // List returns the pages that pass a filter.

@@ -110,7 +110,8 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 	case !slices.Contains([]string{"", page.CodeBlock, page.TableBlock, page.ImageBlock}, req.Blocks):
 		return nil, fault.Usage(fault.CodeUsage, "there are no blocks of the kind %q", req.Blocks).Then("Choose code, table or image.")
 	case req.Offset < 0 || req.Depth < 0 || req.MaxBytes < least:
-		return nil, fault.Usage(fault.CodeUsage, "an offset or a depth is negative, or the reply's size is under %d bytes", least).Then("Use a larger number.")
+		return nil, fault.Usage(fault.CodeUsage, "an offset or a depth is negative, or the reply's size is under %d bytes", least).
+			Then("Use a larger number.")
 	}
 	answer := func(s *corpus.Snapshot) (*ReadResult, error) { return read(ctx, s, req) }
 	res, err := withSnapshot(ctx, w, corpus.Pages, req.At, answer)
@@ -142,7 +143,7 @@ func openPage(ctx context.Context, s *corpus.Snapshot, address string) (doc *doc
 	if name != "" {
 		section, err = locate.Section(p.Page, name)
 	}
-	return &document{p, number}, section, err
+	return &document{Document: p, number: number}, section, err
 }
 
 // document is a page with its text.
@@ -169,9 +170,11 @@ func (d *document) blocks(kind string, from, to int) []Block {
 
 // outline lists a section and its children, or with page.NoSection, every section.
 func (d *document) outline(section, depth int) []Heading {
-	from, to := 0, len(d.Sections)
+	from := 0
+	to := len(d.Sections)
 	if section != page.NoSection {
-		from, to = section, d.After(section)
+		from = section
+		to = d.After(section)
 	}
 	headings := []Heading{}
 	var parents []int
@@ -180,10 +183,18 @@ func (d *document) outline(section, depth int) []Heading {
 		for len(parents) > 0 && parents[len(parents)-1] >= s.Level {
 			parents = parents[:len(parents)-1]
 		}
-		if parents = append(parents, s.Level); depth == 0 || len(parents) <= depth {
+		parents = append(parents, s.Level)
+		if depth == 0 || len(parents) <= depth {
 			file, _ := d.Source(s.Body - 1)
 			lines := 1 + strings.Count(strings.TrimSuffix(d.Text[s.Start:d.SectionEnd(i)], "\n"), "\n")
-			headings = append(headings, Heading{s.Level, plain.Clip(s.Title, maxTitle), s.Anchor, file, s.Line, lines})
+			headings = append(headings, Heading{
+				Level:  s.Level,
+				Title:  plain.Clip(s.Title, maxTitle),
+				Anchor: s.Anchor,
+				Path:   file,
+				Line:   s.Line,
+				Lines:  lines,
+			})
 		}
 	}
 	return headings
@@ -194,11 +205,24 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 	if err != nil {
 		return nil, err
 	}
-	res := &ReadResult{Path: doc.Path, Mode: ModeFull, Line: 1, Outline: []Heading{}, Namesakes: []string{}, Incomplete: plain.Clip(doc.Incomplete, maxTitle), Stamp: stampOf(s)}
-	from, to := 0, len(doc.Text)
+	res := &ReadResult{
+		Path:       doc.Path,
+		Mode:       ModeFull,
+		Line:       1,
+		Outline:    []Heading{},
+		Namesakes:  []string{},
+		Incomplete: plain.Clip(doc.Incomplete, maxTitle),
+		Stamp:      stampOf(s),
+	}
+	from := 0
+	to := len(doc.Text)
 	if section != page.NoSection {
 		at := doc.Sections[section]
-		res.Mode, res.Anchor, res.Line, from, to = ModeSection, at.Anchor, at.Line, at.Start, doc.SectionEnd(section)
+		res.Mode = ModeSection
+		res.Anchor = at.Anchor
+		res.Line = at.Line
+		from = at.Start
+		to = doc.SectionEnd(section)
 		res.Path, _ = doc.Source(at.Body - 1)
 		for _, other := range doc.Sections {
 			if other.Title == at.Title && other != at && len(res.Namesakes) < 3 && !strings.HasSuffix(req.Page, "#"+at.Anchor) {
@@ -208,7 +232,8 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 	}
 	if req.Blocks != "" {
 		all := doc.blocks(req.Blocks, from, to)
-		res.Mode, res.Line = ModeBlocks, 0
+		res.Mode = ModeBlocks
+		res.Line = 0
 		return res, fitList(res, all, &res.Blocks, req)
 	}
 	text := textfile.LF(doc.Text[from:to])
@@ -221,19 +246,22 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 		return nil, err
 	}
 	if req.Etag == res.Etag {
-		res.Mode, res.Text = ModeUnchanged, ""
+		res.Mode = ModeUnchanged
+		res.Text = ""
 	}
 	return res, nil
 }
 
 func (r *ReadResult) setText(text string, req ReadRequest) {
-	r.Text, r.Etag = text, page.Etag(text)
+	r.Text = text
+	r.Etag = page.Etag(text)
 	// With an offset, the etag may well be that of another part.
 	r.Changed = req.Etag != "" && req.Etag != r.Etag && req.Offset == 0
 }
 
 func pastTheEndError(offset int) error {
-	return fault.Usage(fault.CodeUsage, "no part starts at offset %d, so the page has probably changed", offset).Then("Read again without an offset.")
+	return fault.Usage(fault.CodeUsage, "no part starts at offset %d, so the page has probably changed", offset).
+		Then("Read again without an offset.")
 }
 
 // fitText keeps the part of text that starts at the offset and fits, ending at a line's end if it can.
@@ -276,7 +304,11 @@ func firstPart(text string, size int) string {
 }
 
 func (r *ReadResult) fitOutline(doc *document, section int, req ReadRequest) error {
-	r.Mode, r.Text, r.Line, r.Etag, r.Changed = ModeOutline, "", 0, "", false
+	r.Mode = ModeOutline
+	r.Text = ""
+	r.Line = 0
+	r.Etag = ""
+	r.Changed = false
 	if req.Offset == 0 && section == page.NoSection {
 		r.Line, r.Text = doc.Opening(doc.Text)
 		r.Text = plain.Clip(r.Text, min(maxOpening, req.MaxBytes/8))

@@ -98,7 +98,8 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		return nil, err
 	}
 	if strings.TrimSpace(req.Query) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {
-		return nil, fault.Usage(fault.CodeUsage, "there is nothing to search for").Then("Give some words or a filter, or use list to see every page.")
+		return nil, fault.Usage(fault.CodeUsage, "there is nothing to search for").
+			Then("Give some words or a filter, or use list to see every page.")
 	}
 	req.Limit = cmp.Or(req.Limit, 10)
 	return withSnapshot(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {
@@ -111,9 +112,11 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		res := &SearchResult{Total: len(found.Hits), Results: []Hit{}, Notes: []string{}, Stamp: stampOf(s)}
 		res.Unreadable, res.UnreadableTotal = unreadablePages(s)
 		if res.Total == 0 {
-			res.Suggestion, res.Notes = found.Suggest(), search.Filter(req.Filter).Unmatched(s)
+			res.Suggestion = found.Suggest()
+			res.Notes = search.Filter(req.Filter).Unmatched(s)
 		}
-		reader, matcher := s.Reader(ctx), found.Matcher()
+		reader := s.Reader(ctx)
+		matcher := found.Matcher()
 		defer reader.Close()
 		for _, h := range applyWindow(req.Window, found.Hits) {
 			p, text := reader.Read(h.Page)
@@ -137,7 +140,7 @@ func unreadablePages(s *corpus.Snapshot) (first []Unreadable, total int) {
 	all := s.Unreadable()
 	first = []Unreadable{}
 	for _, i := range all[:min(len(all), 5)] {
-		first = append(first, Unreadable{s.Path(i), plain.Clip(s.Page(i).Unreadable, maxTitle)})
+		first = append(first, Unreadable{Path: s.Path(i), Reason: plain.Clip(s.Page(i).Unreadable, maxTitle)})
 	}
 	return first, len(all)
 }

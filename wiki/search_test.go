@@ -142,13 +142,15 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 			}
 			d := sandbox.Repo(t, files{"keep.md": "every"})
 			d.Git("branch", "side")
-			lasting, cache := open(d), ".git/wikitool/cache/"
+			lasting := open(d)
+			cache := ".git/wikitool/cache/"
 			answers := func(w *wiki.Wiki) (*wiki.SearchResult, *wiki.LintResult) {
 				hits, err := w.Search(t.Context(), wiki.SearchRequest{Query: "every rope tide", Window: wiki.Window{Limit: 99}})
 				d.Must(err)
 				findings, err := w.Lint(t.Context(), wiki.LintRequest{})
 				d.Must(err)
-				hits.AsOf, findings.AsOf = time.Time{}, time.Time{}
+				hits.AsOf = time.Time{}
+				findings.AsOf = time.Time{}
 				return hits, findings
 			}
 			for step := range 40 {

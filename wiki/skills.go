@@ -69,34 +69,41 @@ type Conflict struct {
 }
 
 func componentOf(c *skills.Component, score float64, rationale string) Component {
-	return Component{c.ID, c.Name, c.Kind, plain.Clip(c.Description, maxTitle), math.Round(score*1000) / 1000, rationale, c.Tokens()}
+	return Component{
+		ID:          c.ID,
+		Name:        c.Name,
+		Kind:        c.Kind,
+		Description: plain.Clip(c.Description, maxTitle),
+		Score:       math.Round(score*1000) / 1000,
+		Rationale:   rationale,
+		Tokens:      c.Tokens(),
+	}
 }
 
 // Skills searches, shows or checks components.
 func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, error) {
-	switch {
-	case req.Kind != "" && !slices.Contains(skills.Kinds(), req.Kind):
-		return nil, fault.Usage(fault.CodeUsage, "there is no kind %q", req.Kind).Then("Choose one of: %s", strings.Join(skills.Kinds(), ", "))
-	case req.Op == OpSearch && strings.TrimSpace(req.Task) != "" && req.Limit >= 0, req.Op == OpShow && len(req.IDs) == 1, req.Op == OpCheck && len(req.IDs) > 0:
-	default:
-		return nil, fault.Usage(fault.CodeUsage, "that is no complete request").Then("Choose search with a task, show with one id, or check with some.")
+	if req.Kind != "" && !slices.Contains(skills.Kinds(), req.Kind) {
+		return nil, fault.Usage(fault.CodeUsage, "there is no kind %q", req.Kind).
+			Then("Choose one of: %s", strings.Join(skills.Kinds(), ", "))
+	}
+	if !req.isComplete() {
+		return nil, fault.Usage(fault.CodeUsage, "that is no complete request").
+			Then("Choose search with a task, show with one id, or check with some.")
 	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*SkillsResult, error) {
 		catalogue, err := skills.Load(ctx, w.loader, s)
 		if err != nil {
 			return nil, err
 		}
-		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: append([]string{}, applyWindow(Window{Limit: 5}, catalogue.Notes)...), Stamp: stampOf(s)}
+		notes := append([]string{}, applyWindow(Window{Limit: 5}, catalogue.Notes)...)
+		res := &SkillsResult{Results: []Component{}, Conflicts: []Conflict{}, Notes: notes, Stamp: stampOf(s)}
 		var listed []*skills.Component
 		if req.Op == OpSearch {
-			matches, err := catalogue.Search(ctx, s.Config, req.Task, req.Kind, cmp.Or(req.Limit, 10))
-			if err != nil {
-				return nil, err
-			}
-			for _, m := range matches {
-				listed, res.Results = append(listed, m.Component), append(res.Results, componentOf(m.Component, m.Score, m.Rationale))
-			}
-		} else if listed, err = res.check(catalogue, req); err != nil {
+			listed, err = res.search(ctx, catalogue, s, req)
+		} else {
+			listed, err = res.check(catalogue, req)
+		}
+		if err != nil {
 			return nil, err
 		}
 		for _, c := range listed {
@@ -109,6 +116,30 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 	})
 }
 
+func (req SkillsRequest) isComplete() bool {
+	switch req.Op {
+	case OpSearch:
+		return strings.TrimSpace(req.Task) != "" && req.Limit >= 0
+	case OpShow:
+		return len(req.IDs) == 1
+	case OpCheck:
+		return len(req.IDs) > 0
+	}
+	return false
+}
+
+// search fills in the matches for a task, and returns their components.
+func (r *SkillsResult) search(ctx context.Context, catalogue *skills.Catalogue, s *corpus.Snapshot, req SkillsRequest) ([]*skills.Component, error) {
+	matches, err := catalogue.Search(ctx, s.Config, req.Task, req.Kind, cmp.Or(req.Limit, 10))
+	var listed []*skills.Component
+	for _, m := range matches {
+		listed = append(listed, m.Component)
+		r.Results = append(r.Results, componentOf(m.Component, m.Score, m.Rationale))
+	}
+	return listed, err
+}
+
+// check fills in the named components with all that they require, and returns them.
 func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]*skills.Component, error) {
 	selection, err := catalogue.WithDependencies(req.IDs)
 	if err != nil {
@@ -117,7 +148,8 @@ func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]
 	for _, c := range selection.Components {
 		r.Results = append(r.Results, componentOf(c, 0, selection.Reason(c)))
 	}
-	r.Suggestions, r.Missing = []Component{}, []string{}
+	r.Suggestions = []Component{}
+	r.Missing = []string{}
 	for _, t := range selection.Missing {
 		r.Missing = append(r.Missing, t.String())
 	}
@@ -128,6 +160,12 @@ func (r *SkillsResult) check(catalogue *skills.Catalogue, req SkillsRequest) ([]
 		return selection.Components, nil
 	}
 	c := selection.Components[0]
-	r.Detail = &ComponentDetail{c.Source.Location, c.Source.Revision(), c.Path, plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))), c.Problem}
+	r.Detail = &ComponentDetail{
+		Source: c.Source.Location,
+		Commit: c.Source.Revision(),
+		Path:   c.Path,
+		Text:   plain.Clip(c.Text, cmp.Or(req.MaxBytes/2, len(c.Text))),
+		Fault:  c.Problem,
+	}
 	return selection.Components, nil
 }

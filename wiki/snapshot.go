@@ -43,7 +43,8 @@ func (w *Wiki) runLoad(ctx context.Context, scope corpus.Scope, l *sharedLoad) {
 	delete(w.waiting, scope)
 	w.mu.Unlock()
 	var cfg config.Config
-	if cfg, l.err = w.config(); l.err == nil {
+	cfg, l.err = w.config()
+	if l.err == nil {
 		l.snapshot, l.err = w.loader.Load(ctx, cfg, scope)
 	}
 }
@@ -52,7 +53,8 @@ func (w *Wiki) runLoad(ctx context.Context, scope corpus.Scope, l *sharedLoad) {
 func (w *Wiki) snapshotAt(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
 	repo := w.loader.Repo()
 	if repo == nil {
-		return nil, fault.Usage(fault.CodeNotARepository, "the wiki is not in git, so it has no revision %q", rev).Then("Leave the revision out.")
+		return nil, fault.Usage(fault.CodeNotARepository, "the wiki is not in git, so it has no revision %q", rev).
+			Then("Leave the revision out.")
 	}
 	commit, err := repo.Commit(ctx, rev)
 	if err != nil {
@@ -72,7 +74,8 @@ func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev s
 	return corpus.RetryIfCacheCorrupt(func() (*corpus.Snapshot, error) {
 		if scope == corpus.Memory {
 			if w.memories == nil || rev != "" {
-				return nil, fault.Usage(fault.CodeUsage, "memories cannot be read here").Then("They have no revisions, and a server shows them only with --tools memory.")
+				return nil, fault.Usage(fault.CodeUsage, "memories cannot be read here").
+					Then("They have no revisions, and a server shows them only with --tools memory.")
 			}
 			cfg, err := w.config()
 			if err != nil {

@@ -43,7 +43,8 @@ func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
 		if s.Repo == nil {
 			return res, nil
 		}
-		if res.Branch, err = s.Repo.Branch(ctx); err == nil {
+		res.Branch, err = s.Repo.Branch(ctx)
+		if err == nil {
 			res.Ahead, res.Behind, err = s.Repo.AheadBehind(ctx)
 		}
 		return res, err

@@ -85,7 +85,10 @@ type typeGroup struct {
 func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 	byName := map[string]*typeGroup{}
 	for key, spec := range pagetype.Find(s) {
-		byName[key] = &typeGroup{TypeInfo: TypeInfo{Name: spec.Name, Description: plain.Clip(spec.Description, maxMessage), Spec: s.Path(spec.Page)}, spec: spec}
+		byName[key] = &typeGroup{
+			TypeInfo: TypeInfo{Name: spec.Name, Description: plain.Clip(spec.Description, maxMessage), Spec: s.Path(spec.Page)},
+			spec:     spec,
+		}
 	}
 	for _, p := range pages {
 		if p.Type == "" || page.IsTemplate(p.Path) || pagetype.IsSpec(&s.Config, p) {
@@ -96,7 +99,8 @@ func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 			g = &typeGroup{TypeInfo: TypeInfo{Name: plain.Clip(p.Type, maxTitle)}}
 			byName[page.Fold(p.Type)] = g
 		}
-		g.Pages, g.pages = g.Pages+1, append(g.pages, p)
+		g.Pages = g.Pages + 1
+		g.pages = append(g.pages, p)
 	}
 	groups := make([]*typeGroup, 0, len(byName))
 	for _, g := range byName {
@@ -111,7 +115,7 @@ func observedFields(pages []*page.Page) FieldList {
 	all := pagetype.Observe(pages)
 	list := FieldList{Fields: []Field{}, FieldsTotal: len(all)}
 	for _, o := range applyWindow(Window{Limit: most}, all) {
-		list.Fields = append(list.Fields, Field{plain.Clip(o.Name, longest), o.Pages, o.Kinds})
+		list.Fields = append(list.Fields, Field{Name: plain.Clip(o.Name, longest), Pages: o.Pages, Kinds: o.Kinds})
 	}
 	return list
 }
@@ -151,7 +155,8 @@ func (w *Wiki) DescribeType(ctx context.Context, req TypeRequest) (*TypeResult, 
 		res := &TypeResult{TypeInfo: g.TypeInfo, Sections: []string{}, FieldList: observedFields(g.pages), Stamp: stampOf(s)}
 		if req.Infer {
 			if len(g.pages) == 0 {
-				return nil, fault.Usage(fault.CodeNoSuchType, "no page has the type %q, so there is nothing to infer from", g.Name).Then("Write one first.")
+				return nil, fault.Usage(fault.CodeNoSuchType, "no page has the type %q, so there is nothing to infer from", g.Name).
+					Then("Write one first.")
 			}
 			res.Inferred = pagetype.Infer(g.Name, g.pages)
 		}
@@ -160,8 +165,10 @@ func (w *Wiki) DescribeType(ctx context.Context, req TypeRequest) (*TypeResult, 
 			defer reader.Close()
 			p, text := reader.Read(g.spec.Page)
 			res.Guidance = strings.TrimSpace(textfile.LF(text[p.Body:]))
-			res.Folder, res.Sections = g.spec.Folder, append(res.Sections, g.spec.Sections...)
-			if res.Schema, err = plain.JSON(g.spec.Schema.Data()); err != nil {
+			res.Folder = g.spec.Folder
+			res.Sections = append(res.Sections, g.spec.Sections...)
+			res.Schema, err = plain.JSON(g.spec.Schema.Data())
+			if err != nil {
 				return nil, err
 			}
 		}

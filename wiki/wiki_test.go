@@ -94,10 +94,13 @@ func TestLongTextComesWholeInParts(t *testing.T) {
 			if err != nil || len(res.String()) > wiki.ReplySize || (res.Etag != "") != full {
 				t.Fatalf("at %d: %v, %v", *next, res, err)
 			}
-			if next, headings = res.NextOffset, headings+len(res.Outline); !full {
+			next = res.NextOffset
+			headings = headings + len(res.Outline)
+			if !full {
 				continue
 			}
-			joined, req.Etag = joined+res.Text, res.Etag
+			joined = joined + res.Text
+			req.Etag = res.Etag
 			if again, err := w.Read(t.Context(), req); err != nil || again.Mode != wiki.ModeUnchanged || strings.Count(again.String(), "\n") != 1 {
 				t.Fatalf("with its etag: %v, %v", again, err)
 			}

@@ -54,7 +54,7 @@ func Main(ctx context.Context) int {
 	defer stop()
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	return Run(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr})
+	return Run(ctx, os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 }
 
 // Run runs one command line, and returns the exit code.

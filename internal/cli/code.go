@@ -11,7 +11,10 @@ import (
 
 func codeCommand() command {
 	return command{
-		name: "code", group: groupAgents, brief: "Ask the call graph; tie pages to code", summary: "Ask the call graph, and tie pages to the code",
+		name:    "code",
+		group:   groupAgents,
+		brief:   "Ask the call graph; tie pages to code",
+		summary: "Ask the call graph, and tie pages to the code",
 		subs: []command{
 			codeQueryCommand(wiki.OpSearch, "NAME", "Find symbols by a part of their name"),
 			codeQueryCommand(wiki.OpShow, "SYMBOL", "Print a symbol's signature, comment and source"),
@@ -125,7 +128,8 @@ func printCode(c *call, p *printer, res *wiki.CodeResult) {
 			p.line("%s%s  %s:%d %s", strings.Repeat("  ", max(s.Depth-1, 0)), p.style(bold, s.Name), s.Path, s.Line, p.style(dim, "("+s.Kind+how+")"))
 		}
 	}
-	if list("", res.Results); res.Symbol != nil {
+	list("", res.Results)
+	if res.Symbol != nil {
 		p.block(strings.TrimLeft(res.Symbol.Comment+"\n"+res.Symbol.Source, "\n"))
 	} else if res.Total == 0 {
 		c.warn("No symbols.")

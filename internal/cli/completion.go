@@ -8,9 +8,17 @@ import (
 
 func completionCommand() command {
 	return command{
-		name: "completion", group: groupStart, brief: "Print the version; a shell's completions", summary: "Print a completion script for bash, zsh or fish", args: "SHELL", minArgs: 1, maxArgs: 1, noJSON: true,
+		name:    "completion",
+		group:   groupStart,
+		brief:   "Print the version; a shell's completions",
+		summary: "Print a completion script for bash, zsh or fish",
+		args:    "SHELL",
+		minArgs: 1,
+		maxArgs: 1,
+		noJSON:  true,
 		choices: []string{"bash", "zsh", "fish"},
-		about:   "The script is static: pressing Tab never runs a command.", example: "wikitool completion bash",
+		about:   "The script is static: pressing Tab never runs a command.",
+		example: "wikitool completion bash",
 		run: func(c *call) error {
 			script, ok := Completion(c.args[0])
 			if !ok {

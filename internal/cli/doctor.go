@@ -18,8 +18,11 @@ type doctorOptions struct {
 func doctorCommand() command {
 	o := &doctorOptions{}
 	return command{
-		name: "doctor", group: groupStart, brief: "Check the wiki and its set-up", summary: "Check the wiki and its set-up, and say how to fix them",
-		about: "With CI=true it checks only the content and the configuration.",
+		name:    "doctor",
+		group:   groupStart,
+		brief:   "Check the wiki and its set-up",
+		summary: "Check the wiki and its set-up, and say how to fix them",
+		about:   "With CI=true it checks only the content and the configuration.",
 		flags: []flag{
 			stringFlag(&o.since, "since", "REV", "count only the lint errors that are new since a git revision"),
 			boolFlag(&o.strict, "strict", "exit with 1 on a warning too"),

@@ -26,8 +26,13 @@ type editOptions struct {
 func editCommand() command {
 	o := &editOptions{}
 	return command{
-		name: "edit", group: groupWrite, summary: "Change one section, or a field, and nothing else", args: "PAGE[#SECTION]", minArgs: 1, maxArgs: 1,
-		about: "The text comes from stdin or --file. By default it replaces the section's body and its subsections, and the heading stays.",
+		name:    "edit",
+		group:   groupWrite,
+		summary: "Change one section, or a field, and nothing else",
+		args:    "PAGE[#SECTION]",
+		minArgs: 1,
+		maxArgs: 1,
+		about:   "The text comes from stdin or --file. By default it replaces the section's body and its subsections, and the heading stays.",
 		flags: []flag{
 			boolFlag(&o.append, "append", "add the text at the end of the section, or of the page"),
 			boolFlag(&o.before, "before", "add sections before this one"),
@@ -141,7 +146,8 @@ func (c *call) input(name string) (string, error) {
 
 func printChanges(p *printer, res *edit.Result, dryRun bool) {
 	for _, file := range res.Files {
-		if p.diff(file.Diff); !dryRun {
+		p.diff(file.Diff)
+		if !dryRun {
 			p.line("Changed %s", file.Path)
 		}
 	}

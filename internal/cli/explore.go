@@ -4,8 +4,13 @@ import "wikitool/wiki"
 
 func exploreCommand() command {
 	return command{
-		name: "explore", group: groupRead, brief: "Print a page or section; its neighbours", summary: "Show a page's outline, links, backlinks and siblings",
-		args: "PAGE", minArgs: 1, maxArgs: 1,
+		name:    "explore",
+		group:   groupRead,
+		brief:   "Print a page or section; its neighbours",
+		summary: "Show a page's outline, links, backlinks and siblings",
+		args:    "PAGE",
+		minArgs: 1,
+		maxArgs: 1,
 		example: "wikitool explore Compost",
 		run:     runExplore,
 	}

@@ -23,7 +23,10 @@ func hooksCommand() command {
 		optionalFlag(&o.agent, "agent", "NAME", "the hook of a coding agent: claude").withChoices(hooks.Claude),
 	}
 	return command{
-		name: "hooks", group: groupGuard, brief: "Hold git and agents to the same gates", summary: "Hold plain git, servers and agents to the same gates",
+		name:    "hooks",
+		group:   groupGuard,
+		brief:   "Hold git and agents to the same gates",
+		summary: "Hold plain git, servers and agents to the same gates",
 		subs: []command{
 			{
 				name: "install", summary: "Install or repair hooks, and keep those that are there",
@@ -44,7 +47,12 @@ func hooksCommand() command {
 				run:     runHooksStatus,
 			},
 			{
-				name: "run", summary: "Do a hook's work; the installed hooks call this", args: "HOOK [ARG...]", minArgs: 1, maxArgs: many, noJSON: true,
+				name:    "run",
+				summary: "Do a hook's work; the installed hooks call this",
+				args:    "HOOK [ARG...]",
+				minArgs: 1,
+				maxArgs: many,
+				noJSON:  true,
 				flags:   []flag{listFlag(&o.wikis, "wiki", "FOLDER", "a wiki's folder, from the top of the repository")},
 				exits:   []int{exitRefused},
 				example: "wikitool hooks run pre-commit",
@@ -75,7 +83,15 @@ func runHooksStatus(c *call) error {
 }
 
 func (o *hooksOptions) runHook(c *call) error {
-	return hooks.Run(c.ctx, hooks.Call{Hook: c.args[0], Args: c.args[1:], Dir: workingDir(), Wikis: o.wikis, Stdin: c.In, Stdout: c.Out, Stderr: c.Err})
+	return hooks.Run(c.ctx, hooks.Call{
+		Hook:   c.args[0],
+		Args:   c.args[1:],
+		Dir:    workingDir(),
+		Wikis:  o.wikis,
+		Stdin:  c.In,
+		Stdout: c.Out,
+		Stderr: c.Err,
+	})
 }
 
 type hooksOutput struct {

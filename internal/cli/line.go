@@ -156,11 +156,13 @@ func (l *commandLine) findCommand(choices []command, words []string) (rest []str
 		i := slices.IndexFunc(choices, func(c command) bool { return c.name == word })
 		switch {
 		case i >= 0:
-			l.path, choices = append(l.path, &choices[i]), choices[i].subs
+			l.path = append(l.path, &choices[i])
+			choices = choices[i].subs
 		case isHelp(word), word == "help":
 			l.wantsHelp = true
 		case common && f.kind != boolKind && !hasValue && len(words) > 0:
-			rest, words = append(rest, word, words[0]), words[1:]
+			rest = append(rest, word, words[0])
+			words = words[1:]
 		case common:
 			rest = append(rest, word)
 		case strings.HasPrefix(word, "-"):

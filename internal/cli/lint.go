@@ -36,8 +36,12 @@ func lintCommand() command {
 		stringFlag(&o.format, "format", "FORMAT", "text, json, sarif or github").withChoices(lintFormats()...),
 	}
 	return command{
-		name: "lint", group: groupWrite, brief: "Check links, anchors and frontmatter", summary: "Check links, anchors, frontmatter and types",
-		args: "[PATH...]", maxArgs: many,
+		name:    "lint",
+		group:   groupWrite,
+		brief:   "Check links, anchors and frontmatter",
+		summary: "Check links, anchors, frontmatter and types",
+		args:    "[PATH...]",
+		maxArgs: many,
 		flags:   append(flags, windowFlags(&o.request.Window, "all by default")...),
 		exits:   []int{exitFindings},
 		example: "wikitool lint crops\nwikitool lint --fix --dry-run",
@@ -138,9 +142,11 @@ func (o *lintOptions) printFixed(c *call, p *printer, fixed *edit.Fixed) {
 func printFindings(p *printer, res *wiki.LintResult, all bool) {
 	fixable := 0
 	for _, rule := range res.Rules {
-		colour, most := yellow, 5
+		colour := yellow
+		most := 5
 		if rule.Severity == lint.Error {
-			colour, most = red, 50
+			colour = red
+			most = 50
 		}
 		shown := 0
 		for _, f := range res.Findings {

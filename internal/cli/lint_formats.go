@@ -80,16 +80,18 @@ func sarifLog(findings []wiki.Finding, prefix string) sarif {
 	driver.Name = program.Name
 	driver.Version, _ = program.Version()
 	for _, rule := range lint.Rules() {
-		driver.Rules = append(driver.Rules, sarifRule{rule.Name, sarifText{rule.Description}})
+		driver.Rules = append(driver.Rules, sarifRule{ID: rule.Name, Description: sarifText{Text: rule.Description}})
 	}
 	// In a SARIF message, "[text](target)" is a link.
 	noLinks := strings.NewReplacer("](", `\](`)
 	for _, f := range findings {
-		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Message: sarifText{noLinks.Replace(plain.Line(f.Message))}}
+		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Message: sarifText{Text: noLinks.Replace(plain.Line(f.Message))}}
 		result.RuleIndex = slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Rule })
 		at := &result.Locations[0].Physical
-		at.Artifact.URI, at.Region.Line, at.Region.Column = (&url.URL{Path: prefix + f.Path}).String(), f.Line, f.Column
+		at.Artifact.URI = (&url.URL{Path: prefix + f.Path}).String()
+		at.Region.Line = f.Line
+		at.Region.Column = f.Column
 		run.Results = append(run.Results, result)
 	}
-	return sarif{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
+	return sarif{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }

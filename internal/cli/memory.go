@@ -17,7 +17,10 @@ func memoryCommand() command {
 	o := &memoryOptions{}
 	from := stringFlag(&o.from, "from", "DIR", "Claude Code's folder, instead of $CLAUDE_CONFIG_DIR or ~/.claude")
 	return command{
-		name: "memory", group: groupAgents, brief: "Find and install skills; search memories", summary: "Mirror agents' memories for search, and save new ones",
+		name:    "memory",
+		group:   groupAgents,
+		brief:   "Find and install skills; search memories",
+		summary: "Mirror agents' memories for search, and save new ones",
 		subs: []command{
 			{
 				name: "sync", summary: "Copy every project's memories to where search --in memory finds them",

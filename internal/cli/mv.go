@@ -13,8 +13,13 @@ type mvOptions struct{ dryRun bool }
 func mvCommand() command {
 	o := &mvOptions{}
 	return command{
-		name: "mv", group: groupWrite, brief: "Create, change or move a page", summary: "Move a page, folder or file, or rename a heading, and fix every link",
-		args: "OLD NEW", minArgs: 2, maxArgs: 2,
+		name:    "mv",
+		group:   groupWrite,
+		brief:   "Create, change or move a page",
+		summary: "Move a page, folder or file, or rename a heading, and fix every link",
+		args:    "OLD NEW",
+		minArgs: 2,
+		maxArgs: 2,
 		about:   "It never overwrites, and is all or nothing.",
 		flags:   []flag{dryRunFlag(&o.dryRun)},
 		example: "wikitool mv crops/Kale.md crops/Borecole.md\nwikitool mv 'Watering#Steps' 'Watering#How to water'",

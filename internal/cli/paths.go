@@ -34,7 +34,8 @@ func (c *call) paths(typed []string) ([]string, error) {
 	for i, name := range typed {
 		file := config.FromRoot(c.root(), workingDir(), name)
 		if name == "" || glob.Under(file, "..") || filepath.IsAbs(file) {
-			return nil, fault.Usage(fault.CodeUsage, "%q is not inside the wiki at %s", name, c.root()).Then("Give a path in it, or name another wiki with --root.")
+			return nil, fault.Usage(fault.CodeUsage, "%q is not inside the wiki at %s", name, c.root()).
+				Then("Give a path in it, or name another wiki with --root.")
 		}
 		paths[i] = file
 	}
@@ -47,7 +48,8 @@ func (c *call) page(typed string) string {
 	if info, err := os.Lstat(file); err != nil || info.IsDir() {
 		return typed
 	}
-	if file = config.FromRoot(c.root(), workingDir(), file); hasSection {
+	file = config.FromRoot(c.root(), workingDir(), file)
+	if hasSection {
 		return file + "#" + section
 	}
 	return file

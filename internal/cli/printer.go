@@ -19,7 +19,10 @@ type printer struct {
 }
 
 func newPrinter(w io.Writer) *printer {
-	return &printer{bufio.NewWriterSize(w, 64<<10), isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return &printer{
+		out:    bufio.NewWriterSize(w, 64<<10),
+		colour: isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+	}
 }
 
 // styled is text that has been made safe, and perhaps given a colour.
@@ -53,7 +56,8 @@ func (p *printer) line(format string, args ...any) {
 
 // block prints text that has lines of its own.
 func (p *printer) block(s string) {
-	if fmt.Fprint(p.out, plain.Text(s)); s != "" && !strings.HasSuffix(s, "\n") {
+	fmt.Fprint(p.out, plain.Text(s))
+	if s != "" && !strings.HasSuffix(s, "\n") {
 		fmt.Fprintln(p.out)
 	}
 }
@@ -68,16 +72,21 @@ func (p *printer) more(next *int, total int) {
 func (p *printer) spans(spans []textdiff.Span) {
 	var b strings.Builder
 	for i, span := range spans {
-		open, shut := "", ""
+		open := ""
+		shut := ""
 		switch {
 		case span.Op == textdiff.Removed && p.colour:
-			open, shut = "\x1b[31;9m", "\x1b[0m"
+			open = "\x1b[31;9m"
+			shut = "\x1b[0m"
 		case span.Op == textdiff.Added && p.colour:
-			open, shut = "\x1b[32m", "\x1b[0m"
+			open = "\x1b[32m"
+			shut = "\x1b[0m"
 		case span.Op == textdiff.Removed:
-			open, shut = "[-", "-]"
+			open = "[-"
+			shut = "-]"
 		case span.Op == textdiff.Added:
-			open, shut = "{+", "+}"
+			open = "{+"
+			shut = "+}"
 		}
 		for line := range strings.Lines(plain.Text(span.Text)) {
 			// A line break that comes or goes has no letters to mark, so it gets a sign.

@@ -30,8 +30,14 @@ func (o *publishOptions) flags() []flag {
 func publishCommand() command {
 	o := &publishOptions{}
 	return command{
-		name: "publish", group: groupPublish, brief: "Commit and push, if the gates allow", summary: "Commit, bring in the remote's commits, and push, if the gates allow",
-		args: "[PATH...]", maxArgs: many, flags: o.flags(), exits: []int{exitRefused},
+		name:    "publish",
+		group:   groupPublish,
+		brief:   "Commit and push, if the gates allow",
+		summary: "Commit, bring in the remote's commits, and push, if the gates allow",
+		args:    "[PATH...]",
+		maxArgs: many,
+		flags:   o.flags(),
+		exits:   []int{exitRefused},
 		about:   "With paths, only those are committed, and other edits stay as they are. Earlier commits always go too.",
 		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run",
 		run:     func(c *call) error { return o.run(c, publish.Publish) },
@@ -41,7 +47,12 @@ func publishCommand() command {
 func undoCommand() command {
 	o := &publishOptions{}
 	return command{
-		name: "undo", group: groupPublish, brief: "Bring in changes; reverse the last publish", summary: "Reverse the last publish with a new commit", flags: o.flags(), exits: []int{exitRefused},
+		name:    "undo",
+		group:   groupPublish,
+		brief:   "Bring in changes; reverse the last publish",
+		summary: "Reverse the last publish with a new commit",
+		flags:   o.flags(),
+		exits:   []int{exitRefused},
 		about:   "It passes the same gates, and never rewrites history. An undo is a publish, so a second one restores the change.",
 		example: "wikitool undo --dry-run",
 		run:     func(c *call) error { return o.run(c, publish.Undo) },

@@ -18,8 +18,12 @@ type reviewOptions struct {
 func reviewCommand() command {
 	o := &reviewOptions{}
 	return command{
-		name: "review", group: groupPublish, brief: "Show all that a publish would send", summary: "Show all that a publish would send, word by word",
-		args: "[PATH...]", maxArgs: many,
+		name:    "review",
+		group:   groupPublish,
+		brief:   "Show all that a publish would send",
+		summary: "Show all that a publish would send, word by word",
+		args:    "[PATH...]",
+		maxArgs: many,
 		about:   "Without colour, [-this-] is removed and {+this+} is added. It exits with 0 whatever the gates say.",
 		flags:   []flag{remoteFlag(&o.remote), boolFlag(&o.offline, "offline", "take the remote as it was last fetched")},
 		example: "wikitool review",

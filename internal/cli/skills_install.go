@@ -21,7 +21,11 @@ func (o *skillsInstallOptions) commands() []command {
 	target := stringFlag(&o.target, "target", "DIR", "the project's folder (the wiki's root by default)")
 	return []command{
 		{
-			name: "install", summary: "Install components with their requirements, all or nothing", args: "ID...", minArgs: 1, maxArgs: many,
+			name:    "install",
+			summary: "Install components with their requirements, all or nothing",
+			args:    "ID...",
+			minArgs: 1,
+			maxArgs: many,
 			flags: []flag{
 				target,
 				boolFlag(&o.agentsDir, "agents-dir", "put skills in .agents/skills"),

@@ -10,7 +10,10 @@ import (
 
 func statusCommand() command {
 	return command{
-		name: "status", group: groupRead, brief: "Show the pages; their types; the totals", summary: "Count pages, findings and unpublished commits",
+		name:    "status",
+		group:   groupRead,
+		brief:   "Show the pages; their types; the totals",
+		summary: "Count pages, findings and unpublished commits",
 		example: "wikitool status",
 		run:     runStatus,
 	}

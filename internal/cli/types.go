@@ -77,7 +77,8 @@ func printType(p *printer, t *wiki.TypeResult) {
 		p.block(t.Inferred)
 		return
 	}
-	if printTypeInfo(p, t.TypeInfo); t.Spec == "" {
+	printTypeInfo(p, t.TypeInfo)
+	if t.Spec == "" {
 		printFields(p, t.FieldList)
 		return
 	}

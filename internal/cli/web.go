@@ -22,7 +22,11 @@ func webCommand() command {
 		boolFlag(&o.open, "open", "open it in the browser"),
 	}
 	return command{
-		name: "web", group: groupRead, brief: "Read and review in a browser", summary: "Read the wiki, and review a change, in a browser", noJSON: true,
+		name:    "web",
+		group:   groupRead,
+		brief:   "Read and review in a browser",
+		summary: "Read the wiki, and review a change, in a browser",
+		noJSON:  true,
 		about:   "The site only reads. With a token, the browser asks for it as the password, under any name.",
 		flags:   append(flags, o.access.flags()...),
 		example: "wikitool web --open",

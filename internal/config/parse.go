@@ -101,7 +101,8 @@ func scalar[T any](dst *T, parse func(string) (T, error)) reader {
 		if v.Kind == fields.List || v.Kind == fields.Map || v.Kind == fields.Null {
 			return ErrorAt(v.Line, "%s needs a single value here", v.Key)
 		}
-		if *dst, err = parse(strings.TrimSpace(v.Text)); err != nil {
+		*dst, err = parse(strings.TrimSpace(v.Text))
+		if err != nil {
 			return ErrorAt(v.Line, "%s: %v", v.Key, err)
 		}
 		return nil

@@ -48,7 +48,8 @@ func exists(name string) bool {
 func FromRoot(root, cwd, typed string) string {
 	full := typed
 	if !filepath.IsAbs(typed) {
-		if full = filepath.Join(cwd, typed); !exists(full) && exists(filepath.Join(root, typed)) {
+		full = filepath.Join(cwd, typed)
+		if !exists(full) && exists(filepath.Join(root, typed)) {
 			return filepath.ToSlash(filepath.Clean(typed))
 		}
 	}

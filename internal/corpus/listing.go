@@ -138,7 +138,8 @@ func (w *folderWalk) walk(ctx context.Context) error {
 			return err
 		}
 		var err error
-		if level, err = w.unignored(ctx, next); err != nil {
+		level, err = w.unignored(ctx, next)
+		if err != nil {
 			return err
 		}
 	}

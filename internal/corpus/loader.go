@@ -70,7 +70,8 @@ func Open(ctx context.Context, root string, opts Options) (*Loader, error) {
 		return nil, err
 	}
 	if repo.Bare {
-		return nil, fault.Usage(fault.CodeBareRepository, "%s is a bare repository, which has no pages on disk", root).Then("Clone it, and work in the clone.")
+		return nil, fault.Usage(fault.CodeBareRepository, "%s is a bare repository, which has no pages on disk", root).
+			Then("Clone it, and work in the clone.")
 	}
 	return NewLoader(abs, repo, opts), nil
 }
@@ -202,7 +203,7 @@ func (l *Loader) lastContent(scope Scope, sig string) *content {
 	c := fromIndex(cache.Open(cachePath(l.repo, string(scope)), sig), sig)
 	if recent := cache.ReadRecent(cachePath(l.repo, recentFile(scope)), sig); c.index != nil && len(recent) > 0 {
 		for _, r := range recent {
-			d := doc{Entry: r.Entry, entry: -1, parsed: &parsed{r.Page, r.Terms}}
+			d := doc{Entry: r.Entry, entry: -1, parsed: &parsed{page: r.Page, terms: r.Terms}}
 			if i, ok := c.Find(r.Path); ok {
 				c.docs[i] = d
 			} else {
@@ -247,9 +248,11 @@ func (c *content) renumber() {
 func fromIndex(index *cache.Index, sig string) *content {
 	c := &content{signature: sig, index: index}
 	if index != nil {
-		c.docs, c.numbers = make([]doc, len(index.Entries)), make([]int32, len(index.Entries))
+		c.docs = make([]doc, len(index.Entries))
+		c.numbers = make([]int32, len(index.Entries))
 		for i, e := range index.Entries {
-			c.docs[i], c.numbers[i] = doc{Entry: e, entry: i}, int32(i)
+			c.docs[i] = doc{Entry: e, entry: i}
+			c.numbers[i] = int32(i)
 		}
 	}
 	return c

@@ -28,11 +28,14 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 	origins := map[string]string{}
 	for i, file := range next.Files {
 		if to, ok := o.Moves[file]; ok {
-			next.Files[i], origins[to] = to, file
+			next.Files[i] = to
+			origins[to] = file
 		}
 	}
 	slices.Sort(next.Files)
-	next.open = func(ctx context.Context) source { return overlaySource{s.open(ctx), origins, o.Writes} }
+	next.open = func(ctx context.Context) source {
+		return overlaySource{source: s.open(ctx), origins: origins, writes: o.Writes}
+	}
 	var files []pageFile
 	for _, file := range next.Files {
 		f := pageFile{Entry: cache.Entry{Path: file}}

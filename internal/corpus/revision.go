@@ -62,7 +62,8 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 		file, _ := repo.WikiPath(e.Path)
 		f := pageFile{Entry: cache.Entry{Path: file, Blob: string(blob)}}
 		if e.Mode == git.ModeSymlink {
-			if f.problem = s.followSymlink(file, readlink); f.problem == nil {
+			f.problem = s.followSymlink(file, readlink)
+			if f.problem == nil {
 				continue
 			}
 		}
@@ -86,7 +87,8 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 	s.content = content
 	// The cache belongs to the working tree, so a revision replaces only a missing one.
 	if old.index == nil || old.CacheCorrupt() || l.repo.Bare {
-		if old = content; index != nil && len(files) > 0 {
+		old = content
+		if index != nil && len(files) > 0 {
 			l.save(string(scope), func() []byte { return index })
 		}
 	}
@@ -141,7 +143,7 @@ func (o objectSource) read(d *doc) ([]byte, error) {
 	}
 	data, err := o.repo.ReadObject(o.ctx, name, page.MaxSize)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
-		return nil, gitReadError{err}
+		return nil, gitReadError{error: err}
 	}
 	return data, err
 }

@@ -194,7 +194,9 @@ type Reader struct {
 }
 
 // Reader returns a reader that lasts as long as ctx.
-func (s *Snapshot) Reader(ctx context.Context) *Reader { return &Reader{s, s.open(ctx)} }
+func (s *Snapshot) Reader(ctx context.Context) *Reader {
+	return &Reader{snapshot: s, source: s.open(ctx)}
+}
 
 // Close releases the reader.
 func (r *Reader) Close() { r.source.close() }
@@ -202,7 +204,8 @@ func (r *Reader) Close() { r.source.close() }
 // Read returns the text of page i, and facts that fit that very text even if
 // the file has changed since the snapshot. A page that cannot be read has no text.
 func (r *Reader) Read(i int) (*page.Page, string) {
-	s, d := r.snapshot, &r.snapshot.docs[i]
+	s := r.snapshot
+	d := &r.snapshot.docs[i]
 	data, err := r.source.read(d)
 	switch {
 	case d.Blob == "":

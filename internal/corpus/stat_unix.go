@@ -28,7 +28,9 @@ func (s *folderStatter) stat(root, file string) fileState {
 		if err != nil {
 			return lstat(root + "/" + file)
 		}
-		s.folder, s.fd, s.open = dir, fd, true
+		s.folder = dir
+		s.fd = fd
+		s.open = true
 	}
 	return statAt(s.fd, name, unix.AT_SYMLINK_NOFOLLOW)
 }

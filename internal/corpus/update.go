@@ -88,7 +88,8 @@ func (u *update) match(files []pageFile) (same bool) {
 	if same {
 		return true
 	}
-	u.docs, u.problems = make([]doc, len(files)), map[int]error{}
+	u.docs = make([]doc, len(files))
+	u.problems = map[int]error{}
 	for i := range files {
 		f := &files[i]
 		for len(old) > 0 && old[0].Path < f.Path {
@@ -106,7 +107,8 @@ func (u *update) match(files []pageFile) (same bool) {
 		default:
 			u.docs[i] = doc{Entry: f.Entry, entry: -1}
 		}
-		if u.stale = append(u.stale, i); f.problem != nil {
+		u.stale = append(u.stale, i)
+		if f.problem != nil {
 			u.problems[i] = f.problem
 		}
 	}
@@ -131,20 +133,26 @@ func (u *update) parse(ctx context.Context, stale []int) error {
 		text := ""
 		if err != nil {
 			// The cause may pass without a change to the file, so it gets no stat data.
-			d.Stat, d.Blob, result.page = cache.FileStat{}, "", unreadable(d.Path, err)
+			d.Stat = cache.FileStat{}
+			d.Blob = ""
+			result.page = unreadable(d.Path, err)
 		} else {
 			blob := string(git.HashObject(git.BlobObject, data, sha256))
 			if blob == d.Blob && (d.entry >= 0 || d.parsed != nil) {
 				return
 			}
 			p, file := Parse(d.Path, data, u.cfg.ParseOptions())
-			d.Blob, result.page, text = blob, p, file.Text
+			d.Blob = blob
+			result.page = p
+			text = file.Text
 		}
 		if u.analyzers[worker] == nil {
 			u.analyzers[worker] = terms.NewAnalyzer(terms.NewStemmer(u.cfg.Languages))
 		}
 		result.terms, d.Length = u.analyzers[worker].Analyze(result.page, text)
-		d.entry, d.parsed, d.Unreadable = -1, &result, result.page.Unreadable != ""
+		d.entry = -1
+		d.parsed = &result
+		d.Unreadable = result.page.Unreadable != ""
 	})
 	for _, e := range fatal {
 		if err == nil {
@@ -172,13 +180,16 @@ func (u *update) build(ctx context.Context) (*content, []byte, error) {
 		}
 	})
 	var err error
-	for done, stored := 0, 0; err == nil && stored < len(u.docs); {
+	var done, stored int
+	for err == nil && stored < len(u.docs) {
 		batch := u.stale[done:min(done+chunk, len(u.stale))]
 		upTo := len(u.docs)
-		if done += len(batch); done < len(u.stale) {
+		done += len(batch)
+		if done < len(u.stale) {
 			upTo = u.stale[done]
 		}
-		if err = u.parse(ctx, batch); err == nil {
+		err = u.parse(ctx, batch)
+		if err == nil {
 			ready <- u.docs[stored:upTo]
 			stored = upTo
 		}

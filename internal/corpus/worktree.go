@@ -64,7 +64,8 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	}
 	s.Files = listing.Files
 	files, err := l.statPages(ctx, s, scope)
-	if wg.Wait(); err != nil || headErr != nil {
+	wg.Wait()
+	if err != nil || headErr != nil {
 		return nil, errors.Join(err, headErr)
 	}
 
@@ -76,10 +77,12 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	src := s.open(ctx)
 	defer src.close()
 	var index []byte
-	if s.content, index, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt); err != nil {
+	s.content, index, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt)
+	if err != nil {
 		return nil, err
 	}
-	if l.last[scope] = s.content; index != nil || s.content != old && len(s.unindexed) > 0 {
+	l.last[scope] = s.content
+	if index != nil || s.content != old && len(s.unindexed) > 0 {
 		wg.Go(func() { l.saveContent(scope, s.content, index) })
 	}
 	wg.Wait()
@@ -88,7 +91,8 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 		if err != nil {
 			return nil, err
 		}
-		if s.Dirty = check.Dirty; relisted || check != listing.LastCheck && scope == Pages {
+		s.Dirty = check.Dirty
+		if relisted || check != listing.LastCheck && scope == Pages {
 			listing.LastCheck = check
 			l.save(listingFile, listing.Bytes)
 		}
@@ -103,7 +107,8 @@ func (l *Loader) currentListing(ctx context.Context) (listing *cache.Listing, re
 	if l.listingIsCurrent(ctx, l.listing) {
 		return l.listing, false, nil
 	}
-	if listing, err = l.list(ctx); err != nil {
+	listing, err = l.list(ctx)
+	if err != nil {
 		return nil, false, err
 	}
 	if l.listing != nil {
@@ -141,7 +146,8 @@ func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pag
 				}
 				return filepath.ToSlash(target), err == nil
 			}
-			if f.problem = s.followSymlink(name, readlink); f.problem == nil {
+			f.problem = s.followSymlink(name, readlink)
+			if f.problem == nil {
 				continue
 			}
 		case regular:
@@ -165,7 +171,8 @@ func (s *Snapshot) followSymlink(name string, readlink func(file string) (string
 			s.Symlinks[name] = at
 			return nil
 		}
-		if at = path.Join(path.Dir(at), target); path.IsAbs(target) || !s.HasFile(at) {
+		at = path.Join(path.Dir(at), target)
+		if path.IsAbs(target) || !s.HasFile(at) {
 			return errors.New("it is a symlink to something that is missing, ignored or outside the wiki")
 		}
 	}
@@ -187,7 +194,8 @@ func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last 
 	h := sha256.New()
 	buf := make([]byte, 0, 4096)
 	for i := range s.docs {
-		if buf = append(append(buf, s.docs[i].Path...), s.docs[i].Blob...); len(buf) > 2048 {
+		buf = append(append(buf, s.docs[i].Path...), s.docs[i].Blob...)
+		if len(buf) > 2048 {
 			h.Write(buf)
 			buf = buf[:0]
 		}
@@ -198,7 +206,8 @@ func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last 
 		return check, nil
 	}
 	var err error
-	if check.Dirty = edited; !edited {
+	check.Dirty = edited
+	if !edited {
 		check.Dirty, err = l.anyPageDiffers(ctx, s, scope)
 	}
 	return check, err
@@ -231,7 +240,7 @@ type folderSource struct {
 
 func openFolder(dir string) source {
 	root, err := os.OpenRoot(dir)
-	return folderSource{root, err}
+	return folderSource{root: root, err: err}
 }
 
 func (f folderSource) close() {

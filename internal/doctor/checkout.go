@@ -149,7 +149,8 @@ func (e *checker) letterCase(ctx context.Context) (Check, error) {
 			if seen && other != name {
 				clashes = append(clashes, other+" and "+name)
 			}
-			if first[key] = name; seen {
+			first[key] = name
+			if seen {
 				break
 			}
 		}

@@ -51,9 +51,11 @@ func (e *checker) lint(ctx context.Context) (Check, error) {
 	if err != nil {
 		return Check{}, err
 	}
-	message, command := plain.Count(res.Errors, "error")+", "+plain.Count(res.Warnings, "warning"), []string{"wikitool", "lint"}
+	message := plain.Count(res.Errors, "error") + ", " + plain.Count(res.Warnings, "warning")
+	command := []string{"wikitool", "lint"}
 	if e.Since != "" {
-		message, command = message+" new since "+e.Since, append(command, "--since", e.Since)
+		message = message + " new since " + e.Since
+		command = append(command, "--since", e.Since)
 	}
 	if res.Errors == 0 {
 		return ok(message), nil

@@ -77,22 +77,22 @@ type check struct {
 
 func checks() []check {
 	return []check{
-		{"git", needsNothing, (*checker).gitVersion},
-		{"config", needsNothing, (*checker).configuration},
-		{"remote", needsWorkstation, (*checker).remote},
-		{"upstream", needsWorkstation, (*checker).upstream},
-		{"publish-remotes", needsGit, (*checker).publishRemotes},
-		{"hooks", needsWorkstation, (*checker).hooks},
-		{"identity", needsWorkstation, (*checker).identity},
-		{"operation", needsWorkstation, (*checker).operation},
-		{"locks", needsWorkstation, (*checker).locks},
-		{"kept", needsWorkstation, (*checker).keptText},
+		{name: "git", needs: needsNothing, run: (*checker).gitVersion},
+		{name: "config", needs: needsNothing, run: (*checker).configuration},
+		{name: "remote", needs: needsWorkstation, run: (*checker).remote},
+		{name: "upstream", needs: needsWorkstation, run: (*checker).upstream},
+		{name: "publish-remotes", needs: needsGit, run: (*checker).publishRemotes},
+		{name: "hooks", needs: needsWorkstation, run: (*checker).hooks},
+		{name: "identity", needs: needsWorkstation, run: (*checker).identity},
+		{name: "operation", needs: needsWorkstation, run: (*checker).operation},
+		{name: "locks", needs: needsWorkstation, run: (*checker).locks},
+		{name: "kept", needs: needsWorkstation, run: (*checker).keptText},
 		// Before the checks that read pages, which would repair it.
-		{"cache", needsWorkstation, (*checker).cache},
-		{"case", needsGit, (*checker).letterCase},
-		{"unreadable", needsNothing, (*checker).unreadable},
-		{"lint", needsNothing, (*checker).lint},
-		{"online", needsNetwork, (*checker).online},
+		{name: "cache", needs: needsWorkstation, run: (*checker).cache},
+		{name: "case", needs: needsGit, run: (*checker).letterCase},
+		{name: "unreadable", needs: needsNothing, run: (*checker).unreadable},
+		{name: "lint", needs: needsNothing, run: (*checker).lint},
+		{name: "online", needs: needsNetwork, run: (*checker).online},
 	}
 }
 
@@ -111,7 +111,8 @@ type checker struct {
 func Run(ctx context.Context, o Options) (*Report, error) {
 	e := &checker{Options: o}
 	e.cfg, e.configErr = lint.LoadConfig(o.Root)
-	if e.repo, e.repoErr = git.Open(ctx, o.Root); e.repoErr == nil {
+	e.repo, e.repoErr = git.Open(ctx, o.Root)
+	if e.repoErr == nil {
 		var settingsErr, branchErr error
 		e.settings, settingsErr = e.repo.Settings(ctx)
 		e.branch, branchErr = e.repo.Branch(ctx)
@@ -135,7 +136,8 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		outcome := ok("not checked in CI")
 		if c.needs != needsWorkstation || !o.CI {
 			var err error
-			if outcome, err = c.run(e, ctx); err != nil {
+			outcome, err = c.run(e, ctx)
+			if err != nil {
 				f := fault.From(err)
 				outcome = fail(f.Message, f.Hint)
 			}

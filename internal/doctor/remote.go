@@ -17,7 +17,8 @@ import (
 func (e *checker) remoteName() string { return outgoing.DefaultRemote(e.settings, &e.cfg, e.branch) }
 
 func (e *checker) remote(ctx context.Context) (Check, error) {
-	name, all := e.remoteName(), e.settings.Remotes()
+	name := e.remoteName()
+	all := e.settings.Remotes()
 	if len(all) == 0 {
 		return warn("there is no remote to publish to", "git remote add origin URL"), nil
 	}

@@ -84,7 +84,10 @@ func (r *Repo) listIndex(ctx context.Context) (Index, error) {
 	for _, record := range records {
 		meta, path, _ := strings.Cut(record, "\t")
 		fields := strings.Fields(meta)
-		tag, mode, id, stage := fields[0], fields[1], fields[2], fields[3]
+		tag := fields[0]
+		mode := fields[1]
+		id := fields[2]
+		stage := fields[3]
 		index[path] = IndexEntry{
 			Entry:           Entry{Path: path, Mode: mode, ID: id},
 			SkipWorktree:    strings.EqualFold(tag, "S"),

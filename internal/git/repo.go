@@ -51,7 +51,8 @@ var ErrNotRepository = errors.New("not a git repository")
 
 // NotRepository returns ErrNotRepository for a folder, with the next step.
 func NotRepository(dir string) error {
-	return fault.Usage(fault.CodeNotARepository, "%s: %w", dir, ErrNotRepository).Then("Run `git init` there, or name the wiki with --root.")
+	return fault.Usage(fault.CodeNotARepository, "%s: %w", dir, ErrNotRepository).
+		Then("Run `git init` there, or name the wiki with --root.")
 }
 
 // At returns a Repo that only runs commands in dir, which need not be a repository.

@@ -163,7 +163,8 @@ func Records(out string) []string {
 
 // Literal returns the pathspec for exactly that path from the top, whatever characters it has.
 func Literal(path string) string {
-	if path = strings.TrimSuffix(path, "/"); path == "" || path == "." {
+	path = strings.TrimSuffix(path, "/")
+	if path == "" || path == "." {
 		return ":/"
 	}
 	return ":(top,literal)" + path

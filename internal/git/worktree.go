@@ -127,7 +127,8 @@ func (r *Repo) VisibleInputs(ctx context.Context) ([]string, error) {
 	out, err := r.Output(ctx, "config", "--list", "--show-origin", "-z")
 	for pair := range slices.Chunk(Records(out), 2) {
 		origin, isFile := strings.CutPrefix(pair[0], "file:")
-		if origin = locate(origin, r.Top); isFile {
+		origin = locate(origin, r.Top)
+		if isFile {
 			inputs = append(inputs, origin)
 		}
 		if key, value, _ := strings.Cut(pair[len(pair)-1], "\n"); key == "core.excludesfile" {

@@ -46,7 +46,8 @@ type Config struct {
 func Serve(ctx context.Context, cfg Config, handler http.Handler, ready func(addr string)) error {
 	host, port, err := net.SplitHostPort(cfg.Addr)
 	if err != nil && strings.Trim(cfg.Addr, "0123456789") == "" {
-		port, err = cfg.Addr, nil
+		port = cfg.Addr
+		err = nil
 	}
 	if err != nil {
 		return fault.Usage(fault.CodeUsage, "%q is not an address", cfg.Addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
@@ -154,6 +155,7 @@ func (c *Config) authorized(r *http.Request) bool {
 		_, given, _ = r.BasicAuth()
 	}
 	// Digests have one length, so the time does not tell the token's either.
-	a, b := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(c.Token))
+	a := sha256.Sum256([]byte(strings.TrimSpace(given)))
+	b := sha256.Sum256([]byte(c.Token))
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1
 }

@@ -61,7 +61,8 @@ func parseAllowList(data []byte) ([]string, error) {
 		return nil, errors.New(`it must have the form {"allowed_push_urls": ["..."]}`)
 	}
 	for i, url := range list.URLs {
-		if list.URLs[i] = plain.Redact(strings.TrimSpace(url)); list.URLs[i] == "" {
+		list.URLs[i] = plain.Redact(strings.TrimSpace(url))
+		if list.URLs[i] == "" {
 			return nil, errors.New("one of its URLs is empty")
 		}
 	}

@@ -90,7 +90,8 @@ func (m *measurement) describeCommits(ctx context.Context, commits []string) err
 		if err != nil {
 			return err
 		}
-		if m.scanMessage(id, info.Message); id != m.Uncommitted {
+		m.scanMessage(id, info.Message)
+		if id != m.Uncommitted {
 			m.report.Commits = append(m.report.Commits, report.Commit{ID: id, Subject: subject(info.Message)})
 		}
 	}

@@ -27,7 +27,8 @@ func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local string
 		if c.Repo.Shallow() {
 			hint = "This clone is shallow; run `git fetch --unshallow` first."
 		}
-		return "", fault.Failed(fault.CodeUnrelatedHistory, "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).Then("%s", hint)
+		return "", fault.Failed(fault.CodeUnrelatedHistory, "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).
+			Then("%s", hint)
 	}
 	isAppendOnly, err := c.AppendOnlyTest(ctx, remote)
 	if err != nil {

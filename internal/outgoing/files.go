@@ -116,7 +116,8 @@ func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []g
 	case c.New.ID == "":
 		f.Status = gates.Deleted
 	case path != oldPath:
-		f.Status, f.OldPath = gates.Renamed, oldPath
+		f.Status = gates.Renamed
+		f.OldPath = oldPath
 	}
 	if !inside {
 		return f, nil

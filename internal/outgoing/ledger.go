@@ -59,7 +59,8 @@ func recentFiles(ctx context.Context, repo *git.Repo, tips []string) ([]string, 
 	pushes, err := ArrivedPushes(ctx, repo, tips, func(p Push) bool { return time.Since(p.Time) < time.Hour })
 	var files []string
 	for _, p := range pushes {
-		if files = append(files, p.Files...); p.Approved {
+		files = append(files, p.Files...)
+		if p.Approved {
 			files = nil
 		}
 	}

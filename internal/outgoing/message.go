@@ -16,7 +16,9 @@ func commitMessage(repo *git.Repo, changes []git.Change) string {
 	var body strings.Builder
 	for i, c := range changes {
 		file, _ := repo.WikiPath(c.New.Path)
-		verb, name, detail := "update", page.Name(file), file
+		verb := "update"
+		name := page.Name(file)
+		detail := file
 		switch {
 		case c.Old.ID == "":
 			verb = "add"
@@ -24,9 +26,12 @@ func commitMessage(repo *git.Repo, changes []git.Change) string {
 			verb = "delete"
 		case c.Old.Path != c.New.Path:
 			old, _ := repo.WikiPath(c.Old.Path)
-			verb, name, detail = "rename", page.TrimExt(old)+" to "+page.TrimExt(file), old+" to "+file
+			verb = "rename"
+			name = page.TrimExt(old) + " to " + page.TrimExt(file)
+			detail = old + " to " + file
 		}
-		if names[verb] = append(names[verb], plain.Line(name)); i < 50 {
+		names[verb] = append(names[verb], plain.Line(name))
+		if i < 50 {
 			fmt.Fprintf(&body, "- %s %s\n", verb, plain.Line(detail))
 		} else if i == 50 {
 			fmt.Fprintf(&body, "- and %d more\n", len(changes)-i)
@@ -35,7 +40,8 @@ func commitMessage(repo *git.Repo, changes []git.Change) string {
 	var byName, byCount []string
 	for _, verb := range verbs {
 		if list := names[verb]; len(list) > 0 {
-			byName, byCount = append(byName, verb+" "+strings.Join(list, ", ")), append(byCount, verb+" "+plain.Count(len(list), "file"))
+			byName = append(byName, verb+" "+strings.Join(list, ", "))
+			byCount = append(byCount, verb+" "+plain.Count(len(list), "file"))
 		}
 	}
 	subject := strings.Join(byName, "; ")

@@ -57,7 +57,8 @@ func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, er
 	r := Remote{Tips: map[string]string{}}
 	for name, id := range refs {
 		if name != prefix+git.HEAD {
-			r.Tips["refs/heads/"+name[len(prefix):]], r.Have = id, append(r.Have, id)
+			r.Tips["refs/heads/"+name[len(prefix):]] = id
+			r.Have = append(r.Have, id)
 		}
 	}
 	head, err := repo.SymbolicRef(ctx, prefix+git.HEAD)
@@ -67,10 +68,12 @@ func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, er
 
 // ServerRefs returns what a server's repository has itself.
 func ServerRefs(ctx context.Context, repo *git.Repo) (r Remote, err error) {
-	if r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/"); err != nil {
+	r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/")
+	if err != nil {
 		return r, err
 	}
-	if r.Head, err = repo.SymbolicRef(ctx, git.HEAD); err != nil {
+	r.Head, err = repo.SymbolicRef(ctx, git.HEAD)
+	if err != nil {
 		return r, err
 	}
 	return r, r.FindHave(ctx, repo)

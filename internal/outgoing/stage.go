@@ -56,17 +56,20 @@ func scopeOf(repo *git.Repo, paths []string) []string {
 // Stage makes a stand-in commit of the edits at or under paths, or with none, of all in the wiki.
 // It works in the draft, so the user's index stays as it is. With no message, it writes one from the change.
 func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) (*Staging, error) {
-	repo, scope := d.Repo, scopeOf(d.Repo, paths)
+	repo := d.Repo
+	scope := scopeOf(d.Repo, paths)
 	s := &Staging{Message: message}
 	var err error
-	if s.Head, err = repo.Head(ctx); err != nil {
+	s.Head, err = repo.Head(ctx)
+	if err != nil {
 		return nil, err
 	}
 	index, err := d.CopyIndex()
 	if err != nil {
 		return nil, err
 	}
-	if s.UserIndex, err = index.Read(ctx); err != nil {
+	s.UserIndex, err = index.Read(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := addScope(ctx, repo, index, s.Head, scope); err != nil {
@@ -101,7 +104,8 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 	if err := index.Set(ctx, leftOut); err != nil {
 		return nil, err
 	}
-	if s.Tree, err = index.Tree(ctx); err != nil {
+	s.Tree, err = index.Tree(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if s.Message == "" {

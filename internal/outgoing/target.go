@@ -59,7 +59,8 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 		return Target{}, fault.Failed(fault.CodeDetachedHead, "HEAD is detached, so there is no branch to use").
 			Then("Run `git switch BRANCH`, or `git switch -c NAME` to keep commits made here.")
 	}
-	upstream, merge := settings.Get("branch."+branch+".remote"), settings.Get("branch."+branch+".merge")
+	upstream := settings.Get("branch." + branch + ".remote")
+	merge := settings.Get("branch." + branch + ".merge")
 	if remote == "" && dir == FromRemote && upstream != "." {
 		remote = upstream
 	}

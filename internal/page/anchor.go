@@ -83,12 +83,14 @@ const NoSection = -1
 
 // Anchors indexes the places in p.
 func (p *Page) Anchors() *Anchors {
-	a := &Anchors{p, map[string]int{}, map[string][]int{}, map[string]int{}}
+	a := &Anchors{page: p, exact: map[string]int{}, byTitle: map[string][]int{}, byFolded: map[string]int{}}
 	for _, id := range p.IDs {
-		a.exact[id], a.byFolded[Fold(id)] = NoSection, NoSection
+		a.exact[id] = NoSection
+		a.byFolded[Fold(id)] = NoSection
 	}
 	for i, s := range slices.Backward(p.Sections) {
-		a.exact[s.Anchor], a.byFolded[Fold(s.Anchor)] = i, i
+		a.exact[s.Anchor] = i
+		a.byFolded[Fold(s.Anchor)] = i
 	}
 	for i, s := range p.Sections {
 		key := headingKey(s.Title)

@@ -21,18 +21,22 @@ type Frontmatter struct {
 // FindFrontmatter reports whether text opens with frontmatter, and where.
 func FindFrontmatter(text string) (Frontmatter, bool) {
 	var fm Frontmatter
-	fence, offset, n := "", 0, 0
+	fence := ""
+	offset := 0
+	n := 0
 	for line := range strings.Lines(text) {
 		trimmed := strings.TrimRight(line, " \t\r\n")
 		n++
 		switch {
 		case fence == "" && trimmed == "":
 		case fence == "" && (trimmed == "---" || trimmed == "+++"):
-			fence, fm = trimmed, Frontmatter{Start: offset + len(line), Line: n + 1, TOML: trimmed == "+++"}
+			fence = trimmed
+			fm = Frontmatter{Start: offset + len(line), Line: n + 1, TOML: trimmed == "+++"}
 		case fence == "":
 			return fm, false
 		case trimmed == fence || trimmed == "..." && !fm.TOML:
-			fm.End, fm.Body = offset, offset+len(line)
+			fm.End = offset
+			fm.Body = offset + len(line)
 			if !fm.TOML && !looksLikeFields(text[fm.Start:fm.End]) {
 				return Frontmatter{}, false
 			}
@@ -68,18 +72,21 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 	}
 	p.Body = fm.Body
 	block := text[fm.Start:fm.End]
-	parse, language := fields.ParseYAML, "YAML"
+	parse := fields.ParseYAML
+	language := "YAML"
 	if fm.TOML {
-		parse, language = fields.ParseTOML, "TOML"
+		parse = fields.ParseTOML
+		language = "TOML"
 	}
 	var err *fields.Error
-	if p.Fields, err = parse(block, fm.Line); err != nil {
+	p.Fields, err = parse(block, fm.Line)
+	if err != nil {
 		problem := Problem{Rule: "frontmatter", Line: err.Line, Column: err.Column}
 		problem.Message = fmt.Sprintf("the frontmatter is not valid %s: %s", language, err.Message)
 		if repaired, ok := fields.RepairYAML(block); ok && !fm.TOML {
 			// What the writer meant is clear, so the fields and their links still count.
 			p.Fields, _ = parse(repaired, fm.Line)
-			problem.Fix = Edit{fm.Start, fm.End, repaired}
+			problem.Fix = Edit{Start: fm.Start, End: fm.End, Text: repaired}
 			problem.Line, problem.Message = describeRepair(block, repaired, fm.Line)
 			if problem.Line != err.Line {
 				problem.Column = 1
@@ -102,7 +109,8 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 }
 
 func describeRepair(block, repaired string, firstLine int) (line int, message string) {
-	before, after := strings.Split(block, "\n"), strings.Split(repaired, "\n")
+	before := strings.Split(block, "\n")
+	after := strings.Split(repaired, "\n")
 	i := 0
 	for before[i] == after[i] {
 		i++
@@ -124,7 +132,8 @@ func (p *Page) ApplyFields() {
 		names = strings.Split(aliases.Text, ",")
 	}
 	for _, name := range names {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			p.Aliases = append(p.Aliases, name)
 		}
 	}
@@ -137,7 +146,8 @@ func (p *Page) ApplyFields() {
 
 // Finish fills in what every syntax derives in the same way.
 func (p *Page) Finish(text string, lines *textfile.Lines) {
-	p.Size, p.Lines = len(text), lines.Count()
+	p.Size = len(text)
+	p.Lines = lines.Count()
 	for range strings.FieldsSeq(text[p.Body:]) {
 		p.Words++
 	}
@@ -153,8 +163,10 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	seen := map[string]bool{"": true}
 	tags := p.Tags[:0]
 	for _, tag := range p.Tags {
-		if tag = strings.TrimPrefix(strings.TrimSpace(tag), "#"); !seen[tag] {
-			seen[tag], tags = true, append(tags, tag)
+		tag = strings.TrimPrefix(strings.TrimSpace(tag), "#")
+		if !seen[tag] {
+			seen[tag] = true
+			tags = append(tags, tag)
 		}
 	}
 	p.Tags = tags
@@ -168,12 +180,16 @@ func (p *Page) fieldRefs(head string, lines *textfile.Lines, opts Options) {
 		from := min(max(cursor, lines.Start(line)), len(head))
 		at := strings.Index(head[from:], written)
 		if at < 0 {
-			at, ref.Start, ref.End = 0, 0, 0
+			at = 0
+			ref.Start = 0
+			ref.End = 0
 			from = lines.Start(line)
 		} else {
 			cursor = from + at + len(written)
 		}
-		ref.Start, ref.End, ref.Flags = ref.Start+from+at, ref.End+from+at, ref.Flags|InField
+		ref.Start = ref.Start + from + at
+		ref.End = ref.End + from + at
+		ref.Flags = ref.Flags | InField
 		ref.Line, ref.Column = lines.Position(from + at)
 		p.Refs = append(p.Refs, ref)
 	}

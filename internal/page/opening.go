@@ -10,8 +10,12 @@ import (
 
 // Opening returns the first paragraph of the page's text, and its line.
 func (p *Page) Opening(text string) (line int, paragraph string) {
-	line, n, next, offset := 1, 0, 0, 0
-	start, end := -1, len(text)
+	line = 1
+	n := 0
+	next := 0
+	offset := 0
+	start := -1
+	end := len(text)
 	for row := range strings.Lines(text) {
 		n++
 		for next < len(p.Sections) && p.Sections[next].Body <= offset {
@@ -24,7 +28,8 @@ func (p *Page) Opening(text string) (line int, paragraph string) {
 			break
 		}
 		if start < 0 && !skip && !isDecoration(trimmed) {
-			line, start = n, offset
+			line = n
+			start = offset
 		}
 		offset += len(row)
 	}
@@ -40,7 +45,8 @@ func Prose(text string) string {
 	var b strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "[")
-		if b.WriteString(before); !found {
+		b.WriteString(before)
+		if !found {
 			return b.String()
 		}
 		window := rest[:min(len(rest), longest)]

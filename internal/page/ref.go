@@ -31,7 +31,8 @@ func ParseWikilink(link string, opts Options) (Ref, bool) {
 	written = strings.Trim(written, " \t")
 	ref.End = ref.Start + len(written)
 	target, fragment, _ := strings.Cut(written, "#")
-	ref.Target, ref.Fragment = strings.TrimSpace(target), strings.TrimSpace(fragment)
+	ref.Target = strings.TrimSpace(target)
+	ref.Fragment = strings.TrimSpace(fragment)
 	switch {
 	case written == "", strings.ContainsAny(ref.Target, "[]"), strings.Contains(link, "://") && (IsExternal(written) || strings.Contains(link, "|http")):
 		return ref, false

@@ -8,7 +8,9 @@ func (p *Page) ScanConflicts(text string, inCode func(offset int) bool) {
 	if !strings.Contains(text, "<<<<<<<") && !strings.Contains(text, ">>>>>>>") {
 		return
 	}
-	offset, n, open := 0, 0, false
+	offset := 0
+	n := 0
+	open := false
 	for line := range strings.Lines(text) {
 		n++
 		marker, _, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
@@ -43,7 +45,7 @@ func (p *Page) AddSilence(comment string, line int, alone bool) {
 		words = append(words, "")
 	}
 	for _, rule := range words[1:] {
-		p.Silences = append(p.Silences, Silence{line, rule})
+		p.Silences = append(p.Silences, Silence{Line: line, Rule: rule})
 	}
 }
 

@@ -21,7 +21,8 @@ var version, commit string
 
 // Version returns the version and the commit that the program was built from.
 func Version() (v, revision string) {
-	v, revision = version, commit
+	v = version
+	revision = commit
 	if info, ok := debug.ReadBuildInfo(); ok && revision == "" {
 		for _, s := range info.Settings {
 			if s.Key == "vcs.revision" {

@@ -59,9 +59,12 @@ func serverFor(ctx context.Context, client, root string) (server, error) {
 		return server{}, err
 	}
 	// A file in the project is shared with others, so it gets no path of this machine if that can be helped.
-	project, inside, shared := loader.Root(), ".", self
+	project := loader.Root()
+	inside := "."
+	shared := self
 	if repo := loader.Repo(); repo != nil {
-		project, inside = repo.Top, path.Clean(repo.Prefix)
+		project = repo.Top
+		inside = path.Clean(repo.Prefix)
 	}
 	if onPath {
 		shared = program.Name
@@ -70,17 +73,27 @@ func serverFor(ctx context.Context, client, root string) (server, error) {
 	workspace := args(path.Join("${workspaceFolder}", inside))
 	switch client {
 	case "claude-code":
-		return server{filepath.Join(project, ".mcp.json"), "mcpServers", shared, args(inside)}, nil
+		return server{file: filepath.Join(project, ".mcp.json"), key: "mcpServers", Command: shared, Args: args(inside)}, nil
 	case "cursor":
-		return server{filepath.Join(project, ".cursor", "mcp.json"), "mcpServers", shared, workspace}, nil
+		return server{file: filepath.Join(project, ".cursor", "mcp.json"), key: "mcpServers", Command: shared, Args: workspace}, nil
 	case "vscode":
-		return server{filepath.Join(project, ".vscode", "mcp.json"), "servers", shared, workspace}, nil
+		return server{file: filepath.Join(project, ".vscode", "mcp.json"), key: "servers", Command: shared, Args: workspace}, nil
 	case "claude-desktop":
 		dir, err := os.UserConfigDir()
-		return server{filepath.Join(dir, "Claude", "claude_desktop_config.json"), "mcpServers", self, args(loader.Root())}, err
+		return server{
+			file:    filepath.Join(dir, "Claude", "claude_desktop_config.json"),
+			key:     "mcpServers",
+			Command: self,
+			Args:    args(loader.Root()),
+		}, err
 	case "codex":
 		home, err := os.UserHomeDir()
-		return server{filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"), "", self, args(loader.Root())}, err
+		return server{
+			file:    filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"),
+			key:     "",
+			Command: self,
+			Args:    args(loader.Root()),
+		}, err
 	}
 	return server{}, fault.Usage(fault.CodeUsage, "there is no client called %q%s", client, near.Hint(client, Clients())).
 		Then("Choose one of: %s", strings.Join(Clients(), ", "))
@@ -111,9 +124,11 @@ func ConfigureClient(ctx context.Context, client, root, name string, write bool)
 	res.Written, err = change.Rewrite(ctx, place, s.file, func(old []byte) ([]byte, error) {
 		merged, err := merge(old, name)
 		if errors.Is(err, errTaken) {
-			return nil, fault.Usage(fault.CodeConfig, "%s already has another server called %q", s.file, name).Then("Choose a name with --name, or remove that entry.")
+			return nil, fault.Usage(fault.CodeConfig, "%s already has another server called %q", s.file, name).
+				Then("Choose a name with --name, or remove that entry.")
 		} else if err != nil {
-			return nil, fault.Usage(fault.CodeConfig, "cannot change %s: %w", s.file, err).Then("Repair the file, which is untouched, and run the command again.")
+			return nil, fault.Usage(fault.CodeConfig, "cannot change %s: %w", s.file, err).
+				Then("Repair the file, which is untouched, and run the command again.")
 		}
 		return merged, nil
 	})
@@ -130,7 +145,7 @@ func (s server) mergeJSON(old []byte, name string) ([]byte, error) {
 	entry, err := json.Marshal(struct {
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
-	}{s.Command, s.Args})
+	}{Command: s.Command, Args: s.Args})
 	if err != nil {
 		return nil, err
 	}

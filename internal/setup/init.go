@@ -72,16 +72,18 @@ func Init(ctx context.Context, root string) (*Result, error) {
 		needsGit bool
 		run      func(context.Context) (status, message string, err error)
 	}{
-		{"config", false, in.configure}, {"allow-list", true, in.arm}, {"hook", true, in.hook},
-		{"ignore", false, in.ignore}, {"agents", false, in.instruct},
+		{name: "config", needsGit: false, run: in.configure}, {name: "allow-list", needsGit: true, run: in.arm}, {name: "hook", needsGit: true, run: in.hook},
+		{name: "ignore", needsGit: false, run: in.ignore}, {name: "agents", needsGit: false, run: in.instruct},
 	} {
-		status, message := Skipped, "the wiki is not in git; run `git init`, then `wikitool init` again"
+		status := Skipped
+		message := "the wiki is not in git; run `git init`, then `wikitool init` again"
 		if in.repo != nil || !step.needsGit {
-			if status, message, err = step.run(ctx); err != nil {
+			status, message, err = step.run(ctx)
+			if err != nil {
 				return nil, err
 			}
 		}
-		res.Steps = append(res.Steps, Step{step.name, status, message})
+		res.Steps = append(res.Steps, Step{Name: step.name, Status: status, Message: message})
 	}
 	return res, nil
 }
@@ -105,7 +107,8 @@ func (in *initializer) configure(ctx context.Context) (status, message string, e
 	var logs []string
 	for _, file := range in.snapshot.Files {
 		if path.Base(file) == "log.md" && strings.Count(file, "/") <= 1 && in.snapshot.Config.IsPage(file) && !strings.ContainsAny(file, "*?[]{}\\") {
-			noticed, logs = append(noticed, file+" is append-only"), append(logs, fields.Quote(file))
+			noticed = append(noticed, file+" is append-only")
+			logs = append(logs, fields.Quote(file))
 		}
 	}
 	if len(logs) > 0 {
@@ -175,9 +178,11 @@ func (in *initializer) ignore(ctx context.Context) (status, message string, err 
 		edited, added = gitwrite.WithPatterns(old, ".obsidian/workspace*.json", ".trash/")
 		return edited, nil
 	})
-	status, message = Kept, ".gitignore already has the editor's volatile files"
+	status = Kept
+	message = ".gitignore already has the editor's volatile files"
 	if len(added) > 0 {
-		status, message = Done, "added to .gitignore: "+strings.Join(added, ", ")
+		status = Done
+		message = "added to .gitignore: " + strings.Join(added, ", ")
 	}
 	if err != nil || in.repo == nil {
 		return status, message, err

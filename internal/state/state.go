@@ -28,7 +28,7 @@ type Header struct {
 }
 
 // Current returns the header for a record that is about to be written.
-func Current() Header { return Header{Version} }
+func Current() Header { return Header{Version: Version} }
 
 // Read returns the record in a file, or nil if there is no such file.
 func Read[T any](path string) (*T, error) {
@@ -48,7 +48,8 @@ func Read[T any](path string) (*T, error) {
 		err = json.Unmarshal(data, &record)
 	}
 	if err != nil {
-		return nil, fault.Failed(fault.CodeState, "cannot read %s: %w", path, err).Then("Repair or delete that file; it holds none of your text.")
+		return nil, fault.Failed(fault.CodeState, "cannot read %s: %w", path, err).
+			Then("Repair or delete that file; it holds none of your text.")
 	}
 	return &record, nil
 }

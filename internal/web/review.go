@@ -44,7 +44,8 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	if !fetched.IsZero() {
 		v.Fetched = "last fetched " + fetched.Format(time.DateTime)
 	}
-	if v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.wiki.Root()); v.Token != "" {
+	v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.wiki.Root())
+	if v.Token != "" {
 		v.Confirm += " --confirm " + v.Token
 	} else if len(v.Gates) > 0 {
 		v.Confirm = ""
@@ -56,9 +57,12 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 		}
 		v.AllGates = append(v.AllGates, row)
 	}
-	diffs, largest := map[string]review.Diff{}, 10
+	diffs := map[string]review.Diff{}
+	largest := 10
 	for i, f := range v.Changes {
-		if diffs[f.Path], largest = v.Diffs[i], max(largest, f.Added+f.Removed); f.Outside() {
+		diffs[f.Path] = v.Diffs[i]
+		largest = max(largest, f.Added+f.Removed)
+		if f.Outside() {
 			diffs[f.Path] = review.Diff{Note: "outside the wiki; `wikitool review` shows it"}
 		}
 	}
@@ -66,7 +70,7 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	for _, group := range v.Groups() {
 		folder := folderView{Group: group}
 		for _, f := range group.Files {
-			folder.Rows = append(folder.Rows, fileView{f, diffs[f.Path], bar(f.Added), bar(f.Removed)})
+			folder.Rows = append(folder.Rows, fileView{FileChange: f, Diff: diffs[f.Path], Plus: bar(f.Added), Minus: bar(f.Removed)})
 		}
 		v.Folders = append(v.Folders, folder)
 	}

@@ -21,7 +21,8 @@ type searchView struct {
 func (s *server) search(r *http.Request) (string, *searchView, error) {
 	v := &searchView{Type: r.FormValue("type"), Tag: r.FormValue("tag"), Path: r.FormValue("path"), Where: r.FormValue("where")}
 	given := func(value string) []string {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			return []string{value}
 		}
 		return nil
@@ -74,7 +75,8 @@ func marked(hit wiki.Hit) []piece {
 	var pieces []piece
 	done := 0
 	for _, m := range hit.Marks {
-		pieces, done = append(pieces, piece{tidy(hit.Snippet[done:m[0]]), false}, piece{hit.Snippet[m[0]:m[1]], true}), m[1]
+		pieces = append(pieces, piece{Text: tidy(hit.Snippet[done:m[0]]), Marked: false}, piece{Text: hit.Snippet[m[0]:m[1]], Marked: true})
+		done = m[1]
 	}
 	return append(pieces, piece{Text: tidy(hit.Snippet[done:])})
 }

@@ -99,18 +99,30 @@ type layout[T any] struct {
 func view[T any](s *server, name string, build func(*http.Request) (string, T, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var out bytes.Buffer
-		wikiName, status := filepath.Base(s.wiki.Root()), http.StatusOK
+		wikiName := filepath.Base(s.wiki.Root())
+		status := http.StatusOK
 		title, data, err := build(r)
 		if err == nil {
-			err = s.views.ExecuteTemplate(&out, name, layout[T]{wikiName, name, title, r.FormValue("q"), data})
+			err = s.views.ExecuteTemplate(&out, name, layout[T]{
+				Wiki:  wikiName,
+				View:  name,
+				Title: title,
+				Query: r.FormValue("q"),
+				Data:  data,
+			})
 		}
 		if err != nil {
 			e := fault.From(err)
-			if status = http.StatusConflict; e.Usage {
+			status = http.StatusConflict
+			if e.Usage {
 				status = http.StatusNotFound
 			}
 			out.Reset()
-			if err := s.views.ExecuteTemplate(&out, "error", layout[*fault.Error]{Wiki: wikiName, Title: "Nothing to show", Data: e}); err != nil {
+			if err := s.views.ExecuteTemplate(&out, "error", layout[*fault.Error]{
+				Wiki:  wikiName,
+				Title: "Nothing to show",
+				Data:  e,
+			}); err != nil {
 				http.Error(w, err.Error(), http.StatusInternalServerError)
 				return
 			}

@@ -108,7 +108,8 @@ func literal(w *syntax.Word) string {
 			case *syntax.Lit:
 				b.WriteString(strings.ReplaceAll(p.Value, `\`, ""))
 			case *syntax.SglQuoted:
-				if b.WriteString(p.Value); p.Dollar && strings.Contains(p.Value, `\`) {
+				b.WriteString(p.Value)
+				if p.Dollar && strings.Contains(p.Value, `\`) {
 					b.WriteString(unknown)
 				}
 			case *syntax.DblQuoted:
@@ -149,7 +150,8 @@ func (s *scanner) assignment(word string) {
 	switch {
 	case !ok:
 	case name == "WIKITOOL_CONFIRM", name == "WIKITOOL_PASS":
-		if s.note(confirms); name == "WIKITOOL_CONFIRM" && !strings.Contains(value, unknown) {
+		s.note(confirms)
+		if name == "WIKITOOL_CONFIRM" && !strings.Contains(value, unknown) {
 			s.Token = value
 		}
 	case name == "WIKITOOL_ROOT":
@@ -179,7 +181,8 @@ func (s *scanner) call(words []string, whole string, depth int) {
 	if len(words) == 0 {
 		return
 	}
-	name, args := program(words[0]), words[1:]
+	name := program(words[0])
+	args := words[1:]
 	switch {
 	case name == "husky", plain.Among(name, "npx pnpm yarn bunx") && slices.Contains(args, "husky"),
 		plain.Among(name, "rm mv chmod") && slices.ContainsFunc(args, func(a string) bool { return plain.Among(path.Base(a), ".claude .git") }):
@@ -226,7 +229,8 @@ func (s *scanner) call(words []string, whole string, depth int) {
 func (s *scanner) wikitool(args []string) {
 	var operands []string
 	var root, remote string
-	confirmed, vague := false, false
+	confirmed := false
+	vague := false
 	for i := 0; i < len(args); i++ {
 		if args[i] == "--" {
 			operands = append(operands, args[i+1:]...)
@@ -234,7 +238,8 @@ func (s *scanner) wikitool(args []string) {
 		}
 		flag, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		if !strings.HasPrefix(args[i], "-") {
-			operands, vague = append(operands, args[i]), vague || strings.Contains(args[i], unknown)
+			operands = append(operands, args[i])
+			vague = vague || strings.Contains(args[i], unknown)
 			continue
 		}
 		takesNext := plain.Among(flag, "m message root remote") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
@@ -242,13 +247,15 @@ func (s *scanner) wikitool(args []string) {
 			i++
 			value = args[i]
 		}
-		switch vague = vague || strings.Contains(flag, unknown); flag {
+		vague = vague || strings.Contains(flag, unknown)
+		switch flag {
 		case "root":
 			root = value
 		case "remote":
 			remote = value
 		case "confirm":
-			if confirmed = true; !strings.Contains(value, unknown) {
+			confirmed = true
+			if !strings.Contains(value, unknown) {
 				s.Token = value
 			}
 		}
@@ -256,8 +263,10 @@ func (s *scanner) wikitool(args []string) {
 	operands = append(operands, "", "")
 	switch command := operands[0]; {
 	case command == "publish" || command == "undo":
-		s.Action, s.Remote = map[string]Action{"publish": Publish, "undo": Undo}[command], remote
-		if s.Paths = nil; !vague {
+		s.Action = map[string]Action{"publish": Publish, "undo": Undo}[command]
+		s.Remote = remote
+		s.Paths = nil
+		if !vague {
 			s.Paths = operands[1 : len(operands)-2]
 		}
 		if confirmed {
@@ -283,18 +292,21 @@ func (s *scanner) git(args []string) {
 	var dirs []string
 	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
 		option := args[0]
-		if args = args[1:]; plain.Among(option, "-C -c --git-dir --work-tree --config-env") {
+		args = args[1:]
+		if plain.Among(option, "-C -c --git-dir --work-tree --config-env") {
 			if option == "-C" {
 				dirs = append(dirs, args[0])
 			}
-			option, args = args[0], args[1:]
+			option = args[0]
+			args = args[1:]
 		}
 		s.setting(option, skipsHooks)
 	}
 	if len(args) == 0 {
 		return
 	}
-	command, args := args[0], args[1:]
+	command := args[0]
+	args = args[1:]
 	switch command {
 	case "config":
 		reads := slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "--get") || plain.Among(a, "get list --list -l") })
@@ -313,13 +325,15 @@ func (s *scanner) git(args []string) {
 	case "push", "commit", "merge", "rebase", "am":
 		s.gitOptions(command, args)
 		if command == "push" {
-			s.Action, s.Dirs = Push, append(s.Dirs, dirs...)
+			s.Action = Push
+			s.Dirs = append(s.Dirs, dirs...)
 		}
 	}
 }
 
 func (s *scanner) setting(text, reason string) {
-	if text = strings.ToLower(text); strings.Contains(text, "core.hookspath") || strings.Contains(text, "--no-veri") {
+	text = strings.ToLower(text)
+	if strings.Contains(text, "core.hookspath") || strings.Contains(text, "--no-veri") {
 		s.note(reason)
 	} else if strings.Contains(text, "wikitool-pass") {
 		s.note(confirms)
@@ -356,6 +370,7 @@ func (s *scanner) gitOptions(command string, args []string) {
 		}
 	}
 	if command == "push" {
-		s.Remote, s.Refspecs = append(operands, "")[0], append(implied, operands[min(len(operands), 1):]...)
+		s.Remote = append(operands, "")[0]
+		s.Refspecs = append(implied, operands[min(len(operands), 1):]...)
 	}
 }

@@ -32,7 +32,7 @@ type Builder struct {
 
 // NewBuilder starts an index. The old one may be nil.
 func NewBuilder(old *Index) *Builder {
-	b := &Builder{out: encoder{[]byte(magic)}, postings: map[string]*encoder{}, old: old}
+	b := &Builder{out: encoder{buf: []byte(magic)}, postings: map[string]*encoder{}, old: old}
 	if old != nil {
 		b.kept = make([]int, len(old.Entries))
 	}
@@ -46,7 +46,8 @@ func (b *Builder) Add(e Entry, p *page.Page, counts []terms.Term) {
 	}
 	start := len(b.out.buf)
 	b.out.page(p)
-	b.entries, b.records = append(b.entries, e), append(b.records, b.out.addChecksum(start))
+	b.entries = append(b.entries, e)
+	b.records = append(b.records, b.out.addChecksum(start))
 }
 
 // Keep carries entry i of the old index over, as e.
@@ -55,7 +56,8 @@ func (b *Builder) Keep(e Entry, i int) {
 	if verifyChecksum(record).failed {
 		b.old.corrupt.Store(true)
 	}
-	b.entries, b.records = append(b.entries, e), append(b.records, span{len(b.out.buf), len(record)})
+	b.entries = append(b.entries, e)
+	b.records = append(b.records, span{offset: len(b.out.buf), size: len(record)})
 	b.out.buf = append(b.out.buf, record...)
 	b.kept[i] = len(b.entries)
 }
@@ -101,7 +103,7 @@ func (b *Builder) Finish(signature string) []byte {
 		}
 		if n := len(blocks); n == 0 || len(out.buf)-blocks[n-1].offset+len(list) > blockSize {
 			closeBlock()
-			blocks = append(blocks, block{key, span{offset: len(out.buf)}})
+			blocks = append(blocks, block{firstKey: key, span: span{offset: len(out.buf)}})
 		}
 		out.string(key, string(list))
 	}

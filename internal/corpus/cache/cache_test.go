@@ -11,7 +11,8 @@ import (
 
 // fill gives every field a value of its own.
 func fill(v reflect.Value, next *int, depth int) {
-	switch *next++; v.Kind() {
+	*next++
+	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
 			fill(v.Field(i), next, depth)
@@ -63,7 +64,8 @@ func readAll(data []byte) (sound bool) {
 func TestAnyDamageIsNoticed(t *testing.T) {
 	_, data := sample()
 	for i := range data {
-		if data[i] ^= 0x10; readAll(data) || readAll(data[:i]) {
+		data[i] ^= 0x10
+		if readAll(data) || readAll(data[:i]) {
 			t.Fatalf("damage at byte %d went unnoticed", i)
 		}
 		data[i] ^= 0x10
@@ -82,7 +84,7 @@ func FuzzRecords(f *testing.F) {
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		readAll(data)
-		Postings{string(data), 1}.Each(func(entry, _ int, _ []int32) {
+		Postings{data: string(data), entries: 1}.Each(func(entry, _ int, _ []int32) {
 			if entry != 0 {
 				t.Fatalf("entry %d is out of range", entry)
 			}

@@ -45,7 +45,7 @@ func (e *encoder) stat(s FileStat) { e.fixed(s.Size, s.Modified, s.Changed, s.In
 // addChecksum ends the record that began at start with its checksum.
 func (e *encoder) addChecksum(start int) span {
 	e.buf = binary.LittleEndian.AppendUint32(e.buf, crc32.ChecksumIEEE(e.buf[start:]))
-	return span{start, len(e.buf) - start}
+	return span{offset: start, size: len(e.buf) - start}
 }
 
 // span is the place of a sealed record.
@@ -72,7 +72,8 @@ func (d *decoder) int() int {
 	n := 0
 	for i := 0; i < len(d.rest) && i < 8; i++ {
 		c := d.rest[i]
-		if n |= int(c&0x7f) << (7 * i); c < 0x80 {
+		n |= int(c&0x7f) << (7 * i)
+		if c < 0x80 {
 			d.rest = d.rest[i+1:]
 			return n
 		}
@@ -112,7 +113,9 @@ func (d *decoder) string() string {
 
 func (d *decoder) strings() []string { return decodeList(d, d.string) }
 
-func (d *decoder) stat() FileStat { return FileStat{d.fixed(), d.fixed(), d.fixed(), d.fixed()} }
+func (d *decoder) stat() FileStat {
+	return FileStat{Size: d.fixed(), Modified: d.fixed(), Changed: d.fixed(), Inode: d.fixed()}
+}
 
 func decodeList[T any](d *decoder, item func() T) []T {
 	n := d.count()

@@ -59,7 +59,10 @@ func (d *decoder) page(path string) *page.Page {
 		}),
 		Problems: decodeList(d, func() page.Problem {
 			p := page.Problem{Rule: d.string(), Message: d.string(), Key: d.string(), Fix: page.Edit{Text: d.string()}}
-			p.Line, p.Column, p.Fix.Start, p.Fix.End = d.int(), d.int(), d.int(), d.int()
+			p.Line = d.int()
+			p.Column = d.int()
+			p.Fix.Start = d.int()
+			p.Fix.End = d.int()
 			return p
 		}),
 		Silences: decodeList(d, func() page.Silence { return page.Silence{Rule: d.string(), Line: d.int()} }),

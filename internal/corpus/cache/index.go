@@ -106,20 +106,22 @@ func Verify(path string) error {
 
 func load(file io.ReaderAt, size int) (ix *Index, signature string) {
 	ix = &Index{file: file, size: size}
-	tail := ix.read(span{size - 8, 8})
-	if string(ix.read(span{0, len(magic)})) != magic || tail == nil {
+	tail := ix.read(span{offset: size - 8, size: 8})
+	if string(ix.read(span{offset: 0, size: len(magic)})) != magic || tail == nil {
 		return nil, ""
 	}
 	tableAt := int(binary.LittleEndian.Uint64(tail))
-	d := verifyChecksum(ix.read(span{tableAt, size - 8 - tableAt}))
+	d := verifyChecksum(ix.read(span{offset: tableAt, size: size - 8 - tableAt}))
 	signature = d.string()
 	n := d.count()
-	ix.Entries, ix.records, ix.pages = make([]Entry, n), make([]span, n), make([]atomic.Pointer[page.Page], n)
+	ix.Entries = make([]Entry, n)
+	ix.records = make([]span, n)
+	ix.pages = make([]atomic.Pointer[page.Page], n)
 	for i := range n {
 		ix.Entries[i] = d.entry()
-		ix.records[i] = span{d.int(), d.int()}
+		ix.records[i] = span{offset: d.int(), size: d.int()}
 	}
-	ix.blocks = decodeList(&d, func() block { return block{d.string(), span{d.int(), d.int()}} })
+	ix.blocks = decodeList(&d, func() block { return block{firstKey: d.string(), span: span{offset: d.int(), size: d.int()}} })
 	if d.failed {
 		return nil, ""
 	}
@@ -165,8 +167,10 @@ func (ix *Index) Scan(prefix string, fn func(key string, postings Postings)) {
 		}
 		d := verifyChecksum(ix.read(b.span))
 		for d.rest != "" {
-			if key, postings := d.string(), d.string(); strings.HasPrefix(key, prefix) {
-				fn(key, Postings{postings, len(ix.Entries)})
+			key := d.string()
+			postings := d.string()
+			if strings.HasPrefix(key, prefix) {
+				fn(key, Postings{data: postings, entries: len(ix.Entries)})
 			}
 		}
 		if d.failed {
@@ -185,7 +189,8 @@ type Postings struct {
 func (p Postings) Each(fn func(entry, count int, passages []int32)) {
 	var passages []int32
 	for d := (decoder{rest: p.data}); d.rest != ""; {
-		entry, count := d.int(), d.int()
+		entry := d.int()
+		count := d.int()
 		passages = passages[:0]
 		if count&1 == 1 {
 			for range d.count() {

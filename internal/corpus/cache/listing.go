@@ -31,10 +31,10 @@ type DirtyCheck struct {
 // ReadListing returns the listing in a file, or nil if it is missing or corrupt.
 func ReadListing(path string) *Listing {
 	d := readChecksummed(path)
-	watch := func() WatchedPath { return WatchedPath{d.string(), d.stat(), d.fixed()} }
+	watch := func() WatchedPath { return WatchedPath{Path: d.string(), Stat: d.stat(), Names: d.fixed()} }
 	l := &Listing{
 		Environment: d.string(), Inputs: decodeList(&d, watch), Folders: decodeList(&d, watch), Files: d.strings(),
-		LastCheck: DirtyCheck{d.string(), d.string(), d.bool()},
+		LastCheck: DirtyCheck{Commit: d.string(), Digest: d.string(), Dirty: d.bool()},
 	}
 	if d.failed {
 		return nil
@@ -44,7 +44,7 @@ func ReadListing(path string) *Listing {
 
 // Bytes returns the content of the listing's file.
 func (l *Listing) Bytes() []byte {
-	e := encoder{append(make([]byte, 0, 64*len(l.Files)+1024), magic...)}
+	e := encoder{buf: append(make([]byte, 0, 64*len(l.Files)+1024), magic...)}
 	e.string(l.Environment)
 	for _, watches := range [...][]WatchedPath{l.Inputs, l.Folders} {
 		e.int(len(watches))

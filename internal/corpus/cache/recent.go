@@ -18,7 +18,7 @@ type Recent struct {
 
 // EncodeRecent returns the content of that file. The pages must be sorted by path.
 func EncodeRecent(signature string, pages []Recent) []byte {
-	e := encoder{append(make([]byte, 0, len(pages)<<13+1024), magic...)}
+	e := encoder{buf: append(make([]byte, 0, len(pages)<<13+1024), magic...)}
 	e.string(signature)
 	e.int(len(pages))
 	for _, r := range pages {
@@ -45,7 +45,7 @@ func ReadRecent(path, signature string) []Recent {
 	}
 	pages := decodeList(&d, func() Recent {
 		e := d.entry()
-		return Recent{e, d.page(e.Path), decodeList(&d, func() terms.Term {
+		return Recent{Entry: e, Page: d.page(e.Path), Terms: decodeList(&d, func() terms.Term {
 			return terms.Term{Key: d.string(), Count: d.int(), Passages: decodeList(&d, func() int32 { return int32(d.int()) })}
 		})}
 	})

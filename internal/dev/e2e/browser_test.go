@@ -92,7 +92,8 @@ func TestBrowserRunsNoScriptOfAPage(t *testing.T) {
 		d.Must(chromedp.Do(ctx, chromedp.Navigate(site+path)))
 		live, err := chromedp.Run(ctx, chromedp.Evaluate[int](
 			`document.querySelectorAll("main script, iframe, [onerror], [onload]").length + [...document.links].filter(a => a.protocol == "javascript:").length`))
-		if d.Must(err); live > 0 {
+		d.Must(err)
+		if live > 0 {
 			t.Errorf("/%s has %d live elements", path, live)
 		}
 	}

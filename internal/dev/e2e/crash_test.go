@@ -25,10 +25,12 @@ func TestAKilledMoveIsFinishedOrTakenBack(t *testing.T) {
 	t.Parallel()
 	d := sandbox.Repo(t, linkedPages("north"))
 	random := rand.New(rand.NewPCG(3, 3))
-	from, to := "north", "south"
+	from := "north"
+	to := "south"
 	var longest time.Duration
 	for round := range 30 {
-		cmd, began := d.Command("wikitool", "mv", from+".md", to+".md"), time.Now()
+		cmd := d.Command("wikitool", "mv", from+".md", to+".md")
+		began := time.Now()
 		d.Must(cmd.Start())
 		if round > 0 {
 			time.Sleep(time.Duration(random.Float64() * float64(longest)))
@@ -38,7 +40,8 @@ func TestAKilledMoveIsFinishedOrTakenBack(t *testing.T) {
 			d.Must(err)
 			longest = time.Since(began)
 		}
-		old, moved := linkedPages(from), linkedPages(to)
+		old := linkedPages(from)
+		moved := linkedPages(to)
 		for name, text := range d.All(false) {
 			if text != old[name] && text != moved[name] && !strings.HasPrefix(name, ".") {
 				t.Fatalf("round %d: %s is neither old nor new", round, name)

@@ -40,7 +40,9 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 				d.OK("sh", "-ec", before[name])
 				r := &reader{Dir: d.In(startsIn[name]), memories: d.Join("../claude")}
 				for _, block := range blocks {
-					switch language, code := block[1], block[2]; {
+					language := block[1]
+					code := block[2]
+					switch {
 					case language == "sh" && !slices.ContainsFunc(notRun, func(start string) bool { return strings.HasPrefix(code, start) }):
 						r.follow(t, code)
 					case language == "yaml" && !slices.Contains([]string{"name", "wiki", "http"}, code[:strings.Index(code, ":")]):

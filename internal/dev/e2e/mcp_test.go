@@ -114,7 +114,8 @@ func TestEachToolEqualsItsCommandAndWritesNothing(t *testing.T) {
 	for _, session := range []*mcp.ClientSession{overStdio(t, d), connect(t, &mcp.StreamableClientTransport{Endpoint: url})} {
 		for _, c := range cases {
 			text, res := call(t, session, c.tool, c.args)
-			if texts = append(texts, text); strings.HasSuffix(c.command, "--json") {
+			texts = append(texts, text)
+			if strings.HasSuffix(c.command, "--json") {
 				structured, _ := json.Marshal(res.StructuredContent)
 				if !reflect.DeepEqual(timeless(t, string(structured)), timeless(t, text)) {
 					t.Errorf("%s: the structure differs from the text", c.tool)
@@ -142,22 +143,26 @@ func TestToolsAreReadOnlyAndCheap(t *testing.T) {
 	codec, err := tokenizer.Get(tokenizer.O200kBase)
 	d.Must(err)
 	var names []string
-	five, all := 0, 0
+	five := 0
+	all := 0
 	for _, tool := range listed.Tools {
-		if names = append(names, tool.Name); !tool.Annotations.ReadOnlyHint || *tool.Annotations.OpenWorldHint {
+		names = append(names, tool.Name)
+		if !tool.Annotations.ReadOnlyHint || *tool.Annotations.OpenWorldHint {
 			t.Errorf("%s is not marked read-only", tool.Name)
 		}
 		data, _ := json.Marshal(object{"name": tool.Name, "description": tool.Description, "inputSchema": tool.InputSchema})
 		n, err := codec.Count(string(data))
 		d.Must(err)
-		if all += n; !strings.Contains("read explore list", tool.Name) {
+		all += n
+		if !strings.Contains("read explore list", tool.Name) {
 			five += n
 		}
 	}
 	if got := strings.Join(names, " "); got != "describe_type explore lint list read search status types" {
 		t.Errorf("the tools are %s", got)
 	}
-	if t.Logf("five tools cost %d tokens, and all %d", five, all); five > 300 || all > 450 {
+	t.Logf("five tools cost %d tokens, and all %d", five, all)
+	if five > 300 || all > 450 {
 		t.Error("that is over 300 and 450")
 	}
 }
@@ -273,7 +278,8 @@ type headers map[string]string
 func (h headers) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
 	for name, value := range h {
-		if r.Header.Set(name, value); name == "Host" {
+		r.Header.Set(name, value)
+		if name == "Host" {
 			r.Host = value
 		}
 	}

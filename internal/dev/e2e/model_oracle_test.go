@@ -221,7 +221,8 @@ func (o *oracle) dropped(old, new, path string) lineSet {
 	linesAt := func(commit string) lineSet {
 		return linesIn(o.remote.Run("git", "grep", "-h", "Line", commit, "--", path).Stdout)
 	}
-	lines, remaining := linesAt(old), linesAt(new)
+	lines := linesAt(old)
+	remaining := linesAt(new)
 	maps.DeleteFunc(lines, func(line string, _ bool) bool { return remaining[line] })
 	return lines
 }

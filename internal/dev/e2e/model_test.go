@@ -143,11 +143,13 @@ func (m *model) save(c *checkout, who actor) {
 	if m.oneIn(15) {
 		who = firstAgent
 	}
-	name, line := m.page(c), m.newLine()
+	name := m.page(c)
+	line := m.newLine()
 	mark := fmt.Sprintf("the %s writes.\n", who)
 	text := strings.Replace(c.Read(name), mark, mark+line+"\n", 1)
 	if m.oneIn(4) || !strings.Contains(text, line) {
-		name, text = "log.md", c.Read("log.md")+line+"\n"
+		name = "log.md"
+		text = c.Read("log.md") + line + "\n"
 	}
 	m.write(c, name, text)
 	m.saved(line)

@@ -126,7 +126,8 @@ func typesOf(list *ast.FieldList) string {
 func TestPromisedCommandsAndRules(t *testing.T) {
 	t.Parallel()
 	var facts []string
-	command, part := "", ""
+	command := ""
+	part := ""
 	for line := range strings.Lines(cli.Reference()) {
 		first, _, _ := strings.Cut(strings.TrimSpace(line), "  ")
 		switch {

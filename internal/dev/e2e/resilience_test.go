@@ -40,7 +40,8 @@ func TestAnInterruptedCommandLosesNothing(t *testing.T) {
 			random := rand.New(rand.NewPCG(7, uint64(c.rounds)))
 			var longest time.Duration
 			for round := range c.rounds + 1 {
-				theirs, mine := fmt.Sprintf("- theirs %d\n", round), fmt.Sprintf("- mine %d\n", round)
+				theirs := fmt.Sprintf("- theirs %d\n", round)
+				mine := fmt.Sprintf("- mine %d\n", round)
 				other.Git("pull", "-q")
 				want := sandbox.Files{"mine.md": d.Read("mine.md") + mine}
 				for i := range 6 {
@@ -142,12 +143,14 @@ func TestRandomWorkLosesNoTextAndNeedsItsTokens(t *testing.T) {
 				start[fmt.Sprintf("p%d.md", i)] = "Theirs above\n1\n2\n3\nMine below\n"
 			}
 			d := sandbox.Repo(t, start)
-			other, remote := d.Clone("other"), d.In("../remote.git")
+			other := d.Clone("other")
+			remote := d.In("../remote.git")
 			d.OK("wikitool", "hooks", "install")
 			var mine, theirs []string
 			// send runs a command that may push, and checks what reached the remote without a token.
 			send := func(words ...string) sandbox.Result {
-				before, files := remote.Git("rev-parse", "main"), d.All(false)
+				before := remote.Git("rev-parse", "main")
+				files := d.All(false)
 				r := d.Run(words[0], words[1:]...)
 				if changed := strings.Fields(remote.Git("diff", "--name-only", before, "main")); len(changed) >= limit {
 					t.Fatalf("%q sent %d files without a token", words, len(changed))

@@ -98,7 +98,7 @@ type Files map[string]string
 func New(t testing.TB, files Files) Dir {
 	t.Helper()
 	path, err := filepath.EvalSymlinks(t.TempDir())
-	d := Dir{t, filepath.Join(path, "wiki")}
+	d := Dir{T: t, Path: filepath.Join(path, "wiki")}
 	d.Must(errors.Join(err, os.Mkdir(d.Path, 0o777)))
 	d.Write(files)
 	return d
@@ -124,7 +124,7 @@ func (d Dir) Clone(name string) Dir {
 }
 
 // In returns another folder, by its path from d.
-func (d Dir) In(name string) Dir { return Dir{d.T, d.Join(name)} }
+func (d Dir) In(name string) Dir { return Dir{T: d.T, Path: d.Join(name)} }
 
 // Join returns the full path of a file in d.
 func (d Dir) Join(name string) string { return filepath.Join(d.Path, filepath.FromSlash(name)) }
@@ -179,7 +179,8 @@ func (r Result) String() string { return fmt.Sprintf("exit %d\n%s%s", r.Code, r.
 // Command returns a command that runs in d.
 func (d Dir) Command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	if cmd.Dir = d.Path; os.Getenv("E2E_COVERDIR") != "" {
+	cmd.Dir = d.Path
+	if os.Getenv("E2E_COVERDIR") != "" {
 		cmd.Env = append(os.Environ(), "GOCOVERDIR="+os.Getenv("E2E_COVERDIR"))
 	}
 	return cmd
@@ -189,11 +190,12 @@ func (d Dir) Command(name string, args ...string) *exec.Cmd {
 func (d Dir) Run(name string, args ...string) Result {
 	cmd := d.Command(name, args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
-		return Result{-1, "", err.Error()}
+		return Result{Code: -1, Stdout: "", Stderr: err.Error()}
 	}
-	return Result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	return Result{Code: cmd.ProcessState.ExitCode(), Stdout: stdout.String(), Stderr: stderr.String()}
 }
 
 // OK runs a command that must succeed, and returns its output without the last line end.

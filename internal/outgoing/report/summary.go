@@ -81,7 +81,13 @@ func (r *Report) Summary() Summary {
 		}
 	}
 	for _, e := range r.Change.Errors {
-		s.Errors = append(s.Errors, lint.Finding{Rule: e.Rule, Severity: lint.Error, Path: e.Path, Line: e.Line, Message: secrets.Mask(e.Message)})
+		s.Errors = append(s.Errors, lint.Finding{
+			Rule:     e.Rule,
+			Severity: lint.Error,
+			Path:     e.Path,
+			Line:     e.Line,
+			Message:  secrets.Mask(e.Message),
+		})
 	}
 	for _, secret := range r.Change.Secrets {
 		if !slices.Contains(r.Policy.AllowedSecrets, secret.Fingerprint) {

@@ -83,7 +83,9 @@ func (s Summary) Groups() []Group {
 			groups = append(groups, Group{Name: name})
 		}
 		g := &groups[len(groups)-1]
-		g.Files, g.Added, g.Removed = append(g.Files, f), g.Added+f.Added, g.Removed+f.Removed
+		g.Files = append(g.Files, f)
+		g.Added = g.Added + f.Added
+		g.Removed = g.Removed + f.Removed
 	}
 	return groups
 }
@@ -111,7 +113,8 @@ func (r *Report) Text(size int) string {
 		writeSome(&b, s.Commits, max(size/1200, 1), func(c Commit) string { return git.Short(c.ID) + " " + c.Subject })
 	}
 	// Every group gets its line before any gets many files, as long as there is room.
-	groups, room := s.Groups(), size-b.Len()
+	groups := s.Groups()
+	room := size - b.Len()
 	for each := len(s.Changes); ; each = min(each-1, each*3/4) {
 		if text, whole := writeGroups(groups, max(each, 0), room); whole || each <= 0 {
 			return b.String() + text
@@ -132,7 +135,8 @@ func writeGroups(groups []Group, each, room int) (string, bool) {
 			fmt.Fprintf(&part, ", +%d -%d", g.Added, g.Removed)
 		}
 		part.WriteString(")\n")
-		files, most := g.Files, each
+		files := g.Files
+		most := each
 		if g.Name == DeletedGroup {
 			most = max(each, room/600)
 		}

@@ -45,7 +45,8 @@ func diffOf(ctx context.Context, repo *git.Repo, f gates.File) (Diff, error) {
 		}
 		texts[i] = secrets.Mask(textfile.LF(file.Text))
 	}
-	if d.Hunks = textdiff.Words(texts[0], texts[1]); len(d.Hunks) == 0 {
+	d.Hunks = textdiff.Words(texts[0], texts[1])
+	if len(d.Hunks) == 0 {
 		d.Note = "no change in the words: only the name, the mode, the encoding, the line ends or a masked credential"
 		if texts[0] == "" {
 			d.Note = "an empty file"

@@ -16,7 +16,12 @@ type pattern struct {
 }
 
 func newPattern(kind, expr string, before int, cues ...string) pattern {
-	return pattern{kind, cues, before, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })}
+	return pattern{
+		kind:    kind,
+		cues:    cues,
+		before:  before,
+		compile: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) }),
+	}
 }
 
 // prefixed is a token that starts with one of its cues.

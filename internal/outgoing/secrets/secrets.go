@@ -38,7 +38,8 @@ func Find(data []byte) []Match {
 				}
 				at += i
 				if m, ok := p.match(data, at); ok {
-					found, at = append(found, m), max(at, m.End-len(cue))
+					found = append(found, m)
+					at = max(at, m.End-len(cue))
 				}
 			}
 		}
@@ -70,18 +71,28 @@ func (p *pattern) match(data []byte, cue int) (Match, bool) {
 	if span == nil {
 		return Match{}, false
 	}
-	whole, value := string(window[span[0]:span[1]]), string(window[span[2]:span[3]])
-	m := Match{Kind: p.kind, At: from + span[0], Start: from + span[2], End: from + span[3], Needle: value, Masked: value[:min(len(value)/5, 4)] + "****"}
+	whole := string(window[span[0]:span[1]])
+	value := string(window[span[2]:span[3]])
+	m := Match{
+		Kind:   p.kind,
+		At:     from + span[0],
+		Start:  from + span[2],
+		End:    from + span[3],
+		Needle: value,
+		Masked: value[:min(len(value)/5, 4)] + "****",
+	}
 	identity := value
 	switch p.kind {
 	case privateKey:
 		identity = strings.Join(strings.Fields(strings.NewReplacer(`\n`, " ", `\r`, " ", ">", " ").Replace(value)), "")
-		m.Needle, m.Masked = "PRIVATE KEY", "****"
+		m.Needle = "PRIVATE KEY"
+		m.Masked = "****"
 		if len(identity) < 40 {
 			return Match{}, false
 		}
 	case urlPassword:
-		identity, m.Masked = whole, "****"
+		identity = whole
+		m.Masked = "****"
 		if isSamplePassword(value, whole[strings.LastIndexByte(whole, '@')+1:]) {
 			return Match{}, false
 		}

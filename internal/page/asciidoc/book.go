@@ -48,7 +48,8 @@ func (b *Book) file(name string) *File {
 func Compose(name, text string, files Files) *Book {
 	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[string]*File{}, seen: map[seenKey]bool{}}
 	s := &scanner{Book: b, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
-	s.attrs["docdir"], s.attrs["docname"] = rootMark+"/"+path.Dir(name), page.Name(name)
+	s.attrs["docdir"] = rootMark + "/" + path.Dir(name)
+	s.attrs["docname"] = page.Name(name)
 	r := &reader{scanner: s, files: files, stack: []string{name}}
 	// A static site's frontmatter is not AsciiDoc.
 	fm, _ := page.FindFrontmatter(text)
@@ -60,11 +61,15 @@ func Compose(name, text string, files Files) *Book {
 	for _, c := range r.conditionals {
 		s.problem(c.opened, "unclosed-block", "if", "this conditional is never closed; end it with endif::[]")
 	}
-	b.Text, b.Spans = r.text.String(), r.spans
+	b.Text = r.text.String()
+	b.Spans = r.spans
 	if len(b.Spans) == 0 {
 		b.Spans = []page.Span{{Path: name, Line: 1}}
 	}
-	entry.Whole, entry.From, entry.To, b.Size = true, 0, len(b.Text), len(b.Text)
+	entry.Whole = true
+	entry.From = 0
+	entry.To = len(b.Text)
+	b.Size = len(b.Text)
 	return b
 }
 
@@ -87,7 +92,8 @@ func Parse(name, text string, opts page.Options) *page.Page {
 // Refine returns a copy of a file's page with the sections, references and
 // problems that the file has as a part of the book.
 func (b *Book) Refine(standalone *page.Page) *page.Page {
-	p, f := *standalone, b.Files[standalone.Path]
+	p := *standalone
+	f := b.Files[standalone.Path]
 	p.Refs = append(slices.DeleteFunc(slices.Clone(p.Refs), func(r page.Ref) bool { return !r.Has(page.InField) }), f.Refs...)
 	p.Problems = append(slices.DeleteFunc(slices.Clone(p.Problems), func(pr page.Problem) bool {
 		return pr.Rule == "unclosed-block" || pr.Rule == "broken-include"
@@ -95,14 +101,18 @@ func (b *Book) Refine(standalone *page.Page) *page.Page {
 	if b.Incomplete == page.TooManyFacts {
 		p.Unreadable = b.Incomplete
 	}
-	p.IDs, p.Silences, p.Sections, p.Blocks = slices.Concat(b.IDs, b.Titles), f.Silences, nil, nil
+	p.IDs = slices.Concat(b.IDs, b.Titles)
+	p.Silences = f.Silences
+	p.Sections = nil
+	p.Blocks = nil
 	for _, s := range b.within(f) {
 		file, body := b.Source(s.Body - 1)
 		if file != p.Path {
 			continue
 		}
 		s.Body = body + 1
-		if file, s.Start = b.Source(s.Start); file != p.Path || s.Start > body {
+		file, s.Start = b.Source(s.Start)
+		if file != p.Path || s.Start > body {
 			s.Start = body
 		}
 		p.Sections = append(p.Sections, s)
@@ -119,11 +129,17 @@ func (b *Book) within(f *File) []page.Section {
 
 // View returns the part of the book that one of its files gives, includes and all.
 func (b *Book) View(own *page.Page) *page.Document {
-	p, f := *own, b.Files[own.Path]
+	p := *own
+	f := b.Files[own.Path]
 	d := &page.Document{Page: &p, Text: b.Text[f.From:f.To], Incomplete: b.Incomplete}
-	p.Body, p.Size, p.Lines, p.Sections, p.Blocks = 0, len(d.Text), textfile.NewLines(d.Text).Count(), nil, nil
+	p.Body = 0
+	p.Size = len(d.Text)
+	p.Lines = textfile.NewLines(d.Text).Count()
+	p.Sections = nil
+	p.Blocks = nil
 	for _, s := range b.within(f) {
-		s.Start, s.Body = max(s.Start-f.From, 0), s.Body-f.From
+		s.Start = max(s.Start-f.From, 0)
+		s.Body = s.Body - f.From
 		p.Sections = append(p.Sections, s)
 	}
 	for _, block := range b.Blocks {

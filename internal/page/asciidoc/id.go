@@ -51,14 +51,20 @@ type rewrite struct {
 // markup takes out what Asciidoctor would turn into HTML tags.
 var markup = sync.OnceValue(func() []rewrite {
 	rules := []rewrite{
-		{regexp.MustCompile(`(?:image|icon|anchor|indexterm):[^\s\[][^\[]*\[[^\]]*\]|\(\(\(.*?\)\)\)|\[\[[^\]]+\]\]`), ""},
-		{regexp.MustCompile(`(?:(?:link|xref|mailto):|https?://)[^\s\[]+\[([^\]]+)\]|pass:[a-z,]*\[([^\]]*)\]|<<[^,>]+, *([^>]+)>>`), "$1$2$3"},
-		{regexp.MustCompile(`(?:link:)?(https?://[^\s\[]+)\[\]|\[[^\]]+\]([#*_` + "`" + `])`), "$1$2"},
+		{pattern: regexp.MustCompile(`(?:image|icon|anchor|indexterm):[^\s\[][^\[]*\[[^\]]*\]|\(\(\(.*?\)\)\)|\[\[[^\]]+\]\]`), with: ""},
+		{
+			pattern: regexp.MustCompile(`(?:(?:link|xref|mailto):|https?://)[^\s\[]+\[([^\]]+)\]|pass:[a-z,]*\[([^\]]*)\]|<<[^,>]+, *([^>]+)>>`),
+			with:    "$1$2$3",
+		},
+		{pattern: regexp.MustCompile(`(?:link:)?(https?://[^\s\[]+)\[\]|\[[^\]]+\]([#*_` + "`" + `])`), with: "$1$2"},
 	}
 	for _, mark := range []string{`\*`, "`", "_", "#", `\+`} {
 		rules = append(rules,
-			rewrite{regexp.MustCompile(mark + mark + `(\S.*?)` + mark + mark), "$1"},
-			rewrite{regexp.MustCompile(`(^|[^\pL\pN_;:}\\])` + mark + `([^\s+]|[^\s+].*?\S)` + mark + `($|[^\pL\pN_])`), "$1$2$3"})
+			rewrite{pattern: regexp.MustCompile(mark + mark + `(\S.*?)` + mark + mark), with: "$1"},
+			rewrite{
+				pattern: regexp.MustCompile(`(^|[^\pL\pN_;:}\\])` + mark + `([^\s+]|[^\s+].*?\S)` + mark + `($|[^\pL\pN_])`),
+				with:    "$1$2$3",
+			})
 	}
 	return rules
 })
@@ -66,8 +72,11 @@ var markup = sync.OnceValue(func() []rewrite {
 // replacements takes out what would become a character reference, which an id drops.
 var replacements = sync.OnceValue(func() []rewrite {
 	return []rewrite{
-		{regexp.MustCompile(`\((?:C|R|TM)\)|(?:^| )--(?: |$)|\.\.\.|[-=]>|<[-=]|&(?:[a-zA-Z]{2,}\d{0,2}|#\d{2,6}|#x[\da-fA-F]{2,5});`), ""},
-		{regexp.MustCompile(`([\pL\pN_])--([\pL\pN_])`), "$1$2"},
+		{
+			pattern: regexp.MustCompile(`\((?:C|R|TM)\)|(?:^| )--(?: |$)|\.\.\.|[-=]>|<[-=]|&(?:[a-zA-Z]{2,}\d{0,2}|#\d{2,6}|#x[\da-fA-F]{2,5});`),
+			with:    "",
+		},
+		{pattern: regexp.MustCompile(`([\pL\pN_])--([\pL\pN_])`), with: "$1$2"},
 	}
 })
 
@@ -85,7 +94,8 @@ func (s *scanner) convert(title string) (shown, forID string) {
 		title = rewriteAll(title, markup())
 	}
 	title = s.expand(title, false)
-	if forID = title; strings.ContainsAny(title, "(-.<>&") {
+	forID = title
+	if strings.ContainsAny(title, "(-.<>&") {
 		forID = rewriteAll(title, replacements())
 	}
 	return strings.TrimSpace(html.UnescapeString(title)), forID
@@ -112,7 +122,8 @@ func (s *scanner) generateID(title string) string {
 	} else {
 		divides := func(r rune) bool { return strings.ContainsRune(" .-"+separator, r) }
 		leading := prefix != "" && strings.IndexFunc(id, divides) == 0
-		if id = strings.Join(strings.FieldsFunc(id, divides), separator); leading && id != "" {
+		id = strings.Join(strings.FieldsFunc(id, divides), separator)
+		if leading && id != "" {
 			id = separator + id
 		}
 	}

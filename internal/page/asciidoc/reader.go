@@ -63,14 +63,18 @@ func (r *reader) skipping() bool {
 
 // read takes in the lines of a file that keep accepts. Only AsciiDoc has directives.
 func (r *reader) read(f *File, text string, keep func(number int, text string) bool, directives bool) {
-	offset, number := 0, 0
+	offset := 0
+	number := 0
 	for raw := range strings.Lines(text) {
-		if number++; r.overLimit || number%1024 == 0 && (f.CheckFactLimit(number) || r.CheckFactLimit(number)) {
-			r.overLimit, r.Incomplete = true, page.TooManyFacts
+		number++
+		if r.overLimit || number%1024 == 0 && (f.CheckFactLimit(number) || r.CheckFactLimit(number)) {
+			r.overLimit = true
+			r.Incomplete = page.TooManyFacts
 			return
 		}
 		l := line{text: strings.TrimRight(raw, " \t\r\n"), raw: raw, file: f, offset: offset, number: number, at: r.text.Len()}
-		if offset += len(raw); keep != nil && !keep(number, l.text) {
+		offset += len(raw)
+		if keep != nil && !keep(number, l.text) {
 			continue
 		}
 		switch {
@@ -96,7 +100,8 @@ func (r *reader) emit(l line, invisible bool) {
 	}
 	n := len(r.spans) - 1
 	if n < 0 || r.spans[n].Path != l.file.Path || r.spans[n].Offset+r.text.Len()-r.spans[n].Start != l.offset {
-		r.spans, n = append(r.spans, page.Span{Start: r.text.Len(), Path: l.file.Path, Offset: l.offset, Line: l.number, Invisible: true}), n+1
+		r.spans = append(r.spans, page.Span{Start: r.text.Len(), Path: l.file.Path, Offset: l.offset, Line: l.number, Invisible: true})
+		n = n + 1
 	}
 	r.spans[n].Invisible = r.spans[n].Invisible && invisible
 	r.text.WriteString(l.raw)
@@ -134,11 +139,13 @@ func (r *reader) conditional(l *line) bool {
 	} else {
 		holds = r.defined(strings.ToLower(target)) == (name == "ifdef")
 	}
-	if holds = holds && !r.skipping(); name == "ifeval" || content == "" {
-		r.conditionals = append(r.conditionals, conditional{holds, *l})
+	holds = holds && !r.skipping()
+	if name == "ifeval" || content == "" {
+		r.conditionals = append(r.conditionals, conditional{active: holds, opened: *l})
 		return true
 	}
-	if l.text = strings.TrimRight(content, " "); !holds {
+	l.text = strings.TrimRight(content, " ")
+	if !holds {
 		r.inactive(*l)
 	}
 	return !holds
@@ -159,7 +166,8 @@ func (r *reader) evaluate(expr string) bool {
 		if !ok {
 			continue
 		}
-		left, right = r.expand(strings.TrimSpace(left), true), r.expand(strings.TrimSpace(right), true)
+		left = r.expand(strings.TrimSpace(left), true)
+		right = r.expand(strings.TrimSpace(right), true)
 		order := strings.Compare(strings.Trim(left, `"'`), strings.Trim(right, `"'`))
 		a, errA := strconv.ParseFloat(left, 64)
 		b, errB := strconv.ParseFloat(right, 64)
@@ -237,10 +245,13 @@ func (r *reader) include(l line) bool {
 	} else if err != nil {
 		return fail("%s cannot be included: %v; correct the path, or add opts=optional", target, err)
 	}
-	if r.includes, r.spent = r.includes+1, r.spent+len(text); r.exhausted() {
+	r.includes = r.includes + 1
+	r.spent = r.spent + len(text)
+	if r.exhausted() {
 		return fail("the includes pass the limit of 64 MiB, or of %d files, and the rest are not read", maxIncludes)
 	}
-	f, start := r.file(file), r.text.Len()
+	f := r.file(file)
+	start := r.text.Len()
 	former, had := r.attrs["leveloffset"]
 	offset, shifts := attrs["leveloffset"]
 	if shifts {
@@ -251,14 +262,17 @@ func (r *reader) include(l line) bool {
 	r.read(f, text, keep, page.SyntaxOf(file) == page.AsciiDoc || path.Ext(file) == ".txt")
 	r.stack = r.stack[:len(r.stack)-1]
 	if shifts {
-		if r.scan(line{file: f}); had {
+		r.scan(line{file: f})
+		if had {
 			r.attrs["leveloffset"] = former
 		} else {
 			delete(r.attrs, "leveloffset")
 		}
 	}
 	if keep == nil && !f.Whole && !r.verbatim() {
-		f.Whole, f.From, f.To = true, start, r.text.Len()
+		f.Whole = true
+		f.From = start
+		f.To = r.text.Len()
 	}
 	for _, tag := range unknownTags() {
 		fail("%s has no tag %q; mark a region with tag::%[2]s[] and end::%[2]s[]", file, tag)

@@ -42,7 +42,8 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 		if id := group(1) + group(2) + group(3); id != "" && flags&page.Dormant == 0 {
 			s.register(id)
 		}
-		macro, n := group(5), 7
+		macro := group(5)
+		n := 7
 		if group(4) != "" {
 			n = 4
 		}
@@ -52,9 +53,17 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 		}
 		ref, ok := s.reference(macro, target)
 		if macro == "image" && flags&page.Dormant == 0 {
-			s.Blocks = append(s.Blocks, page.Block{Kind: page.ImageBlock, Path: l.file.Path, Line: l.number, Lines: 1, At: l.at, Info: target})
+			s.Blocks = append(s.Blocks, page.Block{
+				Kind:  page.ImageBlock,
+				Path:  l.file.Path,
+				Line:  l.number,
+				Lines: 1,
+				At:    l.at,
+				Info:  target,
+			})
 		}
-		if ref.Flags |= flags; ok {
+		ref.Flags |= flags
+		if ok {
 			s.addRef(l, ref, m[0], m[2*n], m[2*n+1])
 		}
 	}
@@ -68,14 +77,16 @@ func (s *scanner) reference(macro, target string) (page.Ref, bool) {
 		ref, ok := page.ParseURL(target)
 		if images := s.attrs["imagesdir"]; macro == "image" {
 			ok = ok && !page.IsExternal(images) && !path.IsAbs(images) && !strings.Contains(images, "{")
-			ref.Flags, dir = page.Embed, path.Join(dir, images)
+			ref.Flags = page.Embed
+			dir = path.Join(dir, images)
 		}
 		ref.Dir = dir
 		return ref, ok
 	}
 	file, id, hasHash := strings.Cut(target, "#")
 	if !hasHash && page.SyntaxOf(file) == page.NoSyntax {
-		file, id = "", target
+		file = ""
+		id = target
 	}
 	// A colon marks a page of another module, which only the site's build can find.
 	return page.Ref{Kind: page.Xref, Target: file, Fragment: strings.TrimSpace(id), Dir: dir}, !strings.Contains(file, ":")
@@ -84,11 +95,14 @@ func (s *scanner) reference(macro, target string) (page.Ref, bool) {
 // addRef records a reference that begins at the offset at in l.text, and whose destination is from start to end.
 func (s *scanner) addRef(l line, ref page.Ref, at, start, end int) {
 	shift := max(strings.Index(l.raw, l.text), 0) // a one-line conditional has been taken off
-	ref.Line, ref.Start, ref.End = l.number, l.offset+shift+start, l.offset+shift+end
-	if ref.Column = 1 + shift + at; at < 4096 {
+	ref.Line = l.number
+	ref.Start = l.offset + shift + start
+	ref.End = l.offset + shift + end
+	ref.Column = 1 + shift + at
+	if at < 4096 {
 		ref.Column = 1 + utf8.RuneCountInString(l.raw[:shift+at])
 	}
-	if key := (seenKey{l.file, ref.Start, ""}); !s.seen[key] {
+	if key := (seenKey{file: l.file, offset: ref.Start, what: ""}); !s.seen[key] {
 		s.seen[key] = true
 		l.file.Refs = append(l.file.Refs, ref)
 	}

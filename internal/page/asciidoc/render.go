@@ -33,16 +33,16 @@ func Render(d *page.Document) string {
 
 var inlineRules = sync.OnceValue(func() []rewrite {
 	return []rewrite{
-		{regexp.MustCompile(`\bimage::?([^\s\[]+)\[([^\],]*)[^\]]*\]`), `<img src="$1" alt="$2">`},
-		{regexp.MustCompile(`\bxref:([^\s\[#.]+)\[`), `link:#$1[`},
-		{regexp.MustCompile(`&lt;&lt;([^,#<>]+?)(?:, *(.+?))?&gt;&gt;`), `link:#$1[$2]`},
-		{regexp.MustCompile(`&lt;&lt;([^,<>]+?)(?:, *(.+?))?&gt;&gt;`), `link:$1[$2]`},
-		{regexp.MustCompile(`(^|[\s(])(https?://[^\s\[<]+)($|\s)`), `$1<a href="$2">$2</a>$3`},
-		{regexp.MustCompile(`(?:\b(?:link|xref):([^\[<]+)|\b(https?://[^\s\[<"]+))\[\]`), `<a href="$1$2">$1$2</a>`},
-		{regexp.MustCompile(`(?:\b(?:link|xref):([^\[<]+)|\b(https?://[^\s\[<"]+))\[([^\]]+)\]`), `<a href="$1$2">$3</a>`},
-		{regexp.MustCompile("`([^`]+)`"), "<code>$1</code>"},
-		{regexp.MustCompile(`\B\*\*?([^*\s][^*]*)\*\*?\B`), "<strong>$1</strong>"},
-		{regexp.MustCompile(`(^|\s)_([^_\s][^_]*)_\b`), "$1<em>$2</em>"},
+		{pattern: regexp.MustCompile(`\bimage::?([^\s\[]+)\[([^\],]*)[^\]]*\]`), with: `<img src="$1" alt="$2">`},
+		{pattern: regexp.MustCompile(`\bxref:([^\s\[#.]+)\[`), with: `link:#$1[`},
+		{pattern: regexp.MustCompile(`&lt;&lt;([^,#<>]+?)(?:, *(.+?))?&gt;&gt;`), with: `link:#$1[$2]`},
+		{pattern: regexp.MustCompile(`&lt;&lt;([^,<>]+?)(?:, *(.+?))?&gt;&gt;`), with: `link:$1[$2]`},
+		{pattern: regexp.MustCompile(`(^|[\s(])(https?://[^\s\[<]+)($|\s)`), with: `$1<a href="$2">$2</a>$3`},
+		{pattern: regexp.MustCompile(`(?:\b(?:link|xref):([^\[<]+)|\b(https?://[^\s\[<"]+))\[\]`), with: `<a href="$1$2">$1$2</a>`},
+		{pattern: regexp.MustCompile(`(?:\b(?:link|xref):([^\[<]+)|\b(https?://[^\s\[<"]+))\[([^\]]+)\]`), with: `<a href="$1$2">$3</a>`},
+		{pattern: regexp.MustCompile("`([^`]+)`"), with: "<code>$1</code>"},
+		{pattern: regexp.MustCompile(`\B\*\*?([^*\s][^*]*)\*\*?\B`), with: "<strong>$1</strong>"},
+		{pattern: regexp.MustCompile(`(^|\s)_([^_\s][^_]*)_\b`), with: "$1<em>$2</em>"},
 	}
 })
 
@@ -75,12 +75,15 @@ func (b *renderer) inline(text string) string {
 }
 
 func (b *renderer) blocks(text string) {
-	p, lines, attributes := patterns(), strings.Split(textfile.LF(text), "\n"), ""
+	p := patterns()
+	lines := strings.Split(textfile.LF(text), "\n")
+	attributes := ""
 	source := func(lines []string) {
 		b.WriteString("<pre><code>" + html.EscapeString(strings.Join(lines, "\n")) + "</code></pre>")
 	}
 	for len(lines) > 0 {
-		first, taken := strings.TrimRight(lines[0], " \t"), 1
+		first := strings.TrimRight(lines[0], " \t")
+		taken := 1
 		until := func(ends func(line string) bool) int {
 			if i := slices.IndexFunc(lines[1:], ends); i >= 0 {
 				return i + 1
@@ -91,7 +94,8 @@ func (b *renderer) blocks(text string) {
 		switch closer := closerOf(first); {
 		case closer != "":
 			end := until(func(line string) bool { return strings.TrimRight(line, " \t") == closer })
-			if taken = min(end+1, len(lines)); closer[0] == '|' {
+			taken = min(end+1, len(lines))
+			if closer[0] == '|' {
 				b.table(lines[1:end], attributes)
 			} else if strings.ContainsAny(closer[:1], "-.`") && closer != "--" {
 				source(lines[1:end])
@@ -108,7 +112,8 @@ func (b *renderer) blocks(text string) {
 			b.attrs[entry[1]] = entry[2]
 		case first == "", strings.HasPrefix(first, "//"), isDirective && (strings.HasPrefix(name, "if") || name == "endif"), strings.Trim(first, "<'*+") == "":
 		case first[0] == '[' && strings.HasSuffix(first, "]"):
-			if attributes = first[1 : len(first)-1]; p.anchor.MatchString(first) {
+			attributes = first[1 : len(first)-1]
+			if p.anchor.MatchString(first) {
 				b.WriteString(`<span id="` + html.EscapeString(p.anchor.FindStringSubmatch(first)[1]) + `"></span>`)
 			}
 		case first[0] == '.' && !p.item.MatchString(first):
@@ -145,7 +150,8 @@ func (b *renderer) list(lines []string) {
 	for _, line := range lines {
 		if patterns().item.MatchString(line) {
 			mark := strings.Fields(line)[0]
-			line, mark = strings.TrimSpace(line)[len(mark):], strings.TrimLeft(mark, "0123456789")
+			line = strings.TrimSpace(line)[len(mark):]
+			mark = strings.TrimLeft(mark, "0123456789")
 			if depth := slices.Index(open, mark); depth >= 0 {
 				closeTo(depth + 1)
 			} else {

@@ -78,8 +78,14 @@ func (s *scanner) inComment() bool {
 }
 
 func (s *scanner) problem(l line, rule, key, message string) {
-	if p := (page.Problem{Rule: rule, Line: l.number, Column: 1, Key: key, Message: message}); !s.seen[seenKey{l.file, l.offset, message}] {
-		s.seen[seenKey{l.file, l.offset, message}] = true
+	if p := (page.Problem{
+		Rule:    rule,
+		Line:    l.number,
+		Column:  1,
+		Key:     key,
+		Message: message,
+	}); !s.seen[seenKey{file: l.file, offset: l.offset, what: message}] {
+		s.seen[seenKey{file: l.file, offset: l.offset, what: message}] = true
 		l.file.Problems = append(l.file.Problems, p)
 	}
 }
@@ -103,7 +109,9 @@ func (s *scanner) scan(l line) (invisible bool) {
 		s.entryValue(l, s.continued, s.attrs[s.continued]+" "+strings.TrimSpace(text))
 		return true
 	case text == "":
-		if s.paragraph, s.inList = 0, s.inList && (s.wantsText || len(s.blocks) > 0); s.header == inHeader {
+		s.paragraph = 0
+		s.inList = s.inList && (s.wantsText || len(s.blocks) > 0)
+		if s.header == inHeader {
 			s.header = afterHeader
 		}
 		return true
@@ -131,7 +139,8 @@ func (s *scanner) scan(l line) (invisible bool) {
 	case s.paragraph == 0:
 		return s.blockStart(l)
 	}
-	if s.paragraph++; !s.literal {
+	s.paragraph++
+	if !s.literal {
 		s.references(l, 0)
 	}
 	s.wantsText = s.inList && strings.HasSuffix(text, "::")
@@ -165,15 +174,24 @@ func (s *scanner) open(l line) bool {
 	b := block{closer: closer, opened: l, listed: -1}
 	isCode := closer != "--" && strings.ContainsAny(closer[:1], "-.`") || closer == "--" && isCodeStyle(s.meta.style)
 	b.verbatim = isCode || strings.ContainsAny(closer[:1], "+/") || closer == "--" && (s.meta.style == "comment" || s.meta.style == "pass")
-	if s.blocks = append(s.blocks, b); isCode || s.inTable() {
+	s.blocks = append(s.blocks, b)
+	if isCode || s.inTable() {
 		kind := page.CodeBlock
 		if !isCode {
 			kind = page.TableBlock
 		}
 		s.blocks[len(s.blocks)-1].listed = len(s.Blocks)
-		s.Blocks = append(s.Blocks, page.Block{Kind: kind, Path: l.file.Path, Line: l.number, Lines: 1, At: l.at, Info: cmp.Or(strings.TrimSpace(l.text[len(closer):]), s.meta.language)})
+		s.Blocks = append(s.Blocks, page.Block{
+			Kind:  kind,
+			Path:  l.file.Path,
+			Line:  l.number,
+			Lines: 1,
+			At:    l.at,
+			Info:  cmp.Or(strings.TrimSpace(l.text[len(closer):]), s.meta.language),
+		})
 	}
-	if s.paragraph = 0; closer[0] != '/' {
+	s.paragraph = 0
+	if closer[0] != '/' {
 		s.content()
 	}
 	return true
@@ -192,19 +210,23 @@ func (s *scanner) close(i int, l line) {
 			s.Blocks[b.listed].Lines = l.number - b.opened.number + 1
 		}
 	}
-	s.blocks, s.paragraph = s.blocks[:i], 0
+	s.blocks = s.blocks[:i]
+	s.paragraph = 0
 }
 
 // content notes that a block begins, which takes the metadata above it.
 func (s *scanner) content() {
 	s.register(s.meta.id, s.meta.reftext)
-	s.meta, s.header, s.wantsText = metadata{}, afterHeader, false
+	s.meta = metadata{}
+	s.header = afterHeader
+	s.wantsText = false
 }
 
 func (s *scanner) register(names ...string) {
 	for _, name := range names {
 		if name != "" && !s.ids[name] {
-			s.ids[name], s.IDs = true, append(s.IDs, name)
+			s.ids[name] = true
+			s.IDs = append(s.IDs, name)
 		}
 	}
 }
@@ -228,7 +250,8 @@ func (s *scanner) entry(l line) bool {
 func (s *scanner) entryValue(l line, name, value string) {
 	value, goesOn := strings.CutSuffix(value, ` \`)
 	s.set(name, s.expand(value, false))
-	if s.continued = ""; goesOn {
+	s.continued = ""
+	if goesOn {
 		s.continued = name
 	}
 	if s.header == afterHeader || l.file != s.Files[s.Path] {
@@ -257,14 +280,16 @@ func (s *scanner) levelOffset() int {
 
 func (s *scanner) noteMetadata(l line) {
 	if !s.meta.present {
-		s.meta.present, s.meta.start = true, l.at
+		s.meta.present = true
+		s.meta.start = l.at
 	}
 }
 
 func (s *scanner) blockAttributes(l line) bool {
 	if m := patterns().anchor.FindStringSubmatch(l.text); m != nil && m[0] == l.text {
 		s.noteMetadata(l)
-		s.meta.id, s.meta.reftext = m[1], m[2]
+		s.meta.id = m[1]
+		s.meta.reftext = m[2]
 		return true
 	}
 	if !patterns().attributes.MatchString(l.text) {
@@ -276,7 +301,8 @@ func (s *scanner) blockAttributes(l line) bool {
 	shorthand := attrs[""]
 	upTo := func(text string) string { return text[:strings.IndexAny(text+"#", "#.%")] }
 	_, id, _ := strings.Cut(shorthand, "#")
-	s.meta.id, s.meta.style = cmp.Or(attrs["id"], upTo(id), s.meta.id), cmp.Or(upTo(shorthand), s.meta.style)
+	s.meta.id = cmp.Or(attrs["id"], upTo(id), s.meta.id)
+	s.meta.style = cmp.Or(upTo(shorthand), s.meta.style)
 	s.meta.reftext = cmp.Or(attrs["reftext"], s.meta.reftext)
 	if items := strings.Split(list, ","); len(items) > 1 && !strings.Contains(items[1], "=") {
 		s.meta.language = strings.TrimSpace(items[1])
@@ -288,7 +314,8 @@ func (s *scanner) blockAttributes(l line) bool {
 
 // blockStart takes a line with which a heading, a paragraph or a list can begin.
 func (s *scanner) blockStart(l line) (invisible bool) {
-	p, text := patterns(), l.text
+	p := patterns()
+	text := l.text
 	if len(text) > 1 && text[0] == '.' && !strings.ContainsAny(text[1:2], " \t.") {
 		s.noteMetadata(l)
 		s.meta.reftext = cmp.Or(s.meta.reftext, text[1:])
@@ -298,16 +325,21 @@ func (s *scanner) blockStart(l line) (invisible bool) {
 		s.heading(l, l, len(m[1])-1, strings.TrimRight(strings.TrimSuffix(m[2], " "+m[1]), " \t"))
 		return false
 	}
-	s.first, s.firstMeta, s.headerBefore = l, s.meta, s.header
+	s.first = l
+	s.firstMeta = s.meta
+	s.headerBefore = s.header
 	isItem := p.item.MatchString(text) || strings.ContainsAny(text, ":;") && p.term.MatchString(text)
 	s.literal = isCodeStyle(s.meta.style) || s.meta.style == "comment" || !isItem && (text[0] == ' ' || text[0] == '\t')
-	if s.content(); !s.literal {
+	s.content()
+	if !s.literal {
 		s.references(l, 0)
 	}
 	if p.macro.MatchString(text) {
 		return text[0] == '<'
 	}
-	s.paragraph, s.inList, s.wantsText = 1, s.inList || isItem, isItem && strings.HasSuffix(text, "::")
+	s.paragraph = 1
+	s.inList = s.inList || isItem
+	s.wantsText = isItem && strings.HasSuffix(text, "::")
 	if text == "+" {
 		s.paragraph = 0
 	}
@@ -330,7 +362,9 @@ func (s *scanner) underlines(l line) bool {
 	if difference := utf8.RuneCountInString(title) - len(l.text); difference < -1 || difference > 1 {
 		return false
 	}
-	s.meta, s.paragraph, s.header = s.firstMeta, 0, s.headerBefore
+	s.meta = s.firstMeta
+	s.paragraph = 0
+	s.header = s.headerBefore
 	s.heading(s.first, l, level, title)
 	return true
 }
@@ -338,7 +372,9 @@ func (s *scanner) underlines(l line) bool {
 func (s *scanner) heading(first, last line, level int, title string) {
 	meta := s.meta
 	if m := patterns().anchor.FindStringSubmatch(title); m != nil && m[0] != title && meta.id == "" {
-		title, meta.id, meta.reftext = title[:len(title)-len(m[0])], m[1], m[2]
+		title = title[:len(title)-len(m[0])]
+		meta.id = m[1]
+		meta.reftext = m[2]
 	}
 	level = max(level+s.levelOffset(), 0)
 	isTitle := s.header == beforeTitle && level == 0 && !meta.discrete()
@@ -350,10 +386,13 @@ func (s *scanner) heading(first, last line, level int, title string) {
 		meta.id = s.generateID(forID)
 	}
 	s.meta = meta
-	if s.content(); isTitle {
-		s.header, s.attrs["doctitle"] = inHeader, shown
+	s.content()
+	if isTitle {
+		s.header = inHeader
+		s.attrs["doctitle"] = shown
 	}
-	if s.Titles = append(s.Titles, shown, title); meta.discrete() {
+	s.Titles = append(s.Titles, shown, title)
+	if meta.discrete() {
 		return
 	}
 	start := first.at

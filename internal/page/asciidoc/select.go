@@ -54,10 +54,12 @@ func selection(attrs map[string]string) (keep func(number int, text string) bool
 }
 
 func tagSelection(names []string) (func(int, string) bool, func() []string) {
-	wanted, unseen := map[string]bool{}, map[string]bool{}
+	wanted := map[string]bool{}
+	unseen := map[string]bool{}
 	for _, name := range names {
 		name, negated := strings.CutPrefix(strings.TrimSpace(name), "!")
-		if wanted[name] = !negated; !negated && !strings.Contains(name, "*") {
+		wanted[name] = !negated
+		if !negated && !strings.Contains(name, "*") {
 			unseen[name] = true
 		}
 	}
@@ -91,9 +93,9 @@ func tagSelection(names []string) (func(int, string) bool, func() []string) {
 			open = open[:len(open)-1]
 		case isEnd:
 		case named:
-			open = append(open, region{name, taken})
+			open = append(open, region{name: name, taken: taken})
 		case hasWildcard:
-			open = append(open, region{name, wildcard && (len(open) == 1 || current.taken)})
+			open = append(open, region{name: name, taken: wildcard && (len(open) == 1 || current.taken)})
 		}
 		return false
 	}, func() []string { return slices.Sorted(maps.Keys(unseen)) }

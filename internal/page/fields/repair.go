@@ -116,7 +116,8 @@ func Wikilinks(value string) []string {
 		if !strings.HasPrefix(value, "[[") || end < 3 || strings.ContainsAny(value[2:end], "[\n") {
 			return nil
 		}
-		links, value = append(links, value[:end+2]), value[end+2:]
+		links = append(links, value[:end+2])
+		value = value[end+2:]
 	}
 	return links
 }

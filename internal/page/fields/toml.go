@@ -104,9 +104,11 @@ func tomlValue(data any, line int) Value {
 	case string:
 		v.Text = data
 	case bool:
-		v.Kind, v.Text = Bool, fmt.Sprint(data)
+		v.Kind = Bool
+		v.Text = fmt.Sprint(data)
 	default:
-		v.Kind, v.Text = Number, fmt.Sprint(data)
+		v.Kind = Number
+		v.Text = fmt.Sprint(data)
 	}
 	return v
 }

@@ -21,7 +21,7 @@ func ParseYAML(text string, firstLine int) (Value, *Error) {
 	if len(doc.Content) == 0 {
 		return Value{Kind: Map}, nil
 	}
-	v, err := converter{firstLine - 1}.value(doc.Content[0], 0)
+	v, err := converter{linesBefore: firstLine - 1}.value(doc.Content[0], 0)
 	switch {
 	case err != nil:
 		return Value{}, err
@@ -53,7 +53,8 @@ func yamlError(err error, firstLine, moreLines int) *Error {
 	if mark.Line == 0 || mark.Line > moreLines+1 || strings.Contains(load.Message, "expected ':'") {
 		mark = load.ContextMark
 	}
-	line, column := firstLine+min(max(mark.Line-1, 0), moreLines), max(mark.Column, 1)
+	line := firstLine + min(max(mark.Line-1, 0), moreLines)
+	column := max(mark.Column, 1)
 	if strings.Contains(load.Message, "depth") {
 		return tooDeep(line, column)
 	}
@@ -78,7 +79,8 @@ func (c converter) value(n *yaml.Node, depth int) (Value, *Error) {
 		return c.mapping(n, depth)
 	case yaml.SequenceNode:
 		if link, ok := bareWikilink(n); ok {
-			v.Kind, v.Text = String, link
+			v.Kind = String
+			v.Text = link
 			break
 		}
 		v.Kind = List
@@ -90,9 +92,12 @@ func (c converter) value(n *yaml.Node, depth int) (Value, *Error) {
 			v.Items = append(v.Items, item)
 		}
 	default:
-		switch v.Kind, v.Text = String, n.Value; n.ShortTag() {
+		v.Kind = String
+		v.Text = n.Value
+		switch n.ShortTag() {
 		case "!!null":
-			v.Kind, v.Text = Null, ""
+			v.Kind = Null
+			v.Text = ""
 		case "!!bool":
 			v.Kind = Bool
 		case "!!int", "!!float":
@@ -117,7 +122,8 @@ func (c converter) mapping(n *yaml.Node, depth int) (Value, *Error) {
 		if err != nil {
 			return v, err
 		}
-		item.Key, item.Line = key.Value, key.Line+c.linesBefore
+		item.Key = key.Value
+		item.Line = key.Line + c.linesBefore
 		seen[item.Key] = item.Line
 		v.Items = append(v.Items, item)
 	}

@@ -57,12 +57,14 @@ func (w *walker) tag(raw string, start int) int {
 	}
 	for skipSpace(); at < len(raw) && raw[at] != '>' && raw[at] != '<'; skipSpace() {
 		name := strings.ToLower(until(space + "=<>"))
-		if skipSpace(); !strings.HasPrefix(raw[at:], "=") {
+		skipSpace()
+		if !strings.HasPrefix(raw[at:], "=") {
 			continue
 		}
 		at++
 		skipSpace()
-		stops, quoted := space+">", at < len(raw) && (raw[at] == '"' || raw[at] == '\'')
+		stops := space + ">"
+		quoted := at < len(raw) && (raw[at] == '"' || raw[at] == '\'')
 		if quoted {
 			stops = raw[at : at+1]
 			at++
@@ -73,7 +75,8 @@ func (w *walker) tag(raw string, start int) int {
 			w.page.IDs = append(w.page.IDs, html.UnescapeString(value))
 		case name == "href" && element == "a", name == "src" && element == "img":
 			if ref, ok := page.ParseURL(html.UnescapeString(strings.TrimSpace(value))); ok && !strings.HasPrefix(value, "{") {
-				ref.Start, ref.End = at-len(value), at
+				ref.Start = at - len(value)
+				ref.End = at
 				if element == "img" {
 					ref.Flags = page.Embed
 				}

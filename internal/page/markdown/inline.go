@@ -61,7 +61,8 @@ func (bracketParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 		return node
 	}
 	if end := bytes.IndexByte(line, ']'); bytes.HasPrefix(line, []byte("[^")) && end > 2 {
-		label, rest := string(line[2:end]), line[end+1:]
+		label := string(line[2:end])
+		rest := line[end+1:]
 		if strings.ContainsAny(label, " \t[\\") || len(rest) > 0 && strings.ContainsRune("(*+", rune(rest[0])) {
 			return nil // a link, or a character class in a regular expression
 		}

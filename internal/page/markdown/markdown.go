@@ -28,10 +28,14 @@ func Parse(path, source string, opts page.Options) *page.Page {
 	p.ReadFrontmatter(source, lines, opts)
 	w := walker{page: p, opts: opts, lines: lines, slugs: page.Slugger{}, divided: len(source)-p.Body > pieceSize}
 	for at, piece := range pieces(source[p.Body:]) {
-		w.base, w.body, w.src, w.definitions = p.Body+at, piece, []byte(piece), nil
+		w.base = p.Body + at
+		w.body = piece
+		w.src = []byte(piece)
+		w.definitions = nil
 		w.walk(markdownParser().Parse(w.src))
 		w.referenceLinks()
-		if w.blockIDs(); p.CheckFactLimit(lines.Line(w.base)) {
+		w.blockIDs()
+		if p.CheckFactLimit(lines.Line(w.base)) {
 			break
 		}
 	}
@@ -84,7 +88,8 @@ func (w *walker) walk(parent ast.Node) {
 		outer := w.within
 		w.visit(node)
 		w.walk(node)
-		if w.within = outer; node.Kind() == ast.KindParagraph || node.Kind() == extast.KindTableCell {
+		w.within = outer
+		if node.Kind() == ast.KindParagraph || node.Kind() == extast.KindTableCell {
 			w.inCodeTag = false
 		}
 	}
@@ -169,7 +174,8 @@ func (w *walker) problem(at int, p page.Problem) {
 
 // addRef records ref, which starts at the offset at.
 func (w *walker) addRef(at int, ref page.Ref) {
-	ref.Start, ref.End = ref.Start+w.base, ref.End+w.base
+	ref.Start = ref.Start + w.base
+	ref.End = ref.End + w.base
 	ref.Line, ref.Column = w.lines.Position(w.base + at)
 	ref.Flags |= w.within
 	w.page.Refs = append(w.page.Refs, ref)
@@ -180,10 +186,12 @@ func (w *walker) wikilink(start, end int, embed bool) {
 	if !ok || w.inCodeTag {
 		return
 	}
-	ref.Start, ref.End = ref.Start+start, ref.End+start
+	ref.Start = ref.Start + start
+	ref.End = ref.End + start
 	if embed {
 		ref.Flags |= page.Embed
-		if start--; strings.HasPrefix(page.MediaType(ref.Target), "image/") {
+		start--
+		if strings.HasPrefix(page.MediaType(ref.Target), "image/") {
 			w.block(page.ImageBlock, ref.Target, start, start, 0)
 		}
 	}
@@ -200,9 +208,12 @@ func (w *walker) link(at int, dest text.SingleLineValue, reference *ast.Referenc
 		return
 	}
 	if ref, ok := page.ParseURL(url); ok {
-		ref.Flags, ref.Start, ref.End = flags, at, at
+		ref.Flags = flags
+		ref.Start = at
+		ref.End = at
 		if !dest.IsOwned() {
-			ref.Start, ref.End = dest.Index().Start, dest.Index().Stop
+			ref.Start = dest.Index().Start
+			ref.End = dest.Index().Stop
 		}
 		w.addRef(at, ref)
 	}

@@ -27,25 +27,29 @@ func pieceLength(text string) int {
 		return len(text)
 	}
 	var heading, paragraph, anyLine, at int
-	fence, afterBlank := "", false
+	fence := ""
+	afterBlank := false
 	for line := range strings.Lines(text) {
 		trimmed := strings.TrimSpace(line)
 		if fence == "" {
-			if anyLine = at; afterBlank && line[0] > ' ' {
+			anyLine = at
+			if afterBlank && line[0] > ' ' {
 				paragraph = at
 			}
 			if line[0] == '#' {
 				heading = at
 			}
 		}
-		if at += len(line); at > pieceSize && (fence == "" || anyLine > 0) {
+		at += len(line)
+		if at > pieceSize && (fence == "" || anyLine > 0) {
 			break
 		}
 		marks := trimmed[:len(trimmed)-len(strings.TrimLeft(trimmed, "`~"))]
 		if fence == "" && len(marks) >= 3 && !strings.Contains(trimmed[len(marks):], "`") {
 			fence = marks
 		} else if fence != "" && marks == trimmed && strings.HasPrefix(marks, fence) {
-			if fence = ""; at > pieceSize {
+			fence = ""
+			if at > pieceSize {
 				return at
 			}
 		}

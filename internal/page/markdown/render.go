@@ -39,7 +39,8 @@ var displayParser = sync.OnceValue(func() parser.Parser { return newParser(exten
 // A part comes with the page's definitions of links and footnotes.
 func Excerpt(d *page.Document, anchor string) string {
 	body := d.Text[d.Body:]
-	lines, part := strings.Split(textfile.LF(body), "\n"), ""
+	lines := strings.Split(textfile.LF(body), "\n")
+	part := ""
 	if i := slices.IndexFunc(d.Sections, func(s page.Section) bool { return s.Anchor == anchor }); i >= 0 && anchor != "" {
 		part = d.Text[d.Sections[i].Start:d.SectionEnd(i)]
 	} else if strings.HasPrefix(anchor, "^") {
@@ -77,7 +78,8 @@ func Render(body string, opts page.Options) (string, error) {
 	w := walker{opts: opts, slugs: page.Slugger{}}
 	var out strings.Builder
 	for _, piece := range pieces(body) {
-		w.body, w.src = piece, []byte(piece)
+		w.body = piece
+		w.src = []byte(piece)
 		rendered, err := w.render()
 		if err != nil {
 			return "", err
@@ -128,7 +130,8 @@ func (w *walker) markup(node ast.Node) string {
 		return html.EscapeString("[^" + n.label + "]")
 	case *wikilink:
 		link := w.body[n.start:n.end]
-		address, label := WikilinkScheme+url.QueryEscape(link), html.EscapeString(wikilinkLabel(link, w.opts))
+		address := WikilinkScheme + url.QueryEscape(link)
+		label := html.EscapeString(wikilinkLabel(link, w.opts))
 		if n.embed {
 			return `<img src="` + address + `" alt="` + label + `">`
 		}

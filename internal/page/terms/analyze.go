@@ -63,7 +63,12 @@ type tally struct {
 
 // NewAnalyzer returns an analyzer that stems with s.
 func NewAnalyzer(s Stemmer) *Analyzer {
-	return &Analyzer{stemmer: s, byToken: make(map[string][]int32, 4096), byWord: make(map[string][]int32, 4096), tallies: make([]tally, 0, 4096)}
+	return &Analyzer{
+		stemmer: s,
+		byToken: make(map[string][]int32, 4096),
+		byWord:  make(map[string][]int32, 4096),
+		tallies: make([]tally, 0, 4096),
+	}
 }
 
 const wholePage = -1
@@ -95,8 +100,10 @@ func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int)
 	}
 	a.addBody(p, text)
 
-	if terms = a.take(len(p.Aliases) + 2); a.batches != nil {
-		terms, a.batches = join(append(a.batches, terms), len(p.Aliases)+2), nil
+	terms = a.take(len(p.Aliases) + 2)
+	if a.batches != nil {
+		terms = join(append(a.batches, terms), len(p.Aliases)+2)
+		a.batches = nil
 	}
 	named := map[string]int{NameKey(page.Name(p.Path)): NamedByFile}
 	for _, alias := range p.Aliases {
@@ -151,7 +158,8 @@ func join(batches [][]Term, room int) []Term {
 			continue
 		}
 		known := &joined[len(joined)-1]
-		if known.Count += t.Count; len(known.Passages) > 0 {
+		known.Count += t.Count
+		if len(known.Passages) > 0 {
 			known.Passages = slices.Compact(append(known.Passages, t.Passages...))
 		}
 	}
@@ -168,13 +176,17 @@ func (a *Analyzer) addBody(p *page.Page, text string) {
 		}
 		return
 	}
-	passage, words, next := int32(0), 0, 0
+	passage := int32(0)
+	words := 0
+	next := 0
 	for at, token := range Tokens(text[p.Body:]) {
 		for ; next < len(p.Sections) && p.Sections[next].Start <= p.Body+at; next++ {
 			words = passageWords
 		}
-		if words++; words > passageWords {
-			passage, words = passage+1, 1
+		words++
+		if words > passageWords {
+			passage = passage + 1
+			words = 1
 		}
 		weight := weightBody
 		if next > 0 && p.Body+at < p.Sections[next-1].Body {

@@ -31,17 +31,23 @@ type language struct {
 
 func languages() map[string]language {
 	return map[string]language{
-		"en": {english.Stem, " a about an and are as at be been but by can did do does for from had has have how i if in into is it its" +
-			" me my no not of on or our should such than that the their then there these they this to was we were what when where" +
-			" which who why will with you your "},
-		"de": {germanStem, " aber als am an auf aus bei das dem den der des die ein eine einen einer es fur ich im in ist mit nicht oder" +
-			" sich sie sind und von was wie wir wo zu zum zur "},
-		"es": {spanish.Stem, " a al como con de del el en es la las lo los o para por que se un una y "},
-		"fr": {french.Stem, " a au aux avec ce comment dans de des du en est et la le les ou par pour que qui sur un une "},
-		"it": {italian.Stem, " a che come con da del della di e gli i il in la le lo per un una "},
-		"nl": {dutch.Stem, " aan dat de die een en het hoe in is met op te van voor wat "},
-		"pt": {portuguese.Stem, " a as com como da de do e em na no o os para por que um uma "},
-		"ru": {russian.Stem, " в и из к как на не о по с что это "},
+		"en": {
+			stem: english.Stem,
+			stop: " a about an and are as at be been but by can did do does for from had has have how i if in into is it its" +
+				" me my no not of on or our should such than that the their then there these they this to was we were what when where" +
+				" which who why will with you your ",
+		},
+		"de": {
+			stem: germanStem,
+			stop: " aber als am an auf aus bei das dem den der des die ein eine einen einer es fur ich im in ist mit nicht oder" +
+				" sich sie sind und von was wie wir wo zu zum zur ",
+		},
+		"es": {stem: spanish.Stem, stop: " a al como con de del el en es la las lo los o para por que se un una y "},
+		"fr": {stem: french.Stem, stop: " a au aux avec ce comment dans de des du en est et la le les ou par pour que qui sur un une "},
+		"it": {stem: italian.Stem, stop: " a che come con da del della di e gli i il in la le lo per un una "},
+		"nl": {stem: dutch.Stem, stop: " aan dat de die een en het hoe in is met op te van voor wat "},
+		"pt": {stem: portuguese.Stem, stop: " a as com como da de do e em na no o os para por que um uma "},
+		"ru": {stem: russian.Stem, stop: " в и из к как на не о по с что это "},
 		"da": {stem: danish.Stem}, "fi": {stem: finnish.Stem}, "hu": {stem: hungarian.Stem}, "no": {stem: norwegian.Stem},
 		"ro": {stem: romanian.Stem}, "sv": {stem: swedish.Stem}, "tr": {stem: turkish.Stem},
 		// These are indexed by pairs of characters whatever the setting.

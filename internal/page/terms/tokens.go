@@ -70,7 +70,8 @@ func tokenEnd(text string, start int, ideographic bool) int {
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if r == '\\' && strings.HasPrefix(text[at+1:], "_") {
-			r, size = '_', 2 // Markdown's escaped underscore
+			r = '_'
+			size = 2 // Markdown's escaped underscore
 		}
 		if isJoiner(r) && !ideographic {
 			r, _ = utf8.DecodeRuneInString(text[at+size:])
@@ -108,7 +109,8 @@ func Split(token string) (whole string, parts []string) {
 		parts = appendHumps(parts, piece)
 	}
 	// A lone accent folds to nothing.
-	if parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" }); len(parts) > 1 {
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	if len(parts) > 1 {
 		whole = Fold(token)
 	}
 	return whole, parts
@@ -132,14 +134,16 @@ func isVersion(s string) bool {
 
 // appendHumps divides "parseHTTPTable" into parse, http and table.
 func appendHumps(parts []string, piece string) []string {
-	start, previous := 0, rune(0)
+	start := 0
+	previous := rune(0)
 	for i, r := range piece {
 		if unicode.IsUpper(r) && i > start {
 			rest := piece[i+utf8.RuneLen(r):]
 			next, _ := utf8.DecodeRuneInString(rest)
 			// The "s" of "URLs" is a plural, and starts no word.
 			if unicode.IsLower(previous) || unicode.IsUpper(previous) && unicode.IsLower(next) && rest != "s" {
-				parts, start = append(parts, Fold(piece[start:i])), i
+				parts = append(parts, Fold(piece[start:i]))
+				start = i
 			}
 		}
 		previous = r

@@ -44,7 +44,7 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*
 			return !slices.ContainsFunc(before, func(b Symbol) bool { return b.Name == s.Name && b.Hash == s.Hash })
 		}
 		if strings.HasSuffix(file, ".go") {
-			before, _ = goSymbols(Source{file, old})
+			before, _ = goSymbols(Source{Path: file, Text: old})
 		} else if !g.Outdated[file] {
 			blocks := textdiff.Compare(strings.Split(string(old), "\n"), strings.Split(string(now), "\n"))
 			changed = func(s Symbol) bool {
@@ -54,7 +54,8 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*
 		present := map[string]bool{}
 		for i, symbol := range g.Symbols {
 			if symbol.Path == file {
-				if present[symbol.Name] = true; changed(symbol) {
+				present[symbol.Name] = true
+				if changed(symbol) {
 					c.Symbols = append(c.Symbols, i)
 				}
 			}

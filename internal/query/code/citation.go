@@ -33,9 +33,11 @@ type Lock map[Cited]string
 // ParseLock reads a lock file.
 func ParseLock(data []byte) (Lock, error) {
 	file, err := textfile.Decode(data)
-	lock, n := Lock{}, 0
+	lock := Lock{}
+	n := 0
 	for line := range strings.Lines(file.Text) {
-		line, n = strings.TrimSpace(line), n+1
+		line = strings.TrimSpace(line)
+		n = n + 1
 		if strings.HasPrefix(line, "# wikitool lock ") && !strings.HasPrefix(line+":", lockHeader+":") {
 			return nil, fault.Failed(fault.CodeState, "%s was written by a newer wikitool", LockFile).Then("Upgrade wikitool.")
 		}
@@ -43,13 +45,16 @@ func ParseLock(data []byte) (Lock, error) {
 		var hash string
 		if line == "" || line[0] == '#' {
 			continue
-		} else if _, err = fmt.Sscanf(line, "%q %q %q %s", &c.Page, &c.File, &c.Fragment, &hash); err != nil {
+		}
+		_, err = fmt.Sscanf(line, "%q %q %q %s", &c.Page, &c.File, &c.Fragment, &hash)
+		if err != nil {
 			break
 		}
 		lock[c] = hash
 	}
 	if err != nil {
-		return nil, fault.Usage(fault.CodeLockFile, "%s:%d cannot be read", LockFile, n).Then("Delete that line, and run `wikitool code accept`.")
+		return nil, fault.Usage(fault.CodeLockFile, "%s:%d cannot be read", LockFile, n).
+			Then("Delete that line, and run `wikitool code accept`.")
 	}
 	return lock, nil
 }
@@ -70,7 +75,7 @@ func CitationOf(from string, ref page.Ref, edge links.Edge) (Cited, bool) {
 	ext := strings.ToLower(path.Ext(edge.File))
 	other := page.SyntaxOf(edge.File) != page.NoSyntax || page.MediaType(edge.File) != "" || slices.Contains([]string{".html", ".base", ".canvas"}, ext)
 	_, _, lines := LineRange(ref.Fragment)
-	return Cited{from, edge.File, ref.Fragment}, edge.Found() && edge.Match != links.Folder && !other && (ext != "" || lines) &&
+	return Cited{Page: from, File: edge.File, Fragment: ref.Fragment}, edge.Found() && edge.Match != links.Folder && !other && (ext != "" || lines) &&
 		(ref.Kind == page.Link || ref.Kind == page.Wikilink) && !ref.Has(page.Embed|page.Dormant)
 }
 
@@ -125,12 +130,13 @@ func NewCitations(ctx context.Context, s *corpus.Snapshot) *Citations {
 			data, err := s.ReadRepoFile(ctx, file)
 			f := citedFile{text: string(data), read: err == nil}
 			if f.read && strings.HasSuffix(file, ".go") {
-				f.symbols, f.complete = goSymbols(Source{file, data})
+				f.symbols, f.complete = goSymbols(Source{Path: file, Text: data})
 				return f
 			}
 			for _, ix := range indexes() {
 				if f.read && ix.Files[file] == digest(data) {
-					f.symbols, f.complete = slices.DeleteFunc(slices.Clone(ix.Symbols), func(s Symbol) bool { return s.Path != file }), true
+					f.symbols = slices.DeleteFunc(slices.Clone(ix.Symbols), func(s Symbol) bool { return s.Path != file })
+					f.complete = true
 				}
 			}
 			return f

@@ -17,9 +17,9 @@ func FuzzIndexAndLock(f *testing.F) {
 	f.Add(slices.Concat(field(indexMetadata), field(indexDocuments, field(documentPath, []byte("a.ts")),
 		field(documentOccurrences, field(occurrenceRange, []byte{0, 0, 1}), symbol, field(occurrenceRoles, []byte{1})),
 		field(documentOccurrences, field(occurrenceRange, []byte{1, 0, 1}), symbol))), "f() {\nf() }\n")
-	f.Add(Lock{{"a b.md", "../c.go", "D.E"}: "0123"}.Bytes(), "package a\nconst (A = iota; B)\nfunc (t *T[K]) M() {")
+	f.Add(Lock{{Page: "a b.md", File: "../c.go", Fragment: "D.E"}: "0123"}.Bytes(), "package a\nconst (A = iota; B)\nfunc (t *T[K]) M() {")
 	f.Fuzz(func(t *testing.T, data []byte, source string) {
-		goSymbols(Source{"a.go", []byte(source)})
+		goSymbols(Source{Path: "a.go", Text: []byte(source)})
 		if ix, err := ReadSCIP(data, func(string) string { return "." }, func(string) ([]byte, error) { return []byte(source), nil }); err == nil {
 			for _, c := range ix.Calls {
 				if min(c.From, c.To) < 0 || max(c.From, c.To) >= len(ix.Symbols) {

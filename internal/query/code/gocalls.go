@@ -94,7 +94,8 @@ func importPath(modules map[string]string, dir string) string {
 
 func (a *analysis) file(f *goFile, importPath string) {
 	for _, d := range f.symbols {
-		a.numbers[d.name], a.graph.Symbols = len(a.graph.Symbols), append(a.graph.Symbols, d.Symbol)
+		a.numbers[d.name] = len(a.graph.Symbols)
+		a.graph.Symbols = append(a.graph.Symbols, d.Symbol)
 	}
 	ast.Inspect(f.tree, shieldAssertion)
 	p := a.packages[importPath]
@@ -139,7 +140,7 @@ func (i importer) Import(path string) (*types.Package, error) { return i(path) }
 func (a *analysis) load(importPath string) (*types.Package, error) {
 	p := a.packages[importPath]
 	if declarations := generics(importPath); p == nil && declarations != "" {
-		f, _ := parseGo(a.fset, Source{importPath, []byte("package " + importPath + "\n" + declarations)})
+		f, _ := parseGo(a.fset, Source{Path: importPath, Text: []byte("package " + importPath + "\n" + declarations)})
 		p = &goPackage{path: importPath, files: []*goFile{f}}
 		a.packages[importPath] = p
 	}
@@ -257,7 +258,7 @@ func (a *analysis) calls(from int, body ast.Node, info *types.Info) {
 		}
 		if receiver := fn.Origin().Signature().Recv(); receiver != nil {
 			if iface, ok := receiver.Type().Underlying().(*types.Interface); ok {
-				a.dynamic = append(a.dynamic, dynamicCall{from, iface, fn.Name()})
+				a.dynamic = append(a.dynamic, dynamicCall{from: from, iface: iface, method: fn.Name()})
 			}
 		}
 		return true
@@ -289,7 +290,8 @@ func (a *analysis) dispatch() {
 		methods := map[string]*types.Func{}
 		for selection := range types.NewMethodSet(types.NewPointer(named)).Methods() {
 			if fn, ok := selection.Obj().(*types.Func); ok {
-				methods[fn.Name()], byMethod[fn.Name()] = fn, append(byMethod[fn.Name()], methods)
+				byMethod[fn.Name()] = append(byMethod[fn.Name()], methods)
+				methods[fn.Name()] = fn
 			}
 		}
 	}
@@ -314,7 +316,7 @@ func (a *analysis) dispatch() {
 			}
 		}
 		for _, to := range targets[key] {
-			a.graph.Calls = append(a.graph.Calls, Call{call.from, to, true})
+			a.graph.Calls = append(a.graph.Calls, Call{From: call.from, To: to, Dynamic: true})
 		}
 	}
 }

@@ -46,10 +46,16 @@ func parseGo(fset *token.FileSet, src Source) (*goFile, error) {
 		if block, ok := body.(*ast.BlockStmt); ok && block != nil {
 			signature = string(text[:min(int(block.Lbrace-node.Pos()), len(text))])
 		}
-		d := declared{Symbol{
-			Name: strings.TrimPrefix(owner+"."+name.Name, "."), Kind: kind, Path: src.Path, Line: line(name.Pos()), First: line(node.Pos()), Last: line(node.End()),
-			Signature: plain.Clip(strings.Join(strings.Fields(strings.TrimSuffix(signature, " {")), " "), 500), Hash: goHash(text),
-		}, name.Pos(), body}
+		d := declared{Symbol: Symbol{
+			Name:      strings.TrimPrefix(owner+"."+name.Name, "."),
+			Kind:      kind,
+			Path:      src.Path,
+			Line:      line(name.Pos()),
+			First:     line(node.Pos()),
+			Last:      line(node.End()),
+			Signature: plain.Clip(strings.Join(strings.Fields(strings.TrimSuffix(signature, " {")), " "), 500),
+			Hash:      goHash(text),
+		}, name: name.Pos(), body: body}
 		for _, doc := range docs {
 			if d.Comment == "" {
 				d.Comment = plain.Clip(strings.TrimSpace(doc.Text()), 1500)
@@ -60,9 +66,11 @@ func parseGo(fset *token.FileSet, src Source) (*goFile, error) {
 	for _, decl := range tree.Decls {
 		switch d := decl.(type) {
 		case *ast.FuncDecl:
-			kind, owner := "function", ""
+			kind := "function"
+			owner := ""
 			if d.Recv != nil && len(d.Recv.List) > 0 {
-				kind, owner = "method", baseName(d.Recv.List[0].Type)
+				kind = "method"
+				owner = baseName(d.Recv.List[0].Type)
 			}
 			if d.Body == nil {
 				add(kind, owner, d.Name, d, nil, d.Doc)
@@ -101,7 +109,11 @@ func parseGo(fset *token.FileSet, src Source) (*goFile, error) {
 // constantHash covers what gives the nth constant of a block its value: the last expressions so far and, under iota, n.
 func constantHash(name string, valued *ast.ValueSpec, n int) string {
 	var text bytes.Buffer
-	_ = printer.Fprint(&text, token.NewFileSet(), &ast.ValueSpec{Names: []*ast.Ident{{Name: name}}, Type: valued.Type, Values: valued.Values}) // a buffer takes it all
+	_ = printer.Fprint(&text, token.NewFileSet(), &ast.ValueSpec{
+		Names:  []*ast.Ident{{Name: name}},
+		Type:   valued.Type,
+		Values: valued.Values,
+	}) // a buffer takes it all
 	for node := range ast.Preorder(valued) {
 		if id, ok := node.(*ast.Ident); ok && id.Name == "iota" {
 			fmt.Fprint(&text, " ", n)

@@ -62,7 +62,7 @@ type Graph struct {
 // add joins another graph to g.
 func (g *Graph) add(other *Graph) {
 	for _, c := range other.Calls {
-		g.Calls = append(g.Calls, Call{c.From + len(g.Symbols), c.To + len(g.Symbols), c.Dynamic})
+		g.Calls = append(g.Calls, Call{From: c.From + len(g.Symbols), To: c.To + len(g.Symbols), Dynamic: c.Dynamic})
 	}
 	g.Symbols = append(g.Symbols, other.Symbols...)
 }
@@ -99,14 +99,16 @@ func Load(ctx context.Context, s *corpus.Snapshot, save bool) (*Graph, error) {
 	for _, src := range sources {
 		h.Write(fmt.Appendf(nil, "%q %s\n", src.Path, digest(src.Text)))
 	}
-	key, file := fmt.Sprintf("%s %x", corpus.Signature(&s.Config), h.Sum(nil)), ""
+	key := fmt.Sprintf("%s %x", corpus.Signature(&s.Config), h.Sum(nil))
+	file := ""
 	if s.Repo != nil {
 		file = filepath.Join(corpus.CacheDir(s.Repo), "code")
 	}
 	g := readCached(file, key)
 	if g == nil {
 		var err error
-		if g, err = analyzeGo(ctx, sources); err != nil {
+		g, err = analyzeGo(ctx, sources)
+		if err != nil {
 			return nil, err
 		}
 		if data, err := json.Marshal(g); err == nil && save && file != "" {
@@ -157,7 +159,8 @@ func Named(symbols []Symbol, name string, in func(Symbol) bool) []int {
 func (g *Graph) Find(address string, show func(path string) string) ([]int, error) {
 	where, name, placed := strings.Cut(address, "#")
 	if !placed {
-		where, name = "", address
+		where = ""
+		name = address
 	}
 	found := Named(g.Symbols, name, func(s Symbol) bool {
 		return !placed || slices.Contains([]string{show(s.Path), s.Path, path.Dir(s.Path), path.Dir(show(s.Path))}, path.Clean(where)) ||
@@ -171,7 +174,8 @@ func (g *Graph) Find(address string, show func(path string) string) ([]int, erro
 	case len(slices.Compact(slices.Clone(names))) == 1:
 		return found, nil
 	case len(found) > 1:
-		return nil, fault.Usage(fault.CodeAmbiguousSymbol, "%q names %d symbols: %s", address, len(found), plain.List(slices.Compact(names), 20)).Then("Give one of those.")
+		return nil, fault.Usage(fault.CodeAmbiguousSymbol, "%q names %d symbols: %s", address, len(found), plain.List(slices.Compact(names), 20)).
+			Then("Give one of those.")
 	}
 	for _, s := range g.Symbols {
 		names = append(names, s.Name)
@@ -206,8 +210,13 @@ type Reached struct {
 	Dynamic       bool
 }
 
-// Walk follows calls from the start symbols, towards callers or towards callees, the nearest first.
-func (g *Graph) Walk(start []int, toCallers bool, depth int) []Reached {
+// Callers returns what calls the start symbols through at most depth calls, the nearest first.
+func (g *Graph) Callers(start []int, depth int) []Reached { return g.walk(start, true, depth) }
+
+// Callees returns what the start symbols call through at most depth calls, the nearest first.
+func (g *Graph) Callees(start []int, depth int) []Reached { return g.walk(start, false, depth) }
+
+func (g *Graph) walk(start []int, toCallers bool, depth int) []Reached {
 	next := map[int][]Reached{}
 	for _, c := range g.Calls {
 		if toCallers {
@@ -223,7 +232,8 @@ func (g *Graph) Walk(start []int, toCallers bool, depth int) []Reached {
 	for n := 0; n < len(queue) && queue[n].Depth < depth; n++ {
 		for _, r := range next[queue[n].Symbol] {
 			if !seen[r.Symbol] {
-				seen[r.Symbol], queue = true, append(queue, Reached{r.Symbol, queue[n].Depth + 1, r.Dynamic || queue[n].Dynamic})
+				seen[r.Symbol] = true
+				queue = append(queue, Reached{Symbol: r.Symbol, Depth: queue[n].Depth + 1, Dynamic: r.Dynamic || queue[n].Dynamic})
 			}
 		}
 	}

@@ -24,7 +24,7 @@ func TestAHashFollowsMeaningAndNotLayout(t *testing.T) {
 
 func TestAConstantChangesWithItsPlaceOnlyUnderIota(t *testing.T) {
 	hash := func(block string) string {
-		symbols, _ := goSymbols(Source{"a.go", []byte("package a\nconst (" + block + ")")})
+		symbols, _ := goSymbols(Source{Path: "a.go", Text: []byte("package a\nconst (" + block + ")")})
 		return symbols[Named(symbols, "B", func(Symbol) bool { return true })[0]].Hash
 	}
 	for _, c := range []struct {

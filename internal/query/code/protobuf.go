@@ -25,7 +25,8 @@ func decode(data []byte) (message, bool) {
 		if kind == protowire.BytesType {
 			value, _ = protowire.ConsumeBytes(value)
 		}
-		m[number], data = append(m[number], value), data[n+size:]
+		m[number] = append(m[number], value)
+		data = data[n+size:]
 	}
 	return m, true
 }
@@ -39,7 +40,8 @@ func (m message) numbers(field protowire.Number) []int {
 		if n < 0 {
 			return nil
 		}
-		list, data = append(list, int(v&(1<<30-1))), data[n:]
+		list = append(list, int(v&(1<<30-1)))
+		data = data[n:]
 	}
 	return list
 }

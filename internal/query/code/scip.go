@@ -112,7 +112,12 @@ func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(fil
 		return nil, errNotSCIP
 	}
 	metadata := top.children(indexMetadata)[0]
-	r := scipReader{&Index{Header: state.Current(), Files: map[string]string{}}, map[string]int{}, map[string][]int{}, map[string][]string{}}
+	r := scipReader{
+		Index:           &Index{Header: state.Current(), Files: map[string]string{}},
+		numbers:         map[string]int{},
+		calls:           map[string][]int{},
+		implementations: map[string][]string{},
+	}
 	for _, tool := range metadata.children(metadataTool) {
 		r.Tool = tool.text(toolName)
 	}
@@ -129,7 +134,7 @@ func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(fil
 		for i, target := range append([]string{symbol}, r.implementations[symbol]...) {
 			for _, from := range callers {
 				if to, ok := r.numbers[target]; ok && (i == 0 || r.Symbols[to].Kind == "method") {
-					r.Calls = append(r.Calls, Call{from, to, i > 0})
+					r.Calls = append(r.Calls, Call{From: from, To: to, Dynamic: i > 0})
 				}
 			}
 		}
@@ -155,34 +160,45 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 	var defined []scope
 	occurrences := document.children(documentOccurrences)
 	for _, o := range occurrences {
-		symbol, at := o.text(occurrenceSymbol), o.span(occurrenceRange)
+		symbol := o.text(occurrenceSymbol)
+		at := o.span(occurrenceRange)
 		name, kind := nameOf(symbol)
 		if !o.flag(occurrenceRoles) || name == "" || at == nil {
 			continue
 		}
-		from := position{at[0], at[1]}
+		from := position{line: at[0], column: at[1]}
 		to := from
 		if whole := o.span(occurrenceEnclosing); whole != nil {
-			from, to = position{whole[0], whole[1]}, position{whole[2], whole[3]}
+			from = position{line: whole[0], column: whole[1]}
+			to = position{line: whole[2], column: whole[3]}
 		} else {
 			to = statementEnd(lines, from)
 		}
 		s := Symbol{
-			Name: name, Kind: kind, Path: file, Line: at[0] + 1, First: min(from.line, at[0]) + 1, Last: max(to.line, at[0]) + 1,
-			Signature: plain.Clip(strings.TrimSuffix(strings.TrimSpace(lines.Text(at[0]+1)), " {"), 500), Comment: plain.Clip(comments[symbol], 1500),
+			Name:      name,
+			Kind:      kind,
+			Path:      file,
+			Line:      at[0] + 1,
+			First:     min(from.line, at[0]) + 1,
+			Last:      max(to.line, at[0]) + 1,
+			Signature: plain.Clip(strings.TrimSuffix(strings.TrimSpace(lines.Text(at[0]+1)), " {"), 500),
+			Comment:   plain.Clip(comments[symbol], 1500),
 		}
 		s.Hash = textHash(file, lines.Range(s.First, s.Last))
 		number, again := r.numbers[symbol]
 		switch {
 		case !again:
 			number = len(r.Symbols)
-			r.numbers[symbol], r.Symbols = number, append(r.Symbols, s)
+			r.numbers[symbol] = number
+			r.Symbols = append(r.Symbols, s)
 		case kind == "var" || r.Symbols[number].Path != file:
 			continue
 		default:
 			// Overloads, and a getter with its setter, are one symbol.
 			known := &r.Symbols[number]
-			known.First, known.Last, known.Hash = min(known.First, s.First), max(known.Last, s.Last), digest([]byte(known.Hash+s.Hash))
+			known.First = min(known.First, s.First)
+			known.Last = max(known.Last, s.Last)
+			known.Hash = digest([]byte(known.Hash + s.Hash))
 		}
 		defined = append(defined, scope{from: from, to: to, symbol: number, kind: kind})
 	}
@@ -200,10 +216,11 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 			continue
 		}
 		from := module
-		if i := owners.at(position{at[0], at[1]}); i >= 0 {
+		if i := owners.at(position{line: at[0], column: at[1]}); i >= 0 {
 			from = owners[i].symbol
 		} else if module < 0 {
-			module, r.Symbols = len(r.Symbols), append(r.Symbols, Symbol{Name: path.Base(file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
+			module = len(r.Symbols)
+			r.Symbols = append(r.Symbols, Symbol{Name: path.Base(file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
 			from = module
 		}
 		r.calls[o.text(occurrenceSymbol)] = append(r.calls[o.text(occurrenceSymbol)], from)

@@ -30,7 +30,8 @@ func nest(all []scope) scopes {
 	slices.SortStableFunc(all, func(a, b scope) int { return cmp.Or(a.from.compare(b.from), b.to.compare(a.to)) })
 	var nested scopes
 	for _, s := range all {
-		if s.outer = nested.at(s.from); s.kind != "var" || s.outer < 0 || nested[s.outer].kind == "type" || nested[s.outer].kind == "var" {
+		s.outer = nested.at(s.from)
+		if s.kind != "var" || s.outer < 0 || nested[s.outer].kind == "type" || nested[s.outer].kind == "var" {
 			nested = append(nested, s)
 		}
 	}
@@ -60,12 +61,13 @@ func statementEnd(lines *textfile.Lines, name position) position {
 		for rest != "" {
 			var t string
 			t, rest = nextToken(rest)
-			if open += bracket(t); open < 0 || open == 0 && t == ";" {
-				return position{n, len(text) - len(rest)}
+			open += bracket(t)
+			if open < 0 || open == 0 && t == ";" {
+				return position{line: n, column: len(text) - len(rest)}
 			}
 		}
 		if open == 0 {
-			return position{n, len(text)}
+			return position{line: n, column: len(text)}
 		}
 	}
 	return name

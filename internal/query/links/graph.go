@@ -124,7 +124,8 @@ func (g *Graph) Outgoing(i int) []int {
 	seen := map[int]bool{i: true, NoPage: true}
 	for _, e := range g.Edges[i] {
 		if !seen[e.Page] {
-			seen[e.Page], out = true, append(out, e.Page)
+			seen[e.Page] = true
+			out = append(out, e.Page)
 		}
 	}
 	return out

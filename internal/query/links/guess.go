@@ -46,7 +46,8 @@ func newGuesser(targets LinkTargets) *guesser {
 	names := make([]string, 0, len(targets.Files))
 	for _, file := range targets.Files {
 		if name := lettersAndDigits(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
-			if g.files[name] = append(g.files[name], file); len(g.files[name]) == 1 {
+			g.files[name] = append(g.files[name], file)
+			if len(g.files[name]) == 1 {
 				names = append(names, name)
 			}
 		}

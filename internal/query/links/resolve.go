@@ -291,7 +291,8 @@ func bestCandidate(candidates []string, from, target string, fold func(string) s
 	var best Target
 	var bestRank [4]int
 	for _, file := range candidates {
-		name, rank := fold(file), [4]int{2, 0, strings.Count(file, "/"), len(file)}
+		name := fold(file)
+		rank := [4]int{2, 0, strings.Count(file, "/"), len(file)}
 		if bare := page.TrimExt(name); name != want && !strings.HasSuffix(name, "/"+want) {
 			name = bare
 		} else if bare == name && path.Ext(name) == "" {
@@ -309,7 +310,8 @@ func bestCandidate(candidates []string, from, target string, fold func(string) s
 			rank[1]++
 		}
 		if !best.Found() || slices.Compare(rank[:], bestRank[:]) < 0 {
-			best, bestRank = Target{Match: Name, File: file, AmbiguousMatch: best.File}, rank
+			best = Target{Match: Name, File: file, AmbiguousMatch: best.File}
+			bestRank = rank
 		} else if best.AmbiguousMatch == "" {
 			best.AmbiguousMatch = file
 		}

@@ -11,7 +11,8 @@ import (
 
 // Relative returns the path from the page at from to file. Both are from the root.
 func Relative(from, file string) string {
-	dir, up := path.Dir(from), ""
+	dir := path.Dir(from)
+	up := ""
 	for ; dir != "." && !strings.HasPrefix(file+"/", dir+"/"); dir = path.Dir(dir) {
 		up += "../"
 	}
@@ -82,14 +83,16 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string) page.Edit {
 	written := text[ref.Start:ref.End]
 	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && (ref.Has(page.InHeading) || rule == Alias) {
-		label, pipe := written, "|"
+		label := written
+		pipe := "|"
 		if _, fragment, ok := strings.Cut(written, "#"); ok {
 			target += "#" + fragment
 		}
 		if ref.Has(page.InTable) {
 			pipe = `\|`
 		}
-		if target = quoteInField(text, ref, target); r.targets.Config.Links.LabelFirst {
+		target = quoteInField(text, ref, target)
+		if r.targets.Config.Links.LabelFirst {
 			label, target = target, label
 		}
 		return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + label}

@@ -26,8 +26,10 @@ func (g *Graph) Wanted() []*Wanted {
 			}
 			name := page.Name(ref.Target)
 			w := cmp.Or(byName[page.Fold(name)], &Wanted{Name: name})
-			if byName[page.Fold(name)] = w; w.From != p.Path {
-				w.From, w.Pages = p.Path, w.Pages+1
+			byName[page.Fold(name)] = w
+			if w.From != p.Path {
+				w.From = p.Path
+				w.Pages = w.Pages + 1
 			}
 		}
 	}

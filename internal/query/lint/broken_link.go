@@ -12,7 +12,8 @@ func brokenLink(c *pageCheck) {
 		}
 		f := c.reportRef(ref, "")
 		if c.cfg.WantedPages && ref.Kind == page.Wikilink && !ref.Has(page.Embed) {
-			f.Severity, f.wantedLink = Warning, new(ref)
+			f.Severity = Warning
+			f.wantedLink = new(ref)
 		}
 		c.adviseOn(f, ref)
 	}

@@ -83,7 +83,7 @@ func without(findings []Finding, own, other *Report) []Finding {
 			}
 			f.Path = ""
 		}
-		return identity{f.Path, f.Rule, f.key}
+		return identity{path: f.Path, rule: f.Rule, key: f.key}
 	}
 	known := make(map[identity]int, len(other.Findings))
 	for _, f := range other.Findings {

@@ -148,7 +148,8 @@ func errorsFirst(lists ...[]Finding) []Finding {
 func (r *run) checkPage(i int, rules []Rule) []Finding {
 	c := &pageCheck{run: r, number: i, page: r.Page(i)}
 	for _, rule := range rules {
-		c.rule, c.severity = rule.Name, r.severityOf(rule, c.page.Path)
+		c.rule = rule.Name
+		c.severity = r.severityOf(rule, c.page.Path)
 		if c.severity == Off || r.opts.ErrorsOnly && c.severity != Error {
 			continue
 		}

@@ -52,7 +52,8 @@ func withNewAnchors(after, before *corpus.Snapshot, edited []string) map[string]
 	for _, file := range edited {
 		i, _ := after.Find(file)
 		j, _ := before.Find(file)
-		now, old := after.Page(i), before.Page(j)
+		now := after.Page(i)
+		old := before.Page(j)
 		// A page that cannot be read has no anchors, yet links to them are not reported.
 		if now.Unreadable != old.Unreadable || !slices.Equal(now.IDs, old.IDs) || !slices.EqualFunc(now.Sections, old.Sections, sameHeading) {
 			changed[file] = true

@@ -42,7 +42,8 @@ func (r *run) readRenames(ctx context.Context) *renames {
 		if _, seen := now[from]; seen || s.HasFile(from) || from == to && change.New.ID != "" {
 			continue
 		}
-		if now[from] = to; !s.HasFile(to) {
+		now[from] = to
+		if !s.HasFile(to) {
 			now[from] = now[to]
 		}
 		if from == to {
@@ -53,7 +54,7 @@ func (r *run) readRenames(ctx context.Context) *renames {
 	if len(now) == 0 {
 		return nil
 	}
-	return &renames{links.NewResolver(links.LinkTargets{Config: r.cfg, Files: slices.Sorted(maps.Keys(now))}), now}
+	return &renames{former: links.NewResolver(links.LinkTargets{Config: r.cfg, Files: slices.Sorted(maps.Keys(now))}), now: now}
 }
 
 // uncommittedRenames finds what was moved with `git mv`, or moved unchanged without it.
@@ -67,7 +68,8 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 	known := make(map[string]bool, len(before))
 	for _, e := range before {
 		file, inside := s.Repo.WikiPath(e.Path)
-		if known[file] = true; inside && !s.HasFile(file) {
+		known[file] = true
+		if inside && !s.HasFile(file) {
 			gone[e.ID] = append(gone[e.ID], e)
 		}
 	}

@@ -133,7 +133,8 @@ func CheckNames(names []string) error {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return fault.Usage(fault.CodeUsage, "unknown lint rule %q%s", name, near.Hint(name, known)).Then("The rules are: %s", strings.Join(known, ", "))
+			return fault.Usage(fault.CodeUsage, "unknown lint rule %q%s", name, near.Hint(name, known)).
+				Then("The rules are: %s", strings.Join(known, ", "))
 		}
 	}
 	return nil

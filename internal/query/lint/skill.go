@@ -13,7 +13,8 @@ func skill(c *pageCheck) {
 	if path.Base(c.page.Path) != "SKILL.md" || c.page.Unreadable != "" || page.IsTemplate(c.page.Path) {
 		return
 	}
-	name, folder := c.page.Fields.Get("name"), path.Base(path.Dir(c.page.Path))
+	name := c.page.Fields.Get("name")
+	folder := path.Base(path.Dir(c.page.Path))
 	switch {
 	case name.Text == "" || utf8.RuneCountInString(name.Text) > 64 || page.Hyphenate(name.Text) != name.Text:
 		c.report(name.Line, 1, "name", "a skill needs a name of 1 to 64 lower-case letters, digits and single hyphens")

@@ -46,10 +46,12 @@ func (r *run) readFileAges(ctx context.Context) *fileAges {
 		return nil
 	}
 	h := &fileAges{age: map[string]int{}}
-	age, commit := 0, ""
+	age := 0
+	commit := ""
 	for _, change := range changes {
 		if change.Commit != commit {
-			age, commit = age+1, change.Commit
+			age = age + 1
+			commit = change.Commit
 		}
 		if file, _ := s.Repo.WikiPath(change.New.Path); h.age[file] == 0 {
 			h.age[file] = age

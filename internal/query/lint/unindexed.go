@@ -24,7 +24,8 @@ func (r *run) findIndex() *wikiIndex {
 	var queue []int
 	for i, p := range r.Pages() {
 		if dir := path.Dir(p.Path); isIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
-			index.path, queue = p.Path, append(queue, i)
+			index.path = p.Path
+			queue = append(queue, i)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -38,10 +39,12 @@ func (r *run) findIndex() *wikiIndex {
 	if index.path == "" {
 		return nil
 	}
-	listed, content := 0, 0
+	listed := 0
+	content := 0
 	for i, p := range r.Pages() {
 		if r.isContent(p) {
-			if content++; index.listed[i] {
+			content++
+			if index.listed[i] {
 				listed++
 			}
 		}

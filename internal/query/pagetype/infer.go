@@ -59,7 +59,8 @@ func Observe(pages []*page.Page) []Observed {
 func Infer(name string, pages []*page.Page) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "---\ndescription: %s\n", fields.Scalar("A page of type "+name+"."))
-	folders, headings := map[string]int{}, map[string]int{}
+	folders := map[string]int{}
+	headings := map[string]int{}
 	for _, p := range pages {
 		folders[path.Dir(p.Path)]++
 		for _, title := range slices.Compact(slices.Sorted(slices.Values(subheadings(p)))) {
@@ -119,7 +120,8 @@ func (o Observed) constraint() string {
 func flowList(items []string) string {
 	quoted := make([]string, len(items))
 	for i, item := range items {
-		if quoted[i] = fields.Scalar(item); strings.ContainsAny(item, ",[]{}:?") {
+		quoted[i] = fields.Scalar(item)
+		if strings.ContainsAny(item, ",[]{}:?") {
 			quoted[i] = fields.Quote(item)
 		}
 	}

@@ -137,7 +137,11 @@ func (s *Spec) Check(p *page.Page) []Violation {
 	}
 	for _, title := range s.Sections {
 		if !slices.ContainsFunc(p.Sections, func(sec page.Section) bool { return page.Fold(sec.Title) == page.Fold(title) }) {
-			found = append(found, Violation{typeLine, fmt.Sprintf("the section %q is missing; add that heading", title), "#" + title})
+			found = append(found, Violation{
+				Line:    typeLine,
+				Message: fmt.Sprintf("the section %q is missing; add that heading", title),
+				Key:     "#" + title,
+			})
 		}
 	}
 	return found
@@ -168,12 +172,20 @@ func violations(err error, top fields.Value) []Violation {
 	switch k := invalid.ErrorKind.(type) {
 	case *kind.Required:
 		for _, name := range k.Missing {
-			found = append(found, Violation{value.Line, fmt.Sprintf("the field %q is required; add it", member(name)), member(name)})
+			found = append(found, Violation{
+				Line:    value.Line,
+				Message: fmt.Sprintf("the field %q is required; add it", member(name)),
+				Key:     member(name),
+			})
 		}
 		return found
 	case *kind.AdditionalProperties:
 		for _, name := range k.Properties {
-			found = append(found, Violation{value.Get(name).Line, fmt.Sprintf("the field %q is not allowed; remove it", member(name)), member(name)})
+			found = append(found, Violation{
+				Line:    value.Get(name).Line,
+				Message: fmt.Sprintf("the field %q is not allowed; remove it", member(name)),
+				Key:     member(name),
+			})
 		}
 		return found
 	case *kind.Enum:
@@ -195,7 +207,7 @@ func violations(err error, top fields.Value) []Violation {
 	if where != "" {
 		text = fmt.Sprintf("the field %q: %s", where, text)
 	}
-	return []Violation{{value.Line, text, where}}
+	return []Violation{{Line: value.Line, Message: text, Key: where}}
 }
 
 func valueAt(v fields.Value, location []string) fields.Value {

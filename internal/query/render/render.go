@@ -60,7 +60,7 @@ const maxEmbeds = 20
 
 // render writes a document, or only the section or block that an anchor names. The prefix starts the ids of an embedded document, and is "" for any other.
 func (r *renderer) render(d *page.Document, anchor, prefix string) error {
-	s := &sanitiser{r, d, prefix, map[string]int{}}
+	s := &sanitiser{renderer: r, doc: d, prefix: prefix, open: map[string]int{}}
 	if page.SyntaxOf(d.Path) == page.AsciiDoc {
 		s.write(asciidoc.Render(d))
 		return nil
@@ -90,7 +90,8 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 	if ref.Target == "" && strings.HasPrefix(ref.Fragment, "fn") && strings.Contains(ref.Fragment, ":") {
 		return "#" + s.prefix + ref.Fragment, edge, true // a footnote
 	}
-	switch edge = s.graph.Follow(s.doc.Path, ref); {
+	edge = s.graph.Follow(s.doc.Path, ref)
+	switch {
 	case edge.Page != links.NoPage:
 		target := s.graph.Page(edge.Page)
 		i, found := s.graph.Anchors(edge.Page).Find(ref.Fragment)
@@ -125,7 +126,8 @@ func (s *sanitiser) image(t html.Token) {
 		s.out.WriteString(`<span class="broken" title="This file is missing">` + label + "</span>")
 	case strings.HasPrefix(address, "/file/") && strings.HasPrefix(page.MediaType(edge.File), "image/"):
 		s.out.WriteString(`<img loading="lazy" alt="` + label + `"`)
-		if s.attribute("src", address); width != "" {
+		s.attribute("src", address)
+		if width != "" {
 			s.attribute("width", width)
 		}
 		s.out.WriteString(">")

@@ -37,7 +37,9 @@ func attributeOf(t html.Token, name string) (value string, ok bool) {
 }
 
 func (s *sanitiser) write(unsafe string) {
-	lower, at, hidden := strings.ToLower(unsafe), 0, false
+	lower := strings.ToLower(unsafe)
+	at := 0
+	hidden := false
 	lastEnd := map[string]int{"script": strings.LastIndex(lower, "</script"), "style": strings.LastIndex(lower, "</style")}
 	for z := html.NewTokenizer(strings.NewReader(unsafe)); z.Next() != html.ErrorToken; {
 		raw := string(z.Raw())
@@ -64,7 +66,8 @@ func (s *sanitiser) write(unsafe string) {
 			}
 			s.out.WriteString(`<span class="task">` + box + "</span>")
 		case plain.Among(t.Data, keptTags):
-			if s.tag(t); t.Data != "br" && t.Data != "hr" {
+			s.tag(t)
+			if t.Data != "br" && t.Data != "hr" {
 				s.open[t.Data]++
 			}
 		default:

@@ -67,7 +67,7 @@ func parseCondition(text string) (condition, error) {
 		return condition{field: strings.TrimSpace(text[1:]), op: "!"}, nil
 	}
 	end := len(text) - len(strings.TrimLeft(text[start:], operators))
-	c := condition{strings.TrimSpace(text[:start]), text[start:end], strings.TrimSpace(text[end:])}
+	c := condition{field: strings.TrimSpace(text[:start]), op: text[start:end], value: strings.TrimSpace(text[end:])}
 	switch {
 	case c.field == "":
 		return bad(start, "the field's name is missing")
@@ -125,7 +125,7 @@ func (c condition) matches(p *page.Page) bool {
 	case "", "!":
 		return (len(values(p, c.field)) > 0) == (c.op == "")
 	case "!=":
-		return !condition{c.field, "=", c.value}.matches(p)
+		return !condition{field: c.field, op: "=", value: c.value}.matches(p)
 	}
 	return slices.ContainsFunc(values(p, c.field), func(have string) bool {
 		if c.op == "~" {

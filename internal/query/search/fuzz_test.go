@@ -31,7 +31,8 @@ func FuzzQuery(f *testing.F) {
 		for _, h := range res.Hits {
 			reader := s.Reader(t.Context())
 			place := res.Matcher().Locate(s.Page(h.Page), reader.Text(h.Page))
-			if reader.Close(); !utf8.ValidString(place.Snippet) || place.Line < 1 {
+			reader.Close()
+			if !utf8.ValidString(place.Snippet) || place.Line < 1 {
 				t.Errorf("the place is %+v", place)
 			}
 		}

@@ -51,13 +51,14 @@ func parseQuery(text string, stemmer terms.Stemmer) query {
 		rest, negated := strings.CutPrefix(text, "-")
 		if quoted, ok := strings.CutPrefix(rest, `"`); ok && strings.Contains(quoted, `"`) {
 			quoted, text, _ = strings.Cut(quoted, `"`)
-			p := phrase{terms.Phrase(quoted), splitWords(quoted)}
+			p := phrase{text: terms.Phrase(quoted), words: splitWords(quoted)}
 			switch {
 			case len(p.words) == 0:
 			case negated:
 				q.excludedPhrases = append(q.excludedPhrases, p)
 			default:
-				q.phrases, q.words = append(q.phrases, p), append(q.words, p.words...)
+				q.phrases = append(q.phrases, p)
+				q.words = append(q.words, p.words...)
 			}
 			continue
 		}

@@ -39,7 +39,12 @@ func newRanker(s *corpus.Snapshot) *ranker {
 	for i := range s.Len() {
 		total += s.Length(i)
 	}
-	return &ranker{s, terms.NewStemmer(s.Config.Languages), float64(max(total, 1)) / float64(max(s.Len(), 1)), map[string]float64{}}
+	return &ranker{
+		snapshot:      s,
+		stemmer:       terms.NewStemmer(s.Config.Languages),
+		averageLength: float64(max(total, 1)) / float64(max(s.Len(), 1)),
+		weights:       map[string]float64{},
+	}
 }
 
 // find returns the pages that have any form of a folded word.
@@ -48,7 +53,8 @@ func (r *ranker) find(text string, prefix bool) occurrences {
 	add := func(page int, t terms.Term) {
 		n := int32(page)
 		first := p.counts[n] == 0
-		if p.counts[n] += int32(t.Count); first {
+		p.counts[n] += int32(t.Count)
+		if first {
 			p.pages = append(p.pages, n)
 		}
 		switch _, partial := p.passages[n]; {
@@ -86,7 +92,8 @@ func (r *ranker) find(text string, prefix bool) occurrences {
 }
 
 func (r *ranker) idf(p occurrences) float64 {
-	n, df := float64(r.snapshot.Len()), float64(len(p.pages))
+	n := float64(r.snapshot.Len())
+	df := float64(len(p.pages))
 	return math.Log(1 + (n-df+0.5)/(df+0.5))
 }
 
@@ -126,7 +133,8 @@ func (r *ranker) match(w word, scores []float64) occurrences {
 		}
 		for _, n := range all.pages {
 			if passages, ok := all.passages[n]; whole.counts[n] == 0 {
-				if whole.pages = append(whole.pages, n); ok {
+				whole.pages = append(whole.pages, n)
+				if ok {
 					whole.passages = withPassages(whole.passages, n, passages)
 				}
 			}
@@ -167,7 +175,9 @@ const shortQuery = 4
 // rank returns a hit, unsorted, for each page that has any word, or with all set, every word.
 func (r *ranker) rank(q query, text string, all bool) []Hit {
 	n := r.snapshot.Len()
-	scores, anywhere, together := make([]float64, n), make([]int32, n), make([]int32, n)
+	scores := make([]float64, n)
+	anywhere := make([]int32, n)
+	together := make([]int32, n)
 	inPassage := map[int32]map[int32]int32{}
 	for _, w := range q.words {
 		p := r.match(w, scores)
@@ -197,7 +207,8 @@ func (r *ranker) rank(q query, text string, all bool) []Hit {
 	named := make([]int8, n)
 	r.snapshot.Postings(terms.NameKey(text), nil, func(page int, t terms.Term) {
 		// Titles that differ only in punctuation share a key; the very one comes first.
-		if named[page] = int8(t.Count); strings.EqualFold(r.snapshot.Page(page).Title, text) {
+		named[page] = int8(t.Count)
+		if strings.EqualFold(r.snapshot.Page(page).Title, text) {
 			named[page] = terms.NamedByTitle + 1
 		}
 	})

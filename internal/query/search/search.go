@@ -65,7 +65,8 @@ func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) 
 	res := &Result{request: req, ranker: newRanker(s)}
 	text := strings.TrimSpace(req.Text)
 	if req.Regex {
-		if res.pattern, err = compilePattern(req.Text); err != nil {
+		res.pattern, err = compilePattern(req.Text)
+		if err != nil {
 			return nil, err
 		}
 	} else {
@@ -106,7 +107,9 @@ func byRelevance(a, b Hit) int {
 // side by side. The index has no positions, so only a few pages can be read for it.
 func (res *Result) boostAdjacentWords(ctx context.Context, s *corpus.Snapshot) {
 	const pages, bonus = 10, 0.3
-	best, m, reader := res.Hits[:min(len(res.Hits), pages)], res.Matcher(), s.Reader(ctx)
+	best := res.Hits[:min(len(res.Hits), pages)]
+	m := res.Matcher()
+	reader := s.Reader(ctx)
 	defer reader.Close()
 	for i := range best {
 		best[i].Score *= 1 + bonus*float64(m.countAdjacent(reader.Text(best[i].Page)))/float64(len(res.query.words))
@@ -141,7 +144,8 @@ func (res *Result) filterByText(ctx context.Context, s *corpus.Snapshot) error {
 		})
 	}
 	for i, p := range slices.Concat(q.phrases, q.excludedPhrases) {
-		wanted, possible := i < len(q.phrases), res.ranker.withAll(p.words)
+		wanted := i < len(q.phrases)
+		possible := res.ranker.withAll(p.words)
 		err := res.keep(ctx, func(h *Hit) bool {
 			return wanted == (possible[h.Page] && (p.isIn(s.Page(h.Page).Title) || p.isIn(reader.Text(h.Page))))
 		})
@@ -195,7 +199,8 @@ func (res *Result) Suggest() string {
 			known = near.New(slices.Collect(maps.Keys(uses)))
 		}
 		if nearest := known.Closest(w.typed); len(nearest) > 0 {
-			words[len(words)-1], changed = slices.MaxFunc(nearest, func(a, b string) int { return uses[a] - uses[b] }), true
+			words[len(words)-1] = slices.MaxFunc(nearest, func(a, b string) int { return uses[a] - uses[b] })
+			changed = true
 		}
 	}
 	if !changed {

@@ -51,7 +51,8 @@ func (res *Result) Matcher() *Matcher {
 	}
 	m.words = m.words[:min(len(m.words), 64)]
 	for _, w := range m.words {
-		m.stems, m.initials = append(m.stems, res.ranker.stemmer.Stems(w.typed)), m.initials+w.typed[:1]
+		m.stems = append(m.stems, res.ranker.stemmer.Stems(w.typed))
+		m.initials = m.initials + w.typed[:1]
 	}
 	res.matcher = m
 	return m
@@ -63,7 +64,8 @@ func (m *Matcher) countAdjacent(text string) int {
 	for _, token := range terms.Tokens(text) {
 		set := m.wordsIn(token)
 		if set != 0 || previous == 0 || len(token) > 5 || !m.res.ranker.stemmer.IsStop(strings.ToLower(token)) {
-			joined, previous = joined|previous<<1&set, set
+			joined = joined | previous<<1&set
+			previous = set
 		}
 	}
 	return bits.OnesCount64(joined)
@@ -149,12 +151,13 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 		if found := m.res.pattern.FindStringIndex(text); found != nil {
 			lines := textfile.NewLines(text)
 			line := lines.Line(found[0])
-			return Place{sectionAt(line), line, excerpt(lines.Text(line), found[0]-lines.Start(line))}
+			return Place{Section: sectionAt(line), Line: line, Snippet: excerpt(lines.Text(line), found[0]-lines.Start(line))}
 		}
 	}
 	bySection := make([]bestLine, len(p.Sections)+1)
 	var inFields bestLine
-	n, offset := 0, 0
+	n := 0
+	offset := 0
 	for line := range strings.Lines(text) {
 		n++
 		if section := sectionAt(n); offset < p.Body {
@@ -164,30 +167,37 @@ func (m *Matcher) Locate(p *page.Page, text string) Place {
 		}
 		offset += len(line)
 	}
-	best, bestWeight := -1, 0.0
+	best := -1
+	bestWeight := 0.0
 	for i, s := range bySection {
 		weight := m.weigh(s.words) + m.weigh(s.headingWords)/2 + 1 - 1/float64(1+s.matches)
 		if s.hasPhrase {
 			weight += 1000
 		}
 		if s.words != 0 && weight > bestWeight {
-			best, bestWeight = i, weight
+			best = i
+			bestWeight = weight
 		}
 	}
 	if best < 0 {
 		line, opening := p.Opening(text)
 		if inFields.words != 0 && !strings.Contains(inFields.text, p.Title) {
-			return Place{page.NoSection, inFields.line, excerpt(inFields.text, inFields.at)}
+			return Place{Section: page.NoSection, Line: inFields.line, Snippet: excerpt(inFields.text, inFields.at)}
 		}
-		return Place{page.NoSection, line, excerpt(page.Prose(cmp.Or(opening, strings.Join(p.Fields.Strings(), ", "))), 0)}
+		return Place{
+			Section: page.NoSection,
+			Line:    line,
+			Snippet: excerpt(page.Prose(cmp.Or(opening, strings.Join(p.Fields.Strings(), ", "))), 0),
+		}
 	}
 	s := bySection[best]
 	if best > 0 && s.line == p.Sections[best-1].Line {
 		// The anchor already tells the heading, so show what follows it too.
 		end, _ := p.End(best - 1)
-		s.text, s.at = p.Sections[best-1].Title+": "+plain.Prefix(text[p.Sections[best-1].Body:end], 4*snippetSize), 0
+		s.text = p.Sections[best-1].Title + ": " + plain.Prefix(text[p.Sections[best-1].Body:end], 4*snippetSize)
+		s.at = 0
 	}
-	return Place{best - 1, s.line, m.snippet(s.text, s.at)}
+	return Place{Section: best - 1, Line: s.line, Snippet: m.snippet(s.text, s.at)}
 }
 
 func (m *Matcher) scoreLine(s *bestLine, line string, n int, isHeading bool) {
@@ -206,14 +216,19 @@ func (m *Matcher) scoreLine(s *bestLine, line string, n int, isHeading bool) {
 		return
 	}
 	weight := m.weigh(words)
-	if s.words |= words; isHeading {
+	s.words |= words
+	if isHeading {
 		s.headingWords |= words
 	}
 	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return p.isIn(line) }) {
-		s.hasPhrase, weight = true, weight+1000
+		s.hasPhrase = true
+		weight = weight + 1000
 	}
 	if weight > s.weight {
-		s.line, s.text, s.at, s.weight = n, line, first, weight
+		s.line = n
+		s.text = line
+		s.at = first
+		s.weight = weight
 	}
 }
 
@@ -221,12 +236,14 @@ func (m *Matcher) scoreLine(s *bestLine, line string, n int, isHeading bool) {
 func excerpt(text string, at int) string {
 	const lead = 60
 	cut := ""
-	if at = min(at, len(text)); at > lead && len(text) > snippetSize {
+	at = min(at, len(text))
+	if at > lead && len(text) > snippetSize {
 		start := len(plain.Prefix(text, at-lead))
 		if space := strings.IndexByte(text[start:at], ' '); space >= 0 {
 			start += space
 		}
-		cut, text = "…", text[start:]
+		cut = "…"
+		text = text[start:]
 	}
 	text = strings.Join(strings.Fields(plain.Prefix(text, 8*snippetSize)), " ")
 	return plain.Clip(cut+strings.TrimSuffix(text, ":"), snippetSize)

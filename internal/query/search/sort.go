@@ -68,7 +68,8 @@ func sortHits(s *corpus.Snapshot, hits []Hit, order string) error {
 			Then("Sort by relevance, path, title, modified, or a field that `wikitool types` lists.")
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int {
-		x, y := keys[a.Page], keys[b.Page]
+		x := keys[a.Page]
+		y := keys[b.Page]
 		if reverse && x.class == y.class {
 			x, y = y, x
 		}

@@ -77,7 +77,8 @@ func Load(ctx context.Context, loader *corpus.Loader, s *corpus.Snapshot) (*Cata
 	})
 	c.read(&Source{Name: OwnSource, Location: loader.Root(), Commit: s.Commit, dir: loader.Root(), files: own})
 	for _, source := range sources {
-		if source.dir = source.Location; source.Fetched {
+		source.dir = source.Location
+		if source.Fetched {
 			source.dir = CopyDir(loader, source.Name)
 		}
 		source.dir = atomicfile.Resolve(source.dir)
@@ -109,7 +110,8 @@ func (s *Source) has(file string) bool {
 // nearestFolderWith returns the nearest folder above file that has marker, or "".
 func (s *Source) nearestFolderWith(file, marker string) string {
 	for dir := file; dir != "."; {
-		if dir = path.Dir(dir); s.has(path.Join(dir, marker)) {
+		dir = path.Dir(dir)
+		if s.has(path.Join(dir, marker)) {
 			return dir
 		}
 	}
@@ -150,7 +152,13 @@ func (c *Catalogue) read(s *Source) {
 		if kind == "" {
 			continue
 		}
-		base := Component{Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Kind: kind, Source: s, Path: file, PluginDir: s.nearestFolderWith(file, manifest)}
+		base := Component{
+			Name:      strings.TrimSuffix(path.Base(file), path.Ext(file)),
+			Kind:      kind,
+			Source:    s,
+			Path:      file,
+			PluginDir: s.nearestFolderWith(file, manifest),
+		}
 		if base.PluginDir != "" {
 			base.Plugin = cmp.Or(page.Hyphenate(s.manifest(base.PluginDir).Name), page.Hyphenate(path.Base(base.PluginDir)))
 		}
@@ -162,16 +170,21 @@ func (c *Catalogue) read(s *Source) {
 		var found []Component
 		if path.Ext(file) == ".md" {
 			found = fromMarkdown(base, data)
-		} else if found, err = fromJSON(base, data); err != nil {
+		} else {
+			found, err = fromJSON(base, data)
+		}
+		if err != nil {
 			c.Notes = append(c.Notes, s.Name+": "+file+": "+err.Error())
 		}
 		for _, component := range found {
 			// The name becomes a file's, so it may hold nothing that leads anywhere.
 			component.Name = cmp.Or(plain.Prefix(page.Hyphenate(component.Name), 64), "unnamed")
-			if component.ID = path.Join(s.Name, component.Plugin, component.Kind, component.Name); taken[component.ID] {
+			component.ID = path.Join(s.Name, component.Plugin, component.Kind, component.Name)
+			if taken[component.ID] {
 				component.ID = path.Join(s.Name, page.Hyphenate(path.Dir(file)), component.Kind, component.Name)
 			}
-			taken[component.ID], c.Components = true, append(c.Components, &component)
+			taken[component.ID] = true
+			c.Components = append(c.Components, &component)
 		}
 	}
 }
@@ -189,7 +202,10 @@ func (s *Source) manifest(dir string) (m pluginManifest) {
 
 func fromMarkdown(c Component, data []byte) []Component {
 	p, file := corpus.Parse(c.Path, data, page.Options{})
-	c.page, c.Text, c.Problem, c.Description = p, file.Text, p.Unreadable, p.Summary
+	c.page = p
+	c.Text = file.Text
+	c.Problem = p.Unreadable
+	c.Description = p.Summary
 	if c.Kind == Skill {
 		c.Name = path.Base(path.Join(c.Source.Name, path.Dir(c.Path)))
 	}
@@ -217,7 +233,9 @@ func fromJSON(c Component, data []byte) ([]Component, error) {
 		settings, _ := jsonedit.Parse(nil)
 		_ = settings.Set(value, keys...) // the value has just been parsed
 		part := c
-		part.Name, part.Settings, part.Text = name, settings.Bytes(), string(settings.Bytes())
+		part.Name = name
+		part.Settings = settings.Bytes()
+		part.Text = string(settings.Bytes())
 		return part
 	}
 	var found []Component
@@ -241,7 +259,8 @@ func fromJSON(c Component, data []byte) ([]Component, error) {
 		if err := doc.Delete("description"); err != nil {
 			return nil, err
 		}
-		c.Settings, c.Text = doc.Get(), string(doc.Get())
+		c.Settings = doc.Get()
+		c.Text = string(doc.Get())
 		found = append(found, c)
 	}
 	return found, nil
@@ -252,7 +271,8 @@ func (c *Catalogue) Find(id string) (*Component, error) {
 	var found []*Component
 	var names []string
 	for _, component := range c.Components {
-		if names = append(names, component.Name); component.ID == id {
+		names = append(names, component.Name)
+		if component.ID == id {
 			return component, nil
 		} else if strings.HasSuffix(component.ID, "/"+id) || component.Plugin+":"+component.Name == id {
 			found = append(found, component)
@@ -269,5 +289,6 @@ func (c *Catalogue) Find(id string) (*Component, error) {
 	for _, component := range found {
 		names = append(names, component.ID)
 	}
-	return nil, fault.Usage(fault.CodeAmbiguousComponent, "%q names %d components: %s", id, len(found), plain.List(names, 10)).Then("Give one of those ids.")
+	return nil, fault.Usage(fault.CodeAmbiguousComponent, "%q names %d components: %s", id, len(found), plain.List(names, 10)).
+		Then("Give one of those ids.")
 }

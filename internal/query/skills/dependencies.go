@@ -36,7 +36,8 @@ func (t Dependency) String() string {
 func (c *Catalogue) findMentioned(from *Component, mention string) *Component {
 	plugin, name, qualified := strings.Cut(mention, ":")
 	if !qualified {
-		plugin, name = from.Plugin, mention
+		plugin = from.Plugin
+		name = mention
 	}
 	var best *Component
 	bestRank := 0
@@ -46,12 +47,14 @@ func (c *Catalogue) findMentioned(from *Component, mention string) *Component {
 		}
 		rank := 1
 		for _, better := range [...]bool{to.Plugin == plugin, to.Source == from.Source, to.Kind == Skill} {
-			if rank *= 2; better {
+			rank *= 2
+			if better {
 				rank++
 			}
 		}
 		if rank > bestRank {
-			best, bestRank = to, rank
+			best = to
+			bestRank = rank
 		}
 	}
 	return best
@@ -61,7 +64,7 @@ func (c *Catalogue) findMentioned(from *Component, mention string) *Component {
 func (c *Catalogue) Dependencies(from *Component) []Dependency {
 	var found []Dependency
 	add := func(to *Component, name string, required bool, evidence string) {
-		t := Dependency{from, to, name[strings.IndexByte(name, ':')+1:], required, evidence}
+		t := Dependency{From: from, To: to, Name: name[strings.IndexByte(name, ':')+1:], Required: required, Evidence: evidence}
 		if i := slices.IndexFunc(found, func(old Dependency) bool { return old.Name == t.Name }); i < 0 && to != from {
 			found = append(found, t)
 		} else if i >= 0 && required && !found[i].Required {
@@ -74,7 +77,8 @@ func (c *Catalogue) Dependencies(from *Component) []Dependency {
 			continue
 		}
 		plugin, _, _ := strings.Cut(declared.Name, "@")
-		evidence, before := path.Join(from.PluginDir, manifest)+": dependencies", len(found)
+		evidence := path.Join(from.PluginDir, manifest) + ": dependencies"
+		before := len(found)
 		for _, to := range c.Components {
 			if to.Plugin == plugin {
 				add(to, to.Name, true, evidence)
@@ -92,11 +96,15 @@ func (c *Catalogue) Dependencies(from *Component) []Dependency {
 			add(c.findMentioned(from, name), name, true, fmt.Sprintf("%s:%d: skills: %s", from.Path, v.Line, name))
 		}
 	}
-	heading, n, fenced := "", 0, false
+	heading := ""
+	n := 0
+	fenced := false
 	for line := range strings.Lines(from.Text) {
-		line, n = strings.TrimSpace(line), n+1
+		line = strings.TrimSpace(line)
+		n = n + 1
 		lower := strings.ToLower(line)
-		if fenced = fenced != strings.HasPrefix(line, "```"); strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":**") {
+		fenced = fenced != strings.HasPrefix(line, "```")
+		if strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":**") {
 			heading = lower
 		}
 		listed := strings.Contains(heading, "skill") && strings.HasPrefix(line, "- ")
@@ -157,7 +165,8 @@ func (c *Catalogue) WithDependencies(ids []string) (*Selection, error) {
 					selection.Suggestions = append(selection.Suggestions, t)
 				}
 			case !slices.Contains(selection.Components, t.To):
-				selection.Components, selection.Why[t.To] = append(selection.Components, t.To), t
+				selection.Components = append(selection.Components, t.To)
+				selection.Why[t.To] = t
 			}
 		}
 	}
@@ -181,7 +190,8 @@ func Leaves(settings json.RawMessage) []Leaf {
 	var leaves []Leaf
 	var walk func(at ...string)
 	walk = func(at ...string) {
-		keys, items := doc.Keys(at...), doc.Items(at...)
+		keys := doc.Keys(at...)
+		items := doc.Items(at...)
 		if len(at) == 2 && at[0] == "mcpServers" || len(at) > 0 && len(keys)+len(items) == 0 {
 			if value := doc.Get(at...); !slices.Contains([]string{"{}", "[]"}, string(value)) {
 				leaves = append(leaves, Leaf{Path: at, Value: value})
@@ -192,7 +202,7 @@ func Leaves(settings json.RawMessage) []Leaf {
 			walk(append(slices.Clone(at), key)...)
 		}
 		for _, item := range items {
-			leaves = append(leaves, Leaf{at, item, true})
+			leaves = append(leaves, Leaf{Path: at, Value: item, Item: true})
 		}
 	}
 	walk()
@@ -222,7 +232,7 @@ func Conflicts(components []*Component) []Conflict {
 				}
 			}
 			if reason != "" {
-				conflicts = append(conflicts, Conflict{[]string{b.ID, a.ID}, reason})
+				conflicts = append(conflicts, Conflict{IDs: []string{b.ID, a.ID}, Reason: reason})
 			}
 		}
 	}

@@ -75,7 +75,7 @@ func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind st
 					words = append(words, word)
 				}
 			}
-			matches = append(matches, Match{component, h.Score, "matches " + strings.Join(words, ", ")})
+			matches = append(matches, Match{Component: component, Score: h.Score, Rationale: "matches " + strings.Join(words, ", ")})
 		}
 	}
 	for i := 0; i < min(len(matches), 3); i++ {
@@ -83,7 +83,7 @@ func (c *Catalogue) Search(ctx context.Context, cfg config.Config, task, kind st
 			if n := slices.IndexFunc(matches, func(m Match) bool { return m.Component == t.To }); n > i && t.Required {
 				matches[n].Rationale += "; " + t.String()
 			} else if t.Required && t.To != nil && !has(t.To) && (kind == "" || t.To.Kind == kind) {
-				matches = append(matches, Match{t.To, matches[i].Score / 2, t.String()})
+				matches = append(matches, Match{Component: t.To, Score: matches[i].Score / 2, Rationale: t.String()})
 			}
 		}
 	}

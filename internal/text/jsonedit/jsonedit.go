@@ -54,7 +54,8 @@ func blank(text string) string {
 		erase(0, 3)
 	}
 	// A comma trails only if it follows a value.
-	comma, afterValue := -1, false
+	comma := -1
+	afterValue := false
 	for i := 0; i < len(b); i++ {
 		switch c := b[i]; {
 		case strings.HasPrefix(text[i:], "//"), strings.HasPrefix(text[i:], "/*"):
@@ -67,13 +68,18 @@ func blank(text string) string {
 					i++
 				}
 			}
-			comma, afterValue = -1, true
+			comma = -1
+			afterValue = true
 		case c == ',' && afterValue:
-			comma, afterValue = i, false
+			comma = i
+			afterValue = false
 		case (c == '}' || c == ']') && comma >= 0:
-			b[comma], comma, afterValue = ' ', -1, true
+			b[comma] = ' '
+			comma = -1
+			afterValue = true
 		case c > ' ':
-			comma, afterValue = -1, !strings.ContainsRune("{[,:", rune(c))
+			comma = -1
+			afterValue = !strings.ContainsRune("{[,:", rune(c))
 		}
 	}
 	return string(b)
@@ -91,7 +97,8 @@ func (d *Document) parse() error {
 	dec := json.NewDecoder(strings.NewReader(d.bare))
 	dec.UseNumber()
 	var err error
-	if d.root, err = d.read(dec); err == nil && d.bare[d.root.start] != '{' {
+	d.root, err = d.read(dec)
+	if err == nil && d.bare[d.root.start] != '{' {
 		err = errors.New("it is not a JSON object")
 	}
 	return err
@@ -109,7 +116,8 @@ func (d *Document) read(dec *json.Decoder) (node, error) {
 			from := d.next(dec)
 			var key json.Token
 			if open == '{' {
-				if key, err = dec.Token(); err != nil {
+				key, err = dec.Token()
+				if err != nil {
 					break
 				}
 			}

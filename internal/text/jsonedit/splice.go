@@ -22,9 +22,11 @@ func (d *Document) insert(parent node, label string, value json.RawMessage) erro
 	}
 	last := parent.children[len(parent.children)-1]
 	// A file that has a comma after its last value keeps that style.
-	separator, trailer := ",", ""
+	separator := ","
+	trailer := ""
 	if d.commaIn(last.end, closer) >= 0 {
-		separator, trailer = "", ","
+		separator = ""
+		trailer = ","
 	}
 	at, endsLine := d.afterComments(last.end, closer)
 	comments := d.text[last.end:at]

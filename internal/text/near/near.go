@@ -65,7 +65,8 @@ func (ix *Index) Closest(word string) []string {
 				continue
 			}
 			for limit > 0 && within(w.lower, n.lower, limit-1) {
-				limit, found = limit-1, nil
+				limit = limit - 1
+				found = nil
 			}
 			found = append(found, n.text)
 		}
@@ -77,7 +78,8 @@ func (ix *Index) Closest(word string) []string {
 // within reports whether at most n insertions, deletions, changes or swaps turn a into b.
 func within(a, b string, n int) bool {
 	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	switch {
 	case a == "" || b == "":

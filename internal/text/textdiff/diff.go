@@ -24,17 +24,21 @@ func Compare[T comparable](a, b []T) []Block {
 	for head < len(a) && head < len(b) && a[head] == b[head] {
 		head++
 	}
-	endA, endB := len(a), len(b)
+	endA := len(a)
+	endB := len(b)
 	for endA > head && endB > head && a[endA-1] == b[endB-1] {
-		endA, endB = endA-1, endB-1
+		endA = endA - 1
+		endB = endB - 1
 	}
 	var blocks []Block
-	i, j := head, head
+	i := head
+	j := head
 	same := func(x, y int) {
 		if x > i || y > j {
-			blocks = append(blocks, Block{i, x, j, y})
+			blocks = append(blocks, Block{A0: i, A1: x, B0: j, B1: y})
 		}
-		i, j = x+1, y+1
+		i = x + 1
+		j = y + 1
 	}
 	pair(a[head:endA], b[head:endB], func(x, y int) { same(head+x, head+y) })
 	same(endA, endB)
@@ -59,12 +63,14 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 			if codes[item] == 0 {
 				codes[item] = rune(len(codes) + 1)
 			}
-			fromA, runesA = append(fromA, i), append(runesA, codes[item])
+			fromA = append(fromA, i)
+			runesA = append(runesA, codes[item])
 		}
 	}
 	for j, item := range b {
 		if codes[item] != 0 {
-			fromB, runesB = append(fromB, j), append(runesB, codes[item])
+			fromB = append(fromB, j)
+			runesB = append(runesB, codes[item])
 		}
 	}
 	if len(runesA)+len(runesB) > maxItems && !slices.Equal(runesA, runesB) {
@@ -82,7 +88,8 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 	}
 	dmp := diffmatchpatch.New()
 	dmp.DiffTimeout = 0 // a timeout would make the counts depend on the machine's load
-	i, j := 0, 0
+	i := 0
+	j := 0
 	for _, d := range dmp.DiffMainRunes(runesA, runesB, false) {
 		switch n := utf8.RuneCountInString(d.Text); d.Type {
 		case diffmatchpatch.DiffDelete:
@@ -92,7 +99,8 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 		case diffmatchpatch.DiffEqual:
 			for range n {
 				same(fromA[i], fromB[j])
-				i, j = i+1, j+1
+				i = i + 1
+				j = j + 1
 			}
 		}
 	}
@@ -101,7 +109,8 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 // Count returns how many items are added and removed on the way from a to b.
 func Count[T comparable](a, b []T) (added, removed int) {
 	for _, block := range Compare(a, b) {
-		added, removed = added+block.B1-block.B0, removed+block.A1-block.A0
+		added = added + block.B1 - block.B0
+		removed = removed + block.A1 - block.A0
 	}
 	return added, removed
 }

@@ -23,7 +23,8 @@ func TestTheAppendOnlyRule(t *testing.T) {
 		"lines change places":        {"a\nb\n", "b\na\n", false, 1, 1},
 		"every line end changes":     {"a\nb\n", "a\r\nb\r\n", false, 2, 2},
 	} {
-		before, after := LinesOf(c.before), LinesOf(c.after)
+		before := LinesOf(c.before)
+		after := LinesOf(c.after)
 		if got := KeepsLines(before, after); got != c.keeps {
 			t.Errorf("%s: keeps is %v", name, got)
 		}

@@ -27,13 +27,15 @@ func MergeLog(base, ours, theirs string) (string, bool) {
 		return slices.Collect(strings.Lines(text))
 	}
 	lines := split(base)
-	mine, other := editOf(lines, split(ours)), editOf(lines, split(theirs))
+	mine := editOf(lines, split(ours))
+	other := editOf(lines, split(theirs))
 	if len(mine.removed) > 0 && len(other.removed) > 0 {
 		return "", false
 	}
 	var out strings.Builder
 	for at := 0; at <= len(lines); at++ {
-		first, second := mine.inserted[at], other.inserted[at]
+		first := mine.inserted[at]
+		second := other.inserted[at]
 		if slices.Equal(first, second) {
 			second = nil
 		} else if at == len(lines) {
@@ -48,7 +50,7 @@ func MergeLog(base, ours, theirs string) (string, bool) {
 }
 
 func editOf(base, side []string) logEdit {
-	e := logEdit{map[int][]string{}, map[int]bool{}}
+	e := logEdit{inserted: map[int][]string{}, removed: map[int]bool{}}
 	blocks := Compare(base, side)
 	for n, block := range blocks {
 		if block.A1 > block.A0 {
@@ -59,7 +61,8 @@ func editOf(base, side []string) logEdit {
 			e.inserted[block.A0] = append(e.inserted[block.A0], side[block.B0:block.B1]...)
 			continue
 		}
-		low, high := 0, len(side)
+		low := 0
+		high := len(side)
 		if n > 0 {
 			low = blocks[n-1].B1
 		}
@@ -80,9 +83,11 @@ func bestShift(lines []string, from, to, low, high int) int {
 	for from+shift > low && lines[from+shift-1] == lines[to+shift-1] {
 		shift--
 	}
-	best, bestScore := shift, -1
+	best := shift
+	bestScore := -1
 	for ; ; shift++ {
-		start, end := from+shift, to+shift
+		start := from + shift
+		end := to + shift
 		score := 0
 		switch first := lines[start]; {
 		case end == len(lines):
@@ -95,7 +100,8 @@ func bestShift(lines []string, from, to, low, high int) int {
 			score = 1
 		}
 		if score > bestScore {
-			best, bestScore = shift, score
+			best = shift
+			bestScore = score
 		}
 		if end >= high || lines[start] != lines[end] {
 			return best

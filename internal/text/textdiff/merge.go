@@ -22,7 +22,8 @@ func Merge(base, first, second string) (string, bool) {
 		lines := slices.Collect(strings.Lines(text))
 		return &side{lines: lines, blocks: Compare(baseLines, lines)}
 	}
-	a, b := sideOf(first), sideOf(second)
+	a := sideOf(first)
+	b := sideOf(second)
 	var merged []string
 	done := 0
 	for len(a.blocks)+len(b.blocks) > 0 {
@@ -52,7 +53,8 @@ func (s *side) comesBefore(other *side) bool {
 	if len(s.blocks) == 0 || len(other.blocks) == 0 {
 		return len(s.blocks) > 0
 	}
-	mine, theirs := s.blocks[0], other.blocks[0]
+	mine := s.blocks[0]
+	theirs := other.blocks[0]
 	addInOnePlace := mine.A0 == theirs.A1
 	return mine.A1 <= theirs.A0 && !addInOnePlace
 }

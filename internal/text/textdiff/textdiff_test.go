@@ -35,7 +35,8 @@ func TestAWordDiffHoldsBothTexts(t *testing.T) {
 		return b.String() + "\n"
 	}
 	for range 500 {
-		old, new := line(), line()
+		old := line()
+		new := line()
 		sides := map[Op]string{}
 		for _, hunk := range Words(old, new) {
 			for _, span := range hunk.Spans {

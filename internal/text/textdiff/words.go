@@ -32,7 +32,8 @@ type Hunk struct {
 
 // Words compares two texts by line, and then by word within the lines that differ.
 func Words(old, new string) []Hunk {
-	a, b := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(new))
+	a := slices.Collect(strings.Lines(old))
+	b := slices.Collect(strings.Lines(new))
 	hunks := []Hunk{}
 	for _, group := range grouped(Compare(a, b), 1) {
 		at := max(group[0].B0-1, 0)
@@ -64,7 +65,7 @@ func (h *Hunk) add(op Op, text string) {
 	if n := len(h.Spans); n > 0 && h.Spans[n-1].Op == op {
 		h.Spans[n-1].Text += text
 	} else if text != "" {
-		h.Spans = append(h.Spans, Span{op, text})
+		h.Spans = append(h.Spans, Span{Op: op, Text: text})
 	}
 }
 
@@ -75,7 +76,8 @@ func (h *Hunk) addWords(a, b []string) {
 		if n := len(blocks); n > 0 {
 			last := &blocks[n-1]
 			if between := strings.Join(b[last.B1:block.B0], ""); len(strings.TrimSpace(between)) <= 3 && !strings.Contains(between, "\n") {
-				last.A1, last.B1 = block.A1, block.B1
+				last.A1 = block.A1
+				last.B1 = block.B1
 				continue
 			}
 		}
@@ -94,11 +96,13 @@ func (h *Hunk) addWords(a, b []string) {
 // splitWords divides text into words and single other characters, losing nothing.
 func splitWords(text string) []string {
 	var words []string
-	start, inWord := 0, false
+	start := 0
+	inWord := false
 	for i, r := range text {
 		isWord := (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !unicode.Is(unicode.Han, r)
 		if i > 0 && (!isWord || !inWord) {
-			words, start = append(words, text[start:i]), i
+			words = append(words, text[start:i])
+			start = i
 		}
 		inWord = isWord
 	}
@@ -111,11 +115,13 @@ func splitWords(text string) []string {
 // Unified returns the difference in the form of `diff -u`, or "" if there is none.
 func Unified(oldName, newName, old, new string) string {
 	const context = 3
-	a, b := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(new))
+	a := slices.Collect(strings.Lines(old))
+	b := slices.Collect(strings.Lines(new))
 	var out strings.Builder
 	write := func(mark string, lines []string) {
 		for _, line := range lines {
-			if out.WriteString(mark + line); !strings.HasSuffix(line, "\n") {
+			out.WriteString(mark + line)
+			if !strings.HasSuffix(line, "\n") {
 				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
@@ -124,8 +130,10 @@ func Unified(oldName, newName, old, new string) string {
 		if out.Len() == 0 {
 			fmt.Fprintf(&out, "--- a/%s\n+++ b/%s\n", oldName, newName)
 		}
-		first, last := group[0], group[len(group)-1]
-		before, after := min(first.B0, context), min(len(b)-last.B1, context)
+		first := group[0]
+		last := group[len(group)-1]
+		before := min(first.B0, context)
+		after := min(len(b)-last.B1, context)
 		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n", min(first.A0-before+1, len(a)), last.A1-first.A0+before+after,
 			min(first.B0-before+1, len(b)), last.B1-first.B0+before+after)
 		at := first.B0 - before

@@ -42,12 +42,15 @@ func (l *Lines) Line(offset int) int { return max(sort.SearchInts(l.starts, offs
 func (l *Lines) Position(offset int) (line, column int) {
 	offset = min(max(offset, 0), len(l.text))
 	line = l.Line(offset)
-	from, column := l.starts[line-1], 1
+	from := l.starts[line-1]
+	column = 1
 	if l.lastOffset >= from && l.lastOffset <= offset {
-		from, column = l.lastOffset, l.lastColumn
+		from = l.lastOffset
+		column = l.lastColumn
 	}
 	column += utf8.RuneCountInString(l.text[from:offset])
-	l.lastOffset, l.lastColumn = offset, column
+	l.lastOffset = offset
+	l.lastColumn = column
 	return line, column
 }
 

@@ -79,7 +79,8 @@ func Decode(data []byte) (File, error) {
 	f := File{Encoding: detect(data)}
 	if codec := f.Encoding.codec(); codec != nil {
 		var err error
-		if data, err = codec.NewDecoder().Bytes(data); err != nil {
+		data, err = codec.NewDecoder().Bytes(data)
+		if err != nil {
 			return f, fmt.Errorf("it is not valid %s: %w", f.Encoding, err)
 		}
 	}
@@ -91,7 +92,8 @@ func Decode(data []byte) (File, error) {
 		f.Text = strings.ToValidUTF8(f.Text, "\uFFFD")
 	}
 	if !strings.Contains(f.Text, "\n") && strings.Contains(f.Text, "\r") {
-		f.Text, f.bareCR = strings.ReplaceAll(f.Text, "\r", "\n"), true
+		f.Text = strings.ReplaceAll(f.Text, "\r", "\n")
+		f.bareCR = true
 	}
 	return f, nil
 }

@@ -78,7 +78,8 @@ var ErrChanged = errors.New("changed while it was being edited")
 
 // Changed returns ErrChanged for the named file, with the next step.
 func Changed(name string) error {
-	return fault.Failed(fault.CodeStale, "%s %w", plain.Line(name), ErrChanged).Then("Nothing was written. Read it again, and repeat the change.")
+	return fault.Failed(fault.CodeStale, "%s %w", plain.Line(name), ErrChanged).
+		Then("Nothing was written. Read it again, and repeat the change.")
 }
 
 // maxTries bounds the attempts against a program that never stops saving.

@@ -121,7 +121,12 @@ func (t *transaction) prepareCheckout(ctx context.Context, c *Checkout) error {
 		}
 		// The flags stay, since they may be all that keeps a private edit from being published.
 		before := storedEntry{Mode: now.Mode, ID: now.ID, SkipWorktree: now.SkipWorktree, AssumeUnchanged: now.AssumeUnchanged}
-		after := storedEntry{Mode: update.New.Mode, ID: update.New.ID, SkipWorktree: now.SkipWorktree || update.SkipWorktree, AssumeUnchanged: now.AssumeUnchanged}
+		after := storedEntry{
+			Mode:            update.New.Mode,
+			ID:              update.New.ID,
+			SkipWorktree:    now.SkipWorktree || update.SkipWorktree,
+			AssumeUnchanged: now.AssumeUnchanged,
+		}
 		record.Index = append(record.Index, indexRecord{Path: storedPath(path), Old: before, New: after})
 	}
 	t.Checkout = record

@@ -20,7 +20,8 @@ func (w *Writer) recover(ctx context.Context) error {
 	if _, explained := errors.AsType[*fault.Error](err); explained || err == nil {
 		return err
 	}
-	return fault.Failed(fault.CodeWrite, "cannot settle a change that was interrupted: %w", err).Then("No text is lost. Fix the cause, and run the command again.")
+	return fault.Failed(fault.CodeWrite, "cannot settle a change that was interrupted: %w", err).
+		Then("No text is lost. Fix the cause, and run the command again.")
 }
 
 func (w *Writer) recoverJournal(ctx context.Context) error {

@@ -51,7 +51,8 @@ func (t *transaction) renameBack(ctx context.Context, r rename) error {
 	if err := failpoint.Reach(ctx, failpoint.PutBack); err != nil {
 		return err
 	}
-	from, to := t.abs(r.From), t.abs(r.To)
+	from := t.abs(r.From)
+	to := t.abs(r.To)
 	defer removeEmptyParents(t.abs(r.Base), filepath.Dir(to))
 	if !exists(to) {
 		return nil
@@ -81,7 +82,8 @@ func (t *transaction) putBack(ctx context.Context, s *swap) error {
 	if s.creates() {
 		return t.removeCreated(ctx, s)
 	}
-	file, temp := t.abs(s.Path), t.abs(s.Temp)
+	file := t.abs(s.Path)
+	temp := t.abs(s.Temp)
 	if !exists(temp) || holdsNew(s, temp) {
 		return removeIfThere(temp)
 	}
@@ -108,7 +110,8 @@ func (t *transaction) putBack(ctx context.Context, s *swap) error {
 
 // removeCreated removes a file that a swap has made, unless someone has written in it since.
 func (t *transaction) removeCreated(ctx context.Context, s *swap) error {
-	file, temp := t.abs(s.Path), t.abs(s.Temp)
+	file := t.abs(s.Path)
+	temp := t.abs(s.Temp)
 	if !exists(temp) && holdsNew(s, file) {
 		if err := renameIfFree(file, temp); err != nil && !isAbsent(err) {
 			return err
@@ -140,7 +143,8 @@ func hasEntries(path string) bool {
 
 // settleLeftovers deals with the files that an interrupted exchange or salvage left beside a swap's own.
 func (t *transaction) settleLeftovers(ctx context.Context, s *swap) error {
-	file, temp := t.abs(s.Path), t.abs(s.Temp)
+	file := t.abs(s.Path)
+	temp := t.abs(s.Temp)
 	for _, partner := range [...]string{temp, temp + mergedSuffix} {
 		// One of these two names is free, unless another program has taken it.
 		aside := partner + asideSuffix

@@ -149,7 +149,8 @@ func (t *transaction) swapIn(ctx context.Context, s *swap) error {
 	if err := failpoint.Reach(ctx, failpoint.SwapFile); err != nil {
 		return err
 	}
-	file, temp := t.abs(s.Path), t.abs(s.Temp)
+	file := t.abs(s.Path)
+	temp := t.abs(s.Temp)
 	switch {
 	case s.removes():
 		return renameIfFree(file, temp)
@@ -238,7 +239,8 @@ func (t *transaction) abort(ctx context.Context, cause error) error {
 	if _, explained := errors.AsType[*fault.Error](cause); explained || errors.Is(cause, context.Canceled) {
 		return cause
 	}
-	return fault.Failed(fault.CodeWrite, "cannot write the change: %w", cause).Then("Every file is as it was. Fix the cause, and run the command again.")
+	return fault.Failed(fault.CodeWrite, "cannot write the change: %w", cause).
+		Then("Every file is as it was. Fix the cause, and run the command again.")
 }
 
 // finish clears up after a change that has happened.

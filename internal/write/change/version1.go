@@ -78,7 +78,8 @@ func (w *Writer) finishVersion1Edit(ctx context.Context, record *version1Edit) e
 	defer keeper.reportKept(ctx)
 	var rest Change
 	for _, write := range record.Writes {
-		file, temp := filepath.Join(w.Dir, write.Path), filepath.Join(w.Dir, write.Temp)
+		file := filepath.Join(w.Dir, write.Path)
+		temp := filepath.Join(w.Dir, write.Temp)
 		current, currentErr := VersionAt(file)
 		staged, stagedErr := VersionAt(temp)
 		switch {
@@ -97,7 +98,8 @@ func (w *Writer) finishVersion1Edit(ctx context.Context, record *version1Edit) e
 		}
 	}
 	for _, r := range record.Renames {
-		from, to := filepath.Join(w.Dir, r.From), filepath.Join(w.Dir, r.To)
+		from := filepath.Join(w.Dir, r.From)
+		to := filepath.Join(w.Dir, r.To)
 		if exists(from) && (!exists(to) || differOnlyInCase(from, to)) {
 			rest.Renames = append(rest.Renames, Rename{From: from, To: to})
 		}

@@ -96,7 +96,12 @@ func (w *Writer) settleVersion1Move(ctx context.Context, record *version1Checkou
 		if err := w.stageDifference(ctx, record.Files.To, record.Index.To); err != nil {
 			return err
 		}
-		return gitwrite.UpdateRef(ctx, w.Repo, gitwrite.RefUpdate{Ref: git.HEAD, Old: record.Old, New: record.New, Reason: "bring in commits"})
+		return gitwrite.UpdateRef(ctx, w.Repo, gitwrite.RefUpdate{
+			Ref:    git.HEAD,
+			Old:    record.Old,
+			New:    record.New,
+			Reason: "bring in commits",
+		})
 	}
 	moving = slices.DeleteFunc(moving, func(c git.Change) bool {
 		return c.Old.Mode == git.ModeGitlink || c.New.Mode == git.ModeGitlink || index[c.New.Path].SkipWorktree
@@ -178,7 +183,9 @@ func (t *transaction) planRestore(restore *Change, f version1File) error {
 			versions[i] = v
 		}
 	}
-	current, old, new := versions[0], versions[1], versions[2]
+	current := versions[0]
+	old := versions[1]
+	new := versions[2]
 	switch {
 	case current.digest == old.digest:
 		return nil

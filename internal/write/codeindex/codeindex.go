@@ -72,8 +72,12 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 		program, extensions string
 		args                []string
 	}{
-		{"scip-typescript", ".ts .tsx .mts", append([]string{"index", "--output", output}, projects...)},
-		{"scip-python", ".py", []string{"index", ".", "--output", output, "--project-name", "project", "--project-version", "0"}},
+		{program: "scip-typescript", extensions: ".ts .tsx .mts", args: append([]string{"index", "--output", output}, projects...)},
+		{
+			program:    "scip-python",
+			extensions: ".py",
+			args:       []string{"index", ".", "--output", output, "--project-name", "project", "--project-version", "0"},
+		},
 	} {
 		if len(having(func(file string) bool { return plain.Among(path.Ext(file), indexer.extensions) })) == 0 {
 			continue
@@ -89,7 +93,8 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 		}
 	}
 	if len(res.Indexes) == 0 && len(res.Notes) > 0 {
-		return nil, fault.Failed(fault.CodeIndexer, "%s", strings.Join(res.Notes, "\n")).Then("Fix that, or give an index that was made elsewhere: wikitool code index FILE")
+		return nil, fault.Failed(fault.CodeIndexer, "%s", strings.Join(res.Notes, "\n")).
+			Then("Fix that, or give an index that was made elsewhere: wikitool code index FILE")
 	}
 	return res, ctx.Err()
 }
@@ -112,9 +117,10 @@ func (res *Indexed) store(ctx context.Context, s *corpus.Snapshot, file string) 
 		err = errors.New("it describes no file of this repository")
 	}
 	if err != nil {
-		return fault.Usage(fault.CodeIndex, "cannot use %s: %w", file, err).Then("Give the index.scip that an indexer made from this repository.")
+		return fault.Usage(fault.CodeIndex, "cannot use %s: %w", file, err).
+			Then("Give the index.scip that an indexer made from this repository.")
 	}
-	res.Indexes = append(res.Indexes, IndexInfo{ix.Tool, len(ix.Files), len(ix.Symbols), len(ix.Calls)})
+	res.Indexes = append(res.Indexes, IndexInfo{Tool: ix.Tool, Files: len(ix.Files), Symbols: len(ix.Symbols), Calls: len(ix.Calls)})
 	name := page.Hyphenate("index "+ix.Tool+" "+dir) + ".json"
 	return state.Write(filepath.Join(s.Repo.LocalFile(code.IndexDir), name), ix)
 }

@@ -28,7 +28,8 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.RepoPath(code.LockFile)}); err != nil {
 			return nil, err
 		} else if len(ignored) > 0 {
-			return nil, fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so nothing accepted in it would count", code.LockFile).Then("Add the line !%s to .gitignore.", code.LockFile)
+			return nil, fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so nothing accepted in it would count", code.LockFile).
+				Then("Add the line !%s to .gitignore.", code.LockFile)
 		}
 	}
 	only := ""
@@ -53,7 +54,8 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 	if err != nil {
 		return nil, err
 	}
-	res, lock := &Accepted{Skipped: []Skip{}}, maps.Clone(old)
+	res := &Accepted{Skipped: []Skip{}}
+	lock := maps.Clone(old)
 	maps.DeleteFunc(lock, func(c code.Cited, _ string) bool { return only == "" || c.Page == only })
 	for i, p := range g.Pages() {
 		for n, ref := range p.Refs {
@@ -63,13 +65,15 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 			}
 			hash, missing := citations.Check(cited)
 			if hash != "" {
-				lock[cited], res.Accepted = hash, res.Accepted+1
+				lock[cited] = hash
+				res.Accepted = res.Accepted + 1
 				continue
 			}
 			if missing == "" {
 				missing = ref.String() + " cannot be checked without a current index; run `wikitool code index`"
 			}
-			if res.Skipped = append(res.Skipped, Skip{p.Path, p.Path + ": " + missing}); old[cited] != "" {
+			res.Skipped = append(res.Skipped, Skip{Path: p.Path, Reason: p.Path + ": " + missing})
+			if old[cited] != "" {
 				lock[cited] = old[cited]
 			}
 		}

@@ -108,7 +108,8 @@ func (e *editor) load(file string) (*document, error) {
 	d := &document{data: data}
 	d.Page, d.File = corpus.Parse(file, data, e.cfg.ParseOptions())
 	if again, err := d.Encode(d.Text); err != nil || !bytes.Equal(again, data) {
-		return nil, fault.Failed(fault.CodeEncoding, "%s is not clean text, so a change could damage it", file).Then("Save it as UTF-8 first.")
+		return nil, fault.Failed(fault.CodeEncoding, "%s is not clean text, so a change could damage it", file).
+			Then("Save it as UTF-8 first.")
 	}
 	return d, nil
 }
@@ -139,7 +140,8 @@ func (e *editor) checkProtected(file, before, after string) error {
 	}
 	edited.LosesLines = !textdiff.KeepsLines(textdiff.LinesOf(before), textdiff.LinesOf(after))
 	if policy.Protects(edited) {
-		return fault.Failed(fault.CodeProtected, "%s is append-only, and this would change or remove a line", file).Then("Add a new entry instead.")
+		return fault.Failed(fault.CodeProtected, "%s is append-only, and this would change or remove a line", file).
+			Then("Add a new entry instead.")
 	}
 	return nil
 }
@@ -151,7 +153,8 @@ func (e *editor) protects(file string, status gates.Status) bool {
 }
 
 func immutableError(file string) error {
-	return fault.Failed(fault.CodeProtected, "%s is immutable", file).Then("Write a new page instead, or change publish.immutable in %s.", config.FileName)
+	return fault.Failed(fault.CodeProtected, "%s is immutable", file).
+		Then("Write a new page instead, or change publish.immutable in %s.", config.FileName)
 }
 
 // replacement returns the change that gives a document new content.

@@ -38,21 +38,27 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 		return nil, err
 	}
 	if d.Unreadable != "" {
-		return nil, fault.Failed(fault.CodeFrontmatter, "%s: %s", d.Path, d.Unreadable).Then("Fix that first; `wikitool lint --fix` may do it.")
+		return nil, fault.Failed(fault.CodeFrontmatter, "%s: %s", d.Path, d.Unreadable).
+			Then("Fix that first; `wikitool lint --fix` may do it.")
 	}
 	if err := checkEtag(etag, d.Path, documentOf(ctx, e.snapshot, number).Text); err != nil {
 		return nil, err
 	}
-	text, before := d.Text, d.Page
+	text := d.Text
+	before := d.Page
 	for _, f := range changes {
 		text = setField(text, before, f)
 		after, _ := corpus.Parse(d.Path, []byte(text), e.cfg.ParseOptions())
 		others := func(p *page.Page) any {
-			return fields.Value{Kind: fields.Map, Items: slices.DeleteFunc(slices.Clone(p.Fields.Items), func(v fields.Value) bool { return v.Key == f.Key })}.Data()
+			return fields.Value{
+				Kind:  fields.Map,
+				Items: slices.DeleteFunc(slices.Clone(p.Fields.Items), func(v fields.Value) bool { return v.Key == f.Key }),
+			}.Data()
 		}
 		has := slices.ContainsFunc(after.Fields.Items, func(v fields.Value) bool { return v.Key == f.Key })
 		if after.Unreadable != "" || has == f.Unset || !reflect.DeepEqual(others(before), others(after)) || len(after.Sections) != len(before.Sections) {
-			return nil, fault.Failed(fault.CodeHarmfulEdit, "the field %q cannot be changed without touching others", f.Key).Then("Nothing was written. Edit the file itself.")
+			return nil, fault.Failed(fault.CodeHarmfulEdit, "the field %q cannot be changed without touching others", f.Key).
+				Then("Nothing was written. Edit the file itself.")
 		}
 		before = after
 	}
@@ -61,7 +67,8 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 
 // setField returns text, which is p's, with one field changed.
 func setField(text string, p *page.Page, f Field) string {
-	lines, eol := textfile.NewLines(text), textfile.EOL(text)
+	lines := textfile.NewLines(text)
+	eol := textfile.EOL(text)
 	fm, fenced := page.FindFrontmatter(text)
 	header := !fenced && page.SyntaxOf(p.Path) == page.AsciiDoc
 	i := slices.IndexFunc(p.Fields.Items, func(v fields.Value) bool { return v.Key == f.Key })
@@ -72,7 +79,8 @@ func setField(text string, p *page.Page, f Field) string {
 		return addField(text, p, f, lines)
 	}
 	old := p.Fields.Items[i]
-	first, last := lines.Text(old.Line), old.Line
+	first := lines.Text(old.Line)
+	last := old.Line
 	// The value goes on through deeper lines and list items, and through the blank lines among them.
 	for n := last + 1; lines.Start(n) < len(text) && (header || lines.Start(n) < fm.End); n++ {
 		line := lines.Text(n)
@@ -108,7 +116,8 @@ func setField(text string, p *page.Page, f Field) string {
 func addField(text string, p *page.Page, f Field, lines *textfile.Lines) string {
 	fm, fenced := page.FindFrontmatter(text)
 	eol := textfile.EOL(text)
-	at, line := fm.End, fields.Scalar(f.Key)+": "+spellValue(f.Value, "", false)+eol
+	at := fm.End
+	line := fields.Scalar(f.Key) + ": " + spellValue(f.Value, "", false) + eol
 	switch {
 	case fenced && fm.TOML:
 		// After a table's header, the key would belong to that table.
@@ -118,15 +127,18 @@ func addField(text string, p *page.Page, f Field, lines *textfile.Lines) string 
 		line = f.Key + " = " + spellValue(f.Value, "", true) + eol
 	case fenced:
 	case page.SyntaxOf(p.Path) != page.AsciiDoc:
-		at, line = 0, "---"+eol+line+"---"+eol
+		at = 0
+		line = "---" + eol + line + "---" + eol
 	default:
-		at, line = 0, strings.TrimSpace(":"+f.Key+": "+f.Value)+eol
+		at = 0
+		line = strings.TrimSpace(":"+f.Key+": "+f.Value) + eol
 		if len(p.Sections) > 0 && p.Sections[0].Level == 0 {
 			n := p.Sections[0].Line
 			for lines.Start(n) < len(text) && strings.TrimSpace(lines.Text(n)) != "" {
 				n++
 			}
-			if at = lines.Start(n); text[at-1] != '\n' {
+			at = lines.Start(n)
+			if text[at-1] != '\n' {
 				line = eol + line
 			}
 		}

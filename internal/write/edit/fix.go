@@ -25,7 +25,13 @@ type Fixed struct {
 // Fix repairs the findings that have one right answer, in one change. Paths and rules, if there are any, select them.
 func Fix(ctx context.Context, o Options, paths, rules []string) (*Fixed, error) {
 	return withEditor(ctx, o, func(e *editor) (*Fixed, error) {
-		f := &fixer{editor: e, paths: paths, rules: rules, repairs: map[string]*repair{}, res: &Fixed{Files: []FileChange{}, Skipped: []Skip{}}}
+		f := &fixer{
+			editor:  e,
+			paths:   paths,
+			rules:   rules,
+			repairs: map[string]*repair{},
+			res:     &Fixed{Files: []FileChange{}, Skipped: []Skip{}},
+		}
 		return f.res, f.run(ctx)
 	})
 }
@@ -83,7 +89,8 @@ func (f *fixer) fixable(ctx context.Context) (map[string][]lint.Finding, error) 
 			overlay.Writes[file] = r.data
 		}
 		var err error
-		if snapshot, err = f.loader.WithOverlay(ctx, snapshot, overlay); err != nil {
+		snapshot, err = f.loader.WithOverlay(ctx, snapshot, overlay)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -18,9 +18,11 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	title, ok := strings.CutPrefix(to, prefix)
 	if !ok {
 		other, rest, err := locate.Page(ctx, m.snapshot, to)
-		title, ok = rest, err == nil && other == number
+		title = rest
+		ok = err == nil && other == number
 	}
-	if title = strings.TrimSpace(title); !ok || title == "" || strings.Contains(title, "\n") {
+	title = strings.TrimSpace(title)
+	if !ok || title == "" || strings.Contains(title, "\n") {
 		return fault.Usage(fault.CodeUsage, "a heading can only be renamed within its page").Then("Write PAGE#OLD PAGE#'New title'.")
 	}
 	doc := documentOf(ctx, m.snapshot, number)
@@ -52,10 +54,10 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	}
 	known := map[key]indexed{}
 	whole := func(s *corpus.Snapshot, number int) indexed {
-		k := key{s, s.EntryDocument(number)}
+		k := key{snapshot: s, page: s.EntryDocument(number)}
 		if _, ok := known[k]; !ok {
 			d := documentOf(ctx, s, k.page)
-			known[k] = indexed{d, d.Anchors()}
+			known[k] = indexed{Document: d, anchors: d.Anchors()}
 		}
 		return known[k]
 	}
@@ -63,7 +65,8 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 		if m.snapshot.EntryDocument(was.Page) != m.snapshot.EntryDocument(number) {
 			return "", true
 		}
-		old, now := whole(m.snapshot, was.Page), whole(after.Snapshot, was.Page)
+		old := whole(m.snapshot, was.Page)
+		now := whole(after.Snapshot, was.Page)
 		k, ok := old.anchors.Find(ref.Fragment)
 		if ok && k == page.NoSection {
 			k = slices.IndexFunc(old.Sections, func(s page.Section) bool { return s.Title == ref.Fragment })
@@ -100,9 +103,11 @@ func retitle(text string, line int, title string, syntax page.Syntax) []page.Edi
 	if marks != "" && strings.HasSuffix(old[start:], " "+marks) {
 		end -= len(marks) + 1
 	}
-	opener, closer := " {#", "}"
+	opener := " {#"
+	closer := "}"
 	if syntax == page.AsciiDoc {
-		opener, closer = " [[", "]]"
+		opener = " [["
+		closer = "]]"
 	}
 	if at := strings.LastIndex(old[start:end], opener); at >= 0 && strings.HasSuffix(old[:end], closer) {
 		end = start + at
@@ -111,7 +116,11 @@ func retitle(text string, line int, title string, syntax page.Syntax) []page.Edi
 	edits := []page.Edit{{Start: at + start, End: at + end, Text: title}}
 	if under := strings.TrimSpace(lines.Text(line + 1)); marks == "" && under != "" && strings.Trim(under, under[:1]) == "" {
 		length := max(len([]rune(old[:start]+title+old[end:])), 3)
-		edits = append(edits, page.Edit{Start: lines.Start(line + 1), End: lines.Start(line+1) + len(lines.Text(line+1)), Text: strings.Repeat(under[:1], length)})
+		edits = append(edits, page.Edit{
+			Start: lines.Start(line + 1),
+			End:   lines.Start(line+1) + len(lines.Text(line+1)),
+			Text:  strings.Repeat(under[:1], length),
+		})
 	}
 	return edits
 }

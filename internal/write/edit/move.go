@@ -53,8 +53,15 @@ func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
 
 func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	var err error
-	m := &mover{editor: e, res: &Moved{Moves: []Rename{}, Result: newResult()}, moves: map[string]string{}, docs: map[string]*document{}, edits: map[string][]page.Edit{}}
-	if m.before, err = links.Build(ctx, e.snapshot); err != nil {
+	m := &mover{
+		editor: e,
+		res:    &Moved{Moves: []Rename{}, Result: newResult()},
+		moves:  map[string]string{},
+		docs:   map[string]*document{},
+		edits:  map[string][]page.Edit{},
+	}
+	m.before, err = links.Build(ctx, e.snapshot)
+	if err != nil {
 		return nil, err
 	}
 	if err := m.plan(ctx, from, to); err != nil {
@@ -62,7 +69,10 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	}
 	for _, p := range m.before.Pages() {
 		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
-			m.res.Skipped = append(m.res.Skipped, Skip{p.Path, p.Path + " may have links that were not rewritten: " + p.Unreadable})
+			m.res.Skipped = append(m.res.Skipped, Skip{
+				Path:   p.Path,
+				Reason: p.Path + " may have links that were not rewritten: " + p.Unreadable,
+			})
 		}
 	}
 	// Includes are rewritten first, since the other references of an included file
@@ -77,14 +87,16 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	}
 	var after *links.Graph
 	for _, pass := range []func(brokenRef) error{rewrite(true), rewrite(false), m.refuse} {
-		if after, err = m.graphAfter(ctx); err == nil {
+		after, err = m.graphAfter(ctx)
+		if err == nil {
 			err = m.eachBrokenRef(after, pass)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if m.res.Broken, err = e.addedErrors(ctx, after.Snapshot); err != nil {
+	m.res.Broken, err = e.addedErrors(ctx, after.Snapshot)
+	if err != nil {
 		return nil, err
 	}
 	return m.res, m.commit(ctx)
@@ -93,7 +105,8 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 func (m *mover) moved(file string) string { return cmp.Or(m.moves[file], file) }
 
 func (m *mover) plan(ctx context.Context, from, to string) error {
-	s, source := m.snapshot, path.Clean(from)
+	s := m.snapshot
+	source := path.Clean(from)
 	if source == "." || !slices.ContainsFunc(s.Files, func(file string) bool { return glob.Under(file, source) }) {
 		number, section, err := locate.Page(ctx, s, from)
 		if err != nil {
@@ -117,8 +130,9 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 	for _, file := range s.Files {
 		if glob.Under(file, source) {
 			m.moves[file] = target + file[len(source):]
-			sources, targets = append(sources, file), append(targets, m.moves[file])
-			m.res.Moves = append(m.res.Moves, Rename{file, m.moves[file]})
+			sources = append(sources, file)
+			targets = append(targets, m.moves[file])
+			m.res.Moves = append(m.res.Moves, Rename{From: file, To: m.moves[file]})
 		}
 	}
 	for _, file := range sources {
@@ -127,9 +141,11 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		case err != nil:
 			return err
 		case m.protects(file, gates.Renamed):
-			return fault.Failed(fault.CodeProtected, "%s is protected, and cannot be moved", file).Then("Leave it where it is, or change the policy first.")
+			return fault.Failed(fault.CodeProtected, "%s is protected, and cannot be moved", file).
+				Then("Leave it where it is, or change the policy first.")
 		case !info.Mode().IsRegular() || slices.Contains(slices.Collect(maps.Values(s.Symlinks)), file):
-			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).Then("Move it with git, and fix the links that lint then reports.")
+			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).
+				Then("Move it with git, and fix the links that lint then reports.")
 		}
 	}
 	return m.checkNewPaths(ctx, targets, sources)
@@ -141,7 +157,8 @@ func (m *mover) open(file string) (*document, error) {
 		return d, nil
 	}
 	if m.protects(file, gates.Modified) {
-		m.docs[file], m.res.Skipped = nil, append(m.res.Skipped, Skip{file, file + " is immutable, so its links were left as they are"})
+		m.docs[file] = nil
+		m.res.Skipped = append(m.res.Skipped, Skip{Path: file, Reason: file + " is immutable, so its links were left as they are"})
 		return nil, nil
 	}
 	d, err := m.load(file)
@@ -153,7 +170,8 @@ func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
 	overlay := corpus.Overlay{Moves: m.moves, Writes: map[string][]byte{}}
 	for file, edits := range m.edits {
 		var err error
-		if overlay.Writes[m.moved(file)], err = m.encode(m.docs[file], apply(m.docs[file].Text, edits)); err != nil {
+		overlay.Writes[m.moved(file)], err = m.encode(m.docs[file], apply(m.docs[file].Text, edits))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -201,7 +219,8 @@ func (m *mover) eachBrokenRef(after *links.Graph, handle func(brokenRef) error) 
 			if len(now) == len(p.Refs) {
 				broken.newRef = now[k]
 			}
-			newEdge, want := after.Follow(m.moved(p.Path), broken.newRef), m.moved(broken.oldEdge.File)
+			newEdge := after.Follow(m.moved(p.Path), broken.newRef)
+			want := m.moved(broken.oldEdge.File)
 			if broken.oldEdge.Match == links.Folder {
 				want = m.folderAfter(want, after)
 			}

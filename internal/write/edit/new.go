@@ -57,14 +57,16 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 	}
 	name := fileName(title, slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return path.Dir(p.Path) != folder }))
 	if name == "" {
-		return nil, fault.Usage(fault.CodeUsage, "no file name can be made from the title %q", title).Then("Give a title with letters or digits in it.")
+		return nil, fault.Usage(fault.CodeUsage, "no file name can be made from the title %q", title).
+			Then("Give a title with letters or digits in it.")
 	}
 	res := &Created{Path: path.Join(folder, name+".md")}
 	if err := e.checkNewPaths(ctx, []string{res.Path}, nil); err != nil {
 		return nil, err
 	}
 	if !e.cfg.IsPage(res.Path) {
-		return nil, fault.Usage(fault.CodeUsage, "%s would not be a page of this wiki", res.Path).Then("Correct `folder` in %s.", pages[spec.Page].Path)
+		return nil, fault.Usage(fault.CodeUsage, "%s would not be a page of this wiki", res.Path).
+			Then("Correct `folder` in %s.", pages[spec.Page].Path)
 	}
 	res.Text, res.Missing = skeleton(spec, title)
 	file := change.File{Path: e.abs(res.Path), New: change.Text([]byte(res.Text))}
@@ -85,7 +87,8 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 	for i, file := range files {
 		dir := e.abs(path.Dir(file))
 		if glob.Under(file, "..") || path.IsAbs(file) || atomicfile.Resolve(dir) != dir || slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git") {
-			return fault.Usage(fault.CodeUsage, "%s is outside the wiki, or behind a symlink", file).Then("Choose a path inside the wiki's root.")
+			return fault.Usage(fault.CodeUsage, "%s is outside the wiki, or behind a symlink", file).
+				Then("Choose a path inside the wiki's root.")
 		}
 		// A file may change the case of its own name.
 		if other := taken[page.Fold(file)]; other != "" && (leaving == nil || other != leaving[i]) {
@@ -102,7 +105,8 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 	}
 	ignored, err := e.loader.Repo().Ignored(ctx, fromTop)
 	if len(ignored) > 0 {
-		return fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so it would not be part of the wiki", ignored[0]).Then("Choose another path.")
+		return fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so it would not be part of the wiki", ignored[0]).
+			Then("Choose another path.")
 	}
 	return err
 }
@@ -136,7 +140,8 @@ func skeleton(spec *pagetype.Spec, title string) (text string, missing []string)
 		if name == "type" || name == "title" {
 			continue
 		}
-		property, value := properties.Get(name), ""
+		property := properties.Get(name)
+		value := ""
 		if preset := property.Get("const", "default"); preset.Kind == fields.String {
 			value = " " + fields.Scalar(preset.Text)
 		} else if data, err := plain.JSON(preset.Data()); err == nil && preset.Kind != fields.Null {

@@ -86,7 +86,8 @@ func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 	}
 	doc := documentOf(ctx, e.snapshot, number)
 	if doc.Unreadable == page.TooManyFacts || doc.Incomplete == page.TooManyFacts {
-		return nil, fault.Failed(fault.CodeUnreadable, "%s: %s", doc.Path, page.TooManyFacts).Then("Nothing was written. Split the page with another program.")
+		return nil, fault.Failed(fault.CodeUnreadable, "%s: %s", doc.Path, page.TooManyFacts).
+			Then("Nothing was written. Split the page with another program.")
 	}
 	if name == "" {
 		return e.appendToPage(ctx, doc, *req)
@@ -95,10 +96,12 @@ func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	action, text := req.Action, req.Text
+	action := req.Action
+	text := req.Text
 	wasEmpty := isBlank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)])
 	if action == Clear {
-		action, text = Replace, ""
+		action = Replace
+		text = ""
 	} else if action != Delete && isBlank(text) && (action != Replace || !wasEmpty) {
 		return nil, noTextError()
 	}
@@ -142,7 +145,8 @@ func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 // noTextError refuses empty input, which is mostly a pipe whose first command has failed.
 func noTextError() error {
-	return fault.Usage(fault.CodeNoText, "the text is empty").Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
+	return fault.Usage(fault.CodeNoText, "the text is empty").
+		Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
 }
 
 func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Request) (*Result, error) {
@@ -165,7 +169,8 @@ func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Reque
 func checkShared(d *document, edit page.Edit, s page.Section) error {
 	rest := strings.ToLower(d.Text[:edit.Start] + d.Text[edit.End:])
 	marks := func(line string) int { return len(line) - len(strings.TrimLeft(line, "=")) }
-	own, conditional := marks(textfile.NewLines(d.Text).Text(s.Line)), false
+	own := marks(textfile.NewLines(d.Text).Text(s.Line))
+	conditional := false
 	for line := range strings.Lines(d.Text[edit.Start:edit.End]) {
 		line = strings.TrimSpace(line)
 		label, _, defines := strings.Cut(strings.ToLower(line), "]:")

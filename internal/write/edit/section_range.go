@@ -25,19 +25,21 @@ func startsWithHeading(text string, p *page.Page) bool {
 }
 
 func rangeFor(doc *page.Document, i int, req Request) sectionRange {
-	s, end, next := doc.Sections[i], doc.SectionEnd(i), doc.After(i)
+	s := doc.Sections[i]
+	end := doc.SectionEnd(i)
+	next := doc.After(i)
 	switch {
 	case req.Action == Before:
-		return sectionRange{i, s.Start, s.Start, i, i}
+		return sectionRange{section: i, start: s.Start, end: s.Start, kept: i, resumed: i}
 	case req.Action == Delete:
-		return sectionRange{i, s.Start, end, i, next}
+		return sectionRange{section: i, start: s.Start, end: end, kept: i, resumed: next}
 	case req.Action == Replace:
-		return sectionRange{i, s.Body, end, i + 1, next}
+		return sectionRange{section: i, start: s.Body, end: end, kept: i + 1, resumed: next}
 	case req.Action == Append && !startsWithHeading(req.Text, doc.Page):
 		// Plain text after the last child would become a part of that child.
-		return sectionRange{i, doc.OwnEnd(i), doc.OwnEnd(i), i + 1, i + 1}
+		return sectionRange{section: i, start: doc.OwnEnd(i), end: doc.OwnEnd(i), kept: i + 1, resumed: i + 1}
 	}
-	return sectionRange{i, end, end, next, next}
+	return sectionRange{section: i, start: end, end: end, kept: next, resumed: next}
 }
 
 // inFile returns the one file that holds the cut, and the cut's place there.
@@ -66,7 +68,9 @@ func (c sectionRange) inFile(doc *page.Document) (string, page.Edit, error) {
 // textToInsert returns the text to write. The request's text goes in verbatim, with the
 // file's line ends, and with blank lines around it where it brings none.
 func textToInsert(file string, at page.Edit, req Request) string {
-	before, old, rest := textfile.LF(file[:at.Start]), textfile.LF(file[at.Start:at.End]), file[at.End:]
+	before := textfile.LF(file[:at.Start])
+	old := textfile.LF(file[at.Start:at.End])
+	rest := file[at.End:]
 	text := textfile.LF(req.Text)
 	if req.Action == Delete {
 		return ""
@@ -119,20 +123,24 @@ func (c sectionRange) verify(old, now *page.Document, action Action) error {
 				Then("Nothing was written. Give only the body, with deeper headings, or add a neighbour with --after.")
 		}
 	}
-	oldParents, newParents := parents(old), parents(now)
+	oldParents := parents(old)
+	newParents := parents(now)
 	for i := page.NoSection; i < len(old.Sections); i++ {
 		if i >= c.kept && i < c.resumed {
 			continue
 		}
-		n, name := moved(i), "the text before the first heading"
+		n := moved(i)
+		name := "the text before the first heading"
 		if i >= 0 {
-			if name = "the section " + old.Sections[i].Title; now.Sections[n].Level != old.Sections[i].Level || newParents[n] != moved(oldParents[i]) {
+			name = "the section " + old.Sections[i].Title
+			if now.Sections[n].Level != old.Sections[i].Level || newParents[n] != moved(oldParents[i]) {
 				return harmfulEditError("%s would get another level or parent", name)
 			}
 		}
 		if (i != c.section || !inside) && ownText(old, i) != ownText(now, n) {
 			if !inside && action != Delete && i == c.kept-1 {
-				return fault.Failed(fault.CodeHarmfulEdit, "the text would become a part of %s", name).Then("Nothing was written. Start it with a heading, or use --append.")
+				return fault.Failed(fault.CodeHarmfulEdit, "the text would become a part of %s", name).
+					Then("Nothing was written. Start it with a heading, or use --append.")
 			}
 			return harmfulEditError("%s would change", name)
 		}

@@ -29,7 +29,8 @@ func Take(ctx context.Context, path string) (unlock func(), err error) {
 	defer cancel()
 	held := flock.New(path, flock.SetPermissions(0o666))
 	if _, err := held.TryLockContext(wait, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fault.Failed(fault.CodeLocked, "another wikitool command is still working in this repository").Then("Wait for it to end, then run this one again.")
+		return nil, fault.Failed(fault.CodeLocked, "another wikitool command is still working in this repository").
+			Then("Wait for it to end, then run this one again.")
 	} else if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,8 @@ func TestASecondTakerIsRefusedUntilTheFirstLetsGo(t *testing.T) {
 		t.Fatalf("got %v, want a refusal that names the lock", err)
 	}
 	unlock()
-	if unlock, err = Take(t.Context(), path); err != nil {
+	unlock, err = Take(t.Context(), path)
+	if err != nil {
 		t.Fatal(err)
 	}
 	unlock()

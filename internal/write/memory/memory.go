@@ -38,7 +38,8 @@ func Projects(from string) ([]Project, error) {
 	dir := projectsDir(from)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, fault.Failed(fault.CodeNoMemories, "cannot read the projects: %w", err).Then("Nothing was changed. Name the folder with --from, or set CLAUDE_CONFIG_DIR.")
+		return nil, fault.Failed(fault.CodeNoMemories, "cannot read the projects: %w", err).
+			Then("Nothing was changed. Name the folder with --from, or set CLAUDE_CONFIG_DIR.")
 	}
 	projects := []Project{}
 	for _, e := range entries {
@@ -47,7 +48,8 @@ func Projects(from string) ([]Project, error) {
 		}
 		p := Project{ID: e.Name()}
 		// A folder that cannot be read must not look empty, or a prune would delete its copies.
-		if p.files, err = markdownIn(filepath.Join(dir, p.ID, "memory")); err != nil {
+		p.files, err = markdownIn(filepath.Join(dir, p.ID, "memory"))
+		if err != nil {
 			return nil, err
 		}
 		p.Memories = len(p.files)

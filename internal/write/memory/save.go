@@ -57,7 +57,8 @@ func findProject(from, id string) (string, error) {
 func replaceable(file string, old []byte, name string) error {
 	p, _ := corpus.Parse(filepath.Base(file), old, page.Options{})
 	if p.Fields.Get("origin").Text != "wikitool" {
-		return fault.Failed(fault.CodeConflict, "%s was not saved by wikitool", file).Then("Nothing was changed. Choose another name, or move that file away.")
+		return fault.Failed(fault.CodeConflict, "%s was not saved by wikitool", file).
+			Then("Nothing was changed. Choose another name, or move that file away.")
 	}
 	// Slugs drop signs, so C++ and C# would otherwise be one memory.
 	signs := func(s string) string {
@@ -69,7 +70,8 @@ func replaceable(file string, old []byte, name string) error {
 		}, s)
 	}
 	if was := p.Fields.Get("title").Text; signs(was) != signs(name) {
-		return fault.Failed(fault.CodeConflict, "%s holds the memory %q", file, was).Then("Nothing was changed. Save under that name to replace it, or choose other words.")
+		return fault.Failed(fault.CodeConflict, "%s holds the memory %q", file, was).
+			Then("Nothing was changed. Save under that name to replace it, or choose other words.")
 	}
 	return nil
 }
@@ -105,7 +107,8 @@ func Save(ctx context.Context, from, project, name, text string) (*Saved, error)
 		memory := change.File{Path: atomicfile.Resolve(res.Path), New: &change.Content{Data: []byte(body), Mode: change.PrivateIfNew}}
 		index := change.File{Path: atomicfile.Resolve(filepath.Join(dir, "MEMORY.md")), MergeAdditions: true}
 		var oldMemory, oldIndex []byte
-		if oldMemory, memory.Old, err = change.ReadFile(memory.Path); err != nil {
+		oldMemory, memory.Old, err = change.ReadFile(memory.Path)
+		if err != nil {
 			return err
 		}
 		res.Replaced = oldMemory != nil
@@ -114,7 +117,8 @@ func Save(ctx context.Context, from, project, name, text string) (*Saved, error)
 				return err
 			}
 		}
-		if oldIndex, index.Old, err = change.ReadFile(index.Path); err != nil {
+		oldIndex, index.Old, err = change.ReadFile(index.Path)
+		if err != nil {
 			return err
 		}
 		listed, loaded := withEntry(string(oldIndex), slug, summary)
@@ -128,7 +132,8 @@ func Save(ctx context.Context, from, project, name, text string) (*Saved, error)
 
 // withEntry returns a project's index with a memory's one line in it, and whether that line is in the part that gets loaded.
 func withEntry(index, slug, summary string) (edited string, loaded bool) {
-	eol, lines := textfile.EOL(index), slices.Collect(strings.Lines(index))
+	eol := textfile.EOL(index)
+	lines := slices.Collect(strings.Lines(index))
 	at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "- ["+slug+"]("+slug+".md)") })
 	if at < 0 {
 		at = len(lines)

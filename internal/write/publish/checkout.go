@@ -120,7 +120,8 @@ func (s *pinnedCheckout) pin(ctx context.Context) error {
 		return err
 	}
 	if name := index.FirstUnmerged(); name != "" {
-		return fault.Failed(fault.CodeUnmerged, "git has an unresolved conflict in %s", plain.Line(name)).Then("Resolve it, and mark it with `git add`.")
+		return fault.Failed(fault.CodeUnmerged, "git has an unresolved conflict in %s", plain.Line(name)).
+			Then("Resolve it, and mark it with `git add`.")
 	}
 	s.position = change.Position{Branch: s.Target.Branch}
 	s.position.Commit, err = s.Repo.Tip(ctx, s.position.Ref())

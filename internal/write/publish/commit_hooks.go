@@ -60,9 +60,11 @@ func (h *commitHooks) runBeforeCommit(ctx context.Context, staging *outgoing.Sta
 	if err := failpoint.Reach(ctx, failpoint.RunCommitHooks); err != nil {
 		return "", "", err
 	}
-	tree, message = staging.Tree, staging.Message
+	tree = staging.Tree
+	message = staging.Message
 	if slices.ContainsFunc([]string{preCommit, prepareCommitMsg, commitMsg}, h.has) {
-		if tree, message, err = h.run(ctx, staging); err != nil {
+		tree, message, err = h.run(ctx, staging)
+		if err != nil {
 			return "", "", err
 		}
 	}

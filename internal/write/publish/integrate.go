@@ -75,8 +75,10 @@ func (s *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, p
 		if tree == onto.Tree {
 			continue // the remote has this change already
 		}
-		c.Tree, c.Parents = tree, []string{onto.ID}
-		if c.ID, err = s.commitInDraft(ctx, c); err != nil {
+		c.Tree = tree
+		c.Parents = []string{onto.ID}
+		c.ID, err = s.commitInDraft(ctx, c)
+		if err != nil {
 			return "", err
 		}
 		onto = c

@@ -34,7 +34,15 @@ func Record(ctx context.Context, repo *git.Repo, measured *report.Report, approv
 	}
 	for _, u := range updates {
 		if u.New != "" {
-			pushes = append(pushes, outgoing.Push{Time: time.Now().UTC(), Root: repo.Prefix, Ref: u.Ref, Old: u.Old, New: u.New, Files: files, Approved: approved})
+			pushes = append(pushes, outgoing.Push{
+				Time:     time.Now().UTC(),
+				Root:     repo.Prefix,
+				Ref:      u.Ref,
+				Old:      u.Old,
+				New:      u.New,
+				Files:    files,
+				Approved: approved,
+			})
 		}
 	}
 	return state.Write(outgoing.LedgerFile(repo), outgoing.Ledger{Header: state.Current(), Pushes: pushes})

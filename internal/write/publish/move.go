@@ -87,7 +87,11 @@ func (s *pinnedCheckout) planMove(ctx context.Context, state *moveState, req mov
 		return c, err
 	}
 	for _, update := range inIndex.changes {
-		c.Checkout.Index = append(c.Checkout.Index, change.IndexUpdate{Old: update.Old, New: update.New, SkipWorktree: sparse[update.New.Path]})
+		c.Checkout.Index = append(c.Checkout.Index, change.IndexUpdate{
+			Old:          update.Old,
+			New:          update.New,
+			SkipWorktree: sparse[update.New.Path],
+		})
 	}
 	onDisk.changes = slices.DeleteFunc(onDisk.changes, func(update git.Change) bool {
 		f := state.byPath[update.New.Path]

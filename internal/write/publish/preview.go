@@ -48,7 +48,8 @@ func preview(ctx context.Context, w Location, measure func(*pinnedCheckout) (*re
 		return nil, err
 	}
 	defer s.Close()
-	if s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote); err != nil {
+	s.remote, err = outgoing.LastFetched(ctx, s.Repo, s.Target.Remote)
+	if err != nil {
 		return nil, err
 	}
 	return measure(s)

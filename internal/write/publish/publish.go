@@ -263,7 +263,8 @@ func (j *job) hasNothingToSend(ctx context.Context, staging *outgoing.Staging) (
 	case dropped != "" || staging.Commit == "":
 		return true, nil
 	case staging.Head == "" && j.remoteTip() != "":
-		return false, fault.Failed(fault.CodeUnrelatedHistory, "this branch has no commit yet, but the remote has").Then("Run `wikitool sync` first.")
+		return false, fault.Failed(fault.CodeUnrelatedHistory, "this branch has no commit yet, but the remote has").
+			Then("Run `wikitool sync` first.")
 	case staging.Commit != staging.Head || j.remoteTip() == "":
 		return false, nil
 	}
@@ -278,7 +279,8 @@ func (j *job) finishWithNothingToSend(ctx context.Context) (*Result, error) {
 	}
 	var err error
 	if j.position.Commit != j.remoteTip() {
-		if res.Incoming, err = j.describeMove(ctx, j.position.Commit, j.remoteTip()); err != nil {
+		res.Incoming, err = j.describeMove(ctx, j.position.Commit, j.remoteTip())
+		if err != nil {
 			return nil, err
 		}
 	}

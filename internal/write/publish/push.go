@@ -129,7 +129,13 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit string) 
 	if err := Record(ctx, j.Repo, measured, j.Token != "", update); err != nil {
 		return err
 	}
-	o := gitwrite.PushOptions{Remote: j.Target.Remote, Ref: update.Ref, Lease: update.Old, Commit: commit, Env: []string{PassEnv + "=" + Pass(j.Repo, update)}}
+	o := gitwrite.PushOptions{
+		Remote: j.Target.Remote,
+		Ref:    update.Ref,
+		Lease:  update.Old,
+		Commit: commit,
+		Env:    []string{PassEnv + "=" + Pass(j.Repo, update)},
+	}
 	if j.Token != "" {
 		o.Option = PassOption(update)
 	}
@@ -150,7 +156,7 @@ func (j *job) afterFailedPush(ctx context.Context, r *race, commit string, pushE
 	case cutOff:
 		const briefly = 5 * time.Second
 		repo = repo.WithTimeout(min(repo.Timeout(), briefly))
-		pushErr = &unansweredPush{pushErr}
+		pushErr = &unansweredPush{error: pushErr}
 	case rejected && rejection.Contended && hookRefusal(pushErr) == "":
 		r.backOff(ctx)
 	default:

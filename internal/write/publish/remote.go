@@ -31,7 +31,8 @@ func QueryRemote(ctx context.Context, repo *git.Repo, name string, a gitwrite.Ad
 		if err := failpoint.Reach(ctx, failpoint.ListRemote); err != nil {
 			return r, unreachableError(name, err)
 		}
-		if r.Tips, r.Head, err = gitwrite.List(ctx, repo, a); err != nil {
+		r.Tips, r.Head, err = gitwrite.List(ctx, repo, a)
+		if err != nil {
 			return r, unreachableError(name, err)
 		}
 		if err := objects.findHave(ctx, &r); err != nil {
@@ -113,7 +114,8 @@ func (s *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo)
 	if err != nil {
 		return err
 	}
-	if s.remote, err = QueryRemote(ctx, repo, t.Remote, first, t.Ref); err != nil {
+	s.remote, err = QueryRemote(ctx, repo, t.Remote, first, t.Ref)
+	if err != nil {
 		return err
 	}
 	for _, url := range t.URLs[1:] {

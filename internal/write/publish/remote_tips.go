@@ -26,7 +26,7 @@ func (s *pinnedCheckout) seenKey() string { return plain.Redact(s.Target.URLs[0]
 func (s *pinnedCheckout) readSeenTips() (*seenTips, error) {
 	record, err := state.Read[seenTips](s.Repo.SharedFile("seen.json"))
 	if record == nil || record.Tips == nil {
-		record = &seenTips{state.Current(), map[string]string{}}
+		record = &seenTips{Header: state.Current(), Tips: map[string]string{}}
 	}
 	return record, err
 }

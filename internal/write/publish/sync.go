@@ -77,7 +77,8 @@ func (s *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
 func (s *pinnedCheckout) describeMove(ctx context.Context, head, next string) (*Synced, error) {
 	res := &Synced{Status: Current, Remote: s.Target.Remote, Paths: []string{}}
 	if head != "" {
-		res.Commit, res.Previous = &head, &head
+		res.Commit = &head
+		res.Previous = &head
 	}
 	if next == head {
 		return res, nil
@@ -86,7 +87,9 @@ func (s *pinnedCheckout) describeMove(ctx context.Context, head, next string) (*
 	if err != nil {
 		return nil, err
 	}
-	res.Status, res.Commit, res.Rewritten = Updated, &next, fork != ""
+	res.Status = Updated
+	res.Commit = &next
+	res.Rewritten = fork != ""
 	changes, err := s.Repo.Diff(ctx, head, next)
 	for _, c := range changes {
 		name, _ := s.Repo.WikiPath(c.New.Path)

@@ -57,12 +57,14 @@ func (s *pinnedCheckout) stageUndo(ctx context.Context, message string) (*outgoi
 	staging := &outgoing.Staging{Head: s.position.Commit, Message: message}
 	hasLastPublish := false
 	if staging.Head != "" {
-		if hasLastPublish, err = s.Repo.IsAncestor(ctx, last.New, staging.Head); err != nil {
+		hasLastPublish, err = s.Repo.IsAncestor(ctx, last.New, staging.Head)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if !hasLastPublish {
-		return nil, fault.Failed(fault.CodeBehind, "this branch lacks the last publish, %s", git.Short(last.New)).Then("Run `wikitool sync` first.")
+		return nil, fault.Failed(fault.CodeBehind, "this branch lacks the last publish, %s", git.Short(last.New)).
+			Then("Run `wikitool sync` first.")
 	}
 	isAppendOnly, err := s.AppendOnlyTest(ctx, s.remote)
 	if err != nil {
@@ -80,7 +82,8 @@ func (s *pinnedCheckout) stageUndo(ctx context.Context, message string) (*outgoi
 		return nil, fault.Failed(fault.CodeConflict, "the published lines have been changed again in: %s", outgoing.ListPaths(s.Repo, merged.Conflicts)).
 			Then("Nothing was changed. See the publish with `git diff %s %s`, edit the pages by hand, and publish that.", git.Short(last.Old), git.Short(last.New))
 	}
-	staging.Tree, staging.Commit = merged.Tree, staging.Head
+	staging.Tree = merged.Tree
+	staging.Commit = staging.Head
 	if changes, err := s.Draft.Repo.Diff(ctx, staging.Head, staging.Tree); err != nil || len(changes) == 0 {
 		return staging, err
 	}

@@ -81,7 +81,11 @@ func ListRemotes(ctx context.Context, repo *git.Repo) (*Remotes, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.Remotes = append(r.Remotes, RemoteStatus{name, urls, !slices.ContainsFunc(urls, func(url string) bool { return !list.List.Allows(url) })})
+		r.Remotes = append(r.Remotes, RemoteStatus{
+			Name:    name,
+			URLs:    urls,
+			Allowed: !slices.ContainsFunc(urls, func(url string) bool { return !list.List.Allows(url) }),
+		})
 	}
 	return r, nil
 }
@@ -90,7 +94,8 @@ func ListRemotes(ctx context.Context, repo *git.Repo) (*Remotes, error) {
 func urlsOf(ctx context.Context, repo *git.Repo, settings git.Settings, nameOrURL string) ([]string, error) {
 	if !slices.Contains(settings.Remotes(), nameOrURL) {
 		if !strings.ContainsAny(nameOrURL, `/:\`) {
-			return nil, fault.Usage(fault.CodeNoSuchRemote, "%q is neither a remote nor a URL", nameOrURL).Then("See the remotes with `git remote -v`.")
+			return nil, fault.Usage(fault.CodeNoSuchRemote, "%q is neither a remote nor a URL", nameOrURL).
+				Then("See the remotes with `git remote -v`.")
 		}
 		return []string{plain.Redact(nameOrURL)}, nil
 	}

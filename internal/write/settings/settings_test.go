@@ -67,7 +67,8 @@ func TestAnUndoGivesBackEveryByte(t *testing.T) {
 			t.Errorf("%s: overwritten: %v", name, overwritten)
 		}
 		merge(t, &record, doc, nil, wanted...)
-		if undo(t, &record, doc, nil); string(doc.Bytes()) != c.file {
+		undo(t, &record, doc, nil)
+		if string(doc.Bytes()) != c.file {
 			t.Errorf("%s: %s", name, doc.Bytes())
 		}
 	}
@@ -90,10 +91,12 @@ func TestASharedValueStaysUntilItsLastOwnerUndoesIt(t *testing.T) {
 	rule := item("ask", `"rule"`)
 	merge(t, &first, doc, nil, rule)
 	merge(t, &second, doc, first.Settings, rule)
-	if undo(t, &first, doc, second.Settings); len(doc.Items("ask")) != 1 {
+	undo(t, &first, doc, second.Settings)
+	if len(doc.Items("ask")) != 1 {
 		t.Errorf("after the first: %s", doc.Bytes())
 	}
-	if undo(t, &second, doc, nil); len(doc.Items("ask")) != 0 {
+	undo(t, &second, doc, nil)
+	if len(doc.Items("ask")) != 0 {
 		t.Errorf("after the second: %s", doc.Bytes())
 	}
 }

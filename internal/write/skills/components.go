@@ -92,18 +92,24 @@ func Components(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	if len(selection.Missing) > 0 && !o.Force {
-		return nil, fault.Failed(fault.CodeMissing, "a requirement is in no collection: %s", selection.Missing[0]).Then("Add its collection, or go without it by --force.")
+		return nil, fault.Failed(fault.CodeMissing, "a requirement is in no collection: %s", selection.Missing[0]).
+			Then("Add its collection, or go without it by --force.")
 	}
 	if clashes := skills.Conflicts(selection.Components); len(clashes) > 0 {
-		return nil, fault.Failed(fault.CodeConflict, "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).Then("Choose one of them.")
+		return nil, fault.Failed(fault.CodeConflict, "%s conflict: %s", strings.Join(clashes[0].IDs, " and "), clashes[0].Reason).
+			Then("Choose one of them.")
 	}
 	return withTarget(ctx, o, func(t *target) (*Result, error) { return t.install(ctx, o, catalogue, selection) })
 }
 
 func (t *target) install(ctx context.Context, o Options, catalogue *skills.Catalogue, selection *skills.Selection) (*Result, error) {
-	in := &installer{target: t, Options: o, res: &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}}}
+	in := &installer{
+		target:  t,
+		Options: o,
+		res:     &Result{Status: Installed, Target: t.dir, Replaced: []string{}, Risks: []Risk{}, Notes: []string{}},
+	}
 	for _, c := range selection.Components {
-		in.res.Components = append(in.res.Components, Choice{c.ID, selection.Reason(c)})
+		in.res.Components = append(in.res.Components, Choice{ID: c.ID, Why: selection.Reason(c)})
 		if err := in.plan(c); err != nil {
 			return nil, err
 		}
@@ -119,13 +125,15 @@ func (t *target) install(ctx context.Context, o Options, catalogue *skills.Catal
 		return nil, fault.Failed(fault.CodeConflict, "the install would overwrite: %s", plain.List(in.res.Replaced, 10)).
 			Then("Nothing was changed. Keep yours, or overwrite them with --force; `wikitool skills remove` then puts them back.")
 	}
-	res, facts := in.res, []string{t.dir}
+	res := in.res
+	facts := []string{t.dir}
 	res.Files = slices.Sorted(maps.Keys(t.planned))
 	for file, c := range t.planned {
 		facts = append(facts, fmt.Sprint(file, state.Digest(c.Data), c.Mode == change.Executable))
 	}
 	if token := gates.Token(facts...); (len(res.Risks) > 0 || o.Token != "") && !strings.EqualFold(o.Token, token) {
-		res.Status, res.Token = Refused, token
+		res.Status = Refused
+		res.Token = token
 		return res, nil
 	}
 	if o.DryRun {
@@ -157,7 +165,8 @@ func (in *installer) filesOf(c *skills.Component) map[string]string {
 		for _, rest := range strings.Split(c.Text, pluginRoot+"/")[1:] {
 			if name := rest[:strings.IndexAny(rest+"/", `/"\ `)]; name != "" && name[0] != '.' {
 				from := path.Join(c.PluginDir, name)
-				if folder(from, path.Join(scriptsDir(c), name)); slices.Contains(c.Source.Under(from), from) {
+				folder(from, path.Join(scriptsDir(c), name))
+				if slices.Contains(c.Source.Under(from), from) {
 					delete(files, path.Join(scriptsDir(c), name, from))
 					files[path.Join(scriptsDir(c), name)] = from
 				}
@@ -196,22 +205,25 @@ func (in *installer) plan(c *skills.Component) error {
 	if entry == nil {
 		entry = &installed{Files: map[string]string{}}
 	}
-	entry.Source, entry.Commit, in.record.Components[c.ID] = c.Source.Location, c.Source.Commit, entry
+	entry.Source = c.Source.Location
+	entry.Commit = c.Source.Commit
+	in.record.Components[c.ID] = entry
 	if c.Settings != nil {
-		in.res.Risks = append(in.res.Risks, Risk{c.ID, "a " + c.Kind + " runs by itself or grants permissions", c.Text})
+		in.res.Risks = append(in.res.Risks, Risk{ID: c.ID, Reason: "a " + c.Kind + " runs by itself or grants permissions", Text: c.Text})
 	}
 	files := in.filesOf(c)
 	for _, to := range slices.Sorted(maps.Keys(files)) {
 		data, executable, err := c.Source.Read(files[to])
 		if err != nil {
-			return fault.Failed(fault.CodeUnsafeSource, "cannot install %s: %w", c.ID, err).Then("Nothing was changed. Replace that file in the collection.")
+			return fault.Failed(fault.CodeUnsafeSource, "cannot install %s: %w", c.ID, err).
+				Then("Nothing was changed. Replace that file in the collection.")
 		}
 		old, err := in.read(to)
 		if err != nil {
 			return err
 		}
 		if reason := riskIn(files[to], data); reason != "" || c.Settings != nil {
-			in.res.Risks = append(in.res.Risks, Risk{c.ID, to + ": " + cmp.Or(reason, "it may be run"), string(data)})
+			in.res.Risks = append(in.res.Risks, Risk{ID: c.ID, Reason: to + ": " + cmp.Or(reason, "it may be run"), Text: string(data)})
 		}
 		same := old != nil && bytes.Equal(old, data)
 		if old != nil && !same && state.Digest(old) != entry.Files[to] {
@@ -240,8 +252,10 @@ func (in *installer) plan(c *skills.Component) error {
 	}
 	entry.Scripts = scriptsDir(c)
 	home := "${CLAUDE_PROJECT_DIR}/" + scriptsDir(c)
-	if entry.SettingsFile = ".claude/settings.json"; c.Kind == skills.MCP {
-		entry.SettingsFile, home = ".mcp.json", "./"+scriptsDir(c)
+	entry.SettingsFile = ".claude/settings.json"
+	if c.Kind == skills.MCP {
+		entry.SettingsFile = ".mcp.json"
+		home = "./" + scriptsDir(c)
 	}
 	var wanted []settings.Setting
 	for _, leaf := range skills.Leaves(json.RawMessage(strings.ReplaceAll(string(c.Settings), pluginRoot, home))) {

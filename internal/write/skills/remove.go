@@ -27,7 +27,7 @@ func (t *target) removeAll(ctx context.Context, o Options) (*Result, error) {
 			return nil, fault.Usage(fault.CodeNoSuchComponent, "%q names %d of the components installed in %s", name, len(ids), t.dir).
 				Then("Installed are: %s", plain.List(all, 30))
 		}
-		res.Components = append(res.Components, Choice{ids[0], "asked for"})
+		res.Components = append(res.Components, Choice{ID: ids[0], Why: "asked for"})
 		if err := t.remove(ids[0], res); err != nil {
 			return nil, err
 		}
@@ -39,7 +39,8 @@ func (t *target) removeAll(ctx context.Context, o Options) (*Result, error) {
 			}
 		}
 	}
-	if res.Files = append(res.Files, slices.Sorted(maps.Keys(t.planned))...); o.DryRun {
+	res.Files = append(res.Files, slices.Sorted(maps.Keys(t.planned))...)
+	if o.DryRun {
 		res.Status = Planned
 		return res, nil
 	}

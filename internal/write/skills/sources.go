@@ -61,7 +61,7 @@ func (c Collections) List(ctx context.Context) (*Listed, error) {
 	sources, err := skills.ReadSources(loader)
 	res := &Listed{Notes: append([]string{}, catalogue.Notes...)}
 	for _, source := range append([]skills.Source{{Name: skills.OwnSource, Location: loader.Root()}}, sources...) {
-		info := SourceInfo{source, source.Revision(), map[string]int{}}
+		info := SourceInfo{Source: source, Commit: source.Revision(), Components: map[string]int{}}
 		for _, component := range catalogue.Components {
 			if component.Source.Name == source.Name {
 				info.Components[component.Kind]++
@@ -137,7 +137,8 @@ func (c Collections) fetch(ctx context.Context, loader *corpus.Loader, s *skills
 		s.Commit, err = git.At(fresh).Head(ctx)
 	}
 	if err != nil {
-		return fault.Failed(fault.CodeRemoteUnreachable, "cannot fetch %s: %w", s.Location, err).Then("Check the URL and your git credentials.")
+		return fault.Failed(fault.CodeRemoteUnreachable, "cannot fetch %s: %w", s.Location, err).
+			Then("Check the URL and your git credentials.")
 	}
 	// The clone's own settings may hold the URL's credentials.
 	return errors.Join(os.RemoveAll(filepath.Join(fresh, ".git")), os.RemoveAll(dir), os.Rename(fresh, dir))

@@ -65,7 +65,8 @@ func withTarget(ctx context.Context, o Options, work func(*target) (*Result, err
 	}
 	var writer *change.Writer
 	if !o.DryRun {
-		if writer, err = change.Lock(ctx, place); err != nil {
+		writer, err = change.Lock(ctx, place)
+		if err != nil {
 			return nil, err
 		}
 		defer writer.Unlock()
@@ -105,7 +106,8 @@ func (t *target) read(file string) ([]byte, error) {
 		return content.Data, nil
 	}
 	if !filepath.IsLocal(file) || !atomicfile.Inside(t.abs(file), t.dir) {
-		return nil, fault.Failed(fault.CodeOutsideTarget, "%s leads out of %s", file, t.dir).Then("Replace the symlink, or name its real folder with --target.")
+		return nil, fault.Failed(fault.CodeOutsideTarget, "%s leads out of %s", file, t.dir).
+			Then("Replace the symlink, or name its real folder with --target.")
 	}
 	data, version, err := change.ReadFile(t.abs(file))
 	if _, readBefore := t.seen[file]; !readBefore {
@@ -134,7 +136,8 @@ func (t *target) editSettings(file string, edit func(*jsonedit.Document) error) 
 		err = edit(doc)
 	}
 	if err != nil {
-		return fault.Failed(fault.CodeConflict, "cannot change %s: %w", file, err).Then("Nothing was changed. Fix the file, and run the command again.")
+		return fault.Failed(fault.CodeConflict, "cannot change %s: %w", file, err).
+			Then("Nothing was changed. Fix the file, and run the command again.")
 	}
 	t.planned[file] = change.Text(doc.Bytes())
 	return nil

@@ -44,9 +44,10 @@ func scoreCalls(root string) error {
 	at := func(pos token.Pos) place {
 		p := fset.PositionFor(pos, false)
 		file, _ := filepath.Rel(root, p.Filename)
-		return place{filepath.ToSlash(file), p.Line}
+		return place{file: filepath.ToSlash(file), line: p.Line}
 	}
-	want, covered := map[[2]place]bool{}, map[string]bool{}
+	want := map[[2]place]bool{}
+	covered := map[string]bool{}
 	for _, pkg := range loaded {
 		for _, file := range pkg.Syntax {
 			covered[at(file.Package).file] = true
@@ -55,7 +56,8 @@ func scoreCalls(root string) error {
 			ast.Inspect(file, func(n ast.Node) bool {
 				switch n := n.(type) {
 				case *ast.FuncDecl:
-					from, end = n.Name.Pos(), n.End()
+					from = n.Name.Pos()
+					end = n.End()
 				case *ast.ValueSpec:
 					if n.Pos() > end {
 						from = n.Pos()
@@ -70,11 +72,14 @@ func scoreCalls(root string) error {
 		}
 	}
 	reference := time.Since(start)
-	have, right := map[[2]place]bool{}, 0
+	have := map[[2]place]bool{}
+	right := 0
 	for _, c := range g.Calls {
-		from, to := g.Symbols[c.From], g.Symbols[c.To]
-		if edge := [2]place{{from.Path, from.Line}, {to.Path, to.Line}}; !c.Dynamic && covered[from.Path] && !have[edge] {
-			if have[edge] = true; want[edge] {
+		from := g.Symbols[c.From]
+		to := g.Symbols[c.To]
+		if edge := [2]place{{file: from.Path, line: from.Line}, {file: to.Path, line: to.Line}}; !c.Dynamic && covered[from.Path] && !have[edge] {
+			have[edge] = true
+			if want[edge] {
 				right++
 			}
 		}

@@ -57,9 +57,11 @@ func (b *bench) load(source string) error {
 		wg.Go(func() {
 			session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, &mcp.StreamableClientTransport{Endpoint: address}, nil)
 			for n := int(next.Add(1)); err == nil && n <= calls; n = int(next.Add(1)) {
-				call, began := b.call(s, n), time.Now()
+				call := b.call(s, n)
+				began := time.Now()
 				var res *mcp.CallToolResult
-				if res, err = session.CallTool(ctx, call); err == nil && res.IsError {
+				res, err = session.CallTool(ctx, call)
+				if err == nil && res.IsError {
 					err = fmt.Errorf("%s: %+v", call.Name, res.Content[0])
 				}
 				mu.Lock()

@@ -101,7 +101,8 @@ func scoreBEIR(set, dir string) error {
 	if err != nil {
 		return err
 	}
-	total, judged := 0.0, 0
+	total := 0.0
+	judged := 0
 	for _, q := range queries {
 		if gains[q.ID] == nil {
 			continue
@@ -110,7 +111,8 @@ func scoreBEIR(set, dir string) error {
 		if err != nil {
 			return err
 		}
-		found, ideal := 0.0, 0.0
+		found := 0.0
+		ideal := 0.0
 		for rank, h := range hits {
 			found += gains[q.ID][s.Path(h.Page)] / math.Log2(float64(rank+2))
 		}
@@ -118,7 +120,8 @@ func scoreBEIR(set, dir string) error {
 		for rank := range min(len(best), 10) {
 			ideal += best[len(best)-1-rank] / math.Log2(float64(rank+2))
 		}
-		total, judged = total+found/ideal, judged+1
+		total = total + found/ideal
+		judged = judged + 1
 	}
 	fmt.Printf("nDCG@10 %.3f over %d queries and %d pages\n", total/float64(judged), judged, s.Len())
 	return nil
@@ -145,7 +148,8 @@ func scoreTitles(root string) error {
 			}
 			owners[strings.ToLower(query)] = append(owners[strings.ToLower(query)], i)
 		}
-		first, asked := 0, 0
+		first := 0
+		asked := 0
 		for query, pages := range owners {
 			if len(pages) > 1 || query == "" {
 				continue
@@ -154,7 +158,8 @@ func scoreTitles(root string) error {
 			if err != nil {
 				return err
 			}
-			if asked++; len(hits) > 0 && hits[0].Page == pages[0] {
+			asked++
+			if len(hits) > 0 && hits[0].Page == pages[0] {
 				first++
 			}
 		}

@@ -21,7 +21,8 @@ func scoreSkills(root, tasksFile string) error {
 		return err
 	}
 	for _, kind := range []string{"", "skill"} {
-		found, asked := 0, 0
+		found := 0
+		asked := 0
 		for line := range strings.Lines(string(tasks)) {
 			answer, task, ok := strings.Cut(strings.TrimSpace(line), "\t")
 			if !ok {
@@ -31,7 +32,8 @@ func scoreSkills(root, tasksFile string) error {
 			if err != nil {
 				return err
 			}
-			if asked++; slices.ContainsFunc(res.Results, func(c wiki.Component) bool { return c.Name == answer }) {
+			asked++
+			if slices.ContainsFunc(res.Results, func(c wiki.Component) bool { return c.Name == answer }) {
 				found++
 			}
 		}

@@ -84,7 +84,7 @@ func (b *bench) table(largeSource, smallSource string) error {
 		return err
 	}
 	on := func(s *subject, setUp func() error, words ...string) contender {
-		return contender{s, setUp, [][]string{words}}
+		return contender{on: s, setUp: setUp, commands: [][]string{words}}
 	}
 	search := append([]string{b.binary, "search"}, b.words...)
 	grep := []string{"rg", "-li"}
@@ -121,9 +121,13 @@ func (b *bench) table(largeSource, smallSource string) error {
 	b.err = cmp.Or(b.err, restore())
 	linted := b.race(11, on(large, editing(1), b.binary, "lint"))
 	row("Warm lint after one edit", linted[0].ms, "`lychee`", first[1].ms, 0.25)
-	published := b.race(11, on(large, editing(1), b.binary, "publish"), contender{twin, func() error { return twin.edit(1) }, [][]string{
-		{"git", "add", "-A"}, {"git", "commit", "-qm", "Edit"}, {"git", "pull", "-q", "--rebase"}, {"git", "push", "-q", "--no-verify"},
-	}})
+	published := b.race(11, on(large, editing(1), b.binary, "publish"), contender{
+		on:    twin,
+		setUp: func() error { return twin.edit(1) },
+		commands: [][]string{
+			{"git", "add", "-A"}, {"git", "commit", "-qm", "Edit"}, {"git", "pull", "-q", "--rebase"}, {"git", "push", "-q", "--no-verify"},
+		},
+	})
 	row("One-page publish", published[0].ms, "git's four commands", published[1].ms, 5)
 	little := b.race(51, on(small, nil, search...), on(small, nil, grep...))
 	row("Warm search, small wiki", little[0].ms, "`rg -li`", little[1].ms, 2.5)

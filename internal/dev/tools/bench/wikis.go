@@ -23,7 +23,8 @@ func (b *bench) prepare(name, source string, generated, nth int) (*subject, erro
 	s := &subject{dir: filepath.Join(b.dir, name)}
 	seen := 0
 	write := func(file string, data []byte) error {
-		if seen++; seen%nth != 0 {
+		seen++
+		if seen%nth != 0 {
 			return nil
 		}
 		if strings.HasSuffix(file, ".md") {

@@ -28,7 +28,7 @@ func main() {
 	seconds := flag.Int64("time", 0, "the time of every file, in seconds since 1970")
 	flag.Parse()
 	// A zip file knows no time before 1980.
-	r := release{*version, *ldflags, time.Unix(max(*seconds, 315532800), 0).UTC()}
+	r := release{version: *version, ldflags: *ldflags, time: time.Unix(max(*seconds, 315532800), 0).UTC()}
 	if err := r.write("dist"); err != nil {
 		fmt.Fprintln(os.Stderr, "dist:", err)
 		os.Exit(1)
@@ -46,7 +46,7 @@ func (r release) write(dir string) error {
 	var sums []byte
 	for _, system := range []string{"darwin", "linux", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
-			name, data, err := r.archive(platform{system, arch}, common)
+			name, data, err := r.archive(platform{system: system, arch: arch}, common)
 			if err == nil {
 				err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
 			}
@@ -88,7 +88,8 @@ func (p platform) goCommand(args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
 	cmd.Env = append(os.Environ(), "GOOS="+p.system, "GOARCH="+p.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly", "GOWORK=off")
 	var out bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &out, os.Stderr
+	cmd.Stdout = &out
+	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return "", fmt.Errorf("go %s for %s/%s: %w", args[0], p.system, p.arch, err)
 	}
@@ -96,9 +97,13 @@ func (p platform) goCommand(args ...string) (string, error) {
 }
 
 func (r release) archive(p platform, common []file) (name string, data []byte, err error) {
-	program, extension, pack := file{name: "wikitool", executable: true}, ".tar.gz", packTar
+	program := file{name: "wikitool", executable: true}
+	extension := ".tar.gz"
+	pack := packTar
 	if p.system == "windows" {
-		program.name, extension, pack = "wikitool.exe", ".zip", packZip
+		program.name = "wikitool.exe"
+		extension = ".zip"
+		pack = packZip
 	}
 	dir, err := os.MkdirTemp("", "wikitool-dist-")
 	if err != nil {
@@ -109,7 +114,8 @@ func (r release) archive(p platform, common []file) (name string, data []byte, e
 	if _, err := p.goCommand("build", "-trimpath", "-buildvcs=false", "-ldflags", r.ldflags, "-o", built, "./cmd/wikitool"); err != nil {
 		return "", nil, err
 	}
-	if program.data, err = os.ReadFile(built); err != nil {
+	program.data, err = os.ReadFile(built)
+	if err != nil {
 		return "", nil, err
 	}
 	licences, err := notices(p)

@@ -28,7 +28,12 @@ func packTar(folder string, files []file, at time.Time) ([]byte, error) {
 	compressed := gzip.NewWriter(&out)
 	w := tar.NewWriter(compressed)
 	for _, f := range files {
-		if err := w.WriteHeader(&tar.Header{Name: folder + "/" + f.name, Mode: int64(f.mode()), Size: int64(len(f.data)), ModTime: at}); err != nil {
+		if err := w.WriteHeader(&tar.Header{
+			Name:    folder + "/" + f.name,
+			Mode:    int64(f.mode()),
+			Size:    int64(len(f.data)),
+			ModTime: at,
+		}); err != nil {
 			return nil, err
 		}
 		if _, err := w.Write(f.data); err != nil {
