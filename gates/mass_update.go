@@ -59,7 +59,9 @@ func checkMassUpdate(c *Change, p *Policy) []string {
 	reached(len(files), p.Limits.Files, "file", "")
 	reached(lines, p.Limits.Lines, "changed line", "")
 	reached(deleted, p.Limits.DeletedPages, "deleted page", "")
-	if hourly := slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, c.Recent)))); len(files) > 0 && (len(c.Recent) > 0 || len(reasons) == 0) {
+	// With nothing recent, the hourly limit would only repeat a reason that is already given.
+	if len(files) > 0 && (len(c.Recent) > 0 || len(reasons) == 0) {
+		hourly := slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, c.Recent))))
 		reached(len(hourly), p.Limits.FilesPerHour, "file", " within an hour, with those already published")
 	}
 	if deleted > 0 && c.Pages > 0 && 2*deleted >= c.Pages {

@@ -10,7 +10,11 @@ import (
 // Allows reports whether url may be pushed to. URLs are compared exactly, apart
 // from a trailing slash, ".git" and credentials. A nil list allows all.
 func (l *AllowList) Allows(url string) bool {
-	return l == nil || l.Invalid == "" && slices.ContainsFunc(l.URLs, func(allowed string) bool { return canonicalURL(allowed) == canonicalURL(url) })
+	if l == nil {
+		return true
+	}
+	isSame := func(allowed string) bool { return canonicalURL(allowed) == canonicalURL(url) }
+	return l.Invalid == "" && slices.ContainsFunc(l.URLs, isSame)
 }
 
 func canonicalURL(url string) string {

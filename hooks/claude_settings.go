@@ -62,11 +62,8 @@ func (s *installation) claudeFile() string {
 	return filepath.Join(s.repo.Top, ".claude", "settings.json")
 }
 
-func badSettings(file string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.Usage(fault.CodeConfig, "cannot change %s: %w", file, err).
+func badSettings(file string, cause error) error {
+	return fault.Usage(fault.CodeConfig, "cannot change %s: %w", file, cause).
 		Then("Repair the file, which is untouched, and run the command again.")
 }
 
@@ -93,6 +90,9 @@ func (s *installation) installClaude(ctx context.Context) (Hook, error) {
 	var err error
 	h.Changed, err = s.writer.Rewrite(ctx, h.Path, change.SameMode, func(before []byte) (after []byte, err error) {
 		after, record, err = withClaudeSettings(before, earlier)
+		if err != nil {
+			return nil, badSettings(h.Path, err)
+		}
 		// After a repair, the copy from the first install would lack what was edited in between.
 		if !known {
 			record.After = state.Digest(after)
@@ -100,7 +100,7 @@ func (s *installation) installClaude(ctx context.Context) (Hook, error) {
 		if !known && before != nil {
 			record.Before = new(string(before))
 		}
-		return after, badSettings(h.Path, err)
+		return after, nil
 	})
 	if h.Changed {
 		s.record.Claude[h.Path] = record
@@ -154,14 +154,17 @@ func (s *installation) uninstallClaude(ctx context.Context) (Hook, error) {
 			return []byte(*record.Before), nil
 		}
 		doc, err := jsonedit.Parse(now)
-		if err == nil {
-			_, err = record.merged().Undo(doc, nil)
+		if err != nil {
+			return nil, badSettings(h.Path, err)
 		}
-		if err == nil && hasClaudeEntry(doc) {
+		if _, err := record.merged().Undo(doc, nil); err != nil {
+			return nil, badSettings(h.Path, err)
+		}
+		if hasClaudeEntry(doc) {
 			h.State = Manual
 			h.Fix = "The entry for `" + claudeCommand + "` has been edited; delete it from " + h.Path
 		}
-		return doc.Bytes(), badSettings(h.Path, err)
+		return doc.Bytes(), nil
 	})
 	if err == nil {
 		delete(s.record.Claude, h.Path)

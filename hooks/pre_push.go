@@ -63,7 +63,10 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	if !measured.Verdict.Allows(token) {
 		measured.NoteStaleToken(token)
 		advice.Confirm = g.confirmEnv(measured) + " " + pushCommand(name, lines, measured)
-		if branch, _ := g.repo.Branch(ctx); len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch && len(measured.Change.Refs[0].Discarded) == 0 {
+		// A review shows what a publish would send, which is this push only if that just advances the current branch.
+		branch, _ := g.repo.Branch(ctx)
+		isCurrentBranch := len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch
+		if isCurrentBranch && len(measured.Change.Refs[0].Discarded) == 0 {
 			advice.Review = "wikitool review"
 		}
 		return g.refuse(measured, advice)

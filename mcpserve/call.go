@@ -19,12 +19,39 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// tool is one row of the table of tools.
 type tool struct {
-	name, description string
-	params            []string
+	name        string
+	description string
+	params      []string
 	// required is how many of the first params must be given.
 	required int
-	call     func(context.Context, *arguments) (reply, error)
+	call     toolFunc
+}
+
+type toolFunc func(context.Context, *arguments) (reply, error)
+
+// asText returns a tool that sends the text form of what query returns.
+func asText[Result fmt.Stringer](query func(context.Context, *arguments) (Result, error)) toolFunc {
+	return func(ctx context.Context, a *arguments) (reply, error) {
+		result, err := query(ctx, a)
+		if err != nil {
+			return reply{}, err
+		}
+		return reply{text: result.String()}, nil
+	}
+}
+
+// asJSON returns a tool that sends what query returns as structured content.
+func asJSON[Result any](query func(context.Context, *arguments) (Result, error)) toolFunc {
+	return func(ctx context.Context, a *arguments) (reply, error) {
+		result, err := query(ctx, a)
+		if err != nil {
+			return reply{}, err
+		}
+		data, err := plain.JSON(result)
+		return reply{text: string(data), structured: true}, err
+	}
 }
 
 // reply is a tool's answer. Some clients show only the text and others only the
@@ -32,21 +59,6 @@ type tool struct {
 type reply struct {
 	text       string
 	structured bool
-}
-
-func asText[T fmt.Stringer](result T, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	return reply{text: result.String()}, nil
-}
-
-func asJSON[T any](result T, err error) (reply, error) {
-	if err != nil {
-		return reply{}, err
-	}
-	data, err := plain.JSON(result)
-	return reply{text: string(data), structured: true}, err
 }
 
 // stringList also takes a lone string, which models often send for a list of one.

@@ -58,72 +58,82 @@ func (s *Server) tools(c *connection) []tool {
 			name:        "search",
 			description: `Start here, then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
 			params:      []string{"query", "path", "where", "in", "limit", "offset"},
-			required:    0,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.Search(ctx, wiki.SearchRequest{
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.SearchResult, error) {
+				return w.Search(ctx, wiki.SearchRequest{
 					Query:  a.Query,
 					Filter: wiki.Filter{Paths: a.paths(), Where: a.Where},
 					In:     a.In,
 					Window: a.window(0),
-				}))
-			},
+				})
+			}),
 		},
 		{
-			name: "read", description: "PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
-			params: []string{"page", "etag", "full", "outline", "offset"}, required: 1,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asText(c.read(ctx, w, wiki.ReadRequest{
+			name:        "read",
+			description: "PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
+			params:      []string{"page", "etag", "full", "outline", "offset"},
+			required:    1,
+			call: asText(func(ctx context.Context, a *arguments) (*wiki.ReadResult, error) {
+				return c.read(ctx, w, wiki.ReadRequest{
 					Page:    a.Page,
 					Etag:    a.Etag,
 					Full:    a.Full,
 					Outline: a.Outline,
 					Offset:  a.Offset,
-				}))
-			},
+				})
+			}),
 		},
 		{
-			name: "explore", description: "A page's opening, outline, links, backlinks and siblings. Use before read.",
-			params: []string{"page"}, required: 1,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asText(w.Explore(ctx, wiki.ExploreRequest{Page: a.Page}))
-			},
+			name:        "explore",
+			description: "A page's opening, outline, links, backlinks and siblings. Use before read.",
+			params:      []string{"page"},
+			required:    1,
+			call: asText(func(ctx context.Context, a *arguments) (*wiki.ExploreResult, error) {
+				return w.Explore(ctx, wiki.ExploreRequest{Page: a.Page})
+			}),
 		},
 		{
-			name: "list", description: "List pages under a folder.",
-			params: []string{"path", "where", "limit", "offset"}, required: 0,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.List(ctx, wiki.ListRequest{
+			name:        "list",
+			description: "List pages under a folder.",
+			params:      []string{"path", "where", "limit", "offset"},
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.ListResult, error) {
+				return w.List(ctx, wiki.ListRequest{
 					Folder: a.Path,
 					Filter: wiki.Filter{Where: a.Where},
 					Window: a.window(listLimit),
-				}))
-			},
+				})
+			}),
 		},
 		{
-			name: "lint", description: "Broken links and other faults.",
-			params: []string{"path", "limit", "offset"}, required: 0,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.Lint(ctx, wiki.LintRequest{Paths: a.paths(), Window: a.window(lintLimit)}))
-			},
+			name:        "lint",
+			description: "Broken links and other faults.",
+			params:      []string{"path", "limit", "offset"},
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.LintResult, error) {
+				return w.Lint(ctx, wiki.LintRequest{Paths: a.paths(), Window: a.window(lintLimit)})
+			}),
 		},
 		{
-			name: "types", description: "Page types and fields in use.",
-			params: []string{"offset"}, required: 0,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.Types(ctx, wiki.TypesRequest{Window: a.window(typesLimit)}))
-			},
+			name:        "types",
+			description: "Page types and fields in use.",
+			params:      []string{"offset"},
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.TypesResult, error) {
+				return w.Types(ctx, wiki.TypesRequest{Window: a.window(typesLimit)})
+			}),
 		},
 		{
-			name: "describe_type", description: "A type's schema and guidance. Use before writing such a page.",
-			params: []string{"name"}, required: 1,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(w.DescribeType(ctx, wiki.TypeRequest{Name: a.Name, MaxBytes: wiki.ReplySize}))
-			},
+			name:        "describe_type",
+			description: "A type's schema and guidance. Use before writing such a page.",
+			params:      []string{"name"},
+			required:    1,
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.TypeResult, error) {
+				return w.DescribeType(ctx, wiki.TypeRequest{Name: a.Name, MaxBytes: wiki.ReplySize})
+			}),
 		},
 		{
-			name: "status", description: "Page counts and git state.",
-			params: nil, required: 0,
-			call: func(ctx context.Context, _ *arguments) (reply, error) { return asJSON(w.Status(ctx)) },
+			name:        "status",
+			description: "Page counts and git state.",
+			call: asJSON(func(ctx context.Context, _ *arguments) (*wiki.StatusResult, error) {
+				return w.Status(ctx)
+			}),
 		},
 	}
 }
@@ -136,31 +146,31 @@ func (s *Server) extraTools() []tool {
 			description: "The repository's call graph. op: explore (start here), search, show, callers, callees or impact. symbol: Name, Type.Method or path#Name. impact also takes since, a git revision.",
 			params:      []string{"op", "symbol", "depth", "since", "limit", "offset"},
 			required:    1,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(s.wiki.Code(ctx, wiki.CodeRequest{
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.CodeResult, error) {
+				return s.wiki.Code(ctx, wiki.CodeRequest{
 					Op:     a.Op,
 					Symbol: a.Symbol,
 					Depth:  a.Depth,
 					Since:  a.Since,
 					Window: a.window(listLimit),
-				}))
-			},
+				})
+			}),
 		},
 		{
 			name:        "skills",
 			description: "Find agent skills. op: search (query: the task in plain words), show or check (name: an id; for check, ids with spaces between). A person installs them.",
 			params:      []string{"op", "query", "name", "kind", "limit"},
 			required:    1,
-			call: func(ctx context.Context, a *arguments) (reply, error) {
-				return asJSON(s.wiki.Skills(ctx, wiki.SkillsRequest{
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.SkillsResult, error) {
+				return s.wiki.Skills(ctx, wiki.SkillsRequest{
 					Op:       a.Op,
 					Task:     a.Query,
 					IDs:      strings.Fields(a.Name),
 					Kind:     a.Kind,
 					Limit:    a.Limit,
 					MaxBytes: wiki.ReplySize,
-				}))
-			},
+				})
+			}),
 		},
 	}, func(t tool) bool { return !slices.Contains(s.extras, t.name) })
 }

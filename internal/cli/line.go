@@ -128,7 +128,8 @@ func (l *commandLine) unknownFlag(word string, flags []flag) error {
 
 func looksLikeFlag(flags []flag, word string) bool {
 	_, _, _, known := findFlag(flags, word)
-	return known && (strings.HasPrefix(word, "--") || len(word) == 2) || word == "--" || isHelp(word)
+	isOwnFlag := known && (strings.HasPrefix(word, "--") || len(word) == 2)
+	return isOwnFlag || word == "--" || isHelp(word)
 }
 
 // mayBeToken tells the value of --confirm from a path that follows a bare --confirm.

@@ -122,7 +122,11 @@ func (s *Snapshot) resolveIncludes() {
 		books = append(books, book)
 		for name, f := range book.Files {
 			// A file may have been taken for an entry document because an attribute hid its include. The real book then wins.
-			if n, ok := s.Find(name); ok && f.Whole && page.SyntaxOf(name) == page.AsciiDoc && (s.bookPages[n] == nil || s.bookPages[n].book.Path == name) {
+			n, isPage := s.Find(name)
+			if !isPage || !f.Whole || page.SyntaxOf(name) != page.AsciiDoc {
+				continue
+			}
+			if s.bookPages[n] == nil || s.bookPages[n].book.Path == name {
 				s.bookPages[n] = &bookPage{book: book, page: book.Refine(s.standalone(n))}
 			}
 		}

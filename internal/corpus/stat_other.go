@@ -18,12 +18,13 @@ func (*folderStatter) stat(root, file string) fileState { return lstat(filepath.
 
 func (*folderStatter) close() {}
 
-func lstat(name string) fileState { return stateOf(os.Lstat(name)) }
+func lstat(name string) fileState { return stateOf(name, os.Lstat) }
 
-func stat(name string) fileState { return stateOf(os.Stat(name)) }
+func stat(name string) fileState { return stateOf(name, os.Stat) }
 
 // stateOf makes do with the size and the time of the last write, as git does here.
-func stateOf(info fs.FileInfo, err error) fileState {
+func stateOf(name string, ask func(string) (fs.FileInfo, error)) fileState {
+	info, err := ask(name)
 	if err != nil {
 		return failedStat(err)
 	}

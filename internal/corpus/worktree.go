@@ -2,9 +2,7 @@ package corpus
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -16,8 +14,6 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus/cache"
-	"wikitool/internal/git"
-	"wikitool/internal/page"
 )
 
 const listingFile = "listing"
@@ -177,106 +173,4 @@ func (s *Snapshot) followSymlink(name string, readlink func(file string) (string
 		}
 	}
 	return errors.New("it is a symlink loop")
-}
-
-// firstEdited returns a file whose stat data is not the one in old, or "".
-func firstEdited(old *content, files []pageFile) string {
-	for i, f := range files {
-		if i < len(old.docs) && f.problem == nil && (old.docs[i].Path != f.Path || old.docs[i].Stat != f.Stat) {
-			return f.Path
-		}
-	}
-	return ""
-}
-
-// checkDirty says whether the pages differ from HEAD. The last answer is reused if neither HEAD nor any page has changed.
-func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last cache.DirtyCheck, edited bool) (cache.DirtyCheck, error) {
-	h := sha256.New()
-	buf := make([]byte, 0, 4096)
-	for i := range s.docs {
-		buf = append(append(buf, s.docs[i].Path...), s.docs[i].Blob...)
-		if len(buf) > 2048 {
-			h.Write(buf)
-			buf = buf[:0]
-		}
-	}
-	h.Write(buf)
-	check := cache.DirtyCheck{Commit: s.Commit, Digest: string(h.Sum(nil)), Dirty: last.Dirty}
-	if check == last {
-		return check, nil
-	}
-	var err error
-	check.Dirty = edited
-	if !edited {
-		check.Dirty, err = l.anyPageDiffers(ctx, s, scope)
-	}
-	return check, err
-}
-
-// isEdited reports whether one file certainly differs from a commit. It spares git the reading of its index.
-func (l *Loader) isEdited(ctx context.Context, commit, file string) bool {
-	committed, err := l.repo.Resolve(ctx, l.repo.FileAt(commit, file))
-	if err != nil || committed == "" {
-		return err == nil
-	}
-	id, err := l.repo.HashFile(ctx, file)
-	return err == nil && id != committed
-}
-
-// anyPageDiffers asks git whether any page differs from HEAD.
-func (l *Loader) anyPageDiffers(ctx context.Context, s *Snapshot, scope Scope) (bool, error) {
-	modified, err := l.repo.Modified(ctx, l.repo.Prefix)
-	return slices.ContainsFunc(modified, func(name string) bool {
-		file, inside := l.repo.WikiPath(name)
-		return inside && scope.has(&s.Config, file)
-	}), err
-}
-
-// folderSource reads files through an os.Root, which no symlink can lead out of.
-type folderSource struct {
-	root *os.Root
-	err  error
-}
-
-func openFolder(dir string) source {
-	root, err := os.OpenRoot(dir)
-	return folderSource{root: root, err: err}
-}
-
-func (f folderSource) close() {
-	if f.err == nil {
-		_ = f.root.Close() // it was only read
-	}
-}
-
-func (f folderSource) read(d *doc) ([]byte, error) {
-	if f.err != nil {
-		return nil, f.err
-	}
-	name := filepath.FromSlash(d.Path)
-	before, err := f.root.Lstat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !before.Mode().IsRegular() {
-		return nil, errors.New("it is not a regular file")
-	}
-	file, err := f.root.OpenFile(name, openFlags, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > page.MaxSize {
-		return nil, git.ErrTooLarge
-	}
-	data := make([]byte, info.Size())
-	n, err := io.ReadFull(file, data)
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		err = nil // it is being written; the next load will see that it has changed
-	}
-	return data[:n], err
 }

@@ -20,21 +20,21 @@ import (
 	"wikitool/internal/write/change"
 )
 
-func (e *checker) gitVersion(ctx context.Context) (Check, error) {
+func (d *checker) gitVersion(ctx context.Context) (Check, error) {
 	version, enough, err := git.At("").Version(ctx)
 	switch {
 	case err != nil:
 		return Check{}, err
 	case !enough:
 		return fail("git "+version+" is too old", "Install git "+git.MinVersion+" or newer."), nil
-	case errors.Is(e.repoErr, git.ErrNotRepository):
+	case errors.Is(d.repoErr, git.ErrNotRepository):
 		return warn("the wiki is not in git, so it can be read but not published", "git init"), nil
 	}
-	return ok("git " + version), e.repoErr
+	return ok("git " + version), d.repoErr
 }
 
-func (e *checker) hooks(ctx context.Context) (Check, error) {
-	all, err := hooks.Status(ctx, e.Root)
+func (d *checker) hooks(ctx context.Context) (Check, error) {
+	all, err := hooks.Status(ctx, d.Root)
 	if err != nil {
 		return Check{}, err
 	}
@@ -63,12 +63,12 @@ func (e *checker) hooks(ctx context.Context) (Check, error) {
 	if all[0].State == hooks.Off {
 		return warn("the "+all[0].Name+" hook is not installed, so no gate checks a plain `git push`", all[0].Fix), nil
 	}
-	if e.repo.Bare && outdated == nil {
+	if d.repo.Bare && outdated == nil {
 		return ok("the pre-receive hook guards " + plain.List(all[0].Wikis, 10)), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	if err := hooks.Probe(ctx, e.Root); err != nil && !e.repo.Bare {
+	if err := hooks.Probe(ctx, d.Root); err != nil && !d.repo.Bare {
 		return fail("the pre-push gate does not fire: "+err.Error(), "wikitool hooks install, and then read "+all[0].Path+" for what ends it early"), nil
 	}
 	if outdated != nil {
@@ -77,8 +77,8 @@ func (e *checker) hooks(ctx context.Context) (Check, error) {
 	return ok("the pre-push gate fires; installed: " + strings.Join(on, ", ")), nil
 }
 
-func (e *checker) identity(ctx context.Context) (Check, error) {
-	author, err := e.repo.ConfiguredAuthor(ctx)
+func (d *checker) identity(ctx context.Context) (Check, error) {
+	author, err := d.repo.ConfiguredAuthor(ctx)
 	if err != nil {
 		return Check{}, err
 	}
@@ -89,8 +89,8 @@ func (e *checker) identity(ctx context.Context) (Check, error) {
 	return ok(author), nil
 }
 
-func (e *checker) operation(ctx context.Context) (Check, error) {
-	op, err := e.repo.Operation(ctx)
+func (d *checker) operation(ctx context.Context) (Check, error) {
+	op, err := d.repo.Operation(ctx)
 	if err != nil {
 		return Check{}, err
 	}
@@ -100,14 +100,14 @@ func (e *checker) operation(ctx context.Context) (Check, error) {
 	return ok("no merge or rebase is under way"), nil
 }
 
-func (e *checker) locks(ctx context.Context) (Check, error) {
-	if err := change.CheckSettled(ctx, e.repo); err != nil {
+func (d *checker) locks(ctx context.Context) (Check, error) {
+	if err := change.CheckSettled(ctx, d.repo); err != nil {
 		return Check{}, err
 	}
-	locks := change.LocksThatStay(ctx, change.CommitLocks(e.repo, e.branch)...)
+	locks := change.LocksThatStay(ctx, change.CommitLocks(d.repo, d.branch)...)
 	// These stop a fetch rather than a commit. git holds none of them for long.
-	others := []string{filepath.Join(e.repo.CommonDir, "packed-refs.lock"), filepath.Join(e.repo.CommonDir, "config.lock")}
-	err := filepath.WalkDir(filepath.Join(e.repo.CommonDir, "refs"), func(name string, _ fs.DirEntry, err error) error {
+	others := []string{filepath.Join(d.repo.CommonDir, "packed-refs.lock"), filepath.Join(d.repo.CommonDir, "config.lock")}
+	err := filepath.WalkDir(filepath.Join(d.repo.CommonDir, "refs"), func(name string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(name, ".lock") {
 			others = append(others, name)
 		}
@@ -124,22 +124,22 @@ func (e *checker) locks(ctx context.Context) (Check, error) {
 	return ok("no stale lock"), err
 }
 
-func (e *checker) keptText(context.Context) (Check, error) {
-	if kept := change.Kept(change.In(e.repo)); len(kept) > 0 {
+func (d *checker) keptText(context.Context) (Check, error) {
+	if kept := change.Kept(change.In(d.repo)); len(kept) > 0 {
 		return warn("text that could not be merged into its file is kept in: "+plain.List(kept, 5), "Copy what you need into the page, then delete the kept file."), nil
 	}
 	return ok("no text is waiting to be merged"), nil
 }
 
-func (e *checker) cache(context.Context) (Check, error) {
-	if err := corpus.VerifyCache(e.repo); err != nil {
-		return warn("the cache is damaged, which costs time but changes no answer: "+err.Error(), plain.Shell("rm", "-r", corpus.CacheDir(e.repo))), nil
+func (d *checker) cache(context.Context) (Check, error) {
+	if err := corpus.VerifyCache(d.repo); err != nil {
+		return warn("the cache is damaged, which costs time but changes no answer: "+err.Error(), plain.Shell("rm", "-r", corpus.CacheDir(d.repo))), nil
 	}
 	return ok("sound"), nil
 }
 
-func (e *checker) letterCase(ctx context.Context) (Check, error) {
-	files, err := e.repo.Visible(ctx, e.repo.Prefix)
+func (d *checker) letterCase(ctx context.Context) (Check, error) {
+	files, err := d.repo.Visible(ctx, d.repo.Prefix)
 	first := map[string]string{}
 	var clashes []string
 	for _, file := range files {

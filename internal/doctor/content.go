@@ -9,19 +9,19 @@ import (
 	"wikitool/wiki"
 )
 
-func (e *checker) configuration(context.Context) (Check, error) {
-	return ok("the settings are valid"), e.configErr
+func (d *checker) configuration(context.Context) (Check, error) {
+	return ok("the settings are valid"), d.configErr
 }
 
 func skipped() Check {
 	return warn("not checked, because the settings are invalid", "See the check config.")
 }
 
-func (e *checker) unreadable(ctx context.Context) (Check, error) {
-	if e.configErr != nil {
+func (d *checker) unreadable(ctx context.Context) (Check, error) {
+	if d.configErr != nil {
 		return skipped(), nil
 	}
-	_, s, err := corpus.OpenPages(ctx, e.Root, corpus.Options{})
+	_, s, err := corpus.OpenPages(ctx, d.Root, corpus.Options{})
 	if err != nil {
 		return Check{}, err
 	}
@@ -32,30 +32,30 @@ func (e *checker) unreadable(ctx context.Context) (Check, error) {
 	switch {
 	case len(names) == 0:
 		return ok(plain.Count(s.Len(), "page") + ", all readable"), nil
-	case e.Since != "":
+	case d.Since != "":
 		return ok(plain.Count(len(names), "page") + " cannot be read in full; the check lint says whether that is new"), nil
 	}
 	message := plain.Count(len(names), "page") + " cannot be read in full: " + plain.List(names, 5)
 	return warn(message, "wikitool lint says why, and wikitool lint --fix repairs the common errors"), nil
 }
 
-func (e *checker) lint(ctx context.Context) (Check, error) {
-	if e.configErr != nil {
+func (d *checker) lint(ctx context.Context) (Check, error) {
+	if d.configErr != nil {
 		return skipped(), nil
 	}
-	w, err := wiki.OpenContext(ctx, e.Root)
+	w, err := wiki.OpenContext(ctx, d.Root)
 	if err != nil {
 		return Check{}, err
 	}
-	res, err := w.Lint(ctx, wiki.LintRequest{Since: e.Since, Window: wiki.Window{Limit: 3}})
+	res, err := w.Lint(ctx, wiki.LintRequest{Since: d.Since, Window: wiki.Window{Limit: 3}})
 	if err != nil {
 		return Check{}, err
 	}
 	message := plain.Count(res.Errors, "error") + ", " + plain.Count(res.Warnings, "warning")
 	command := []string{"wikitool", "lint"}
-	if e.Since != "" {
-		message = message + " new since " + e.Since
-		command = append(command, "--since", e.Since)
+	if d.Since != "" {
+		message = message + " new since " + d.Since
+		command = append(command, "--since", d.Since)
 	}
 	if res.Errors == 0 {
 		return ok(message), nil

@@ -109,34 +109,32 @@ type checker struct {
 
 // Run runs every check. A check that cannot run fails; only a bad request is an error.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	e := &checker{Options: o}
-	e.cfg, e.configErr = lint.LoadConfig(o.Root)
-	e.repo, e.repoErr = git.Open(ctx, o.Root)
-	if e.repoErr == nil {
+	d := &checker{Options: o}
+	d.cfg, d.configErr = lint.LoadConfig(o.Root)
+	d.repo, d.repoErr = git.Open(ctx, o.Root)
+	if d.repoErr == nil {
 		var settingsErr, branchErr error
-		e.settings, settingsErr = e.repo.Settings(ctx)
-		e.branch, branchErr = e.repo.Branch(ctx)
-		e.repoErr = errors.Join(settingsErr, branchErr)
+		d.settings, settingsErr = d.repo.Settings(ctx)
+		d.branch, branchErr = d.repo.Branch(ctx)
+		d.repoErr = errors.Join(settingsErr, branchErr)
 	}
 	if o.Since != "" {
-		if e.repoErr != nil {
-			return nil, e.repoErr
+		if d.repoErr != nil {
+			return nil, d.repoErr
 		}
-		if _, err := e.repo.Commit(ctx, o.Since); err != nil {
+		if _, err := d.repo.Commit(ctx, o.Since); err != nil {
 			return nil, err
 		}
 	}
 	report := &Report{}
 	for _, c := range checks() {
-		// A server's repository has no pages, no remote and no author.
-		notForServer := e.repoErr == nil && e.repo.Bare && c.name != "git" && c.name != "hooks"
-		if notForServer || c.needs == needsNetwork && !o.Online || c.needs != needsNothing && e.repoErr != nil {
+		if !d.applies(c) {
 			continue
 		}
 		outcome := ok("not checked in CI")
 		if c.needs != needsWorkstation || !o.CI {
 			var err error
-			outcome, err = c.run(e, ctx)
+			outcome, err = c.run(d, ctx)
 			if err != nil {
 				f := fault.From(err)
 				outcome = fail(f.Message, f.Hint)
@@ -151,3 +149,14 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 func ok(message string) Check        { return Check{Status: OK, Message: message} }
 func warn(message, fix string) Check { return Check{Status: Warn, Message: message, Fix: fix} }
 func fail(message, fix string) Check { return Check{Status: Fail, Message: message, Fix: fix} }
+
+func (d *checker) applies(c check) bool {
+	switch {
+	case d.repoErr != nil:
+		return c.needs == needsNothing
+	case d.repo.Bare:
+		// A server's repository has no pages, no remote and no author.
+		return c.name == "git" || c.name == "hooks"
+	}
+	return c.needs != needsNetwork || d.Online
+}

@@ -143,7 +143,11 @@ func (c *Config) knowsOrigin(r *http.Request) bool {
 		return true
 	}
 	origin, err := url.Parse(header)
-	return err == nil && origin.Host != "" && (strings.EqualFold(origin.Host, r.Host) || net.ParseIP(origin.Hostname()) == nil && c.listed(origin.Host))
+	if err != nil || origin.Host == "" {
+		return false
+	}
+	isName := net.ParseIP(origin.Hostname()) == nil
+	return strings.EqualFold(origin.Host, r.Host) || isName && c.listed(origin.Host)
 }
 
 func (c *Config) authorized(r *http.Request) bool {

@@ -66,7 +66,8 @@ func Fold(s string) string {
 // headingKey is the form in which Obsidian compares a link with a heading.
 func headingKey(s string) string {
 	return strings.Join(strings.FieldsFunc(Fold(s), func(r rune) bool {
-		return unicode.IsSpace(r) || r < utf8.RuneSelf && !strings.ContainsRune("-_'", r) && (unicode.IsPunct(r) || unicode.IsSymbol(r))
+		isSign := r < utf8.RuneSelf && (unicode.IsPunct(r) || unicode.IsSymbol(r))
+		return unicode.IsSpace(r) || isSign && !strings.ContainsRune("-_'", r)
 	}), " ")
 }
 
@@ -146,7 +147,8 @@ func (a *Anchors) descend(steps []string, from, to int) (int, bool) {
 	key := headingKey(steps[0])
 	for i := from; i < to; i++ {
 		s := a.page.Sections[i]
-		if s.Anchor != steps[0] && headingKey(s.Title) != key && Slug(s.Title) != strings.ToLower(steps[0]) && Hyphenate(s.Title) != Hyphenate(steps[0]) {
+		isExact := s.Anchor == steps[0] || headingKey(s.Title) == key
+		if !isExact && Slug(s.Title) != strings.ToLower(steps[0]) && Hyphenate(s.Title) != Hyphenate(steps[0]) {
 			continue
 		}
 		if len(steps) == 1 {

@@ -202,8 +202,9 @@ func (p *Page) fieldRefs(head string, lines *textfile.Lines, opts Options) {
 					add(ref, link, v.Line)
 				}
 			}
-			isPlace := v.Key == "" || v.Key == field.Key || v.Key == "resource" || v.Key == "path" || v.Key == "file"
-			if cites && isPlace && len(links) == 0 && v.Kind == fields.String && v.Text != "" && !IsExternal(v.Text) {
+			isPlace := slices.Contains([]string{"", field.Key, "resource", "path", "file"}, v.Key)
+			isPlainText := len(links) == 0 && v.Kind == fields.String && v.Text != ""
+			if cites && isPlace && isPlainText && !IsExternal(v.Text) {
 				target, fragment, _ := strings.Cut(v.Text, "#")
 				add(Ref{Kind: Source, Target: target, Fragment: fragment, End: len(v.Text)}, v.Text, v.Line)
 			}

@@ -22,7 +22,8 @@ func (p *Page) Opening(text string) (line int, paragraph string) {
 			next++
 		}
 		trimmed := strings.TrimSpace(row)
-		skip := offset < p.Body || trimmed == "" || SyntaxOf(p.Path) == AsciiDoc && isSetting(trimmed) || next < len(p.Sections) && offset >= p.Sections[next].Start
+		inHeading := next < len(p.Sections) && offset >= p.Sections[next].Start
+		skip := offset < p.Body || inHeading || trimmed == "" || SyntaxOf(p.Path) == AsciiDoc && isSetting(trimmed)
 		if start >= 0 && skip {
 			end = offset
 			break

@@ -7,7 +7,6 @@
 package page
 
 import (
-	"path"
 	"strings"
 
 	"wikitool/internal/page/fields"
@@ -158,68 +157,6 @@ type Silence struct {
 	Line int
 	// Rule is empty for all rules.
 	Rule string
-}
-
-// Syntax is a markup language.
-type Syntax uint8
-
-// The syntaxes.
-const (
-	NoSyntax Syntax = iota
-	Markdown
-	AsciiDoc
-)
-
-// SyntaxOf tells a file's syntax from its name.
-func SyntaxOf(name string) Syntax {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".md", ".markdown", ".mdx":
-		return Markdown
-	case ".adoc", ".asciidoc", ".asc":
-		return AsciiDoc
-	}
-	return NoSyntax
-}
-
-// MediaType returns the type of an image, a recording or a PDF, by its name, or "".
-func MediaType(name string) string {
-	switch ext := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); ext {
-	case "png", "gif", "webp", "avif", "bmp", "jpeg":
-		return "image/" + ext
-	case "jpg":
-		return "image/jpeg"
-	case "svg":
-		return "image/svg+xml"
-	case "mp4", "webm":
-		return "video/" + ext
-	case "mp3":
-		return "audio/mpeg"
-	case "pdf":
-		return "application/pdf"
-	}
-	return ""
-}
-
-// TrimExt drops the extension of a page's name, and leaves other names alone.
-func TrimExt(name string) string {
-	if SyntaxOf(name) == NoSyntax {
-		return name
-	}
-	return name[:len(name)-len(path.Ext(name))]
-}
-
-// Name returns the file's name without its folder or a page's extension.
-func Name(file string) string { return TrimExt(path.Base(file)) }
-
-// IsTemplate reports whether file lies in a folder of templates.
-func IsTemplate(file string) bool {
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		folder = strings.ToLower(folder)
-		if strings.HasSuffix(folder, "templates") || strings.TrimLeft(folder, "_") == "template" {
-			return true
-		}
-	}
-	return false
 }
 
 // hasPlaceholder reports whether s holds a template expression.

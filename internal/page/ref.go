@@ -63,6 +63,6 @@ func unescape(s string) string {
 func IsExternal(dest string) bool {
 	scheme, _, found := strings.Cut(dest, ":")
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	return strings.HasPrefix(dest, "//") || found && scheme != "" && strings.Trim(scheme, letters+"0123456789+.-") == "" &&
-		strings.Contains(letters, scheme[:1])
+	isScheme := scheme != "" && strings.Contains(letters, scheme[:1]) && strings.Trim(scheme, letters+"0123456789+.-") == ""
+	return strings.HasPrefix(dest, "//") || found && isScheme
 }

@@ -106,7 +106,9 @@ func (in *initializer) configure(ctx context.Context) (status, message string, e
 	}
 	var logs []string
 	for _, file := range in.snapshot.Files {
-		if path.Base(file) == "log.md" && strings.Count(file, "/") <= 1 && in.snapshot.Config.IsPage(file) && !strings.ContainsAny(file, "*?[]{}\\") {
+		isLog := path.Base(file) == "log.md" && strings.Count(file, "/") <= 1 && in.snapshot.Config.IsPage(file)
+		readsAsGlob := strings.ContainsAny(file, "*?[]{}\\")
+		if isLog && !readsAsGlob {
 			noticed = append(noticed, file+" is append-only")
 			logs = append(logs, fields.Quote(file))
 		}

@@ -50,7 +50,9 @@ func (s *server) search(r *http.Request) (string, *searchView, error) {
 // completed takes a query's last word as a prefix if it is not yet a word of the wiki.
 func (s *server) completed(ctx context.Context, query string) string {
 	last := query[strings.LastIndexAny(query, " \t")+1:]
-	if last == "" || strings.ContainsFunc(last, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) || strings.Count(query, `"`)%2 == 1 {
+	isWord := last != "" && !strings.ContainsFunc(last, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	inPhrase := strings.Count(query, `"`)%2 == 1
+	if !isWord || inPhrase {
 		return query
 	}
 	finds := func(word string) bool {

@@ -177,6 +177,7 @@ func (s *scanner) touches(word string) {
 	}
 }
 
+// call reads one simple command. Whole is the script that holds it.
 func (s *scanner) call(words []string, whole string, depth int) {
 	if len(words) == 0 {
 		return
@@ -204,7 +205,8 @@ func (s *scanner) call(words []string, whole string, depth int) {
 	case name == "sed" && !slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "-") && strings.Contains(a, "i") }):
 	case plain.Among(name, "sh bash zsh dash ksh eval"):
 		code := slices.IndexFunc(args, func(a string) bool { return !strings.HasPrefix(a, "-") })
-		if code >= 0 && (name == "eval" || code > 0 && strings.Contains(args[code-1], "c")) && !strings.Contains(args[code], unknown) {
+		isInline := code >= 0 && (name == "eval" || code > 0 && strings.Contains(args[code-1], "c"))
+		if isInline && !strings.Contains(args[code], unknown) {
 			s.script(strings.Join(args[code:], " "), depth+1)
 		} else {
 			s.loosely(whole) // the script comes from a pipe, a here-document or a variable
@@ -223,154 +225,5 @@ func (s *scanner) call(words []string, whole string, depth int) {
 			s.assignment(arg)
 			s.touches(arg)
 		}
-	}
-}
-
-func (s *scanner) wikitool(args []string) {
-	var operands []string
-	var root, remote string
-	confirmed := false
-	vague := false
-	for i := 0; i < len(args); i++ {
-		if args[i] == "--" {
-			operands = append(operands, args[i+1:]...)
-			break
-		}
-		flag, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
-		if !strings.HasPrefix(args[i], "-") {
-			operands = append(operands, args[i])
-			vague = vague || strings.Contains(args[i], unknown)
-			continue
-		}
-		takesNext := plain.Among(flag, "m message root remote") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
-		if !joined && takesNext && i+1 < len(args) {
-			i++
-			value = args[i]
-		}
-		vague = vague || strings.Contains(flag, unknown)
-		switch flag {
-		case "root":
-			root = value
-		case "remote":
-			remote = value
-		case "confirm":
-			confirmed = true
-			if !strings.Contains(value, unknown) {
-				s.Token = value
-			}
-		}
-	}
-	operands = append(operands, "", "")
-	switch command := operands[0]; {
-	case command == "publish" || command == "undo":
-		s.Action = map[string]Action{"publish": Publish, "undo": Undo}[command]
-		s.Remote = remote
-		s.Paths = nil
-		if !vague {
-			s.Paths = operands[1 : len(operands)-2]
-		}
-		if confirmed {
-			s.note(confirms)
-		} else if vague {
-			s.note("may carry a token in a variable")
-		}
-	case confirmed && (command == "skills" || strings.Contains(command, unknown)):
-		s.note(confirms)
-	case command == "remotes" && operands[1] != "" && operands[1] != "list":
-		s.note(changesList)
-	case command == "hooks" && plain.Among(operands[1], "install uninstall"):
-		s.note(changesHook)
-	default:
-		return
-	}
-	if root != "" {
-		s.Root = root
-	}
-}
-
-func (s *scanner) git(args []string) {
-	var dirs []string
-	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
-		option := args[0]
-		args = args[1:]
-		if plain.Among(option, "-C -c --git-dir --work-tree --config-env") {
-			if option == "-C" {
-				dirs = append(dirs, args[0])
-			}
-			option = args[0]
-			args = args[1:]
-		}
-		s.setting(option, skipsHooks)
-	}
-	if len(args) == 0 {
-		return
-	}
-	command := args[0]
-	args = args[1:]
-	switch command {
-	case "config":
-		reads := slices.ContainsFunc(args, func(a string) bool { return strings.HasPrefix(a, "--get") || plain.Among(a, "get list --list -l") })
-		if last := len(args) - 1; !reads && last >= 0 && (slices.Contains(args, "--unset") || slices.Contains(args, "unset") || !strings.EqualFold(args[last], "core.hooksPath")) {
-			s.setting(strings.Join(args, " "), changesHook)
-		}
-	case "lfs":
-		if slices.Contains(args, "--force") || slices.Contains(args, "-f") {
-			s.note(changesHook)
-		}
-	case "send-pack", "http-push":
-		s.Action = Push
-		s.note(skipsHooks)
-	case "rm", "mv", "checkout", "restore":
-		s.touches(strings.Join(args, " "))
-	case "push", "commit", "merge", "rebase", "am":
-		s.gitOptions(command, args)
-		if command == "push" {
-			s.Action = Push
-			s.Dirs = append(s.Dirs, dirs...)
-		}
-	}
-}
-
-func (s *scanner) setting(text, reason string) {
-	text = strings.ToLower(text)
-	if strings.Contains(text, "core.hookspath") || strings.Contains(text, "--no-veri") {
-		s.note(reason)
-	} else if strings.Contains(text, "wikitool-pass") {
-		s.note(confirms)
-	}
-}
-
-func (s *scanner) gitOptions(command string, args []string) {
-	var operands, implied []string
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		arg := args[i]
-		short := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
-		letters, _, _ := strings.Cut(arg, "m")
-		// git takes any unambiguous start of a long option.
-		if strings.HasPrefix(arg, "--no-veri") && !strings.Contains(arg, "signatures") || command == "commit" && short && strings.Contains(letters, "n") && !strings.HasPrefix(arg, "-u") {
-			s.note(skipsHooks)
-		}
-		switch {
-		case command == "push" && strings.Contains(arg, "wikitool-pass"):
-			s.note(confirms)
-		case command != "push" && (arg == "--message" || short && strings.HasSuffix(arg, "m")):
-			i++
-		case plain.Among(arg, "--all --branches --mirror --tags"):
-			if arg != "--tags" {
-				implied = append(implied, "refs/heads/*")
-			}
-			if arg == "--tags" || arg == "--mirror" {
-				implied = append(implied, "refs/tags/*")
-			}
-		case !strings.HasPrefix(arg, "-") && (i == 0 || !plain.Among(args[i-1], "-o --push-option")):
-			if len(operands) > 0 && (slices.Contains(args, "--delete") || slices.Contains(args, "-d")) {
-				arg = ":" + arg
-			}
-			operands = append(operands, arg)
-		}
-	}
-	if command == "push" {
-		s.Remote = append(operands, "")[0]
-		s.Refspecs = append(implied, operands[min(len(operands), 1):]...)
 	}
 }

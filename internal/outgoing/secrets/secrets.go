@@ -48,11 +48,15 @@ func Find(data []byte) []Match {
 	return found
 }
 
-func isAlphanumeric(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
+func isAlphanumeric(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
 
 func (p *pattern) match(data []byte, cue int) (Match, bool) {
 	// A token's prefix starts a word, or follows an escaped line end. "task-..." is no key.
-	if p.before == 0 && cue > 0 && isAlphanumeric(data[cue]) && isAlphanumeric(data[cue-1]) && (cue < 2 || data[cue-2] != '\\') {
+	insideWord := cue > 0 && isAlphanumeric(data[cue]) && isAlphanumeric(data[cue-1])
+	afterEscape := cue >= 2 && data[cue-2] == '\\'
+	if p.before == 0 && insideWord && !afterEscape {
 		return Match{}, false
 	}
 	size := 1024

@@ -176,7 +176,15 @@ func (r *reader) evaluate(expr string) bool {
 		} else if errA == nil || errB == nil {
 			return op == "!=" // a number is never a string
 		}
-		return op == "!=" && order != 0 || op != "!=" && (order == 0 && strings.Contains(op, "=") || order < 0 && op[0] == '<' || order > 0 && op[0] == '>')
+		switch {
+		case op == "!=":
+			return order != 0
+		case order < 0:
+			return op[0] == '<'
+		case order > 0:
+			return op[0] == '>'
+		}
+		return strings.Contains(op, "=")
 	}
 	return false
 }

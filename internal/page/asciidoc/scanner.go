@@ -173,7 +173,8 @@ func (s *scanner) open(l line) bool {
 	}
 	b := block{closer: closer, opened: l, listed: -1}
 	isCode := closer != "--" && strings.ContainsAny(closer[:1], "-.`") || closer == "--" && isCodeStyle(s.meta.style)
-	b.verbatim = isCode || strings.ContainsAny(closer[:1], "+/") || closer == "--" && (s.meta.style == "comment" || s.meta.style == "pass")
+	isCommentOrPass := strings.ContainsAny(closer[:1], "+/") || closer == "--" && (s.meta.style == "comment" || s.meta.style == "pass")
+	b.verbatim = isCode || isCommentOrPass
 	s.blocks = append(s.blocks, b)
 	if isCode || s.inTable() {
 		kind := page.CodeBlock
@@ -329,7 +330,8 @@ func (s *scanner) blockStart(l line) (invisible bool) {
 	s.firstMeta = s.meta
 	s.headerBefore = s.header
 	isItem := p.item.MatchString(text) || strings.ContainsAny(text, ":;") && p.term.MatchString(text)
-	s.literal = isCodeStyle(s.meta.style) || s.meta.style == "comment" || !isItem && (text[0] == ' ' || text[0] == '\t')
+	isIndented := !isItem && (text[0] == ' ' || text[0] == '\t')
+	s.literal = isCodeStyle(s.meta.style) || s.meta.style == "comment" || isIndented
 	s.content()
 	if !s.literal {
 		s.references(l, 0)
@@ -356,7 +358,8 @@ func (s *scanner) mayBeHeading(m metadata) bool {
 func (s *scanner) underlines(l line) bool {
 	title := s.first.text
 	level := strings.IndexByte("=-~^+", l.text[0])
-	if level < 0 || strings.Trim(l.text, l.text[:1]) != "" || !s.mayBeHeading(s.firstMeta) || title[0] == '.' || page.Hyphenate(title) == "" {
+	isUnderline := level >= 0 && strings.Trim(l.text, l.text[:1]) == ""
+	if !isUnderline || !s.mayBeHeading(s.firstMeta) || title[0] == '.' || page.Hyphenate(title) == "" {
 		return false
 	}
 	if difference := utf8.RuneCountInString(title) - len(l.text); difference < -1 || difference > 1 {

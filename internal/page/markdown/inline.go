@@ -115,10 +115,8 @@ func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 	node := &formula{start: segment.Start}
 	node.Init(node)
 	if !bytes.HasPrefix(line, []byte("$$")) {
-		// As on GitHub, the signs hug the formula, which tells it from two prices.
 		end := 1 + bytes.IndexByte(line[1:min(len(line), maxLink)], '$')
-		if end < 2 || line[1] == ' ' || line[1]-'0' < 10 || strings.ContainsRune(" ([/", rune(line[end-1])) || bytes.ContainsRune(line[:end], '`') ||
-			end+1 < len(line) && util.IsAlphaNumeric(line[end+1]) {
+		if !isInlineFormula(line, end) {
 			return nil
 		}
 		block.Advance(end + 1)
@@ -135,6 +133,17 @@ func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 		line, segment = block.PeekLine()
 	}
 	return nil // the caller puts the reader back
+}
+
+// isInlineFormula reports whether the dollar signs at the start of line and at end enclose maths.
+// As on GitHub, they must hug the formula, which tells it from two prices.
+func isInlineFormula(line []byte, end int) bool {
+	if end < 2 || bytes.ContainsRune(line[:end], '`') {
+		return false
+	}
+	startsLikePrice := line[1] == ' ' || '0' <= line[1] && line[1] <= '9'
+	endsLikePrice := strings.ContainsRune(" ([/", rune(line[end-1])) || end+1 < len(line) && util.IsAlphaNumeric(line[end+1])
+	return !startsLikePrice && !endsLikePrice
 }
 
 var markdownParser = sync.OnceValue(func() parser.Parser { return newParser() })

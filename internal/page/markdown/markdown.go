@@ -272,13 +272,19 @@ func (w *walker) heading(n *ast.Heading) {
 	}
 	start := first
 	// An empty anchor on the line above names this heading, and stays with it.
-	if above := strings.TrimSpace(w.lines.Text(first - 1)); first > 1 && strings.HasPrefix(above, "<a ") && (strings.HasSuffix(above, "></a>") || strings.HasSuffix(above, "/>")) && strings.Count(above, "<") <= 2 {
+	if first > 1 && isEmptyAnchor(strings.TrimSpace(w.lines.Text(first-1))) {
 		start--
 	}
 	w.page.Sections = append(w.page.Sections, page.Section{
 		Level: n.Level, Title: strings.TrimSpace(title), Anchor: anchor,
 		Line: first, Start: w.lines.Start(start), Body: w.lines.Start(last + 1),
 	})
+}
+
+// isEmptyAnchor reports whether a line is one HTML anchor with no text, such as <a id="x"></a>.
+func isEmptyAnchor(line string) bool {
+	isClosed := strings.HasSuffix(line, "></a>") || strings.HasSuffix(line, "/>")
+	return strings.HasPrefix(line, "<a ") && isClosed && strings.Count(line, "<") <= 2
 }
 
 // splitCustomID separates "Title {#id}", as docs sites write it.

@@ -22,6 +22,8 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
 }
 
+// isWordByte reports whether c is an ASCII letter or digit. It is in the indexer's innermost loop,
+// so each range takes one comparison: c|0x20 is the lower case, and a byte below the range wraps round.
 func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 }
 
 // unspaced reports whether r is from a script that puts no spaces between words.

@@ -73,10 +73,12 @@ func (l Lock) Bytes() []byte {
 // CitationOf returns the citation that a resolved reference is, if it is one.
 func CitationOf(from string, ref page.Ref, edge links.Edge) (Cited, bool) {
 	ext := strings.ToLower(path.Ext(edge.File))
-	other := page.SyntaxOf(edge.File) != page.NoSyntax || page.MediaType(edge.File) != "" || slices.Contains([]string{".html", ".base", ".canvas"}, ext)
-	_, _, lines := LineRange(ref.Fragment)
-	return Cited{Page: from, File: edge.File, Fragment: ref.Fragment}, edge.Found() && edge.Match != links.Folder && !other && (ext != "" || lines) &&
-		(ref.Kind == page.Link || ref.Kind == page.Wikilink) && !ref.Has(page.Embed|page.Dormant)
+	isDocument := page.SyntaxOf(edge.File) != page.NoSyntax || slices.Contains([]string{".html", ".base", ".canvas"}, ext)
+	_, _, citesLines := LineRange(ref.Fragment)
+	isCode := !isDocument && page.MediaType(edge.File) == "" && (ext != "" || citesLines)
+	isFile := edge.Found() && edge.Match != links.Folder
+	isLink := (ref.Kind == page.Link || ref.Kind == page.Wikilink) && !ref.Has(page.Embed|page.Dormant)
+	return Cited{Page: from, File: edge.File, Fragment: ref.Fragment}, isLink && isFile && isCode
 }
 
 // LineRange reads L10 or L10-L20.

@@ -298,7 +298,8 @@ func (a *analysis) dispatch() {
 	implements := func(methods map[string]*types.Func, iface *types.Interface) bool {
 		for wanted := range iface.Methods() {
 			have := methods[wanted.Name()]
-			if have == nil || !slices.EqualFunc(signatureShape(have), signatureShape(wanted), func(a, b string) bool { return a == b || a == "?" || b == "?" }) {
+			sameType := func(a, b string) bool { return a == b || a == "?" || b == "?" }
+			if have == nil || !slices.EqualFunc(signatureShape(have), signatureShape(wanted), sameType) {
 				return false
 			}
 		}

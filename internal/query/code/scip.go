@@ -44,7 +44,8 @@ func readIndexes(s *corpus.Snapshot) ([]*Index, error) {
 		if err != nil {
 			return nil, err
 		}
-		if ix != nil && !slices.ContainsFunc(ix.Calls, func(c Call) bool { return min(c.From, c.To) < 0 || max(c.From, c.To) >= len(ix.Symbols) }) {
+		outOfRange := func(c Call) bool { return min(c.From, c.To) < 0 || max(c.From, c.To) >= len(ix.Symbols) }
+		if ix != nil && !slices.ContainsFunc(ix.Calls, outOfRange) {
 			indexes = append(indexes, ix)
 		}
 	}

@@ -105,12 +105,6 @@ func NewResolver(targets LinkTargets) *Resolver {
 	return r
 }
 
-// nameKey is the same for every way of writing a file's name.
-func nameKey(file string) string { return hyphens(page.Fold(page.Name(file))) }
-
-// hyphens writes a name as a GitHub wiki stores it.
-func hyphens(name string) string { return strings.ReplaceAll(name, " ", "-") }
-
 // Resolve finds the target of a reference in the page at from.
 func (r *Resolver) Resolve(from string, ref page.Ref) Target {
 	switch {
@@ -141,7 +135,7 @@ func (r *Resolver) Resolve(from string, ref page.Ref) Target {
 		if t := r.atPath(path.Join(page.TrimExt(from), ref.Target)); t.Found() && path.Ext(ref.Target) == "" {
 			return Target{Match: SiteURL, File: t.File}
 		}
-		return Target{}
+		return Target{Match: Broken}
 	}
 	return r.byNameOrSuffix(from, ref.Target, false)
 }
@@ -177,7 +171,7 @@ func (r *Resolver) atPath(file string) Target {
 	if dir := strings.TrimSuffix(strings.TrimSuffix(stem, "index"), "/"); stem != file && r.FolderPage(dir) != "" {
 		return Target{Match: SiteURL, File: r.FolderPage(dir)}
 	}
-	return Target{}
+	return Target{Match: Broken}
 }
 
 func hasFolder(sorted []string, dir string) bool {
@@ -206,7 +200,7 @@ func (r *Resolver) outside(file string) Target {
 		if page.SyntaxOf(file) == page.NoSyntax {
 			return Target{Match: Unchecked}
 		}
-		return Target{}
+		return Target{Match: Broken}
 	}
 	if inside, ok := strings.CutPrefix(fromTop+"/", r.targets.Prefix); ok {
 		return r.atPath(path.Clean(inside))
@@ -218,7 +212,7 @@ func (r *Resolver) outside(file string) Target {
 	if fromTop == "." || hasFolder(files, fromTop) {
 		return Target{Match: Folder, File: file}
 	}
-	return Target{}
+	return Target{Match: Broken}
 }
 
 // fromTop looks for a path from the top of the repository.
@@ -245,113 +239,7 @@ func (r *Resolver) absolute(target string) Target {
 	// Unless it plainly means a file here, it may be any page of the site.
 	first, _, nested := strings.Cut(target[1:], "/")
 	if page.SyntaxOf(target) != page.NoSyntax || nested && hasFolder(r.targets.Files, first) && path.Ext(target) != "" {
-		return Target{}
-	}
-	return Target{Match: Unchecked}
-}
-
-func (r *Resolver) wikilink(from, target string) Target {
-	if isRelative(target) {
-		if t := r.atPath(path.Join(path.Dir(from), target)); t.Match != Folder {
-			return t
-		}
-		return Target{}
-	}
-	if t := r.byNameOrSuffix(from, target, true); t.Found() {
-		return t
-	}
-	if owners := r.byAlias()[page.Fold(target)]; len(owners) > 0 {
-		t := Target{Match: Alias, File: owners[0]}
-		if len(owners) > 1 {
-			t.AmbiguousMatch = owners[1]
-		}
-		return t
-	}
-	return Target{}
-}
-
-// byNameOrSuffix looks a name or the end of a path up across the wiki. With loose, a
-// space also matches a hyphen, if nothing matches without that.
-func (r *Resolver) byNameOrSuffix(from, target string, loose bool) Target {
-	candidates := r.byName()[nameKey(target)]
-	if len(candidates) == 0 {
-		return Target{}
-	}
-	t := bestCandidate(candidates, from, target, page.Fold)
-	if !t.Found() && loose {
-		t = bestCandidate(candidates, from, target, func(s string) string { return hyphens(page.Fold(s)) })
-	}
-	return t
-}
-
-// bestCandidate prefers the path from the root, then the linking page's folder, then the shortest path.
-func bestCandidate(candidates []string, from, target string, fold func(string) string) Target {
-	want, rooted := strings.CutPrefix(fold(path.Clean(target)), "/")
-	beside := fold(path.Join(path.Dir(from), want))
-	var best Target
-	var bestRank [4]int
-	for _, file := range candidates {
-		name := fold(file)
-		rank := [4]int{2, 0, strings.Count(file, "/"), len(file)}
-		if bare := page.TrimExt(name); name != want && !strings.HasSuffix(name, "/"+want) {
-			name = bare
-		} else if bare == name && path.Ext(name) == "" {
-			rank[1] = 2 // [[LICENSE]] means LICENSE.md before LICENSE
-		}
-		switch {
-		case name == want:
-			rank[0] = 0
-		case rooted, !strings.HasSuffix(name, "/"+want), strings.HasPrefix(file, "."), strings.Contains(file, "/."):
-			continue
-		case name == beside:
-			rank[0] = 1
-		}
-		if !strings.Contains(file, path.Base(target)) {
-			rank[1]++
-		}
-		if !best.Found() || slices.Compare(rank[:], bestRank[:]) < 0 {
-			best = Target{Match: Name, File: file, AmbiguousMatch: best.File}
-			bestRank = rank
-		} else if best.AmbiguousMatch == "" {
-			best.AmbiguousMatch = file
-		}
-	}
-	if bestRank[0] == 0 {
-		best.AmbiguousMatch = "" // a path from the root cannot be made more exact
-	}
-	return best
-}
-
-// source resolves an entry of "sources", and calls it broken only if it clearly names a file.
-func (r *Resolver) source(from, target string) Target {
-	places := []string{path.Join(path.Dir(from), target), path.Join(".", target)}
-	for _, folder := range r.targets.Config.Sources {
-		places = append(places, path.Join(folder, target))
-	}
-	for _, place := range places {
-		if t := r.atPath(place); t.Found() {
-			return t
-		}
-	}
-	if t := r.byNameOrSuffix(from, target, true); t.Found() {
-		return Target{Match: Name, File: t.File}
-	}
-	if t := r.fromTop(target); t.Found() {
-		return t
-	}
-	first, rest, nested := strings.Cut(strings.TrimPrefix(target, "/"), "/")
-	ext := strings.ToLower(path.Ext(target))
-	isDocument := page.SyntaxOf(target) != page.NoSyntax ||
-		slices.Contains([]string{".pdf", ".txt", ".docx", ".pptx", ".xlsx", ".epub", ".csv", ".png", ".jpg"}, ext)
-	hasExt := len(ext) > 1 && len(ext) <= 9 && strings.Trim(ext[1:], "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-	inSources := slices.ContainsFunc(r.targets.Config.Sources, func(dir string) bool { return glob.Under(path.Join(".", target), dir) })
-	haveSources := slices.ContainsFunc(r.targets.Config.Sources, func(dir string) bool { return hasFolder(r.targets.Files, dir) })
-	switch {
-	case strings.ContainsAny(target, "*,;\n"):
-	case nested && (inSources || isRelative(target)) && (hasExt || !strings.Contains(rest, " ")),
-		nested && hasExt && hasFolder(r.targets.Files, first),
-		!nested && isDocument && (haveSources || !strings.Contains(target, " ")):
-		return Target{}
+		return Target{Match: Broken}
 	}
 	return Target{Match: Unchecked}
 }

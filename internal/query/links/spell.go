@@ -115,7 +115,10 @@ func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string
 		}
 	} else if ref.Kind == page.Link {
 		bracketed := ref.Start > 0 && strings.ContainsRune(`<"'`, rune(text[ref.Start-1]))
-		target = escapeURL(target, bracketed && !strings.Contains(written, "%20"), strings.Contains(written, "%C") || strings.Contains(written, "%E"))
+		// The new target is escaped as the old one was.
+		keepSpaces := bracketed && !strings.Contains(written, "%20")
+		onlyASCII := strings.Contains(written, "%C") || strings.Contains(written, "%E")
+		target = escapeURL(target, keepSpaces, onlyASCII)
 	}
 	if end := strings.IndexAny(written, stops); end >= 0 {
 		written = written[:end]

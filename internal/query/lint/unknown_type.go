@@ -10,7 +10,8 @@ import (
 
 func unknownType(c *pageCheck) {
 	name := c.page.Type
-	if len(c.specs) == 0 || name == "" || c.specs.Get(name) != nil || page.IsTemplate(c.page.Path) || pagetype.IsSpec(c.cfg, c.page) {
+	isKnown := name == "" || len(c.specs) == 0 || c.specs.Get(name) != nil
+	if isKnown || page.IsTemplate(c.page.Path) || pagetype.IsSpec(c.cfg, c.page) {
 		return
 	}
 	c.report(c.page.Fields.Get("type").Line, 1, name, fmt.Sprintf(

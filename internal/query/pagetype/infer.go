@@ -69,7 +69,10 @@ func Infer(name string, pages []*page.Page) string {
 	}
 	folder := slices.MaxFunc(slices.Sorted(maps.Keys(folders)), func(a, b string) int { return folders[a] - folders[b] })
 	// Pages in a subfolder have mostly been moved there later, as finished ones are.
-	for (folders[path.Dir(folder)] > 0 || slices.Contains([]string{"done", "archive", "archived", "closed"}, path.Base(folder))) && path.Dir(folder) != "." {
+	isLaterPlace := func(dir string) bool {
+		return folders[path.Dir(dir)] > 0 || slices.Contains([]string{"done", "archive", "archived", "closed"}, path.Base(dir))
+	}
+	for path.Dir(folder) != "." && isLaterPlace(folder) {
 		folder = path.Dir(folder)
 	}
 	if folder != "." {

@@ -115,7 +115,9 @@ func (s *sanitiser) image(t html.Token) {
 	alt, _ := attributeOf(t, "alt")
 	width, _ := attributeOf(t, "width")
 	// Obsidian takes a size, such as 100 or 100x50, from the end of the label.
-	if at := strings.LastIndexByte(alt, '|'); (at >= 0 || strings.HasPrefix(src, markdown.WikilinkScheme)) && strings.Trim(alt[at+1:], "0123456789x") == "" {
+	at := strings.LastIndexByte(alt, '|')
+	mayHaveSize := at >= 0 || strings.HasPrefix(src, markdown.WikilinkScheme)
+	if mayHaveSize && strings.Trim(alt[at+1:], "0123456789x") == "" {
 		width, _, _ = strings.Cut(alt[at+1:], "x")
 		alt = alt[:max(at, 0)]
 	}

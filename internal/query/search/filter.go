@@ -132,7 +132,15 @@ func (c condition) matches(p *page.Page) bool {
 			return strings.Contains(page.Fold(have), page.Fold(c.value))
 		}
 		order, comparable := compare(have, c.value)
-		return comparable && (order == 0 && strings.Contains(c.op, "=") || order < 0 && c.op[0] == '<' || order > 0 && c.op[0] == '>')
+		switch {
+		case !comparable:
+			return false
+		case order < 0:
+			return c.op[0] == '<'
+		case order > 0:
+			return c.op[0] == '>'
+		}
+		return strings.Contains(c.op, "=")
 	})
 }
 

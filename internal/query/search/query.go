@@ -30,7 +30,11 @@ type phrase struct {
 
 // isIn reports whether text has the phrase, as it is written or as it reads.
 func (p phrase) isIn(text string) bool {
-	return strings.Contains(terms.Phrase(text), p.text) || strings.Contains(text, "]") && strings.Contains(terms.Phrase(page.Prose(text)), p.text)
+	if strings.Contains(terms.Phrase(text), p.text) {
+		return true
+	}
+	hasLinks := strings.Contains(text, "]")
+	return hasLinks && strings.Contains(terms.Phrase(page.Prose(text)), p.text)
 }
 
 // query is a parsed query. Parsing never fails: what is not syntax is words.

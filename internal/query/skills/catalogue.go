@@ -213,7 +213,9 @@ func fromMarkdown(c Component, data []byte) []Component {
 		c.Name = name
 	}
 	// A folder of pages about agents, or about commands, is not a folder of components.
-	if c.Kind == Agent && p.Body == 0 || c.Kind != Skill && c.Source.Name == OwnSource && c.PluginDir == "" {
+	isOrdinaryPage := c.Kind != Skill && c.Source.Name == OwnSource && c.PluginDir == ""
+	hasFrontmatter := p.Body > 0
+	if isOrdinaryPage || c.Kind == Agent && !hasFrontmatter {
 		return nil
 	}
 	if c.Description == "" {

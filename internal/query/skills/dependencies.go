@@ -1,7 +1,6 @@
 package skills
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"wikitool/internal/text/jsonedit"
 	"wikitool/internal/text/plain"
 )
 
@@ -42,7 +40,8 @@ func (c *Catalogue) findMentioned(from *Component, mention string) *Component {
 	var best *Component
 	bestRank := 0
 	for _, to := range c.Components {
-		if to.Name != name || qualified && to.Plugin != plugin && to.Source.Name != plugin && to.Source != from.Source || !qualified && to.Source != from.Source {
+		inNamedPlugin := qualified && (to.Plugin == plugin || to.Source.Name == plugin)
+		if to.Name != name || to.Source != from.Source && !inNamedPlugin {
 			continue
 		}
 		rank := 1
@@ -108,11 +107,16 @@ func (c *Catalogue) Dependencies(from *Component) []Dependency {
 			heading = lower
 		}
 		listed := strings.Contains(heading, "skill") && strings.HasPrefix(line, "- ")
-		required := strings.Contains(line, "REQUIRED") || strings.Contains(lower, "requires") && strings.Contains(lower, "skill") || listed && strings.Contains(heading, "required")
-		if !required && (fenced || !listed && !strings.Contains(lower, "skill") && !strings.Contains(line, from.Plugin+":")) || strings.ContainsAny(line, "✅❌") {
+		saysSkill := strings.Contains(lower, "skill")
+		saysRequired := strings.Contains(line, "REQUIRED") || saysSkill && strings.Contains(lower, "requires")
+		required := saysRequired || listed && strings.Contains(heading, "required")
+		suggests := !fenced && (listed || saysSkill || strings.Contains(line, from.Plugin+":"))
+		isExample := strings.ContainsAny(line, "✅❌")
+		if isExample || !required && !suggests {
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != ':' }) {
+		endsName := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != ':' }
+		for word := range strings.FieldsFuncSeq(line, endsName) {
 			word = strings.Trim(word, ":-")
 			qualified := strings.Contains(word, ":")
 			// A bare word counts only if it is marked as a name, or could be nothing else.
@@ -172,69 +176,4 @@ func (c *Catalogue) WithDependencies(ids []string) (*Selection, error) {
 	}
 	selection.Suggestions = slices.DeleteFunc(selection.Suggestions, func(t Dependency) bool { return slices.Contains(selection.Components, t.To) })
 	return selection, nil
-}
-
-// Leaf is one value of a component's settings, or one item of a list in them.
-type Leaf struct {
-	Path  []string        `json:"path"`
-	Value json.RawMessage `json:"value"`
-	Item  bool            `json:"item,omitempty"`
-}
-
-// Leaves takes settings apart, for a deep merge. A server is one value, since half of two would be neither.
-func Leaves(settings json.RawMessage) []Leaf {
-	doc, err := jsonedit.Parse(settings)
-	if err != nil {
-		return nil
-	}
-	var leaves []Leaf
-	var walk func(at ...string)
-	walk = func(at ...string) {
-		keys := doc.Keys(at...)
-		items := doc.Items(at...)
-		if len(at) == 2 && at[0] == "mcpServers" || len(at) > 0 && len(keys)+len(items) == 0 {
-			if value := doc.Get(at...); !slices.Contains([]string{"{}", "[]"}, string(value)) {
-				leaves = append(leaves, Leaf{Path: at, Value: value})
-			}
-			return
-		}
-		for _, key := range keys {
-			walk(append(slices.Clone(at), key)...)
-		}
-		for _, item := range items {
-			leaves = append(leaves, Leaf{Path: at, Value: item, Item: true})
-		}
-	}
-	walk()
-	return leaves
-}
-
-// Conflict is two components that cannot both be installed.
-type Conflict struct {
-	IDs    []string `json:"ids"`
-	Reason string   `json:"reason"`
-}
-
-// Conflicts finds the clashes of names and of settings among components.
-func Conflicts(components []*Component) []Conflict {
-	conflicts := []Conflict{}
-	for i, a := range components {
-		for _, b := range components[:i] {
-			reason := ""
-			if a.Settings == nil && a.Kind == b.Kind && a.Name == b.Name && a.Text != b.Text {
-				reason = "both are the " + a.Kind + " " + a.Name
-			}
-			for _, x := range Leaves(a.Settings) {
-				for _, y := range Leaves(b.Settings) {
-					if !x.Item && slices.Equal(x.Path, y.Path) && !jsonedit.Equal(x.Value, y.Value) {
-						reason = cmp.Or(reason, "they give "+strings.Join(x.Path, ".")+" different values")
-					}
-				}
-			}
-			if reason != "" {
-				conflicts = append(conflicts, Conflict{IDs: []string{b.ID, a.ID}, Reason: reason})
-			}
-		}
-	}
-	return conflicts
 }

@@ -17,7 +17,8 @@ import (
 
 // dangerous reports whether r can move the cursor or reorder what is shown.
 func dangerous(r rune) bool {
-	return unicode.IsControl(r) || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+	changesDirection := 0x202a <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069
+	return unicode.IsControl(r) || changesDirection
 }
 
 // Text spells out control characters, apart from line feeds and tabs.

@@ -74,16 +74,7 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 		}
 	}
 	if len(runesA)+len(runesB) > maxItems && !slices.Equal(runesA, runesB) {
-		next := 0
-		for _, i := range fromA {
-			// A far jump would give up all the items in between for the sake of one.
-			const reach = 1000
-			places := inB[a[i]]
-			if k, _ := slices.BinarySearch(places, next); k < len(places) && (places[k]-next < reach || len(places) == 1 && places[k]+1 < len(b) && i+1 < len(a) && a[i+1] == b[places[k]+1]) {
-				same(i, places[k])
-				next = places[k] + 1
-			}
-		}
+		pairGreedily(a, b, inB, same)
 		return
 	}
 	dmp := diffmatchpatch.New()
@@ -123,4 +114,25 @@ func Keeps[T comparable](a, b []T) bool {
 		}
 	}
 	return len(a) == 0
+}
+
+// pairGreedily pairs each item of a with its next place in b, in linear time. The map has those places.
+func pairGreedily[T comparable](a, b []T, inB map[T][]int, same func(i, j int)) {
+	// A far jump would give up all the items in between for the sake of one.
+	const reach = 1000
+	next := 0
+	for i, item := range a {
+		places := inB[item]
+		k, _ := slices.BinarySearch(places, next)
+		if k == len(places) {
+			continue
+		}
+		j := places[k]
+		nextAgrees := i+1 < len(a) && j+1 < len(b) && a[i+1] == b[j+1]
+		isCertain := len(places) == 1 && nextAgrees
+		if j-next < reach || isCertain {
+			same(i, j)
+			next = j + 1
+		}
+	}
 }

@@ -17,7 +17,6 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -126,35 +125,6 @@ func apply(text string, edits []page.Edit) string {
 		}
 	}
 	return b.String() + text[done:]
-}
-
-// checkProtected refuses to replace one text of a file with another if the protected gate would object.
-func (e *editor) checkProtected(file, before, after string) error {
-	if before == after {
-		return nil
-	}
-	policy := e.cfg.Policy()
-	edited := gates.File{Path: file, Status: gates.Modified}
-	if policy.Protects(edited) {
-		return immutableError(file)
-	}
-	edited.LosesLines = !textdiff.KeepsLines(textdiff.LinesOf(before), textdiff.LinesOf(after))
-	if policy.Protects(edited) {
-		return fault.Failed(fault.CodeProtected, "%s is append-only, and this would change or remove a line", file).
-			Then("Add a new entry instead.")
-	}
-	return nil
-}
-
-// protects reports whether the protected gate would object to a change of that kind which loses no line.
-func (e *editor) protects(file string, status gates.Status) bool {
-	policy := e.cfg.Policy()
-	return policy.Protects(gates.File{Path: file, Status: status})
-}
-
-func immutableError(file string) error {
-	return fault.Failed(fault.CodeProtected, "%s is immutable", file).
-		Then("Write a new page instead, or change publish.immutable in %s.", config.FileName)
 }
 
 // replacement returns the change that gives a document new content.

@@ -49,20 +49,26 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 	for _, f := range changes {
 		text = setField(text, before, f)
 		after, _ := corpus.Parse(d.Path, []byte(text), e.cfg.ParseOptions())
-		others := func(p *page.Page) any {
-			return fields.Value{
-				Kind:  fields.Map,
-				Items: slices.DeleteFunc(slices.Clone(p.Fields.Items), func(v fields.Value) bool { return v.Key == f.Key }),
-			}.Data()
-		}
-		has := slices.ContainsFunc(after.Fields.Items, func(v fields.Value) bool { return v.Key == f.Key })
-		if after.Unreadable != "" || has == f.Unset || !reflect.DeepEqual(others(before), others(after)) || len(after.Sections) != len(before.Sections) {
+		if !changesOnly(f, before, after) {
 			return nil, fault.Failed(fault.CodeHarmfulEdit, "the field %q cannot be changed without touching others", f.Key).
 				Then("Nothing was written. Edit the file itself.")
 		}
 		before = after
 	}
 	return e.checkAndSave(ctx, d, text, etag, func(*corpus.Snapshot) error { return nil })
+}
+
+// changesOnly reports whether a page has had that change to a field, and no other.
+func changesOnly(f Field, before, after *page.Page) bool {
+	isChangedField := func(v fields.Value) bool { return v.Key == f.Key }
+	otherFields := func(p *page.Page) fields.Value {
+		return fields.Value{Kind: fields.Map, Items: slices.DeleteFunc(slices.Clone(p.Fields.Items), isChangedField)}
+	}
+	isSet := slices.ContainsFunc(after.Fields.Items, isChangedField)
+	if after.Unreadable != "" || isSet == f.Unset {
+		return false
+	}
+	return len(after.Sections) == len(before.Sections) && reflect.DeepEqual(otherFields(before).Data(), otherFields(after).Data())
 }
 
 // setField returns text, which is p's, with one field changed.
@@ -84,7 +90,11 @@ func setField(text string, p *page.Page, f Field) string {
 	// The value goes on through deeper lines and list items, and through the blank lines among them.
 	for n := last + 1; lines.Start(n) < len(text) && (header || lines.Start(n) < fm.End); n++ {
 		line := lines.Text(n)
-		if header && !strings.HasSuffix(lines.Text(n-1), ` \`) || !header && line != "" && !strings.ContainsAny(line[:1], " \t-]#") {
+		goesOn := line == "" || strings.ContainsAny(line[:1], " \t-]#")
+		if header {
+			goesOn = strings.HasSuffix(lines.Text(n-1), ` \`)
+		}
+		if !goesOn {
 			break
 		}
 		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' {

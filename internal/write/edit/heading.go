@@ -43,53 +43,72 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	}
 	m.edits[file] = edits
 
-	// No section comes or goes, so each keeps its number, although others' anchors may shift too.
-	type key struct {
-		snapshot *corpus.Snapshot
-		page     int
-	}
-	type indexed struct {
-		*page.Document
-		anchors *page.Anchors
-	}
-	known := map[key]indexed{}
-	whole := func(s *corpus.Snapshot, number int) indexed {
-		k := key{snapshot: s, page: s.EntryDocument(number)}
-		if _, ok := known[k]; !ok {
-			d := documentOf(ctx, s, k.page)
-			known[k] = indexed{Document: d, anchors: d.Anchors()}
-		}
-		return known[k]
-	}
-	m.newFragment = func(ref page.Ref, was links.Edge, after *links.Graph, fragment string) (string, bool) {
-		if m.snapshot.EntryDocument(was.Page) != m.snapshot.EntryDocument(number) {
-			return "", true
-		}
-		old := whole(m.snapshot, was.Page)
-		now := whole(after.Snapshot, was.Page)
-		k, ok := old.anchors.Find(ref.Fragment)
-		if ok && k == page.NoSection {
-			k = slices.IndexFunc(old.Sections, func(s page.Section) bool { return s.Title == ref.Fragment })
-		}
-		if !ok || k < 0 {
-			return "", true
-		}
-		if len(now.Sections) != len(old.Sections) {
-			return ref.Fragment, false
-		}
-		s := now.Sections[k]
-		byAnchor := ref.Fragment == old.Sections[k].Anchor || ref.Kind == page.Link && !strings.EqualFold(ref.Fragment, old.Sections[k].Title)
-		words := strings.Join(strings.FieldsFunc(s.Title, func(r rune) bool { return strings.ContainsRune(" #|[]^,>", r) }), " ")
-		leads := func(fragment string) bool {
-			n, ok := now.anchors.Find(fragment)
-			return ok && (n == k || n == page.NoSection && fragment == s.Title)
-		}
-		if byAnchor || !leads(words) || ref.Kind == page.Xref && words != s.Title {
-			return s.Anchor, fragment == s.Anchor || !byAnchor && leads(fragment)
-		}
-		return words, leads(fragment)
-	}
+	m.heading = &headingRename{before: m.snapshot, page: number, documents: map[documentKey]indexedDocument{}}
 	return nil
+}
+
+// headingRename works out the fragments that links need once a heading has its new title.
+// No section comes or goes, so each keeps its number, although others' anchors may shift too.
+type headingRename struct {
+	before    *corpus.Snapshot
+	page      int
+	documents map[documentKey]indexedDocument
+}
+
+type documentKey struct {
+	snapshot *corpus.Snapshot
+	page     int
+}
+
+type indexedDocument struct {
+	*page.Document
+	anchors *page.Anchors
+}
+
+// wholeDocument returns the document that a page is a part of.
+func (h *headingRename) wholeDocument(ctx context.Context, s *corpus.Snapshot, number int) indexedDocument {
+	key := documentKey{snapshot: s, page: s.EntryDocument(number)}
+	if _, known := h.documents[key]; !known {
+		d := documentOf(ctx, s, key.page)
+		h.documents[key] = indexedDocument{Document: d, anchors: d.Anchors()}
+	}
+	return h.documents[key]
+}
+
+// newFragment returns the fragment that a reference needs, and whether the one that it has by now will do.
+func (h *headingRename) newFragment(ctx context.Context, b brokenRef) (fragment string, isRight bool) {
+	ref := b.oldRef
+	target := b.oldEdge.Page
+	if ref.Fragment == "" || target == links.NoPage || h.before.EntryDocument(target) != h.before.EntryDocument(h.page) {
+		return "", true
+	}
+	old := h.wholeDocument(ctx, h.before, target)
+	now := h.wholeDocument(ctx, b.after.Snapshot, target)
+	i, found := old.anchors.Find(ref.Fragment)
+	if found && i == page.NoSection {
+		i = slices.IndexFunc(old.Sections, func(s page.Section) bool { return s.Title == ref.Fragment })
+	}
+	if !found || i < 0 {
+		return "", true
+	}
+	if len(now.Sections) != len(old.Sections) {
+		return ref.Fragment, false
+	}
+	section := now.Sections[i]
+	leadsThere := func(fragment string) bool {
+		n, found := now.anchors.Find(fragment)
+		return found && (n == i || n == page.NoSection && fragment == section.Title)
+	}
+	// A link keeps its style: an anchor stays an anchor, and a heading's words stay words if they can.
+	isByTitle := strings.EqualFold(ref.Fragment, old.Sections[i].Title)
+	if ref.Fragment == old.Sections[i].Anchor || ref.Kind == page.Link && !isByTitle {
+		return section.Anchor, b.newRef.Fragment == section.Anchor
+	}
+	words := strings.Join(strings.FieldsFunc(section.Title, func(r rune) bool { return strings.ContainsRune(" #|[]^,>", r) }), " ")
+	if !leadsThere(words) || ref.Kind == page.Xref && words != section.Title {
+		return section.Anchor, b.newRef.Fragment == section.Anchor || leadsThere(b.newRef.Fragment)
+	}
+	return words, leadsThere(b.newRef.Fragment)
 }
 
 // retitle returns the edits that give the heading on a line a new title, and keep its marks and its own id.

@@ -42,8 +42,8 @@ type mover struct {
 	before *links.Graph
 	docs   map[string]*document
 	edits  map[string][]page.Edit
-	// newFragment reports, for a heading that is renamed, the fragment that a reference needs afterwards.
-	newFragment func(ref page.Ref, was links.Edge, after *links.Graph, has string) (needs string, holds bool)
+	// heading is set if a heading is renamed, and no file moves.
+	heading *headingRename
 }
 
 // Move moves a page, a folder or an attachment, or renames a heading, and keeps every reference pointing where it did.
@@ -89,7 +89,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	for _, pass := range []func(brokenRef) error{rewrite(true), rewrite(false), m.refuse} {
 		after, err = m.graphAfter(ctx)
 		if err == nil {
-			err = m.eachBrokenRef(after, pass)
+			err = m.eachBrokenRef(ctx, after, pass)
 		}
 		if err != nil {
 			return nil, err
@@ -182,98 +182,6 @@ func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
 	return links.Build(ctx, after)
 }
 
-// brokenRef is a reference that no longer leads where it did.
-type brokenRef struct {
-	file string
-	// oldRef and was are from before the move, and now is the same reference afterwards, if it could be paired.
-	oldRef, newRef page.Ref
-	oldEdge        links.Edge
-	// target is where it must lead, or "" if only its fragment is wrong.
-	target, fragment string
-	after            *links.Graph
-}
-
-// folderAfter returns where a folder is after the move: elsewhere only if all that it held has gone.
-func (m *mover) folderAfter(dir string, after *links.Graph) string {
-	if slices.ContainsFunc(after.Snapshot.Files, func(file string) bool { return glob.Under(file, dir) }) {
-		return dir
-	}
-	for _, r := range m.res.Moves {
-		if rest, ok := strings.CutPrefix(r.From, dir+"/"); ok {
-			return path.Clean(strings.TrimSuffix(r.To, rest) + "x/..")
-		}
-	}
-	return dir
-}
-
-func (m *mover) eachBrokenRef(after *links.Graph, handle func(brokenRef) error) error {
-	for i, p := range m.before.Pages() {
-		n, stillPage := after.Snapshot.Find(m.moved(p.Path))
-		if d, seen := m.docs[p.Path]; !stillPage || seen && d == nil {
-			continue
-		}
-		// A move adds no reference and removes none, but a broken include can hide some for a while.
-		now := after.Page(n).Refs
-		for k, ref := range p.Refs {
-			broken := brokenRef{file: p.Path, oldRef: ref, newRef: ref, oldEdge: m.before.Edges[i][k], after: after}
-			if len(now) == len(p.Refs) {
-				broken.newRef = now[k]
-			}
-			newEdge := after.Follow(m.moved(p.Path), broken.newRef)
-			want := m.moved(broken.oldEdge.File)
-			if broken.oldEdge.Match == links.Folder {
-				want = m.folderAfter(want, after)
-			}
-			// A link that would work only by a looser rule than before would break on a forge.
-			if broken.oldEdge.Found() && (newEdge.File != want || newEdge.AmbiguousMatch != "" && broken.oldEdge.AmbiguousMatch == "" || newEdge.Match > broken.oldEdge.Match && ref.Kind != page.Wikilink) {
-				broken.target = want
-			} else if broken.oldEdge.Match == links.Unchecked && ref.Kind == page.Link && strings.HasPrefix(broken.newRef.Target, "../") {
-				if old := path.Join(path.Dir(p.Path), ref.Target); path.Join(path.Dir(m.moved(p.Path)), broken.newRef.Target) != old {
-					broken.target = old
-				}
-			}
-			fragmentIsRight := true
-			if m.newFragment != nil && ref.Fragment != "" && broken.oldEdge.Page != links.NoPage {
-				broken.fragment, fragmentIsRight = m.newFragment(ref, broken.oldEdge, after, broken.newRef.Fragment)
-			}
-			if broken.target != "" || !fragmentIsRight {
-				if err := handle(broken); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func (m *mover) rewrite(broken brokenRef) error {
-	d, err := m.open(broken.file)
-	if err != nil || d == nil || broken.oldRef.End == broken.oldRef.Start {
-		return err
-	}
-	var edit page.Edit
-	switch {
-	case broken.target == "":
-		edit = links.Refragment(d.Text, broken.oldRef, broken.fragment)
-	case !broken.oldEdge.Found():
-		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, links.Relative(m.moved(broken.file), broken.target))
-	default:
-		target, ok := broken.after.Spell(m.moved(broken.file), broken.newRef, broken.oldEdge.Match, broken.target)
-		if !ok {
-			return nil // the check afterwards names it
-		}
-		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, target)
-	}
-	m.edits[broken.file] = append(m.edits[broken.file], edit)
-	m.res.Links++
-	return nil
-}
-
-func (m *mover) refuse(broken brokenRef) error {
-	return fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef).
-		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
-}
-
 func (m *mover) commit(ctx context.Context) error {
 	var c change.Change
 	for _, file := range slices.Sorted(maps.Keys(m.edits)) {
@@ -295,7 +203,8 @@ func (m *mover) commit(ctx context.Context) error {
 	return m.write(ctx, c)
 }
 
-// moveCitations returns the change to the lock file, in which what was accepted for a page goes with it.
+// moveCitations returns the change to the file of accepted citations, which are keyed by the paths
+// that are moving.
 func (m *mover) moveCitations() (file change.File, changed bool) {
 	version, err := change.VersionAt(m.abs(code.LockFile))
 	old, isText := version.Text()

@@ -86,7 +86,9 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) err
 	var fromTop []string
 	for i, file := range files {
 		dir := e.abs(path.Dir(file))
-		if glob.Under(file, "..") || path.IsAbs(file) || atomicfile.Resolve(dir) != dir || slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git") {
+		isOutside := glob.Under(file, "..") || path.IsAbs(file)
+		isInGitDir := slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git")
+		if isOutside || isInGitDir || atomicfile.Resolve(dir) != dir {
 			return fault.Usage(fault.CodeUsage, "%s is outside the wiki, or behind a symlink", file).
 				Then("Choose a path inside the wiki's root.")
 		}

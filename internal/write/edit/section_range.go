@@ -11,7 +11,7 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// sectionRange is the place of a change in a document.
+// sectionRange is the stretch of a document that an edit replaces. It is empty for an insertion.
 type sectionRange struct {
 	section    int
 	start, end int
@@ -24,6 +24,7 @@ func startsWithHeading(text string, p *page.Page) bool {
 	return len(parsed.Sections) > 0 && strings.TrimSpace(text[:min(parsed.Sections[0].Start, len(text))]) == ""
 }
 
+// rangeFor returns what a request replaces, at the i-th section of a document.
 func rangeFor(doc *page.Document, i int, req Request) sectionRange {
 	s := doc.Sections[i]
 	end := doc.SectionEnd(i)
@@ -42,7 +43,7 @@ func rangeFor(doc *page.Document, i int, req Request) sectionRange {
 	return sectionRange{section: i, start: end, end: end, kept: next, resumed: next}
 }
 
-// inFile returns the one file that holds the cut, and the cut's place there.
+// inFile returns the one file that holds the range, and the range's place there.
 func (c sectionRange) inFile(doc *page.Document) (string, page.Edit, error) {
 	s := doc.Sections[c.section]
 	// An insertion goes into the file of the heading that it precedes, or of the text that it follows.
@@ -74,7 +75,9 @@ func textToInsert(file string, at page.Edit, req Request) string {
 	text := textfile.LF(req.Text)
 	if req.Action == Delete {
 		return ""
-	} else if req.Action == Replace && (text == old || rest == "" && text == old+"\n" && !strings.HasSuffix(old, "\n")) {
+	}
+	onlyEndsLastLine := rest == "" && text == old+"\n" && !strings.HasSuffix(old, "\n")
+	if req.Action == Replace && (text == old || onlyEndsLastLine) {
 		return file[at.Start:at.End]
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {

@@ -34,7 +34,8 @@ type Location struct {
 	Attended bool
 }
 
-// pinnedCheckout is one command's view of a checkout and its remote.
+// pinnedCheckout is one command's view of a checkout and its remote. It is pinned to the branch and
+// the commit at which the command found it.
 type pinnedCheckout struct {
 	*outgoing.Checkout
 	// position is where the command found the checkout, or has moved it since. Any other move is someone else's.
@@ -49,7 +50,7 @@ type pinnedCheckout struct {
 	readOnly bool
 }
 
-// access says whether a session may change the checkout.
+// access says whether a command may change the checkout.
 type access bool
 
 const (
@@ -57,7 +58,7 @@ const (
 	readWrite access = true
 )
 
-// open pins the branch and finds its target. The session must be closed.
+// open pins the branch and finds its target. The result must be closed.
 func open(ctx context.Context, w Location, dir outgoing.Direction, mode access) (*pinnedCheckout, error) {
 	loader, err := corpus.OpenInGit(ctx, w.Root, corpus.Options{ReadOnly: mode == readOnly})
 	if err != nil {

@@ -151,6 +151,7 @@ func (j *job) mayStartOver(ctx context.Context) bool {
 
 // attempt is one whole publish, starting from where the checkout is pinned.
 // Up to the commit, it changes neither the branch, the index nor a file.
+// docs/architecture.md follows it step by step.
 func (j *job) attempt(ctx context.Context) (*Result, error) {
 	staging, err := j.stageAndQueryRemote(ctx)
 	if err != nil {

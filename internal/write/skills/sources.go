@@ -109,7 +109,8 @@ func (c Collections) Add(ctx context.Context, location, name string) error {
 	}
 	return c.change(ctx, func(loader *corpus.Loader, sources []skills.Source) ([]skills.Source, error) {
 		sources = slices.DeleteFunc(sources, func(s skills.Source) bool { return s.Name == source.Name && s.Location == source.Location })
-		if source.Name == "" || source.Name == skills.OwnSource || slices.ContainsFunc(sources, func(s skills.Source) bool { return s.Name == source.Name }) {
+		isTaken := slices.ContainsFunc(sources, func(s skills.Source) bool { return s.Name == source.Name })
+		if isTaken || source.Name == "" || source.Name == skills.OwnSource {
 			return nil, fault.Usage(fault.CodeUsage, "the name %q is taken", source.Name).Then("Choose another with --name.")
 		}
 		err := c.fetch(ctx, loader, &source, location)

@@ -1,0 +1,70 @@
+package shellscan
+
+import (
+	"strings"
+
+	"wikitool/internal/text/plain"
+)
+
+// wikitool reads the arguments of a wikitool command.
+func (s *scanner) wikitool(args []string) {
+	var operands []string
+	var root, remote string
+	confirmed := false
+	vague := false
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			operands = append(operands, args[i+1:]...)
+			break
+		}
+		flag, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if !strings.HasPrefix(args[i], "-") {
+			operands = append(operands, args[i])
+			vague = vague || strings.Contains(args[i], unknown)
+			continue
+		}
+		takesNext := plain.Among(flag, "m message root remote") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
+		if !joined && takesNext && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		vague = vague || strings.Contains(flag, unknown)
+		switch flag {
+		case "root":
+			root = value
+		case "remote":
+			remote = value
+		case "confirm":
+			confirmed = true
+			if !strings.Contains(value, unknown) {
+				s.Token = value
+			}
+		}
+	}
+	operands = append(operands, "", "")
+	switch command := operands[0]; {
+	case command == "publish" || command == "undo":
+		s.Action = map[string]Action{"publish": Publish, "undo": Undo}[command]
+		s.Remote = remote
+		s.Paths = nil
+		if !vague {
+			s.Paths = operands[1 : len(operands)-2]
+		}
+		if confirmed {
+			s.note(confirms)
+		} else if vague {
+			s.note("may carry a token in a variable")
+		}
+	case confirmed && (command == "skills" || strings.Contains(command, unknown)):
+		s.note(confirms)
+	case command == "remotes" && operands[1] != "" && operands[1] != "list":
+		s.note(changesList)
+	case command == "hooks" && plain.Among(operands[1], "install uninstall"):
+		s.note(changesHook)
+	default:
+		return
+	}
+	if root != "" {
+		s.Root = root
+	}
+}

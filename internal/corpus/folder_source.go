@@ -1,0 +1,60 @@
+package corpus
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"wikitool/internal/git"
+	"wikitool/internal/page"
+)
+
+// folderSource reads files through an os.Root, which no symlink can lead out of.
+type folderSource struct {
+	root *os.Root
+	err  error
+}
+
+func openFolder(dir string) source {
+	root, err := os.OpenRoot(dir)
+	return folderSource{root: root, err: err}
+}
+
+func (f folderSource) close() {
+	if f.err == nil {
+		_ = f.root.Close() // it was only read
+	}
+}
+
+func (f folderSource) read(d *doc) ([]byte, error) {
+	if f.err != nil {
+		return nil, f.err
+	}
+	name := filepath.FromSlash(d.Path)
+	before, err := f.root.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !before.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	file, err := f.root.OpenFile(name, openFlags, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > page.MaxSize {
+		return nil, git.ErrTooLarge
+	}
+	data := make([]byte, info.Size())
+	n, err := io.ReadFull(file, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil // it is being written; the next load will see that it has changed
+	}
+	return data[:n], err
+}

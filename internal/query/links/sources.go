@@ -1,0 +1,55 @@
+package links
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
+)
+
+// source resolves an entry of "sources", and calls it broken only if it clearly names a file.
+func (r *Resolver) source(from, target string) Target {
+	places := []string{path.Join(path.Dir(from), target), path.Join(".", target)}
+	for _, folder := range r.targets.Config.Sources {
+		places = append(places, path.Join(folder, target))
+	}
+	for _, place := range places {
+		if t := r.atPath(place); t.Found() {
+			return t
+		}
+	}
+	if t := r.byNameOrSuffix(from, target, true); t.Found() {
+		return Target{Match: Name, File: t.File}
+	}
+	if t := r.fromTop(target); t.Found() {
+		return t
+	}
+	if r.looksLikeFile(target) {
+		return Target{Match: Broken}
+	}
+	return Target{Match: Unchecked}
+}
+
+// looksLikeFile tells an entry of "sources" that names a file from one that is free text, such as a book's title.
+func (r *Resolver) looksLikeFile(target string) bool {
+	if strings.ContainsAny(target, "*,;\n") {
+		return false
+	}
+	sourceFolders := r.targets.Config.Sources
+	ext := strings.ToLower(path.Ext(target))
+	first, rest, nested := strings.Cut(strings.TrimPrefix(target, "/"), "/")
+	if !nested {
+		documents := []string{".pdf", ".txt", ".docx", ".pptx", ".xlsx", ".epub", ".csv", ".png", ".jpg"}
+		isDocument := page.SyntaxOf(target) != page.NoSyntax || slices.Contains(documents, ext)
+		haveSources := slices.ContainsFunc(sourceFolders, func(dir string) bool { return hasFolder(r.targets.Files, dir) })
+		return isDocument && (haveSources || !strings.Contains(target, " "))
+	}
+	hasExt := len(ext) > 1 && len(ext) <= 9 && strings.Trim(ext[1:], "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	inSources := slices.ContainsFunc(sourceFolders, func(dir string) bool { return glob.Under(path.Join(".", target), dir) })
+	if inSources || isRelative(target) {
+		return hasExt || !strings.Contains(rest, " ")
+	}
+	return hasExt && hasFolder(r.targets.Files, first)
+}
