@@ -33,7 +33,7 @@ func FuzzInput(f *testing.F) {
 			t.Errorf("%d of %d lines were read", len(lines), given)
 		}
 		for _, l := range lines {
-			if strings.Trim(l.Old+l.New, "0123456789abcdef") != "" || l.Old == l.New {
+			if strings.Trim(string(l.Old)+string(l.New), "0123456789abcdef") != "" || l.Old == l.New {
 				t.Errorf("%+v was accepted", l)
 			}
 		}

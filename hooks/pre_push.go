@@ -103,7 +103,7 @@ func (g *gateRun) queryRemote(ctx context.Context, name, url string, updates []o
 // checkFetched refuses to replace a commit that nobody here has seen.
 func (g *gateRun) checkFetched(ctx context.Context, name string, updates []outgoing.Update) error {
 	updates = slices.DeleteFunc(slices.Clone(updates), func(u outgoing.Update) bool { return u.Old == "" })
-	ids := make([]string, len(updates))
+	ids := make([]git.ID, len(updates))
 	for i, u := range updates {
 		ids[i] = u.Old
 	}
@@ -129,7 +129,7 @@ func pushCommand(remote string, lines []refLine, measured *report.Report) string
 		}
 		for _, ref := range measured.Change.Refs {
 			if ref.Name == line.Ref && len(ref.Discarded) > 0 && !ref.Deleted {
-				flags = append(flags, "--force-with-lease="+line.Ref+":"+line.Old)
+				flags = append(flags, "--force-with-lease="+line.Ref+":"+string(line.Old))
 			}
 		}
 	}

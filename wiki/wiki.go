@@ -95,7 +95,7 @@ type Stamp struct {
 func stampOf(s *corpus.Snapshot) Stamp {
 	stamp := Stamp{Dirty: s.Dirty, AsOf: s.AsOf.UTC().Truncate(time.Millisecond)}
 	if s.Commit != "" {
-		stamp.Commit = new(s.Commit)
+		stamp.Commit = new(string(s.Commit))
 	}
 	return stamp
 }

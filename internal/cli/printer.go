@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -47,8 +48,10 @@ func (p *printer) style(code, s string) styled {
 // line prints one line. The format must be a constant.
 func (p *printer) line(format string, args ...any) {
 	for i, arg := range args {
-		if s, ok := arg.(string); ok {
-			args[i] = plain.Line(s)
+		// By its kind, so that a path or a ref is escaped like any other text.
+		_, isSafe := arg.(styled)
+		if value := reflect.ValueOf(arg); value.Kind() == reflect.String && !isSafe {
+			args[i] = plain.Line(value.String())
 		}
 	}
 	fmt.Fprintf(p.out, format+"\n", args...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"wikitool/internal/corpus/cache"
+	"wikitool/internal/git"
 )
 
 // firstEdited returns a file whose stat data is not the one in old, or "".
@@ -30,7 +31,7 @@ func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last 
 		}
 	}
 	h.Write(buf)
-	check := cache.DirtyCheck{Commit: s.Commit, Digest: string(h.Sum(nil)), Dirty: last.Dirty}
+	check := cache.DirtyCheck{Commit: string(s.Commit), Digest: string(h.Sum(nil)), Dirty: last.Dirty}
 	if check == last {
 		return check, nil
 	}
@@ -43,7 +44,7 @@ func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last 
 }
 
 // isEdited reports whether one file certainly differs from a commit. It spares git the reading of its index.
-func (l *Loader) isEdited(ctx context.Context, commit, file string) bool {
+func (l *Loader) isEdited(ctx context.Context, commit git.ID, file string) bool {
 	committed, err := l.repo.Resolve(ctx, l.repo.FileAt(commit, file))
 	if err != nil || committed == "" {
 		return err == nil

@@ -16,7 +16,7 @@ import (
 
 // At returns the wiki as it is in a commit or a tree; "" is the empty tree.
 // The repo is the loader's own, or a view of it that sees more objects.
-func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scope Scope, treeish string) (*Snapshot, error) {
+func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scope Scope, treeish git.ID) (*Snapshot, error) {
 	src := openRevision(ctx, repo, treeish)
 	defer src.close()
 	entries, err := src.repo.Tree(ctx, treeish)
@@ -28,9 +28,9 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	all := make([]string, len(entries))
 	s.RepoFiles = func() []string { return all }
 	s.ReadRepoFile = func(ctx context.Context, file string) ([]byte, error) {
-		return repo.ReadObject(ctx, repo.FileAt(treeish, file), page.MaxSize)
+		return repo.ReadFile(ctx, treeish, file, page.MaxSize)
 	}
-	symlinks := map[string]string{}
+	symlinks := map[string]git.ID{}
 	var pages []git.Entry
 	for i, e := range entries {
 		all[i] = e.Path
@@ -55,7 +55,7 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	}
 	files := make([]pageFile, 0, len(pages))
 	for _, e := range pages {
-		blob, err := hex.DecodeString(e.ID)
+		blob, err := hex.DecodeString(string(e.ID))
 		if err != nil {
 			return nil, err
 		}
@@ -99,11 +99,11 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 }
 
 // ConfigAt returns the configuration in a commit or a tree, or the defaults if it has none.
-func ConfigAt(ctx context.Context, repo *git.Repo, treeish string) (config.Config, error) {
+func ConfigAt(ctx context.Context, repo *git.Repo, treeish git.ID) (config.Config, error) {
 	if treeish == "" {
 		return config.Default(), nil
 	}
-	data, err := repo.ReadObject(ctx, repo.FileAt(treeish, repo.RepoPath(config.FileName)), 1<<20)
+	data, err := repo.ReadFile(ctx, treeish, repo.RepoPath(config.FileName), 1<<20)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return config.Default(), nil
@@ -125,23 +125,24 @@ type objectSource struct {
 	// ctx is that of the call which opened the source, and which it does not outlive.
 	ctx        context.Context
 	repo       *git.Repo
-	treeish    string
+	treeish    git.ID
 	endSession func()
 }
 
-func openRevision(ctx context.Context, repo *git.Repo, treeish string) objectSource {
+func openRevision(ctx context.Context, repo *git.Repo, treeish git.ID) objectSource {
 	repo, end := repo.OpenSession()
 	return objectSource{ctx: ctx, repo: repo, treeish: treeish, endSession: end}
 }
 
 func (o objectSource) close() { o.endSession() }
 
-func (o objectSource) read(d *doc) ([]byte, error) {
-	name := hex.EncodeToString([]byte(d.Blob))
-	if name == "" {
-		name = o.repo.FileAt(o.treeish, o.repo.RepoPath(d.Path)) // a file that is no page
+func (o objectSource) read(d *doc) (data []byte, err error) {
+	if d.Blob != "" {
+		data, err = o.repo.ReadObject(o.ctx, git.IDFromHash(d.Blob), page.MaxSize)
+	} else {
+		// Only pages have their ids noted, and this is some other file that one includes.
+		data, err = o.repo.ReadFile(o.ctx, o.treeish, o.repo.RepoPath(d.Path), page.MaxSize)
 	}
-	data, err := o.repo.ReadObject(o.ctx, name, page.MaxSize)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
 		return nil, gitReadError{error: err}
 	}

@@ -32,7 +32,7 @@ type Snapshot struct {
 	// Repo is nil outside git.
 	Repo *git.Repo
 	// Commit is HEAD, or the revision that was asked for. It is "" if there is none.
-	Commit string
+	Commit git.ID
 	Dirty  bool
 	AsOf   time.Time
 	// Historic is true for a snapshot of a revision.

@@ -189,5 +189,5 @@ func (p *catFileProcess) readHeader(name string) (Object, error) {
 	if err != nil {
 		return Object{}, nil
 	}
-	return Object{ID: fields[0], Type: ObjectType(fields[1]), Size: size}, nil
+	return Object{ID: ID(fields[0]), Type: ObjectType(fields[1]), Size: size}, nil
 }

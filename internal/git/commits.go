@@ -29,8 +29,8 @@ func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
 }
 
 // IsAncestor reports whether commit descends from, or is, ancestor.
-func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, error) {
-	_, err := r.Output(ctx, "merge-base", "--is-ancestor", ancestor, commit)
+func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit ID) (bool, error) {
+	_, err := r.Output(ctx, "merge-base", "--is-ancestor", string(ancestor), string(commit))
 	if Exited(err, 1) {
 		return false, nil
 	}
@@ -39,7 +39,7 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit string) (bool, e
 
 // IsKnownParent answers the commonest question about ancestry with no new process. It is false without
 // a session, so only true proves anything.
-func (r *Repo) IsKnownParent(ctx context.Context, parent, commit string) bool {
+func (r *Repo) IsKnownParent(ctx context.Context, parent, commit ID) bool {
 	if !r.canLookUpInSession(ctx) {
 		return false
 	}
@@ -48,32 +48,31 @@ func (r *Repo) IsKnownParent(ctx context.Context, parent, commit string) bool {
 }
 
 // MergeBase returns the best common ancestor of two commits, or "".
-func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	return r.Optional(ctx, "merge-base", a, b)
+func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
+	out, err := r.Optional(ctx, "merge-base", string(a), string(b))
+	return ID(out), err
 }
 
 // Independent drops the commits that another of them descends from, and sorts the rest.
-func (r *Repo) Independent(ctx context.Context, commits []string) ([]string, error) {
+func (r *Repo) Independent(ctx context.Context, commits []ID) ([]ID, error) {
 	commits = slices.Compact(slices.Sorted(slices.Values(commits)))
 	if len(commits) < 2 {
 		return commits, nil
 	}
-	args := []string{"merge-base", "--independent"}
-	for _, commit := range commits {
-		args = append(args, commit)
-	}
+	args := append([]string{"merge-base", "--independent"}, asWords(commits)...)
 	out, err := r.Output(ctx, args...)
 	return slices.Sorted(slices.Values(parseIDs(out))), err
 }
 
 // Range is what some objects reach and others do not.
 type Range struct {
-	Include, Exclude []string
+	Include []ID
+	Exclude []ID
 }
 
 // Between returns the range of what one commit reaches and another does not.
-func Between(exclude, include string) Range {
-	return Range{Include: []string{include}, Exclude: []string{exclude}}
+func Between(exclude, include ID) Range {
+	return Range{Include: []ID{include}, Exclude: []ID{exclude}}
 }
 
 // Input returns the range in the form that git's commands read with --stdin.
@@ -88,14 +87,14 @@ func (span Range) Input() string {
 	return input.String()
 }
 
-func (r *Repo) revList(ctx context.Context, span Range, flags ...string) ([]string, error) {
+func (r *Repo) revList(ctx context.Context, span Range, flags ...string) ([]ID, error) {
 	out, err := r.Run(ctx, Command{Args: slices.Concat([]string{"rev-list"}, flags, []string{"--stdin"}), Stdin: span.Input()})
 	return parseIDs(out), err
 }
 
 // Commits lists the commits of a range, each after its parents.
-func (r *Repo) Commits(ctx context.Context, span Range) ([]string, error) {
-	span.Include = slices.DeleteFunc(slices.Clone(span.Include), func(id string) bool { return slices.Contains(span.Exclude, id) })
+func (r *Repo) Commits(ctx context.Context, span Range) ([]ID, error) {
+	span.Include = slices.DeleteFunc(slices.Clone(span.Include), func(id ID) bool { return slices.Contains(span.Exclude, id) })
 	isFastForward := len(span.Include) == 1 && len(span.Exclude) == 1 && r.IsKnownParent(ctx, span.Include[0], span.Exclude[0])
 	if len(span.Include) == 0 || isFastForward {
 		return nil, nil
@@ -104,7 +103,7 @@ func (r *Repo) Commits(ctx context.Context, span Range) ([]string, error) {
 }
 
 // CommitsAndBases is like Commits. It also returns the excluded commits that are parents of those.
-func (r *Repo) CommitsAndBases(ctx context.Context, span Range) (commits, bases []string, err error) {
+func (r *Repo) CommitsAndBases(ctx context.Context, span Range) (commits, bases []ID, err error) {
 	lines, err := r.revList(ctx, span, "--boundary", "--topo-order", "--reverse")
 	for _, line := range lines {
 		if line[0] == '-' {
@@ -117,18 +116,18 @@ func (r *Repo) CommitsAndBases(ctx context.Context, span Range) (commits, bases 
 }
 
 // Objects lists the commits, trees and blobs of a range. It fails if one is missing.
-func (r *Repo) Objects(ctx context.Context, span Range) ([]string, error) {
+func (r *Repo) Objects(ctx context.Context, span Range) ([]ID, error) {
 	return r.revList(ctx, span, "--objects", "--no-object-names")
 }
 
 // PresentObjects is like Objects, but leaves out those that are missing.
-func (r *Repo) PresentObjects(ctx context.Context, span Range) ([]string, error) {
+func (r *Repo) PresentObjects(ctx context.Context, span Range) ([]ID, error) {
 	return r.revList(ctx, span, "--objects", "--no-object-names", "--missing=allow-any")
 }
 
 // LastChanged returns the time of the newest commit behind a given one that changed a file, or the zero time.
-func (r *Repo) LastChanged(ctx context.Context, commit, file string) (time.Time, error) {
-	out, err := r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%cI", commit, "--", Literal(file))
+func (r *Repo) LastChanged(ctx context.Context, commit ID, file string) (time.Time, error) {
+	out, err := r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%cI", string(commit), "--", Literal(file))
 	if err != nil || out == "" {
 		return time.Time{}, err
 	}
@@ -136,13 +135,13 @@ func (r *Repo) LastChanged(ctx context.Context, commit, file string) (time.Time,
 }
 
 // Subject returns the first paragraph of a commit's message, on one line.
-func (r *Repo) Subject(ctx context.Context, commit string) (string, error) {
-	return r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", commit, "--")
+func (r *Repo) Subject(ctx context.Context, commit ID) (string, error) {
+	return r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", string(commit), "--")
 }
 
 // HasAllUnder reports whether the repository has every object that ids reach.
 // It takes that for granted of the commits in complete, if they still exist.
-func (r *Repo) HasAllUnder(ctx context.Context, ids, complete []string) bool {
+func (r *Repo) HasAllUnder(ctx context.Context, ids, complete []ID) bool {
 	existing, _ := r.PresentCommits(ctx, complete) // without them, the walk is only longer
 	_, err := r.revList(ctx, Range{Include: ids, Exclude: existing}, "--objects", "--quiet")
 	return err == nil

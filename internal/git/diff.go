@@ -12,12 +12,12 @@ import (
 type Change struct {
 	Old, New Entry
 	// Commit is set only where the changes of several commits are listed.
-	Commit string
+	Commit ID
 }
 
 // Diff lists the files that differ between two trees or commits; "" is the empty tree.
 // It compares the tree objects themselves, so no setting or attribute can hide a change.
-func (r *Repo) Diff(ctx context.Context, from, to string) ([]Change, error) {
+func (r *Repo) Diff(ctx context.Context, from, to ID) ([]Change, error) {
 	repo, end := r.OpenSession()
 	defer end()
 	oldTree, err := repo.treeOf(ctx, from)
@@ -90,29 +90,29 @@ func compareFirst(a, b []Entry) int {
 }
 
 // DiffRenames is like Diff, but pairs a moved file with its new place.
-func (r *Repo) DiffRenames(ctx context.Context, from, to string) ([]Change, error) {
+func (r *Repo) DiffRenames(ctx context.Context, from, to ID) ([]Change, error) {
 	changes, err := r.Diff(ctx, from, to)
 	adds := slices.ContainsFunc(changes, func(c Change) bool { return c.Old.ID == "" })
 	deletes := slices.ContainsFunc(changes, func(c Change) bool { return c.New.ID == "" })
 	if !adds || !deletes {
 		return changes, err
 	}
-	return r.rawDiff(ctx, "", "diff-tree", "-r", "-M", "-l2000", r.OrEmpty(from), r.OrEmpty(to), "--")
+	return r.rawDiff(ctx, "", "diff-tree", "-r", "-M", "-l2000", string(r.OrEmpty(from)), string(r.OrEmpty(to)), "--")
 }
 
 // Staged lists the differences between a commit and the index.
-func (r *Repo) Staged(ctx context.Context, commit string) ([]Change, error) {
-	return r.rawDiff(ctx, "", "diff-index", "--cached", "--no-renames", r.OrEmpty(commit), "--")
+func (r *Repo) Staged(ctx context.Context, commit ID) ([]Change, error) {
+	return r.rawDiff(ctx, "", "diff-index", "--cached", "--no-renames", string(r.OrEmpty(commit)), "--")
 }
 
 // StagedRenames is like Staged, but pairs a moved file with its new place.
-func (r *Repo) StagedRenames(ctx context.Context, commit string) ([]Change, error) {
-	return r.rawDiff(ctx, "", "diff-index", "--cached", "-M", r.OrEmpty(commit), "--")
+func (r *Repo) StagedRenames(ctx context.Context, commit ID) ([]Change, error) {
+	return r.rawDiff(ctx, "", "diff-index", "--cached", "-M", string(r.OrEmpty(commit)), "--")
 }
 
 // ChangesIn lists, for each of commits, the files that differ from all of its
 // parents. That includes what a merge adds of its own.
-func (r *Repo) ChangesIn(ctx context.Context, commits []string) ([]Change, error) {
+func (r *Repo) ChangesIn(ctx context.Context, commits []ID) ([]Change, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
@@ -148,17 +148,17 @@ func parseRaw(records []string) ([]Change, error) {
 		if ParseID(id) == "" {
 			return Entry{Path: path}
 		}
-		return Entry{Path: path, Mode: mode, ID: id}
+		return Entry{Path: path, Mode: mode, ID: ID(id)}
 	}
 	var changes []Change
-	commit := ""
+	var commit ID
 	for i := 0; i < len(records); i++ {
 		// A change starts with a colon for each parent. Any other record names a commit.
 		record := strings.TrimLeft(records[i], "\n")
 		meta := strings.TrimLeft(record, ":")
 		parents := len(record) - len(meta)
 		if parents == 0 {
-			commit = strings.TrimSpace(record)
+			commit = ID(strings.TrimSpace(record))
 			continue
 		}
 		// There is a mode for each parent and one for the result, then as many ids, then the status.
@@ -183,23 +183,23 @@ func parseRaw(records []string) ([]Change, error) {
 }
 
 // Log lists what each commit behind a given one changed under the wiki's root, newest first.
-func (r *Repo) Log(ctx context.Context, commit string) ([]Change, error) {
+func (r *Repo) Log(ctx context.Context, commit ID) ([]Change, error) {
 	return r.log(ctx, commit, "--no-renames")
 }
 
 // LogRenames is like Log for the last few commits, and pairs a moved file with its new place.
-func (r *Repo) LogRenames(ctx context.Context, commit string, commits int) ([]Change, error) {
+func (r *Repo) LogRenames(ctx context.Context, commit ID, commits int) ([]Change, error) {
 	return r.log(ctx, commit, "-M", "--min-parents=1", fmt.Sprint("--max-count=", commits))
 }
 
-func (r *Repo) log(ctx context.Context, commit string, flags ...string) ([]Change, error) {
+func (r *Repo) log(ctx context.Context, commit ID, flags ...string) ([]Change, error) {
 	args := append([]string{"--format=%H", "--topo-order", "--root", "--no-show-signature", "--no-follow", "--no-relative"}, flags...)
-	return r.rawDiff(ctx, "", "log", append(args, commit, "--", Literal(r.Prefix))...)
+	return r.rawDiff(ctx, "", "log", append(args, string(commit), "--", Literal(r.Prefix))...)
 }
 
 // EverHad reports whether any commit that a ref or a reflog reaches has or had this entry.
 func (r *Repo) EverHad(ctx context.Context, e Entry) (bool, error) {
 	out, err := r.Output(ctx, "log", "--all", "--reflog", "--full-history", "--max-count=1", "--format=%H", "--no-show-signature", "--no-follow",
-		"--ignore-submodules=none", "--find-object="+e.ID, "--", Literal(e.Path))
+		"--ignore-submodules=none", "--find-object="+string(e.ID), "--", Literal(e.Path))
 	return out != "", err
 }

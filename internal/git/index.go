@@ -89,7 +89,7 @@ func (r *Repo) listIndex(ctx context.Context) (Index, error) {
 		id := fields[2]
 		stage := fields[3]
 		index[path] = IndexEntry{
-			Entry:           Entry{Path: path, Mode: mode, ID: id},
+			Entry:           Entry{Path: path, Mode: mode, ID: ID(id)},
 			SkipWorktree:    strings.EqualFold(tag, "S"),
 			AssumeUnchanged: tag == strings.ToLower(tag),
 			Unmerged:        stage != "0",
@@ -145,7 +145,7 @@ func (r *Repo) IndexInfo(entries []Entry) string {
 		if e.ID == "" {
 			removals.WriteString("0 " + none + "\t" + e.Path + "\x00")
 		} else {
-			writes.WriteString(e.Mode + " " + e.ID + "\t" + e.Path + "\x00")
+			writes.WriteString(e.Mode + " " + string(e.ID) + "\t" + e.Path + "\x00")
 		}
 	}
 	return removals.String() + writes.String()

@@ -26,13 +26,13 @@ const (
 
 // Object describes an object. It is zero for a missing one.
 type Object struct {
-	ID   string
+	ID   ID
 	Type ObjectType
 	Size int64
 }
 
-// FileAt returns git's name for a file in a commit or a tree; "" is the empty tree.
-func (r *Repo) FileAt(treeish, file string) string { return r.OrEmpty(treeish) + ":" + file }
+// FileAt returns git's name for a file in a commit or a tree, for Resolve or Inspect.
+func (r *Repo) FileAt(treeish ID, file string) string { return string(r.OrEmpty(treeish)) + ":" + file }
 
 // askObjects puts questions to the session's process, or else to one that lasts for this call.
 func (r *Repo) askObjects(ctx context.Context, what request, names []string, take answerFunc) error {
@@ -62,24 +62,20 @@ func (r *Repo) Inspect(ctx context.Context, names []string) ([]Object, error) {
 }
 
 // InspectIDs is Inspect for objects that are known by their ids.
-func (r *Repo) InspectIDs(ctx context.Context, ids []string) ([]Object, error) {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = id
-	}
-	return r.Inspect(ctx, names)
+func (r *Repo) InspectIDs(ctx context.Context, ids []ID) ([]Object, error) {
+	return r.Inspect(ctx, asWords(ids))
 }
 
 // PresentCommits returns the commits among ids that the repository has. A tag stands for its commit.
-func (r *Repo) PresentCommits(ctx context.Context, ids []string) ([]string, error) {
+func (r *Repo) PresentCommits(ctx context.Context, ids []ID) ([]ID, error) {
 	var names []string
 	for _, id := range ids {
 		if id != "" {
-			names = append(names, id+"^{commit}")
+			names = append(names, string(id)+"^{commit}")
 		}
 	}
 	objects, err := r.Inspect(ctx, names)
-	var commits []string
+	var commits []ID
 	for _, object := range objects {
 		if object.Type == CommitObject {
 			commits = append(commits, object.ID)
@@ -93,8 +89,12 @@ func missingObject(name string) error {
 }
 
 // StreamObject hands an object's content to read, which must not use the repository.
-// The name is an id, or one from FileAt. If there is no such object, the error is fs.ErrNotExist.
-func (r *Repo) StreamObject(ctx context.Context, name string, read func(content io.Reader, size int64) error) error {
+// If there is no such object, the error is fs.ErrNotExist.
+func (r *Repo) StreamObject(ctx context.Context, id ID, read func(content io.Reader, size int64) error) error {
+	return r.streamNamed(ctx, string(id), read)
+}
+
+func (r *Repo) streamNamed(ctx context.Context, name string, read func(content io.Reader, size int64) error) error {
 	return r.askObjects(ctx, askContents, []string{name}, func(_ int, object Object, content io.Reader) error {
 		if object.ID == "" {
 			return missingObject(name)
@@ -104,8 +104,17 @@ func (r *Repo) StreamObject(ctx context.Context, name string, read func(content 
 }
 
 // ReadObject returns the content of an object of at most limit bytes.
-func (r *Repo) ReadObject(ctx context.Context, name string, limit int64) (data []byte, err error) {
-	err = r.StreamObject(ctx, name, func(content io.Reader, size int64) error {
+func (r *Repo) ReadObject(ctx context.Context, id ID, limit int64) ([]byte, error) {
+	return r.readNamed(ctx, string(id), limit)
+}
+
+// ReadFile is ReadObject for a file in a commit or a tree.
+func (r *Repo) ReadFile(ctx context.Context, treeish ID, file string, limit int64) ([]byte, error) {
+	return r.readNamed(ctx, r.FileAt(treeish, file), limit)
+}
+
+func (r *Repo) readNamed(ctx context.Context, name string, limit int64) (data []byte, err error) {
+	err = r.streamNamed(ctx, name, func(content io.Reader, size int64) error {
 		if size > limit {
 			return ErrTooLarge
 		}
@@ -121,8 +130,9 @@ const maxCommit = 256 << 20
 
 // CommitInfo is the content of a commit.
 type CommitInfo struct {
-	ID, Tree string
-	Parents  []string
+	ID      ID
+	Tree    ID
+	Parents []ID
 	// Author is "name <email> seconds zone".
 	Author   string
 	Encoding string
@@ -130,16 +140,16 @@ type CommitInfo struct {
 }
 
 // ReadCommit parses a commit.
-func (r *Repo) ReadCommit(ctx context.Context, id string) (CommitInfo, error) {
+func (r *Repo) ReadCommit(ctx context.Context, id ID) (CommitInfo, error) {
 	data, err := r.ReadObject(ctx, id, maxCommit)
 	headers, message, _ := strings.Cut(string(data), "\n\n")
 	c := CommitInfo{ID: id, Message: message}
 	for line := range strings.SplitSeq(headers, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
-			c.Tree = value
+			c.Tree = ID(value)
 		case "parent":
-			c.Parents = append(c.Parents, value)
+			c.Parents = append(c.Parents, ID(value))
 		case "author":
 			c.Author = value
 		case "encoding":
@@ -150,19 +160,17 @@ func (r *Repo) ReadCommit(ctx context.Context, id string) (CommitInfo, error) {
 }
 
 // ReadTag returns the object that an annotated tag points at, and the tag's message.
-func (r *Repo) ReadTag(ctx context.Context, id string) (target, message string, err error) {
+func (r *Repo) ReadTag(ctx context.Context, id ID) (target ID, message string, err error) {
 	data, err := r.ReadObject(ctx, id, maxCommit)
 	headers, message, _ := strings.Cut(string(data), "\n\n")
 	first, _, _ := strings.Cut(strings.TrimPrefix(headers, "object "), "\n")
-	return first, message, err
+	return ID(first), message, err
 }
 
-// FilesContaining returns, as names for ReadObject, the files of some commits that hold any of the needles.
-func (r *Repo) FilesContaining(ctx context.Context, commits, needles []string) ([]string, error) {
+// FilesContaining returns, as names for Inspect, the files of some commits that hold any of the needles.
+func (r *Repo) FilesContaining(ctx context.Context, commits []ID, needles []string) ([]string, error) {
 	args := []string{"grep", "--no-color", "--no-recurse-submodules", "--no-textconv", "-F", "-l", "-z", "-f", "-"}
-	for _, commit := range commits {
-		args = append(args, commit)
-	}
+	args = append(args, asWords(commits)...)
 	distinct := slices.Compact(slices.Sorted(slices.Values(needles)))
 	out, err := r.Run(ctx, Command{Args: append(args, "--"), Stdin: strings.Join(distinct, "\n") + "\n"})
 	if Exited(err, 1) {

@@ -11,14 +11,14 @@ const reflogDepth = 100
 
 // ReasonsSince returns the reflog's reason for each move of a ref since it was
 // last at a commit, newest first. It reports false if the reflog does not reach that far.
-func (r *Repo) ReasonsSince(ctx context.Context, ref, commit string) (reasons []string, known bool) {
+func (r *Repo) ReasonsSince(ctx context.Context, ref string, commit ID) (reasons []string, known bool) {
 	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogDepth), "--format=%H %gs", ref, "--")
 	if err != nil {
 		return nil, false
 	}
 	for line := range strings.Lines(out) {
 		id, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if id == commit {
+		if ID(id) == commit {
 			return reasons, true
 		}
 		reasons = append(reasons, reason)
@@ -28,7 +28,7 @@ func (r *Repo) ReasonsSince(ctx context.Context, ref, commit string) (reasons []
 }
 
 // FormerTips returns where a ref has stood, newest first, as far as its reflog remembers.
-func (r *Repo) FormerTips(ctx context.Context, ref string) []string {
+func (r *Repo) FormerTips(ctx context.Context, ref string) []ID {
 	// A ref need not have a reflog, so neither failure matters.
 	out, _ := r.Output(ctx, "rev-list", "--walk-reflogs", fmt.Sprint("--max-count=", reflogDepth), ref, "--")
 	tips := parseIDs(out)

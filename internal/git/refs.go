@@ -13,7 +13,7 @@ import (
 const HEAD = "HEAD"
 
 // Resolve returns the id of the object that a revision names, or "" if it names none.
-func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
+func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
 	// A name with "@{" can be fatal to the session's process.
 	if !strings.Contains(rev, "@{") && r.canLookUpInSession(ctx) {
 		// Only a hit is trusted: a ref whose object is missing must not pass for no ref.
@@ -21,11 +21,12 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
 			return objects[0].ID, nil
 		}
 	}
-	return r.Optional(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev)
+	out, err := r.Optional(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev)
+	return ID(out), err
 }
 
 // Tip returns the id that a ref is at, or "" if there is no such ref.
-func (r *Repo) Tip(ctx context.Context, ref string) (string, error) { return r.Resolve(ctx, ref) }
+func (r *Repo) Tip(ctx context.Context, ref string) (ID, error) { return r.Resolve(ctx, ref) }
 
 // FullName returns the ref that a revision such as "main" or "HEAD" stands for, or "" if it is no ref.
 func (r *Repo) FullName(ctx context.Context, rev string) (string, error) {
@@ -40,7 +41,7 @@ func (r *Repo) SymbolicRef(ctx context.Context, ref string) (string, error) {
 // headFromFiles reads the branch that is checked out, and its commit, where both
 // are plain files. That spares a process, which is a tenth of a small wiki's search.
 // Either is "" if git must be asked.
-func (r *Repo) headFromFiles() (branch, commit string) {
+func (r *Repo) headFromFiles() (branch string, commit ID) {
 	read := func(dir, name string) string {
 		data, _ := os.ReadFile(filepath.Join(dir, name))
 		return strings.TrimSuffix(string(data), "\n")
@@ -54,7 +55,7 @@ func (r *Repo) headFromFiles() (branch, commit string) {
 	}
 	switch content := read(r.CommonDir, "refs/heads/"+branch); {
 	case IsID(content):
-		return branch, content
+		return branch, ID(content)
 	case content == "":
 		return branch, "" // the ref is packed, or has no commit yet
 	}
@@ -62,7 +63,7 @@ func (r *Repo) headFromFiles() (branch, commit string) {
 }
 
 // Head returns the commit that is checked out, or "" before the first one.
-func (r *Repo) Head(ctx context.Context) (string, error) {
+func (r *Repo) Head(ctx context.Context) (ID, error) {
 	if _, commit := r.headFromFiles(); commit != "" {
 		return commit, nil
 	}
@@ -70,7 +71,7 @@ func (r *Repo) Head(ctx context.Context) (string, error) {
 }
 
 // Commit returns the commit that a user named, or an error that says how to get it.
-func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
+func (r *Repo) Commit(ctx context.Context, rev string) (ID, error) {
 	id, err := r.Resolve(ctx, rev+"^{commit}")
 	if id != "" || ctx.Err() != nil {
 		return id, err
@@ -93,12 +94,12 @@ func (r *Repo) Branch(ctx context.Context) (string, error) {
 }
 
 // Refs returns the id of every ref under the prefixes, by name.
-func (r *Repo) Refs(ctx context.Context, prefixes ...string) (map[string]string, error) {
+func (r *Repo) Refs(ctx context.Context, prefixes ...string) (map[string]ID, error) {
 	out, err := r.Output(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, prefixes...)...)
-	refs := map[string]string{}
+	refs := map[string]ID{}
 	for line := range strings.Lines(out) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		refs[name] = id
+		refs[name] = ID(id)
 	}
 	return refs, err
 }

@@ -27,7 +27,7 @@ func TestQuickHeadAgreesWithGit(t *testing.T) {
 			repo, err := git.Open(t.Context(), d.Path)
 			d.Must(err)
 			want := strings.TrimSpace(d.Run("git", "rev-parse", "--quiet", "--verify", "HEAD").Stdout)
-			if got, err := repo.Head(t.Context()); got != want || err != nil {
+			if got, err := repo.Head(t.Context()); got != git.ID(want) || err != nil {
 				t.Errorf("got %q and %v, want %q", got, err, want)
 			}
 		})

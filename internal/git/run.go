@@ -185,3 +185,12 @@ func Quote(path string) string {
 	quoted.WriteByte('"')
 	return quoted.String()
 }
+
+// asWords returns ids, refs or paths as the plain strings that go to git.
+func asWords[S ~string](values []S) []string {
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = string(value)
+	}
+	return words
+}

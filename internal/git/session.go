@@ -12,7 +12,7 @@ type session struct {
 	// settings is read on first use.
 	settings Settings
 	// trees holds every tree that has been read, by its id.
-	trees map[string][]Entry
+	trees map[ID][]Entry
 	// index is the last index that was read, and indexDigest identifies its file's content.
 	index       Index
 	indexDigest string
@@ -30,7 +30,7 @@ func (r *Repo) OpenSession() (repo *Repo, end func()) {
 		return r, func() {}
 	}
 	c := *r
-	c.session = &session{objects: &catFile{repo: r}, trees: map[string][]Entry{}}
+	c.session = &session{objects: &catFile{repo: r}, trees: map[ID][]Entry{}}
 	return &c, c.session.objects.close
 }
 

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"slices"
@@ -22,7 +21,9 @@ const (
 
 // Entry is a file in a tree or an index. An absent one has no mode and no id.
 type Entry struct {
-	Path, Mode, ID string
+	Path string
+	Mode string
+	ID   ID
 }
 
 // IsBlob reports whether the entry exists and has content in this repository.
@@ -32,7 +33,7 @@ func (e Entry) IsBlob() bool { return e.ID != "" && e.Mode != ModeGitlink }
 func (e Entry) IsRegular() bool { return e.Mode == ModeFile || e.Mode == ModeExecutable }
 
 // Tree lists the files of a tree or a commit, in git's order; "" is the empty tree.
-func (r *Repo) Tree(ctx context.Context, treeish string) ([]Entry, error) {
+func (r *Repo) Tree(ctx context.Context, treeish ID) ([]Entry, error) {
 	repo, end := r.OpenSession()
 	defer end()
 	root, err := repo.treeOf(ctx, treeish)
@@ -43,14 +44,14 @@ func (r *Repo) Tree(ctx context.Context, treeish string) ([]Entry, error) {
 }
 
 // treeOf returns the id of a commit's tree, or of the tree itself. The repository must have a session.
-func (r *Repo) treeOf(ctx context.Context, treeish string) (id string, err error) {
+func (r *Repo) treeOf(ctx context.Context, treeish ID) (id ID, err error) {
 	if treeish == "" {
 		return r.EmptyTree(), nil
 	}
-	err = r.askObjects(ctx, askInfo, []string{treeish + "^{tree}"}, func(_ int, object Object, _ io.Reader) error {
+	err = r.askObjects(ctx, askInfo, []string{string(treeish) + "^{tree}"}, func(_ int, object Object, _ io.Reader) error {
 		id = object.ID
 		if id == "" {
-			return missingObject(treeish)
+			return missingObject(string(treeish))
 		}
 		return nil
 	})
@@ -60,14 +61,14 @@ func (r *Repo) treeOf(ctx context.Context, treeish string) (id string, err error
 // filesUnder lists the files in a folder and below it. The repository must have a session.
 func (r *Repo) filesUnder(ctx context.Context, folder Entry) ([]Entry, error) {
 	// All the folders of one depth are asked for at once, which saves a round trip for each.
-	trees := map[string][]Entry{}
+	trees := map[ID][]Entry{}
 	count := 0
-	for level := []string{folder.ID}; len(level) > 0; {
+	for level := []ID{folder.ID}; len(level) > 0; {
 		contents, err := r.readTrees(ctx, level...)
 		if err != nil {
 			return nil, err
 		}
-		var next []string
+		var next []ID
 		for i, entries := range contents {
 			trees[level[i]] = entries
 			count += len(entries)
@@ -104,19 +105,19 @@ func (e Entry) in(folder string) Entry {
 }
 
 // readTrees returns the entries that stand directly in each tree. Their paths are bare names.
-func (r *Repo) readTrees(ctx context.Context, ids ...string) ([][]Entry, error) {
+func (r *Repo) readTrees(ctx context.Context, ids ...ID) ([][]Entry, error) {
 	s := r.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var unread []string
+	var unread []ID
 	for _, id := range ids {
 		if _, known := s.trees[id]; !known {
 			unread = append(unread, id)
 		}
 	}
-	err := s.objects.ask(ctx, askContents, unread, func(i int, object Object, content io.Reader) error {
+	err := s.objects.ask(ctx, askContents, asWords(unread), func(i int, object Object, content io.Reader) error {
 		if object.Type != TreeObject {
-			return missingObject(unread[i])
+			return missingObject(string(unread[i]))
 		}
 		data := make([]byte, object.Size)
 		if _, err := io.ReadFull(content, data); err != nil {
@@ -145,7 +146,7 @@ func parseTree(data string, idSize int) (entries []Entry, ok bool) {
 		if err != nil || name == "" || len(rest) < idSize {
 			return nil, false
 		}
-		entries = append(entries, Entry{Path: name, Mode: canonicalMode(mode), ID: hex.EncodeToString([]byte(rest[:idSize]))})
+		entries = append(entries, Entry{Path: name, Mode: canonicalMode(mode), ID: IDFromHash(rest[:idSize])})
 		data = rest[idSize:]
 	}
 	return entries, true

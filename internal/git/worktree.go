@@ -20,14 +20,15 @@ func (r *Repo) Modified(ctx context.Context, under string) ([]string, error) {
 }
 
 // MaybeChangedSince returns the tracked files that may differ on disk from a commit. Some may only have been touched.
-func (r *Repo) MaybeChangedSince(ctx context.Context, commit string) ([]string, error) {
-	out, err := r.Output(ctx, "diff-index", "-z", "--name-only", commit, "--")
+func (r *Repo) MaybeChangedSince(ctx context.Context, commit ID) ([]string, error) {
+	out, err := r.Output(ctx, "diff-index", "-z", "--name-only", string(commit), "--")
 	return parsePaths(out), err
 }
 
 // HashFile returns the id that a file on disk would get, after git's filters and its conversion of line ends.
-func (r *Repo) HashFile(ctx context.Context, file string) (string, error) {
-	return r.Output(ctx, "hash-object", "--", file)
+func (r *Repo) HashFile(ctx context.Context, file string) (ID, error) {
+	out, err := r.Output(ctx, "hash-object", "--", file)
+	return ID(out), err
 }
 
 // Tracked returns the files of the index that match a pathspec.

@@ -110,7 +110,7 @@ func withoutUnapproved(ctx context.Context, repo *git.Repo, urls []string, armed
 		if err != nil || published == "" {
 			continue
 		}
-		data, err := repo.ReadObject(ctx, repo.FileAt(published, repo.RepoPath(config.AllowListFile)), maxWhole)
+		data, err := repo.ReadFile(ctx, published, repo.RepoPath(config.AllowListFile), maxWhole)
 		if err != nil {
 			continue
 		}

@@ -16,12 +16,12 @@ import (
 
 // measureCommits measures the commits behind u.New that the remote lacks.
 func (m *measurement) measureCommits(ctx context.Context, u Update, rewritesBranch bool) error {
-	commits, bases, err := m.repo.CommitsAndBases(ctx, git.Range{Include: []string{u.New}, Exclude: m.have})
+	commits, bases, err := m.repo.CommitsAndBases(ctx, git.Range{Include: []git.ID{u.New}, Exclude: m.have})
 	if err != nil {
 		return err
 	}
 	// The branch may also gain commits that the remote has on other branches.
-	if u.Old != "" && !slices.Equal(bases, []string{u.Old}) {
+	if u.Old != "" && !slices.Equal(bases, []git.ID{u.Old}) {
 		gained, err := m.repo.Commits(ctx, git.Between(u.Old, u.New))
 		if err != nil {
 			return err
@@ -73,7 +73,7 @@ func (m *measurement) measureCommits(ctx context.Context, u Update, rewritesBran
 
 // acceptAllowedSecrets lets a change list a false alarm of its own. That is safe,
 // since the policy gate asks a person about any change to the configuration.
-func (m *measurement) acceptAllowedSecrets(ctx context.Context, changes []git.Change, result string) {
+func (m *measurement) acceptAllowedSecrets(ctx context.Context, changes []git.Change, result git.ID) {
 	configFile := m.repo.RepoPath(config.FileName)
 	if !slices.ContainsFunc(changes, func(c git.Change) bool { return c.New.Path == configFile }) {
 		return
@@ -84,7 +84,7 @@ func (m *measurement) acceptAllowedSecrets(ctx context.Context, changes []git.Ch
 }
 
 // describeCommits lists the commits in the report, and scans their messages for credentials.
-func (m *measurement) describeCommits(ctx context.Context, commits []string) error {
+func (m *measurement) describeCommits(ctx context.Context, commits []git.ID) error {
 	for _, id := range commits {
 		info, err := m.repo.ReadCommit(ctx, id)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // PredictMerge returns the tree that a local commit gives on top of the target's tip, or
 // an error that names the conflicts. It returns "" if the commit builds on that tip already.
-func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local string) (string, error) {
+func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local git.ID) (git.ID, error) {
 	t := c.Target
 	tip := remote.Tips[t.Ref]
 	if tip == "" {

@@ -19,7 +19,7 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 	}
 	interim := interimVersionsOf(history, changes)
 	for _, blob := range interim.blobs {
-		m.report.Change.History = append(m.report.Change.History, blob)
+		m.report.Change.History = append(m.report.Change.History, string(blob))
 	}
 	for _, c := range m.splitAtRoot(changes) {
 		if err := m.scanBlob(ctx, c); err != nil {
@@ -47,7 +47,7 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 		last := versions[len(versions)-1]
 		f.Status = gates.Transient
 		f.New.Mode = last.Mode
-		f.New.Blob = last.ID
+		f.New.Blob = string(last.ID)
 		m.report.Change.Files = append(m.report.Change.Files, f)
 	}
 	return touchesWiki, nil
@@ -57,14 +57,14 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 type interimVersions struct {
 	// paths and blobs are in the order in which the commits bring them.
 	paths  []string
-	blobs  []string
+	blobs  []git.ID
 	byPath map[string][]git.Entry
 	// originals holds each file as it was before the first commit that changed it.
 	originals map[string]git.Entry
 }
 
 func interimVersionsOf(history, netChange []git.Change) interimVersions {
-	final := map[string]bool{}
+	final := map[git.ID]bool{}
 	for _, c := range netChange {
 		final[c.New.ID] = true
 	}
@@ -107,8 +107,8 @@ func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []g
 	oldPath, _ := m.repo.WikiPath(c.Old.Path)
 	f := gates.File{
 		Path: path, Status: gates.Modified, Source: inside && m.cfg.IsSource(path),
-		Old: gates.Version{Mode: c.Old.Mode, Blob: c.Old.ID, Page: inside && c.Old.IsBlob() && m.cfg.IsPage(oldPath)},
-		New: gates.Version{Mode: c.New.Mode, Blob: c.New.ID, Page: inside && c.New.IsBlob() && m.cfg.IsPage(path)},
+		Old: gates.Version{Mode: c.Old.Mode, Blob: string(c.Old.ID), Page: inside && c.Old.IsBlob() && m.cfg.IsPage(oldPath)},
+		New: gates.Version{Mode: c.New.Mode, Blob: string(c.New.ID), Page: inside && c.New.IsBlob() && m.cfg.IsPage(path)},
 	}
 	switch {
 	case c.Old.ID == "":

@@ -23,8 +23,8 @@ type Push struct {
 	// Root is the wiki's folder from the top of the repository, with a trailing slash, or "".
 	Root     string   `json:"root"`
 	Ref      string   `json:"ref"`
-	Old      string   `json:"old"`
-	New      string   `json:"new"`
+	Old      git.ID   `json:"old"`
+	New      git.ID   `json:"new"`
 	Files    []string `json:"files"`
 	Approved bool     `json:"approved"`
 }
@@ -33,13 +33,13 @@ type Push struct {
 func LedgerFile(repo *git.Repo) string { return repo.SharedFile("pushes.json") }
 
 // ArrivedPushes returns the wiki's pushes that keep accepts, and that have arrived: their commits are behind the remote's tips.
-func ArrivedPushes(ctx context.Context, repo *git.Repo, tips []string, keep func(Push) bool) ([]Push, error) {
+func ArrivedPushes(ctx context.Context, repo *git.Repo, tips []git.ID, keep func(Push) bool) ([]Push, error) {
 	ledger, err := state.Read[Ledger](LedgerFile(repo))
 	if err != nil || ledger == nil {
 		return nil, err
 	}
 	pushes := slices.DeleteFunc(ledger.Pushes, func(p Push) bool { return p.Root != repo.Prefix || !keep(p) })
-	ids := make([]string, len(pushes))
+	ids := make([]git.ID, len(pushes))
 	for i, p := range pushes {
 		ids[i] = p.New
 	}
@@ -55,7 +55,7 @@ func ArrivedPushes(ctx context.Context, repo *git.Repo, tips []string, keep func
 }
 
 // recentFiles returns the files that reached the remote in the last hour, since the last approval.
-func recentFiles(ctx context.Context, repo *git.Repo, tips []string) ([]string, error) {
+func recentFiles(ctx context.Context, repo *git.Repo, tips []git.ID) ([]string, error) {
 	pushes, err := ArrivedPushes(ctx, repo, tips, func(p Push) bool { return time.Since(p.Time) < time.Hour })
 	var files []string
 	for _, p := range pushes {

@@ -6,13 +6,14 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/corpus"
+	"wikitool/internal/git"
 	"wikitool/internal/query/lint"
 )
 
 // findNewErrors finds the errors that the result has, and that none of the remote's commits before it has.
-func (m *measurement) findNewErrors(ctx context.Context, before []string, result string) error {
+func (m *measurement) findNewErrors(ctx context.Context, before []git.ID, result git.ID) error {
 	if len(before) == 0 {
-		before = []string{""} // the empty tree
+		before = []git.ID{""} // the empty tree
 	}
 	edited, err := m.editedInPlace(ctx, before, result)
 	if err != nil {
@@ -49,7 +50,7 @@ func (s snapshots) CacheCorrupt() bool {
 	return s.after.CacheCorrupt() || slices.ContainsFunc(s.before, (*corpus.Snapshot).CacheCorrupt)
 }
 
-func (m *measurement) loadSnapshots(ctx context.Context, before []string, result string) (snapshots, error) {
+func (m *measurement) loadSnapshots(ctx context.Context, before []git.ID, result git.ID) (snapshots, error) {
 	after, err := m.Loader.At(ctx, m.repo, m.cfg, corpus.Pages, result)
 	if err != nil {
 		return snapshots{}, err
@@ -72,7 +73,7 @@ func (m *measurement) loadSnapshots(ctx context.Context, before []string, result
 
 // editedInPlace returns the wiki's files that differ between one commit and the result,
 // if the change does nothing but alter the content of regular files. Otherwise it returns nil.
-func (m *measurement) editedInPlace(ctx context.Context, before []string, result string) ([]string, error) {
+func (m *measurement) editedInPlace(ctx context.Context, before []git.ID, result git.ID) ([]string, error) {
 	if len(before) > 1 {
 		return nil, nil
 	}

@@ -28,10 +28,12 @@ import (
 
 // Update is the move of one ref on the remote. An id is "" where the ref does not exist.
 type Update struct {
-	Ref, Old, New string
+	Ref string
+	Old git.ID
+	New git.ID
 	// Result, if set, is the tree that New gives once it is put on top of Old.
 	// Then nothing of Old is discarded.
-	Result string
+	Result git.ID
 }
 
 // Request is a push to be measured.
@@ -43,7 +45,7 @@ type Request struct {
 	Remote    Remote
 	Updates   []Update
 	// Uncommitted is the stand-in commit that holds the working tree's edits, if there is one.
-	Uncommitted string
+	Uncommitted git.ID
 	// AlsoChecked are the folders, from the top, of other wikis whose gates the caller runs too.
 	AlsoChecked []string
 	// Hourly applies the limit on files an hour, which only a client can count.
@@ -68,10 +70,10 @@ type measurement struct {
 	cfg    config.Config
 	report *report.Report
 	// have starts as the remote's commits, and grows by each update, so that a commit sent under two names counts once.
-	have []string
+	have []git.ID
 	// contents holds blobs that have been read, and scanned marks those whose credentials are in secrets.
-	contents map[string]*content
-	scanned  map[string]bool
+	contents map[git.ID]*content
+	scanned  map[git.ID]bool
 	// conflicts holds the paths in which the remote's own commits disagree.
 	conflicts []string
 	secrets   []foundSecret
@@ -137,8 +139,8 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 		cfg:      cfg,
 		report:   r,
 		have:     slices.Clone(req.Remote.Have),
-		contents: map[string]*content{},
-		scanned:  map[string]bool{},
+		contents: map[git.ID]*content{},
+		scanned:  map[git.ID]bool{},
 	}
 	for _, u := range defaultBranchFirst(req.Updates, req.Remote.Default()) {
 		if err := m.measureUpdate(ctx, u); err != nil {
@@ -177,7 +179,7 @@ func defaultBranchFirst(updates []Update, defaultBranch string) []Update {
 func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 	ref := gates.Ref{Name: u.Ref, Default: u.Ref == m.Remote.Default(), Deleted: u.New == ""}
 	if ref.Deleted {
-		ref.Discarded = []string{u.Old}
+		ref.Discarded = []string{string(u.Old)}
 		m.report.Change.Refs = append(m.report.Change.Refs, ref)
 		return nil
 	}
@@ -191,7 +193,7 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 	case u.Old == "":
 	case !strings.HasPrefix(u.Ref, "refs/heads/"):
 		// A tag does not advance. It is replaced, and measured as a new one.
-		ref.Discarded = []string{u.Old}
+		ref.Discarded = []string{string(u.Old)}
 		u.Old = ""
 	case u.Result == "":
 		discarded, err := m.repo.Commits(ctx, git.Between(u.New, u.Old))
@@ -199,7 +201,7 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 			return err
 		}
 		for _, id := range discarded {
-			ref.Discarded = append(ref.Discarded, id)
+			ref.Discarded = append(ref.Discarded, string(id))
 		}
 		rewritesBranch = len(discarded) > 0
 	}
@@ -231,9 +233,9 @@ func (m *measurement) measureBareObject(ctx context.Context, tag string, object 
 }
 
 // peel follows tags to what they point at, and scans their messages for credentials.
-func (m *measurement) peel(ctx context.Context, id string) (git.Object, error) {
+func (m *measurement) peel(ctx context.Context, id git.ID) (git.Object, error) {
 	for {
-		objects, err := m.repo.InspectIDs(ctx, []string{id})
+		objects, err := m.repo.InspectIDs(ctx, []git.ID{id})
 		if err != nil {
 			return git.Object{}, err
 		}

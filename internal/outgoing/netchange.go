@@ -13,7 +13,7 @@ import (
 // Two kinds of file differ from the bases without being the user's change: one
 // that a conflict among the bases left as one of them has it, and one that a
 // rewrite of the branch merely carries along.
-func (m *measurement) netChange(ctx context.Context, u Update, bases, known []string, rewritesBranch bool) ([]git.Change, error) {
+func (m *measurement) netChange(ctx context.Context, u Update, bases, known []git.ID, rewritesBranch bool) ([]git.Change, error) {
 	base, err := m.combine(ctx, bases)
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func (m *measurement) netChange(ctx context.Context, u Update, bases, known []st
 	if err != nil {
 		return nil, err
 	}
-	var onRemote []string
+	var onRemote []git.ID
 	if len(bases) > 1 {
 		onRemote = slices.Clone(bases)
 	}
@@ -53,7 +53,7 @@ func (m *measurement) netChange(ctx context.Context, u Update, bases, known []st
 }
 
 // combine returns a commit with all that the given commits have, or "" for none.
-func (m *measurement) combine(ctx context.Context, commits []string) (string, error) {
+func (m *measurement) combine(ctx context.Context, commits []git.ID) (git.ID, error) {
 	if len(commits) == 0 {
 		return "", nil
 	}
@@ -73,16 +73,16 @@ func (m *measurement) combine(ctx context.Context, commits []string) (string, er
 }
 
 // newVersions lists each version of a file that the commits bring and the remote lacks, oldest first.
-func (m *measurement) newVersions(ctx context.Context, u Update, commits []string, rewritesBranch bool) ([]git.Change, error) {
+func (m *measurement) newVersions(ctx context.Context, u Update, commits []git.ID, rewritesBranch bool) ([]git.Change, error) {
 	history, err := m.repo.ChangesIn(ctx, commits)
 	if err != nil || len(commits) == 1 && !rewritesBranch {
 		return history, err
 	}
-	lacking, err := m.repo.Objects(ctx, git.Range{Include: []string{u.New}, Exclude: m.have})
+	lacking, err := m.repo.Objects(ctx, git.Range{Include: []git.ID{u.New}, Exclude: m.have})
 	if err != nil {
 		return nil, err
 	}
-	isNew := map[string]bool{}
+	isNew := map[git.ID]bool{}
 	for _, id := range lacking {
 		isNew[id] = true
 	}

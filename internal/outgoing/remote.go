@@ -12,11 +12,11 @@ import (
 // Remote is what a remote has.
 type Remote struct {
 	// Tips holds the id of each of its branches and tags.
-	Tips map[string]string
+	Tips map[string]git.ID
 	// Head is the ref that its HEAD names, if that is known.
 	Head string
 	// Have lists the tips whose commits this repository has too. Nothing behind them needs to be sent.
-	Have []string
+	Have []git.ID
 }
 
 // Default returns the default branch. A new remote often names one that nobody has pushed.
@@ -39,7 +39,7 @@ func (r Remote) Default() string {
 }
 
 // DefaultTip returns the commit that the default branch is at, or "".
-func (r Remote) DefaultTip() string { return r.Tips[r.Default()] }
+func (r Remote) DefaultTip() git.ID { return r.Tips[r.Default()] }
 
 // FindHave fills in Have.
 func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) (err error) {
@@ -54,7 +54,7 @@ func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, er
 	if err != nil {
 		return Remote{}, err
 	}
-	r := Remote{Tips: map[string]string{}}
+	r := Remote{Tips: map[string]git.ID{}}
 	for name, id := range refs {
 		if name != prefix+git.HEAD {
 			r.Tips["refs/heads/"+name[len(prefix):]] = id

@@ -27,12 +27,12 @@ func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) {
 		secret.Path = path
 	}
 	if c.Commit != m.Uncommitted {
-		secret.Commit = c.Commit
+		secret.Commit = string(c.Commit)
 	}
 	m.secrets = append(m.secrets, foundSecret{Secret: secret, needle: match.Needle, change: c})
 }
 
-func (m *measurement) scanMessage(id, message string) {
+func (m *measurement) scanMessage(id git.ID, message string) {
 	for _, match := range secrets.Find([]byte(message)) {
 		m.noteSecret(match, 1+strings.Count(message[:match.At], "\n"), git.Change{Commit: id})
 	}
@@ -118,8 +118,8 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 }
 
 // tipsToSearch returns the remote's commits in which a credential counts as already out.
-func (m *measurement) tipsToSearch() []string {
-	var tips []string
+func (m *measurement) tipsToSearch() []git.ID {
+	var tips []git.ID
 	for ref, id := range m.Remote.Tips {
 		if strings.HasPrefix(ref, "refs/heads/") && slices.Contains(m.Remote.Have, id) {
 			tips = append(tips, id)
@@ -127,7 +127,7 @@ func (m *measurement) tipsToSearch() []string {
 	}
 	slices.Sort(tips)
 	tips = tips[:min(len(tips), maxTips)]
-	for _, id := range [...]string{m.Remote.DefaultTip(), m.report.Base} {
+	for _, id := range [...]git.ID{m.Remote.DefaultTip(), m.report.Base} {
 		if id != "" {
 			tips = append(tips, id)
 		}

@@ -19,12 +19,12 @@ import (
 // Staging is the working tree's edits, taken through a copy of the index.
 type Staging struct {
 	// Head is the commit that they were made on, or "".
-	Head    string
+	Head    git.ID
 	Changes []git.Change
-	Tree    string
+	Tree    git.ID
 	Message string
 	// Commit is a stand-in for the commit to be made, or Head if there are no edits.
-	Commit string
+	Commit git.ID
 	// UserIndex is the work tree's index as it was at that moment.
 	UserIndex git.Index
 	// LeftSubmodules are checked out at another commit than Head's, but not because the user moved them on.
@@ -120,7 +120,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 }
 
 // addScope stages all that has changed at or under the paths of scope.
-func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head string, scope []string) error {
+func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.ID, scope []string) error {
 	var toAdd []string
 	for _, name := range scope {
 		known, err := isOnDiskOrStaged(ctx, repo, name)

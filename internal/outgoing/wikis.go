@@ -13,7 +13,7 @@ import (
 )
 
 // Wikis returns the folders that have a configuration file in a commit. The commit may be "".
-func Wikis(ctx context.Context, repo *git.Repo, commit string) ([]string, error) {
+func Wikis(ctx context.Context, repo *git.Repo, commit git.ID) ([]string, error) {
 	files, err := repo.Tree(ctx, commit)
 	var roots []string
 	for _, file := range files {
@@ -33,7 +33,7 @@ func (m *measurement) findOtherWikis(ctx context.Context) error {
 	}
 	tip := m.Remote.DefaultTip()
 	staysInside := !slices.ContainsFunc(change.Files, func(f gates.File) bool { return strings.HasPrefix(f.Path, "../") })
-	_, err := m.repo.ReadObject(ctx, m.repo.FileAt(tip, m.repo.RepoPath(config.FileName)), maxWhole)
+	_, err := m.repo.ReadFile(ctx, tip, m.repo.RepoPath(config.FileName), maxWhole)
 	if hasOwnPolicy := err == nil; hasOwnPolicy && staysInside {
 		return nil
 	}

@@ -63,7 +63,7 @@ func templateFuncs() template.FuncMap {
 		"pageURL": render.PageURL,
 		"count":   plain.Count,
 		"number":  plain.Number,
-		"short":   git.Short,
+		"short":   git.Short[git.ID],
 		"marked":  marked,
 		"changed": changed,
 		"visible": plain.Text,

@@ -66,9 +66,9 @@ func (d *Draft) CopyIndex() (*Index, error) {
 }
 
 // ReadTree returns an index that holds a tree or a commit.
-func (d *Draft) ReadTree(ctx context.Context, treeish string) (*Index, error) {
+func (d *Draft) ReadTree(ctx context.Context, treeish git.ID) (*Index, error) {
 	x := d.newIndex()
-	_, err := x.run(ctx, "", "read-tree", d.Repo.OrEmpty(treeish))
+	_, err := x.run(ctx, "", "read-tree", string(d.Repo.OrEmpty(treeish)))
 	return x, err
 }
 
@@ -110,7 +110,7 @@ func (x *Index) Supersede(ctx context.Context, replaced, entries []git.Entry) er
 	for _, e := range replaced {
 		const ours = " 2"
 		conflicts.WriteString(x.repo.IndexInfo([]git.Entry{{Path: e.Path}}))
-		conflicts.WriteString(e.Mode + " " + e.ID + ours + "\t" + e.Path + "\x00")
+		conflicts.WriteString(e.Mode + " " + string(e.ID) + ours + "\t" + e.Path + "\x00")
 	}
 	_, err := x.run(ctx, conflicts.String()+x.repo.IndexInfo(entries), "update-index", "-z", "--index-info")
 	return err
@@ -129,15 +129,18 @@ func (x *Index) Refresh(ctx context.Context) error {
 func (x *Index) Read(ctx context.Context) (git.Index, error) { return x.repo.ReadIndex(ctx) }
 
 // Staged lists how the index differs from a commit.
-func (x *Index) Staged(ctx context.Context, commit string) ([]git.Change, error) {
+func (x *Index) Staged(ctx context.Context, commit git.ID) ([]git.Change, error) {
 	return x.repo.Staged(ctx, commit)
 }
 
 // Tree returns the index as a tree.
-func (x *Index) Tree(ctx context.Context) (string, error) { return x.run(ctx, "", "write-tree") }
+func (x *Index) Tree(ctx context.Context) (git.ID, error) {
+	out, err := x.run(ctx, "", "write-tree")
+	return git.ID(out), err
+}
 
 // Edit returns the tree of treeish with entries written over it.
-func (d *Draft) Edit(ctx context.Context, treeish string, entries []git.Entry) (string, error) {
+func (d *Draft) Edit(ctx context.Context, treeish git.ID, entries []git.Entry) (git.ID, error) {
 	x, err := d.ReadTree(ctx, treeish)
 	if err != nil {
 		return "", err
@@ -150,15 +153,15 @@ func (d *Draft) Edit(ctx context.Context, treeish string, entries []git.Entry) (
 
 // Commit makes a stand-in commit, which needs no identity and is never pushed.
 // Parents that are "" are left out.
-func (d *Draft) Commit(ctx context.Context, treeish, message string, parents ...string) (string, error) {
-	args := []string{"commit-tree", "--no-gpg-sign", d.Repo.OrEmpty(treeish) + "^{tree}"}
+func (d *Draft) Commit(ctx context.Context, treeish git.ID, message string, parents ...git.ID) (git.ID, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", string(d.Repo.OrEmpty(treeish)) + "^{tree}"}
 	for _, parent := range parents {
 		if parent != "" {
-			args = append(args, "-p", parent)
+			args = append(args, "-p", string(parent))
 		}
 	}
 	out, err := d.Repo.Run(ctx, git.Command{Args: args, Stdin: message + "\n", Env: []string{
 		"GIT_AUTHOR_NAME=draft", "GIT_AUTHOR_EMAIL=draft@invalid", "GIT_COMMITTER_NAME=draft", "GIT_COMMITTER_EMAIL=draft@invalid",
 	}})
-	return strings.TrimSpace(out), err
+	return git.ID(strings.TrimSpace(out)), err
 }

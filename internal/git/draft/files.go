@@ -40,7 +40,7 @@ func pathsOf(entries []git.Entry) []string {
 // Render writes some of a tree's files into a new folder of the draft, as a
 // checkout would: through the user's filters, and with their line ends.
 // A filter such as Git LFS may use the network.
-func (d *Draft) Render(ctx context.Context, treeish string, files []string) (dir string, err error) {
+func (d *Draft) Render(ctx context.Context, treeish git.ID, files []string) (dir string, err error) {
 	dir, err = os.MkdirTemp(d.Dir, "files-")
 	if err != nil || len(files) == 0 {
 		return dir, err
@@ -66,7 +66,7 @@ func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) 
 	}
 	placeholders := make([]git.Entry, len(entries))
 	for i, e := range entries {
-		placeholders[i] = git.Entry{Path: e.Path, Mode: git.ModeFile, ID: empty}
+		placeholders[i] = git.Entry{Path: e.Path, Mode: git.ModeFile, ID: git.ID(empty)}
 	}
 	tree, err := d.Edit(ctx, "", placeholders)
 	if err != nil {
@@ -78,7 +78,7 @@ func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) 
 	}
 	x := d.newIndex()
 	x.repo = x.repo.WithWorkTree(dir)
-	if _, err := x.run(ctx, "", "read-tree", "-m", "-u", tree); err != nil {
+	if _, err := x.run(ctx, "", "read-tree", "-m", "-u", string(tree)); err != nil {
 		return nil, err
 	}
 	index, err := x.Read(ctx)

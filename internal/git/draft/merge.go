@@ -17,21 +17,21 @@ const maxLog = 64 << 20
 // Merged is the outcome of a merge.
 type Merged struct {
 	// Tree has conflict markers in it if there are conflicts.
-	Tree string
+	Tree git.ID
 	// Conflicts are paths from the top.
 	Conflicts []string
 }
 
 // Merge merges two commits, and touches no file. In a file that isAppendOnly
 // accepts, additions from both sides are kept whole. That function may be nil.
-func (d *Draft) Merge(ctx context.Context, ours, theirs string, isAppendOnly func(path string) bool) (Merged, error) {
+func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly func(path string) bool) (Merged, error) {
 	out, err := d.Repo.Output(ctx, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only",
-		"--no-messages", "--allow-unrelated-histories", ours, theirs)
+		"--no-messages", "--allow-unrelated-histories", string(ours), string(theirs))
 	records := git.Records(out)
 	if err != nil && (!git.Exited(err, 1) || len(records) == 0) {
 		return Merged{}, err
 	}
-	m := Merged{Tree: records[0]}
+	m := Merged{Tree: git.ID(records[0])}
 	for _, file := range slices.Compact(records[1:]) {
 		m.Conflicts = append(m.Conflicts, file)
 	}
@@ -67,7 +67,7 @@ func IsEditorState(file string) bool {
 }
 
 // resolveEditorState settles the conflicts in an editor's state: ours wins, unless their side has stopped tracking it.
-func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs string, conflicts []string) ([]git.Entry, error) {
+func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs git.ID, conflicts []string) ([]git.Entry, error) {
 	if !slices.ContainsFunc(conflicts, IsEditorState) {
 		return nil, nil
 	}
@@ -86,7 +86,7 @@ func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs string, con
 }
 
 // Apply carries the change from base to ours over to theirs. All three are trees or commits.
-func (d *Draft) Apply(ctx context.Context, base, ours, theirs string, isAppendOnly func(path string) bool) (Merged, error) {
+func (d *Draft) Apply(ctx context.Context, base, ours, theirs git.ID, isAppendOnly func(path string) bool) (Merged, error) {
 	// merge-tree takes no base before git 2.40, so stand-in commits supply one.
 	root, err := d.Commit(ctx, base, "base")
 	if err == nil {
@@ -103,7 +103,7 @@ func (d *Draft) Apply(ctx context.Context, base, ours, theirs string, isAppendOn
 
 // mergeLogs merges every log that both sides changed, even one that git merged
 // cleanly: under merge=union it drops the lines that two entries share.
-func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isAppendOnly func(string) bool) ([]git.Entry, error) {
+func (d *Draft) mergeLogs(ctx context.Context, ours, theirs git.ID, isAppendOnly func(string) bool) ([]git.Entry, error) {
 	base, err := d.Repo.MergeBase(ctx, ours, theirs)
 	if err != nil {
 		return nil, err
@@ -133,15 +133,15 @@ func (d *Draft) mergeLogs(ctx context.Context, ours, theirs string, isAppendOnly
 		if err != nil {
 			return nil, err
 		}
-		merged = append(merged, git.Entry{Path: c.New.Path, Mode: c.New.Mode, ID: strings.TrimSpace(id)})
+		merged = append(merged, git.Entry{Path: c.New.Path, Mode: c.New.Mode, ID: git.ID(strings.TrimSpace(id))})
 	}
 	return merged, nil
 }
 
 // mergeLog merges three blobs, of which base may be "". It reports false if they must be left to git.
-func (d *Draft) mergeLog(ctx context.Context, base, ours, theirs string) (text string, ok bool, err error) {
+func (d *Draft) mergeLog(ctx context.Context, base, ours, theirs git.ID) (text string, ok bool, err error) {
 	var texts [3]string
-	for i, id := range [...]string{base, ours, theirs} {
+	for i, id := range [...]git.ID{base, ours, theirs} {
 		if id == "" {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"wikitool/gates"
+	"wikitool/internal/git"
 	"wikitool/internal/query/lint"
 )
 
@@ -24,16 +25,16 @@ type Report struct {
 	// Known counts the commits that a branch gains although the remote has them elsewhere. Only the protected gate looks at those.
 	Known int
 	// Base is a commit of the remote's that they are built on, or "".
-	Base string
+	Base git.ID
 	// MergedTree is the result of the change on top of commits that the checkout lacks, or "" if there are none.
-	MergedTree string
+	MergedTree git.ID
 	// New and Fixed are set for a review.
 	New, Fixed []lint.Finding
 }
 
 // Commit names a commit for people.
 type Commit struct {
-	ID      string `json:"id"`
+	ID      git.ID `json:"id"`
 	Subject string `json:"subject"`
 }
 

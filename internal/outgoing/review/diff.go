@@ -31,7 +31,7 @@ func diffOf(ctx context.Context, repo *git.Repo, f gates.File) (Diff, error) {
 		if v.Blob == "" || v.Mode == git.ModeGitlink {
 			continue
 		}
-		data, err := repo.ReadObject(ctx, v.Blob, page.MaxSize)
+		data, err := repo.ReadObject(ctx, git.ID(v.Blob), page.MaxSize)
 		if errors.Is(err, git.ErrTooLarge) {
 			d.Note = "larger than 16 MiB, so not shown"
 			return d, nil

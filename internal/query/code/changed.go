@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/text/textdiff"
 )
@@ -19,7 +20,7 @@ type Changes struct {
 }
 
 // Since compares the working tree with a commit, symbol by symbol.
-func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*Changes, error) {
+func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit git.ID) (*Changes, error) {
 	repo, endSession := s.Repo.OpenSession()
 	defer endSession()
 	touched, err := repo.MaybeChangedSince(ctx, commit)
@@ -33,7 +34,7 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit string) (*
 	c := &Changes{Files: map[string]bool{}}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(append(touched, modified...)))) {
 		// A file that is missing on either side is empty there.
-		old, _ := repo.ReadObject(ctx, repo.FileAt(commit, file), page.MaxSize)
+		old, _ := repo.ReadFile(ctx, commit, file, page.MaxSize)
 		now, _ := s.ReadRepoFile(ctx, file)
 		if textHash(file, string(old)) == textHash(file, string(now)) {
 			continue

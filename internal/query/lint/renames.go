@@ -2,7 +2,6 @@ package lint
 
 import (
 	"context"
-	"encoding/hex"
 	"maps"
 	"slices"
 	"strings"
@@ -64,7 +63,7 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 	if err != nil {
 		return nil
 	}
-	gone := map[string][]git.Entry{}
+	gone := map[git.ID][]git.Entry{}
 	known := make(map[string]bool, len(before))
 	for _, e := range before {
 		file, inside := s.Repo.WikiPath(e.Path)
@@ -78,10 +77,10 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 	}
 	changes, _ := s.Repo.StagedRenames(ctx, s.Commit)
 	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return c.Old.Path == c.New.Path })
-	arrived := map[string][]string{}
+	arrived := map[git.ID][]string{}
 	for i := range s.Len() {
 		if !known[s.Path(i)] {
-			id := hex.EncodeToString([]byte(s.Blob(i)))
+			id := git.IDFromHash(s.Blob(i))
 			arrived[id] = append(arrived[id], s.Path(i))
 		}
 	}

@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 
+	"wikitool/internal/git"
 	"wikitool/internal/page"
 )
 
@@ -33,7 +34,7 @@ func (r *run) readFileAges(ctx context.Context) *fileAges {
 		r.note("stale-source cannot tell in a shallow clone; run `git fetch --unshallow`")
 		return nil
 	}
-	if id, err := s.Repo.Resolve(ctx, s.Commit+"^{commit}"); err != nil || id == "" {
+	if id, err := s.Repo.Resolve(ctx, string(s.Commit)+"^{commit}"); err != nil || id == "" {
 		return nil // a tree that is about to be pushed has no history yet
 	}
 	changes, err := s.Repo.WithRoot("").Log(ctx, s.Commit)
@@ -47,7 +48,7 @@ func (r *run) readFileAges(ctx context.Context) *fileAges {
 	}
 	h := &fileAges{age: map[string]int{}}
 	age := 0
-	commit := ""
+	var commit git.ID
 	for _, change := range changes {
 		if change.Commit != commit {
 			age = age + 1

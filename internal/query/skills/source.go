@@ -8,6 +8,7 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
+	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/state"
 	"wikitool/internal/text/glob"
@@ -20,7 +21,7 @@ type Source struct {
 	Location string `json:"location"`
 	// Fetched is true if a copy is kept, in CopyDir.
 	Fetched bool   `json:"fetched"`
-	Commit  string `json:"commit"`
+	Commit  git.ID `json:"commit"`
 
 	dir   string
 	files []string
@@ -57,7 +58,7 @@ func (s *Source) Revision() *string {
 	if s.Commit == "" {
 		return nil
 	}
-	return new(s.Commit)
+	return new(string(s.Commit))
 }
 
 // Read returns one of the source's files, and whether it is executable.

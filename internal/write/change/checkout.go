@@ -18,7 +18,7 @@ type Position struct {
 	// Branch is the short name of the branch that is checked out.
 	Branch string `json:"branch"`
 	// Commit is "" before the branch's first.
-	Commit string `json:"commit"`
+	Commit git.ID `json:"commit"`
 }
 
 // Ref returns the full name of the branch.
@@ -54,7 +54,7 @@ func (p Position) Moved() error {
 type Checkout struct {
 	From Position
 	// To is the commit that the branch moves to, and Reason is for the reflog.
-	To     string
+	To     git.ID
 	Reason string
 	Index  []IndexUpdate
 	// KeepRestaged leaves alone an entry that is no longer the update's Old. Without it, that is ErrChanged.
@@ -71,7 +71,7 @@ type IndexUpdate struct {
 // checkoutRecord is a Checkout as the journal has it.
 type checkoutRecord struct {
 	From   Position      `json:"from"`
-	To     string        `json:"to"`
+	To     git.ID        `json:"to"`
 	Reason string        `json:"reason"`
 	Index  []indexRecord `json:"index"`
 }
@@ -84,7 +84,7 @@ type indexRecord struct {
 
 type storedEntry struct {
 	Mode            string `json:"mode,omitempty"`
-	ID              string `json:"id,omitempty"`
+	ID              git.ID `json:"id,omitempty"`
 	SkipWorktree    bool   `json:"skip_worktree,omitempty"`
 	AssumeUnchanged bool   `json:"assume_unchanged,omitempty"`
 }

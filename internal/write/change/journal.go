@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"wikitool/internal/atomicfile"
+	"wikitool/internal/git"
 	"wikitool/internal/state"
 	"wikitool/internal/write/failpoint"
 )
@@ -32,7 +33,7 @@ type journal struct {
 	ID    string `json:"id"`
 	Phase phase  `json:"phase"`
 	// Head is the commit that was checked out when the transaction began, or "".
-	Head     string          `json:"head"`
+	Head     git.ID          `json:"head"`
 	Swaps    []*swap         `json:"swaps"`
 	Renames  []rename        `json:"renames"`
 	Checkout *checkoutRecord `json:"checkout,omitempty"`

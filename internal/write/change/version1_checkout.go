@@ -17,16 +17,16 @@ import (
 // the checkout. That release had git write the files in place, then the index, and then the branch.
 type version1Checkout struct {
 	// Old is the commit at HEAD before, and New the one that HEAD moves to. New is "" for a commit.
-	Old string `json:"old"`
-	New string `json:"new"`
+	Old git.ID `json:"old"`
+	New git.ID `json:"new"`
 	// Files and Index are the trees that the files and the index go between.
 	Files treePair `json:"files"`
 	Index treePair `json:"index"`
 }
 
 type treePair struct {
-	From string `json:"from"`
-	To   string `json:"to"`
+	From git.ID `json:"from"`
+	To   git.ID `json:"to"`
 }
 
 func (w *Writer) recoverVersion1Checkout(ctx context.Context) error {
@@ -53,8 +53,8 @@ func (w *Writer) recoverVersion1Checkout(ctx context.Context) error {
 }
 
 // finishVersion1Commit gives the index what was committed through a copy of it.
-func (w *Writer) finishVersion1Commit(ctx context.Context, old, head string) error {
-	parent, err := w.Repo.Resolve(ctx, head+"^")
+func (w *Writer) finishVersion1Commit(ctx context.Context, old, head git.ID) error {
+	parent, err := w.Repo.Resolve(ctx, string(head)+"^")
 	if err != nil || parent != old {
 		return err // someone has moved on by hand
 	}
@@ -62,7 +62,7 @@ func (w *Writer) finishVersion1Commit(ctx context.Context, old, head string) err
 }
 
 // stageDifference makes the index agree with the tree to, wherever that differs from the tree from.
-func (w *Writer) stageDifference(ctx context.Context, from, to string) error {
+func (w *Writer) stageDifference(ctx context.Context, from, to git.ID) error {
 	changes, err := w.Repo.Diff(ctx, from, to)
 	if err != nil {
 		return err
@@ -85,7 +85,7 @@ func (w *Writer) settleVersion1Move(ctx context.Context, record *version1Checkou
 	if err != nil {
 		return err
 	}
-	for _, tree := range []string{record.Files.To, record.Index.To} {
+	for _, tree := range []git.ID{record.Files.To, record.Index.To} {
 		entries, err := entriesOf(ctx, w.Repo, tree)
 		if err != nil {
 			return err
@@ -112,7 +112,7 @@ func (w *Writer) settleVersion1Move(ctx context.Context, record *version1Checkou
 	return w.stageDifference(ctx, record.Files.From, record.Index.From)
 }
 
-func entriesOf(ctx context.Context, repo *git.Repo, treeish string) (git.Index, error) {
+func entriesOf(ctx context.Context, repo *git.Repo, treeish git.ID) (git.Index, error) {
 	entries, err := repo.Tree(ctx, treeish)
 	byPath := git.Index{}
 	for _, entry := range entries {

@@ -36,7 +36,7 @@ func SetConfig(ctx context.Context, repo *git.Repo, key, value string) error {
 }
 
 // Adopt copies into the repository the draft's objects that ids reach. The known commit may be "".
-func Adopt(ctx context.Context, repo *git.Repo, d *draft.Draft, known string, ids ...string) error {
+func Adopt(ctx context.Context, repo *git.Repo, d *draft.Draft, known git.ID, ids ...git.ID) error {
 	pack, err := os.Create(filepath.Join(d.Dir, "adopted.pack"))
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func Adopt(ctx context.Context, repo *git.Repo, d *draft.Draft, known string, id
 	defer pack.Close()
 	span := git.Range{Include: ids}
 	if known != "" {
-		span.Exclude = []string{known}
+		span.Exclude = []git.ID{known}
 	}
 	args := []string{"pack-objects", "--revs", "--local", "--stdout", "--quiet", "--window=0", "--compression=0"}
 	if _, err := d.Repo.Run(ctx, git.Command{Args: args, Stdin: span.Input(), Stdout: pack}); err != nil {
@@ -85,19 +85,19 @@ func AuthorEnv(author string) []string {
 }
 
 // CommitTree writes a commit with c's tree, parents, message and, if it has one, author. It moves no ref.
-func CommitTree(ctx context.Context, repo *git.Repo, c git.CommitInfo, sign bool) (string, error) {
-	args := durably("commit-tree", c.Tree)
+func CommitTree(ctx context.Context, repo *git.Repo, c git.CommitInfo, sign bool) (git.ID, error) {
+	args := durably("commit-tree", string(c.Tree))
 	if c.Encoding != "" {
 		args = append([]string{"-c", "i18n.commitEncoding=" + c.Encoding}, args...)
 	}
 	for _, parent := range c.Parents {
-		args = append(args, "-p", parent)
+		args = append(args, "-p", string(parent))
 	}
 	if sign {
 		args = append(args, "-S")
 	}
 	out, err := repo.Run(ctx, git.Command{Args: args, Stdin: c.Message, Env: AuthorEnv(c.Author)})
-	return strings.TrimSpace(out), err
+	return git.ID(strings.TrimSpace(out)), err
 }
 
 // ReflogPrefix starts the reason that the reflog gives for each move that wikitool makes.
@@ -107,14 +107,15 @@ const ReflogPrefix = "wikitool: "
 type RefUpdate struct {
 	Ref string
 	// Old is where the ref must still be, or "" if it must not exist.
-	Old, New string
+	Old git.ID
+	New git.ID
 	// Reason is for the reflog.
 	Reason string
 }
 
 // UpdateRef moves a ref, unless someone else has moved it first.
 func UpdateRef(ctx context.Context, repo *git.Repo, u RefUpdate) error {
-	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+u.Reason, u.Ref, u.New, u.Old)...)
+	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+u.Reason, u.Ref, string(u.New), string(u.Old))...)
 	return err
 }
 

@@ -40,10 +40,10 @@ func (a Address) resolve(repo *git.Repo) (*git.Repo, string) {
 }
 
 // List returns a remote's branches and tags, and the ref that its HEAD names.
-func List(ctx context.Context, repo *git.Repo, a Address) (tips map[string]string, head string, err error) {
+func List(ctx context.Context, repo *git.Repo, a Address) (tips map[string]git.ID, head string, err error) {
 	repo, where := a.resolve(repo)
 	out, err := repo.Output(ctx, "ls-remote", "--symref", "--", where, "HEAD", "refs/heads/*", "refs/tags/*")
-	tips = map[string]string{}
+	tips = map[string]git.ID{}
 	for line := range strings.SplitSeq(out, "\n") {
 		id, name, _ := strings.Cut(line, "\t")
 		if target, ok := strings.CutPrefix(id, "ref: "); ok {
@@ -51,7 +51,7 @@ func List(ctx context.Context, repo *git.Repo, a Address) (tips map[string]strin
 				head = target
 			}
 		} else if (strings.HasPrefix(name, "refs/heads/") || strings.HasPrefix(name, "refs/tags/")) && !strings.HasSuffix(name, "^{}") {
-			tips[name] = id
+			tips[name] = git.ID(id)
 		}
 	}
 	return tips, head, err
@@ -94,8 +94,9 @@ func Download(ctx context.Context, url, dir string, attended bool, timeout time.
 type PushOptions struct {
 	Remote, Ref string
 	// Lease is the commit that the ref must be at, or "" if it must not exist.
-	Lease, Commit string
-	Env           []string
+	Lease  git.ID
+	Commit git.ID
+	Env    []string
 	// Option, if set, goes to the server as a push option, if the server takes any.
 	Option string
 }
@@ -122,11 +123,11 @@ func (r *Rejection) Unwrap() error { return r.Cause }
 // Push sends exactly one commit, and nothing that configuration would add.
 // The caller must know that the commit descends from the lease.
 func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
-	args := []string{"push", "--porcelain", "--progress", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + o.Ref + ":" + o.Lease}
+	args := []string{"push", "--porcelain", "--progress", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + o.Ref + ":" + string(o.Lease)}
 	if o.Option != "" {
 		args = append(args, "--push-option="+o.Option)
 	}
-	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, o.Commit+":"+o.Ref), Env: o.Env})
+	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, string(o.Commit)+":"+o.Ref), Env: o.Env})
 	failure, ok := errors.AsType[*git.Error](err)
 	if !ok {
 		return err

@@ -43,9 +43,9 @@ type pinnedCheckout struct {
 	// remote is what the remote had when it was last asked.
 	remote outgoing.Remote
 	// tipBeforeListing is where this clone believed the target to be, just before it asked.
-	tipBeforeListing string
+	tipBeforeListing git.ID
 	// trackingTip is where the target's tracking ref was then, or has been moved to since.
-	trackingTip string
+	trackingTip git.ID
 	// readOnly is true if the command may not change the checkout. It then takes no lock.
 	readOnly bool
 }

@@ -58,13 +58,13 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asMe
 }
 
 // writeCommit makes a commit in the repository, and moves no ref. The parent may be "".
-func (s *pinnedCheckout) writeCommit(ctx context.Context, parent, tree, message string) (string, error) {
+func (s *pinnedCheckout) writeCommit(ctx context.Context, parent, tree git.ID, message string) (git.ID, error) {
 	if err := failpoint.Reach(ctx, failpoint.WriteCommit); err != nil {
 		return "", err
 	}
 	commit := git.CommitInfo{Tree: tree, Message: message}
 	if parent != "" {
-		commit.Parents = []string{parent}
+		commit.Parents = []git.ID{parent}
 	}
 	id, err := s.commitInDraft(ctx, commit)
 	if err != nil {
@@ -74,7 +74,7 @@ func (s *pinnedCheckout) writeCommit(ctx context.Context, parent, tree, message 
 }
 
 // moveBranchToCommit moves the branch to a commit that was made from the work tree's files, and the index with it.
-func (j *job) moveBranchToCommit(ctx context.Context, staging *outgoing.Staging, id, message string) error {
+func (j *job) moveBranchToCommit(ctx context.Context, staging *outgoing.Staging, id git.ID, message string) error {
 	changes, err := j.Repo.Diff(ctx, staging.Head, id)
 	if err != nil {
 		return err

@@ -56,7 +56,7 @@ func (h *commitHooks) withCommitEnv(ctx context.Context) (*git.Repo, error) {
 }
 
 // runBeforeCommit returns the tree and the message that the hooks make of the staged ones.
-func (h *commitHooks) runBeforeCommit(ctx context.Context, staging *outgoing.Staging) (tree, message string, err error) {
+func (h *commitHooks) runBeforeCommit(ctx context.Context, staging *outgoing.Staging) (tree git.ID, message string, err error) {
 	if err := failpoint.Reach(ctx, failpoint.RunCommitHooks); err != nil {
 		return "", "", err
 	}
@@ -75,7 +75,7 @@ func (h *commitHooks) runBeforeCommit(ctx context.Context, staging *outgoing.Sta
 	return tree, message, nil
 }
 
-func (h *commitHooks) run(ctx context.Context, staging *outgoing.Staging) (tree, message string, err error) {
+func (h *commitHooks) run(ctx context.Context, staging *outgoing.Staging) (tree git.ID, message string, err error) {
 	index, err := h.indexForHooks(ctx, staging)
 	if err != nil {
 		return "", "", err
@@ -131,7 +131,7 @@ func (h *commitHooks) indexForHooks(ctx context.Context, staging *outgoing.Stagi
 
 // treeAfterHook returns the measured tree with what the hook has staged. The files that the user had
 // staged for another commit stay out, whatever the hook did to them, and so do submodules that are behind.
-func (h *commitHooks) treeAfterHook(ctx context.Context, staging *outgoing.Staging, index *draft.Index, stagedByUser []git.Change) (string, error) {
+func (h *commitHooks) treeAfterHook(ctx context.Context, staging *outgoing.Staging, index *draft.Index, stagedByUser []git.Change) (git.ID, error) {
 	measuredTree := staging.Tree
 	differences, err := index.Staged(ctx, measuredTree)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/state"
@@ -30,7 +31,7 @@ func (s *pinnedCheckout) readHookAdditions() (*hookAdditions, error) {
 }
 
 // noteHookAdditions records the files outside the named paths that differ between the measured tree and what the hooks made of it.
-func (j *job) noteHookAdditions(ctx context.Context, measuredTree, afterHooks string) error {
+func (j *job) noteHookAdditions(ctx context.Context, measuredTree, afterHooks git.ID) error {
 	if len(j.Paths) == 0 || measuredTree == afterHooks {
 		return nil
 	}

@@ -51,7 +51,7 @@ func (m *moveState) edited() []string {
 
 // inspectMove reads the files that differ between two trees, and refuses if the
 // move would overwrite one that git does not track. It changes nothing.
-func (s *pinnedCheckout) inspectMove(ctx context.Context, from, to string) (*moveState, error) {
+func (s *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*moveState, error) {
 	changes, err := s.Draft.Repo.Diff(ctx, from, to)
 	if err != nil {
 		return nil, err

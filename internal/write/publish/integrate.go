@@ -15,7 +15,7 @@ import (
 // It replays the commits one by one where that is safe, and merges where it is
 // not: a replay would drop what only a merge commit has, would copy commits that
 // the remote has on another branch, and can conflict where the whole does not.
-func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted string) (string, error) {
+func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID) (git.ID, error) {
 	if err := failpoint.Reach(ctx, failpoint.Integrate); err != nil {
 		return "", err
 	}
@@ -24,7 +24,7 @@ func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted string)
 	if err != nil || len(ids) == 0 {
 		return tip, err
 	}
-	unsent, err := s.Repo.Commits(ctx, git.Range{Include: []string{local}, Exclude: s.remote.Have})
+	unsent, err := s.Repo.Commits(ctx, git.Range{Include: []git.ID{local}, Exclude: s.remote.Have})
 	if err != nil {
 		return "", err
 	}
@@ -35,7 +35,7 @@ func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted string)
 			return "", err
 		}
 	}
-	result := ""
+	var result git.ID
 	isLinear := !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 })
 	if isLinear && len(unsent) == len(ids) {
 		result, err = s.replay(ctx, commits, predicted)
@@ -45,7 +45,7 @@ func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted string)
 	}
 	if result == "" {
 		message := "Merge " + s.Target.Remote + "/" + s.Target.RemoteBranch() + "\n"
-		result, err = s.commitInDraft(ctx, git.CommitInfo{Tree: predicted, Parents: []string{tip, local}, Message: message})
+		result, err = s.commitInDraft(ctx, git.CommitInfo{Tree: predicted, Parents: []git.ID{tip, local}, Message: message})
 		if err != nil {
 			return "", err
 		}
@@ -54,7 +54,7 @@ func (s *pinnedCheckout) integrate(ctx context.Context, local, predicted string)
 }
 
 // replay copies commits onto the remote's tip, and returns the last copy, or "" if that cannot give the predicted tree.
-func (s *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, predicted string) (string, error) {
+func (s *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, predicted git.ID) (git.ID, error) {
 	onto, err := s.Repo.ReadCommit(ctx, s.remoteTip())
 	if err != nil {
 		return "", err
@@ -76,7 +76,7 @@ func (s *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, p
 			continue // the remote has this change already
 		}
 		c.Tree = tree
-		c.Parents = []string{onto.ID}
+		c.Parents = []git.ID{onto.ID}
 		c.ID, err = s.commitInDraft(ctx, c)
 		if err != nil {
 			return "", err
@@ -90,7 +90,7 @@ func (s *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, p
 }
 
 // commitInDraft makes a real commit in the draft, signed if the user signs.
-func (s *pinnedCheckout) commitInDraft(ctx context.Context, c git.CommitInfo) (string, error) {
+func (s *pinnedCheckout) commitInDraft(ctx context.Context, c git.CommitInfo) (git.ID, error) {
 	id, err := gitwrite.CommitTree(ctx, s.Draft.Repo, c, s.Settings.Bool("commit.gpgsign"))
 	if err != nil {
 		return "", explainCommit(err)

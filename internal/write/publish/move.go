@@ -21,7 +21,8 @@ const bringInCommits = "bring in commits"
 // moveRequest asks to move the checkout from where it is pinned.
 type moveRequest struct {
 	// to is the commit to move to, and reason is for the reflog.
-	to, reason string
+	to     git.ID
+	reason string
 	// checkEdits may refuse the merge into uncommitted edits, which are given as paths from the top.
 	checkEdits func(edited []string) error
 }
@@ -104,13 +105,13 @@ func (s *pinnedCheckout) planMove(ctx context.Context, state *moveState, req mov
 // mergedLayer is one layer of the checkout, the index or the files, after a move.
 type mergedLayer struct {
 	// tree is the new commit with the layer's edits merged in.
-	tree string
+	tree git.ID
 	// changes lead there from what the layer has now.
 	changes []git.Change
 }
 
 // mergeEdits merges one layer's uncommitted edits into the commit to.
-func (s *pinnedCheckout) mergeEdits(ctx context.Context, state *moveState, to string, layer func(*movingFile) git.Entry) (mergedLayer, error) {
+func (s *pinnedCheckout) mergeEdits(ctx context.Context, state *moveState, to git.ID, layer func(*movingFile) git.Entry) (mergedLayer, error) {
 	var edits []git.Entry
 	result := mergedLayer{tree: to}
 	for _, f := range state.files {

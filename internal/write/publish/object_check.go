@@ -24,13 +24,13 @@ type objectCheck struct {
 	// partial is true for a partial clone, which lacks objects on purpose, and whose fetches are all or nothing.
 	partial bool
 	// verified lists commits that were found complete, the most recent first.
-	verified []string
+	verified []git.ID
 }
 
 // verifiedRecord spares the next command the walk of the whole history. It is a part of the cache.
 type verifiedRecord struct {
 	state.Header
-	Commits []string `json:"commits"`
+	Commits []git.ID `json:"commits"`
 }
 
 func verifiedFile(repo *git.Repo) string {
@@ -54,12 +54,12 @@ func (c *objectCheck) findHave(ctx context.Context, r *outgoing.Remote) error {
 	if err := r.FindHave(ctx, c.repo); err != nil || c.partial {
 		return err
 	}
-	unverified := slices.DeleteFunc(slices.Clone(r.Have), func(id string) bool { return slices.Contains(c.verified, id) })
+	unverified := slices.DeleteFunc(slices.Clone(r.Have), func(id git.ID) bool { return slices.Contains(c.verified, id) })
 	if len(unverified) == 0 {
 		return nil
 	}
 	incomplete := c.incomplete(ctx, unverified)
-	r.Have = slices.DeleteFunc(r.Have, func(id string) bool { return slices.Contains(incomplete, id) })
+	r.Have = slices.DeleteFunc(r.Have, func(id git.ID) bool { return slices.Contains(incomplete, id) })
 	if ctx.Err() == nil {
 		c.remember(r.Have)
 	}
@@ -67,7 +67,7 @@ func (c *objectCheck) findHave(ctx context.Context, r *outgoing.Remote) error {
 }
 
 // incomplete returns those of commits that lack something. It halves the list, since mostly none or one does.
-func (c *objectCheck) incomplete(ctx context.Context, commits []string) []string {
+func (c *objectCheck) incomplete(ctx context.Context, commits []git.ID) []git.ID {
 	if c.repo.HasAllUnder(ctx, commits, c.verified) {
 		c.verified = slices.Concat(commits, c.verified)
 		return nil
@@ -79,7 +79,7 @@ func (c *objectCheck) incomplete(ctx context.Context, commits []string) []string
 	return slices.Concat(c.incomplete(ctx, commits[:half]), c.incomplete(ctx, commits[half:]))
 }
 
-func (c *objectCheck) remember(tips []string) {
+func (c *objectCheck) remember(tips []git.ID) {
 	// A few older ones bound the walk when all the tips have moved.
 	const older = 20
 	record := verifiedRecord{Header: state.Current(), Commits: slices.Clone(tips)}

@@ -34,6 +34,6 @@ func pass(facts []string, updates []outgoing.Update) string {
 }
 
 // CommitPass stands for the commit of a tree that the gates have let through, for the pre-commit hook.
-func CommitPass(repo *git.Repo, head, tree string) string {
+func CommitPass(repo *git.Repo, head, tree git.ID) string {
 	return Pass(repo, outgoing.Update{Ref: git.HEAD, Old: head, New: tree})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
@@ -100,13 +101,13 @@ func PreviewPush(ctx context.Context, w Location, refspecs []string) (*report.Re
 }
 
 // expand returns the id that a refspec gives each ref on the remote.
-func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[string]string, error) {
+func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[string]git.ID, error) {
 	source, destination, hasDestination := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
 	if prefix, ok := strings.CutSuffix(source, "*"); ok {
 		return s.Repo.Refs(ctx, prefix)
 	}
 	// With no source, the refspec deletes the ref.
-	var id string
+	var id git.ID
 	var err error
 	if source != "" {
 		id, err = s.Repo.Resolve(ctx, source)
@@ -121,5 +122,5 @@ func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[string
 	if !strings.HasPrefix(ref, "refs/") {
 		ref = "refs/heads/" + ref
 	}
-	return map[string]string{ref: id}, err
+	return map[string]git.ID{ref: id}, err
 }

@@ -41,7 +41,7 @@ type Result struct {
 	Status string `json:"status"`
 	report.Summary
 	// Commit is the one pushed or, after a refusal, the one that stays here. It is otherwise nil.
-	Commit *string `json:"commit"`
+	Commit *git.ID `json:"commit"`
 	// Incoming is set if there was nothing to send, and the checkout follows the remote.
 	Incoming *Synced `json:"incoming,omitempty"`
 	// HookMessage is the refusal of a hook, here or on the server.
@@ -49,7 +49,7 @@ type Result struct {
 	Report      *report.Report `json:"-"`
 }
 
-func newResult(status string, measured *report.Report, commit string) *Result {
+func newResult(status string, measured *report.Report, commit git.ID) *Result {
 	r := &Result{Status: status, Summary: measured.Summary(), Report: measured}
 	if commit != "" {
 		r.Commit = &commit
@@ -64,7 +64,7 @@ type job struct {
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
 	// commitID is the commit that this job has made, or "".
-	commitID string
+	commitID git.ID
 	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
 	addedByHooks []string
 	// maintenanceDue is true once there is a commit after which git would see whether to pack the repository.
@@ -236,7 +236,7 @@ func (j *job) stageAndQueryRemote(ctx context.Context) (*outgoing.Staging, error
 	return staging, j.queryRemote(ctx)
 }
 
-func alreadyCommitted(commit string) *outgoing.Staging {
+func alreadyCommitted(commit git.ID) *outgoing.Staging {
 	return &outgoing.Staging{Head: commit, Commit: commit}
 }
 
@@ -318,7 +318,7 @@ func (j *job) obtainApproval(measured *report.Report) bool {
 
 // checkCanMoveCheckout refuses, before anything is changed, if the checkout has moved or
 // could not go between two trees. The second is "" if it need not move at all.
-func (j *job) checkCanMoveCheckout(ctx context.Context, from, to string) error {
+func (j *job) checkCanMoveCheckout(ctx context.Context, from, to git.ID) error {
 	if to == "" {
 		return j.position.Check(ctx, j.Repo)
 	}
@@ -330,7 +330,7 @@ func (j *job) checkCanMoveCheckout(ctx context.Context, from, to string) error {
 }
 
 // moveCheckoutTo moves the checkout to a commit.
-func (j *job) moveCheckoutTo(ctx context.Context, to string) error {
+func (j *job) moveCheckoutTo(ctx context.Context, to git.ID) error {
 	return j.move(ctx, moveRequest{to: to, reason: bringInCommits, checkEdits: j.refuseUnpublished})
 }
 

@@ -91,7 +91,7 @@ func (j *job) checkBranchName() error {
 }
 
 // checkBeforePush refuses to send a commit that has been taken off its branch. A switch, or a newer commit, changes nothing about it.
-func (j *job) checkBeforePush(ctx context.Context, commit string) error {
+func (j *job) checkBeforePush(ctx context.Context, commit git.ID) error {
 	tip, err := j.Repo.Tip(ctx, j.position.Ref())
 	if err != nil || tip == commit {
 		return err
@@ -111,7 +111,7 @@ func (j *job) checkBeforePush(ctx context.Context, commit string) error {
 }
 
 // push sends the commit, with a pass that tells the pre-push hook that the gates have seen it.
-func (j *job) push(ctx context.Context, measured *report.Report, commit string) error {
+func (j *job) push(ctx context.Context, measured *report.Report, commit git.ID) error {
 	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
 	if j.remoteTip() != "" && !j.Repo.IsKnownParent(ctx, j.remoteTip(), commit) {
 		if ok, err := j.Repo.IsAncestor(ctx, j.remoteTip(), commit); err != nil || !ok {
@@ -145,7 +145,7 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit string) 
 }
 
 // finishPublished does the bookkeeping after a push. The work is out, so no failure here fails the command.
-func (j *job) finishPublished(ctx context.Context, measured *report.Report, commit string) *Result {
+func (j *job) finishPublished(ctx context.Context, measured *report.Report, commit git.ID) *Result {
 	j.forgetHookAdditions()
 	if !j.Target.Tracked {
 		j.recordRemoteTip(ctx, commit)

@@ -14,7 +14,7 @@ import (
 
 // afterFailedPush asks the remote what became of a push. It returns nil if the commit
 // is there after all, errTryAgain if another push got in the way, and else the reason.
-func (j *job) afterFailedPush(ctx context.Context, r *race, commit string, pushErr error) error {
+func (j *job) afterFailedPush(ctx context.Context, r *race, commit git.ID, pushErr error) error {
 	rejection, rejected := errors.AsType[*gitwrite.Rejection](pushErr)
 	cutOff := wasCutOff(pushErr)
 	lease := j.remoteTip()

@@ -127,9 +127,9 @@ func (s *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo)
 			return fault.Failed(fault.CodeRemotesDiffer, "the push URLs of %s disagree about %s", t.Remote, t.RemoteBranch()).
 				Then("Bring them level with `wikitool sync` and a plain `%s`, which the hook checks for each.", plain.Shell("git", "push", t.Remote, t.Branch))
 		}
-		s.remote.Have = slices.DeleteFunc(s.remote.Have, func(id string) bool { return !slices.Contains(other.Have, id) })
+		s.remote.Have = slices.DeleteFunc(s.remote.Have, func(id git.ID) bool { return !slices.Contains(other.Have, id) })
 	}
 	return nil
 }
 
-func (s *pinnedCheckout) remoteTip() string { return s.remote.Tips[s.Target.Ref] }
+func (s *pinnedCheckout) remoteTip() git.ID { return s.remote.Tips[s.Target.Ref] }

@@ -18,7 +18,7 @@ import (
 type seenTips struct {
 	state.Header
 	// Tips is keyed by a URL, a space and a ref.
-	Tips map[string]string `json:"tips"`
+	Tips map[string]git.ID `json:"tips"`
 }
 
 func (s *pinnedCheckout) seenKey() string { return plain.Redact(s.Target.URLs[0]) + " " + s.Target.Ref }
@@ -26,14 +26,14 @@ func (s *pinnedCheckout) seenKey() string { return plain.Redact(s.Target.URLs[0]
 func (s *pinnedCheckout) readSeenTips() (*seenTips, error) {
 	record, err := state.Read[seenTips](s.Repo.SharedFile("seen.json"))
 	if record == nil || record.Tips == nil {
-		record = &seenTips{Header: state.Current(), Tips: map[string]string{}}
+		record = &seenTips{Header: state.Current(), Tips: map[string]git.ID{}}
 	}
 	return record, err
 }
 
 // recordRemoteTip remembers where the target stands. That is bookkeeping, which the
 // next command would put right, so its failure is not the command's.
-func (s *pinnedCheckout) recordRemoteTip(ctx context.Context, tip string) {
+func (s *pinnedCheckout) recordRemoteTip(ctx context.Context, tip git.ID) {
 	if tip == "" || failpoint.Reach(ctx, failpoint.NoteTip) != nil {
 		return
 	}
@@ -53,7 +53,7 @@ func (s *pinnedCheckout) recordRemoteTip(ctx context.Context, tip string) {
 	}
 }
 
-func (s *pinnedCheckout) saveSeenTip(ctx context.Context, tip string) error {
+func (s *pinnedCheckout) saveSeenTip(ctx context.Context, tip git.ID) error {
 	// All work trees share the record.
 	unlock, err := lock.Take(ctx, s.Repo.SharedFile("seen.lock"))
 	if err != nil {
@@ -89,8 +89,8 @@ func (s *pinnedCheckout) readKnownTip(ctx context.Context) (err error) {
 
 // formerTips returns where the target had stood before the remote was asked.
 // The reflog remembers that even if an editor has fetched a rewritten branch since.
-func (s *pinnedCheckout) formerTips(ctx context.Context) ([]string, error) {
-	tips := []string{s.tipBeforeListing}
+func (s *pinnedCheckout) formerTips(ctx context.Context) ([]git.ID, error) {
+	tips := []git.ID{s.tipBeforeListing}
 	if s.Target.Tracked && s.tipBeforeListing != "" {
 		logged := s.Repo.FormerTips(ctx, s.Target.TrackingRef())
 		// The moves that were logged after the listing come first, and do not count.
@@ -101,7 +101,7 @@ func (s *pinnedCheckout) formerTips(ctx context.Context) ([]string, error) {
 
 // droppedAncestor returns the newest commit behind head that the target once had and has dropped, or "".
 // Someone may have rewritten the branch to get rid of that commit, so it must not be pushed again.
-func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head string) (string, error) {
+func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head git.ID) (git.ID, error) {
 	if head == "" || s.remoteTip() == "" || head == s.remoteTip() {
 		return "", nil
 	}
@@ -109,7 +109,7 @@ func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head string) (stri
 	if err != nil {
 		return "", err
 	}
-	dropped, err := s.Repo.Commits(ctx, git.Range{Include: former, Exclude: []string{s.remoteTip()}})
+	dropped, err := s.Repo.Commits(ctx, git.Range{Include: former, Exclude: []git.ID{s.remoteTip()}})
 	if err != nil || len(dropped) == 0 {
 		return "", err
 	}
@@ -122,7 +122,7 @@ func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head string) (stri
 	return "", err
 }
 
-func (s *pinnedCheckout) rewrittenError(fork string) error {
+func (s *pinnedCheckout) rewrittenError(fork git.ID) error {
 	return fault.Failed(fault.CodeRemoteRewritten, "%s/%s was rewritten, and this branch still has commits that were taken out of it", s.Target.Remote, s.Target.RemoteBranch()).
 		Then("Going on would bring them back. To carry over only your own work:\n"+
 			"  %s\n  git rebase --onto %s %s\n"+

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/write/change"
 )
@@ -24,8 +25,8 @@ type Synced struct {
 	// Paths are the files that changed.
 	Paths []string `json:"paths"`
 	// Commit is HEAD afterwards, and Previous is HEAD before. Either is nil if there is none.
-	Commit   *string `json:"commit"`
-	Previous *string `json:"previous"`
+	Commit   *git.ID `json:"commit"`
+	Previous *git.ID `json:"previous"`
 	// Rewritten is true if the remote had dropped commits, and the checkout followed.
 	Rewritten bool `json:"rewritten"`
 }
@@ -74,7 +75,7 @@ func (s *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
 	return res, nil
 }
 
-func (s *pinnedCheckout) describeMove(ctx context.Context, head, next string) (*Synced, error) {
+func (s *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*Synced, error) {
 	res := &Synced{Status: Current, Remote: s.Target.Remote, Paths: []string{}}
 	if head != "" {
 		res.Commit = &head

@@ -20,7 +20,7 @@ func (s *pinnedCheckout) lastPublish(ctx context.Context) (outgoing.Push, []git.
 	var pushes []outgoing.Push
 	var err error
 	if s.remoteTip() != "" {
-		pushes, err = outgoing.ArrivedPushes(ctx, s.Repo, []string{s.remoteTip()}, func(p outgoing.Push) bool { return p.Ref == s.Target.Ref })
+		pushes, err = outgoing.ArrivedPushes(ctx, s.Repo, []git.ID{s.remoteTip()}, func(p outgoing.Push) bool { return p.Ref == s.Target.Ref })
 	}
 	if err != nil {
 		return outgoing.Push{}, nil, err

@@ -9,6 +9,7 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/state"
 	"wikitool/internal/text/jsonedit"
 	"wikitool/internal/write/change"
@@ -28,7 +29,7 @@ type record struct {
 
 type installed struct {
 	Source string `json:"source"`
-	Commit string `json:"commit"`
+	Commit git.ID `json:"commit"`
 	// Files holds the hash of each file, by its path in the target.
 	Files map[string]string `json:"files"`
 	// Replaced says where a forced install set the user's own version of a file aside.
