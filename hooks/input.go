@@ -50,16 +50,18 @@ func parseInput(in io.Reader, hook string) ([]refLine, error) {
 // where the local ref may hold spaces, and "<old id> <new id> <ref>" for pre-receive.
 func parseLine(text, hook string) (line refLine, ok bool) {
 	words := strings.Split(text, " ")
-	var oldID, newID, ref string
+	var oldID string
+	var newID string
+	var ref git.Ref
 	switch n := len(words); {
 	case hook == PreReceive && n == 3:
 		oldID = words[0]
 		newID = words[1]
-		ref = words[2]
+		ref = git.Ref(words[2])
 	case hook == PrePush && n >= 4:
 		line.local = strings.Join(words[:n-3], " ")
 		newID = words[n-3]
-		ref = words[n-2]
+		ref = git.Ref(words[n-2])
 		oldID = words[n-1]
 	}
 	line.Update = outgoing.Update{Ref: ref, Old: git.ParseID(oldID), New: git.ParseID(newID)}

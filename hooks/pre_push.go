@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
@@ -65,7 +64,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		advice.Confirm = g.confirmEnv(measured) + " " + pushCommand(name, lines, measured)
 		// A review shows what a publish would send, which is this push only if that just advances the current branch.
 		branch, _ := g.repo.Branch(ctx)
-		isCurrentBranch := len(lines) == 1 && lines[0].Ref == "refs/heads/"+branch
+		isCurrentBranch := len(lines) == 1 && lines[0].Ref == git.BranchRef(branch)
 		if isCurrentBranch && len(measured.Change.Refs[0].Discarded) == 0 {
 			advice.Review = "wikitool review"
 		}
@@ -90,9 +89,9 @@ func (g *gateRun) queryRemote(ctx context.Context, name, url string, updates []o
 	if err != nil {
 		return outgoing.Remote{}, nil, err
 	}
-	var branches []string
+	var branches []git.Ref
 	for _, u := range updates {
-		if strings.HasPrefix(u.Ref, "refs/heads/") {
+		if u.Ref.IsBranch() {
 			branches = append(branches, u.Ref)
 		}
 	}
@@ -119,17 +118,18 @@ func (g *gateRun) checkFetched(ctx context.Context, name string, updates []outgo
 func pushCommand(remote string, lines []refLine, measured *report.Report) string {
 	var flags, specs []string
 	for _, line := range lines {
-		switch branch, isBranch := strings.CutPrefix(line.Ref, "refs/heads/"); {
+		ref := string(line.Ref)
+		switch {
 		case line.New == "":
-			specs = append(specs, ":"+line.Ref)
-		case line.local == line.Ref && isBranch:
-			specs = append(specs, branch)
+			specs = append(specs, ":"+ref)
+		case line.local == ref && line.Ref.IsBranch():
+			specs = append(specs, line.Ref.Branch())
 		default:
-			specs = append(specs, line.local+":"+line.Ref)
+			specs = append(specs, line.local+":"+ref)
 		}
-		for _, ref := range measured.Change.Refs {
-			if ref.Name == line.Ref && len(ref.Discarded) > 0 && !ref.Deleted {
-				flags = append(flags, "--force-with-lease="+line.Ref+":"+string(line.Old))
+		for _, update := range measured.Change.Refs {
+			if update.Name == ref && len(update.Discarded) > 0 && !update.Deleted {
+				flags = append(flags, "--force-with-lease="+ref+":"+string(line.Old))
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/plain"
 	gitwrite "wikitool/internal/write/git"
@@ -39,7 +40,7 @@ func (d *checker) upstream(ctx context.Context) (Check, error) {
 	}
 	ahead, behind, err := d.repo.AheadBehind(ctx)
 	return ok(fmt.Sprintf("%s follows %s/%s: %d ahead, %d behind when last fetched", d.branch,
-		plain.Redact(d.settings.Get("branch."+d.branch+".remote")), strings.TrimPrefix(merge, "refs/heads/"), ahead, behind)), err
+		plain.Redact(d.settings.Get("branch."+d.branch+".remote")), git.Ref(merge).Branch(), ahead, behind)), err
 }
 
 func (d *checker) publishRemotes(ctx context.Context) (Check, error) {

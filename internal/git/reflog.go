@@ -11,8 +11,8 @@ const reflogDepth = 100
 
 // ReasonsSince returns the reflog's reason for each move of a ref since it was
 // last at a commit, newest first. It reports false if the reflog does not reach that far.
-func (r *Repo) ReasonsSince(ctx context.Context, ref string, commit ID) (reasons []string, known bool) {
-	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogDepth), "--format=%H %gs", ref, "--")
+func (r *Repo) ReasonsSince(ctx context.Context, ref Ref, commit ID) (reasons []string, known bool) {
+	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogDepth), "--format=%H %gs", string(ref), "--")
 	if err != nil {
 		return nil, false
 	}
@@ -28,9 +28,9 @@ func (r *Repo) ReasonsSince(ctx context.Context, ref string, commit ID) (reasons
 }
 
 // FormerTips returns where a ref has stood, newest first, as far as its reflog remembers.
-func (r *Repo) FormerTips(ctx context.Context, ref string) []ID {
+func (r *Repo) FormerTips(ctx context.Context, ref Ref) []ID {
 	// A ref need not have a reflog, so neither failure matters.
-	out, _ := r.Output(ctx, "rev-list", "--walk-reflogs", fmt.Sprint("--max-count=", reflogDepth), ref, "--")
+	out, _ := r.Output(ctx, "rev-list", "--walk-reflogs", fmt.Sprint("--max-count=", reflogDepth), string(ref), "--")
 	tips := parseIDs(out)
 	// A clone logs nothing, so its tip shows only as what the first entry replaced.
 	oldest, _ := r.Resolve(ctx, fmt.Sprintf("%s@{%d}", ref, len(tips)))

@@ -9,9 +9,6 @@ import (
 	"wikitool/internal/fault"
 )
 
-// HEAD is the ref that says what is checked out.
-const HEAD = "HEAD"
-
 // Resolve returns the id of the object that a revision names, or "" if it names none.
 func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
 	// A name with "@{" can be fatal to the session's process.
@@ -26,16 +23,18 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
 }
 
 // Tip returns the id that a ref is at, or "" if there is no such ref.
-func (r *Repo) Tip(ctx context.Context, ref string) (ID, error) { return r.Resolve(ctx, ref) }
+func (r *Repo) Tip(ctx context.Context, ref Ref) (ID, error) { return r.Resolve(ctx, string(ref)) }
 
 // FullName returns the ref that a revision such as "main" or "HEAD" stands for, or "" if it is no ref.
-func (r *Repo) FullName(ctx context.Context, rev string) (string, error) {
-	return r.Output(ctx, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", rev)
+func (r *Repo) FullName(ctx context.Context, rev string) (Ref, error) {
+	out, err := r.Output(ctx, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", rev)
+	return Ref(out), err
 }
 
 // SymbolicRef returns the ref that another one points at, or "" if that one is not symbolic.
-func (r *Repo) SymbolicRef(ctx context.Context, ref string) (string, error) {
-	return r.Optional(ctx, "symbolic-ref", "--quiet", ref)
+func (r *Repo) SymbolicRef(ctx context.Context, ref Ref) (Ref, error) {
+	out, err := r.Optional(ctx, "symbolic-ref", "--quiet", string(ref))
+	return Ref(out), err
 }
 
 // headFromFiles reads the branch that is checked out, and its commit, where both
@@ -90,16 +89,16 @@ func (r *Repo) Branch(ctx context.Context) (string, error) {
 		return branch, nil
 	}
 	ref, err := r.SymbolicRef(ctx, HEAD)
-	return strings.TrimPrefix(ref, "refs/heads/"), err
+	return ref.Branch(), err
 }
 
-// Refs returns the id of every ref under the prefixes, by name.
-func (r *Repo) Refs(ctx context.Context, prefixes ...string) (map[string]ID, error) {
-	out, err := r.Output(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, prefixes...)...)
-	refs := map[string]ID{}
+// Refs returns the id of every ref in some folders of refs, by name.
+func (r *Repo) Refs(ctx context.Context, folders ...Ref) (map[Ref]ID, error) {
+	out, err := r.Output(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, asWords(folders)...)...)
+	refs := map[Ref]ID{}
 	for line := range strings.Lines(out) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		refs[name] = ID(id)
+		refs[Ref(name)] = ID(id)
 	}
 	return refs, err
 }
@@ -111,7 +110,7 @@ func (r *Repo) hasReftable() bool {
 }
 
 // RefLock returns the file that exists while git changes a ref.
-func (r *Repo) RefLock(ref string) string {
+func (r *Repo) RefLock(ref Ref) string {
 	dir := r.CommonDir
 	if ref == HEAD {
 		dir = r.GitDir
@@ -119,5 +118,5 @@ func (r *Repo) RefLock(ref string) string {
 	if r.hasReftable() {
 		return filepath.Join(dir, "reftable", "tables.list.lock")
 	}
-	return filepath.Join(dir, ref+".lock")
+	return filepath.Join(dir, string(ref)+".lock")
 }

@@ -22,7 +22,7 @@ type Push struct {
 	Time time.Time `json:"time"`
 	// Root is the wiki's folder from the top of the repository, with a trailing slash, or "".
 	Root     string   `json:"root"`
-	Ref      string   `json:"ref"`
+	Ref      git.Ref  `json:"ref"`
 	Old      git.ID   `json:"old"`
 	New      git.ID   `json:"new"`
 	Files    []string `json:"files"`

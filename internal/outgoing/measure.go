@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"wikitool/gates"
 	"wikitool/internal/config"
@@ -28,7 +27,7 @@ import (
 
 // Update is the move of one ref on the remote. An id is "" where the ref does not exist.
 type Update struct {
-	Ref string
+	Ref git.Ref
 	Old git.ID
 	New git.ID
 	// Result, if set, is the tree that New gives once it is put on top of Old.
@@ -80,7 +79,7 @@ type measurement struct {
 }
 
 // CheckRemote runs the one gate that needs no network. It returns nil if the URLs may be pushed to, and else the refusal.
-func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...string) *report.Report {
+func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...git.Ref) *report.Report {
 	r := EmptyReport(name, urls, refs...)
 	r.Policy.AllowList = list
 	r.Verdict = gates.Evaluate(r.Change, r.Policy)
@@ -93,10 +92,10 @@ func CheckRemote(name string, urls []string, list *gates.AllowList, refs ...stri
 }
 
 // EmptyReport returns a report that has only a destination.
-func EmptyReport(name string, urls []string, refs ...string) *report.Report {
+func EmptyReport(name string, urls []string, refs ...git.Ref) *report.Report {
 	r := &report.Report{Remote: name, Change: gates.Change{URLs: redacted(urls)}}
 	for _, ref := range refs {
-		r.Change.Refs = append(r.Change.Refs, gates.Ref{Name: ref})
+		r.Change.Refs = append(r.Change.Refs, gates.Ref{Name: string(ref)})
 	}
 	return r
 }
@@ -165,8 +164,8 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 
 // defaultBranchFirst sorts updates by their refs, which puts branches before tags.
 // A commit that several refs bring is measured with the first of them.
-func defaultBranchFirst(updates []Update, defaultBranch string) []Update {
-	key := func(u Update) string {
+func defaultBranchFirst(updates []Update, defaultBranch git.Ref) []Update {
+	key := func(u Update) git.Ref {
 		if u.Ref == defaultBranch {
 			return ""
 		}
@@ -177,7 +176,7 @@ func defaultBranchFirst(updates []Update, defaultBranch string) []Update {
 
 // measureUpdate measures the move of one ref.
 func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
-	ref := gates.Ref{Name: u.Ref, Default: u.Ref == m.Remote.Default(), Deleted: u.New == ""}
+	ref := gates.Ref{Name: string(u.Ref), Default: u.Ref == m.Remote.Default(), Deleted: u.New == ""}
 	if ref.Deleted {
 		ref.Discarded = []string{string(u.Old)}
 		m.report.Change.Refs = append(m.report.Change.Refs, ref)
@@ -191,7 +190,7 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 	rewritesBranch := false
 	switch {
 	case u.Old == "":
-	case !strings.HasPrefix(u.Ref, "refs/heads/"):
+	case !u.Ref.IsBranch():
 		// A tag does not advance. It is replaced, and measured as a new one.
 		ref.Discarded = []string{string(u.Old)}
 		u.Old = ""
@@ -217,9 +216,9 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 }
 
 // measureBareObject measures a tree or a blob that a tag points at. The tag sends it as a commit would.
-func (m *measurement) measureBareObject(ctx context.Context, tag string, object git.Object) error {
+func (m *measurement) measureBareObject(ctx context.Context, tag git.Ref, object git.Object) error {
 	// A blob has no path, so the tag's name stands in for one.
-	name := m.repo.RepoPath(tag)
+	name := m.repo.RepoPath(string(tag))
 	changes := []git.Change{{Old: git.Entry{Path: name}, New: git.Entry{Path: name, Mode: git.ModeFile, ID: object.ID}}}
 	if object.Type == git.TreeObject {
 		var err error

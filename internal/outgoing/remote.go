@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"wikitool/internal/git"
 )
@@ -12,23 +11,23 @@ import (
 // Remote is what a remote has.
 type Remote struct {
 	// Tips holds the id of each of its branches and tags.
-	Tips map[string]git.ID
+	Tips map[git.Ref]git.ID
 	// Head is the ref that its HEAD names, if that is known.
-	Head string
+	Head git.Ref
 	// Have lists the tips whose commits this repository has too. Nothing behind them needs to be sent.
 	Have []git.ID
 }
 
 // Default returns the default branch. A new remote often names one that nobody has pushed.
-func (r Remote) Default() string {
-	for _, ref := range [...]string{r.Head, "refs/heads/main", "refs/heads/master"} {
+func (r Remote) Default() git.Ref {
+	for _, ref := range [...]git.Ref{r.Head, "refs/heads/main", "refs/heads/master"} {
 		if r.Tips[ref] != "" {
 			return ref
 		}
 	}
-	var branches []string
+	var branches []git.Ref
 	for ref := range r.Tips {
-		if strings.HasPrefix(ref, "refs/heads/") {
+		if ref.IsBranch() {
 			branches = append(branches, ref)
 		}
 	}
@@ -49,26 +48,30 @@ func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) (err error) {
 
 // LastFetched returns the remote as its tracking refs remember it.
 func LastFetched(ctx context.Context, repo *git.Repo, remote string) (Remote, error) {
-	prefix := "refs/remotes/" + remote + "/"
-	refs, err := repo.Refs(ctx, prefix)
+	folder := git.TrackingRefs(remote)
+	remoteHead := git.TrackingRef(remote, "HEAD")
+	refs, err := repo.Refs(ctx, folder)
 	if err != nil {
 		return Remote{}, err
 	}
-	r := Remote{Tips: map[string]git.ID{}}
+	r := Remote{Tips: map[git.Ref]git.ID{}}
 	for name, id := range refs {
-		if name != prefix+git.HEAD {
-			r.Tips["refs/heads/"+name[len(prefix):]] = id
+		if name != remoteHead {
+			r.Tips[git.BranchRef(name.NameIn(folder))] = id
 			r.Have = append(r.Have, id)
 		}
 	}
-	head, err := repo.SymbolicRef(ctx, prefix+git.HEAD)
-	r.Head = strings.Replace(head, prefix, "refs/heads/", 1)
+	head, err := repo.SymbolicRef(ctx, remoteHead)
+	r.Head = head
+	if head.IsIn(folder) {
+		r.Head = git.BranchRef(head.NameIn(folder))
+	}
 	return r, err
 }
 
 // ServerRefs returns what a server's repository has itself.
 func ServerRefs(ctx context.Context, repo *git.Repo) (r Remote, err error) {
-	r.Tips, err = repo.Refs(ctx, "refs/heads/", "refs/tags/")
+	r.Tips, err = repo.Refs(ctx, git.Branches, git.Tags)
 	if err != nil {
 		return r, err
 	}

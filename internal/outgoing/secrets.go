@@ -121,7 +121,7 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 func (m *measurement) tipsToSearch() []git.ID {
 	var tips []git.ID
 	for ref, id := range m.Remote.Tips {
-		if strings.HasPrefix(ref, "refs/heads/") && slices.Contains(m.Remote.Have, id) {
+		if ref.IsBranch() && slices.Contains(m.Remote.Have, id) {
 			tips = append(tips, id)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
@@ -17,19 +16,21 @@ type Target struct {
 	Remote string
 	// URLs may hold credentials.
 	URLs []string
-	// Branch is the local branch, and Ref the full name on the remote.
-	Branch, Ref string
+	// Branch is the local branch.
+	Branch string
+	// Ref is the branch on the remote.
+	Ref git.Ref
 	// Tracked is true if the remote's tracking refs describe the first URL.
 	Tracked bool
 }
 
 // TrackingRef returns the local ref that mirrors the target.
-func (t Target) TrackingRef() string {
-	return "refs/remotes/" + t.Remote + "/" + t.RemoteBranch()
+func (t Target) TrackingRef() git.Ref {
+	return git.TrackingRef(t.Remote, t.RemoteBranch())
 }
 
 // RemoteBranch returns the short name of the branch on the remote.
-func (t Target) RemoteBranch() string { return strings.TrimPrefix(t.Ref, "refs/heads/") }
+func (t Target) RemoteBranch() string { return t.Ref.Branch() }
 
 // DefaultRemote returns the remote that a publish from branch goes to.
 func DefaultRemote(settings git.Settings, cfg *config.Config, branch string) string {
@@ -60,11 +61,11 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 			Then("Run `git switch BRANCH`, or `git switch -c NAME` to keep commits made here.")
 	}
 	upstream := settings.Get("branch." + branch + ".remote")
-	merge := settings.Get("branch." + branch + ".merge")
+	merge := git.Ref(settings.Get("branch." + branch + ".merge"))
 	if remote == "" && dir == FromRemote && upstream != "." {
 		remote = upstream
 	}
-	t := Target{Remote: cmp.Or(remote, DefaultRemote(settings, cfg, branch)), Branch: branch, Ref: "refs/heads/" + branch}
+	t := Target{Remote: cmp.Or(remote, DefaultRemote(settings, cfg, branch)), Branch: branch, Ref: git.BranchRef(branch)}
 	if remotes := settings.Remotes(); !slices.Contains(remotes, t.Remote) {
 		missing := fault.Usage(fault.CodeNoSuchRemote, "there is no remote called %q", plain.Redact(t.Remote))
 		if len(remotes) == 0 {
@@ -77,7 +78,7 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 		case dir == FromRemote, mode == "upstream", mode == "tracking":
 			t.Ref = merge
 		case mode != "current":
-			return t, fault.Failed(fault.CodeAmbiguousBranch, "the branch %s follows %s/%s, which has another name", branch, t.Remote, strings.TrimPrefix(merge, "refs/heads/")).
+			return t, fault.Failed(fault.CodeAmbiguousBranch, "the branch %s follows %s/%s, which has another name", branch, t.Remote, merge.Branch()).
 				Then("To publish there, run `git config push.default upstream`. To publish as %s, run `git branch --unset-upstream`.", branch)
 		}
 	}

@@ -34,7 +34,7 @@ func AsLastFetched(ctx context.Context, root string) (*Review, time.Time, error)
 // fetchedAt returns when this clone last heard of the target, or the zero time.
 func fetchedAt(c *outgoing.Checkout) time.Time {
 	logs := filepath.Join(c.Repo.CommonDir, "logs")
-	records := []string{filepath.Join(logs, c.Target.TrackingRef()), filepath.Join(logs, "refs", "remotes", c.Target.Remote, "HEAD")}
+	records := []string{filepath.Join(logs, string(c.Target.TrackingRef())), filepath.Join(logs, "refs", "remotes", c.Target.Remote, "HEAD")}
 	// git also writes FETCH_HEAD when a fetch fails, or is from another remote.
 	fetchHead := filepath.Join(c.Repo.GitDir, "FETCH_HEAD")
 	fetched, _ := os.ReadFile(fetchHead) // there may be none

@@ -22,7 +22,7 @@ type Position struct {
 }
 
 // Ref returns the full name of the branch.
-func (p Position) Ref() string { return "refs/heads/" + p.Branch }
+func (p Position) Ref() git.Ref { return git.BranchRef(p.Branch) }
 
 // ErrMoved means that the checkout no longer stands where a command found it.
 var ErrMoved = errors.New("while this command was running")

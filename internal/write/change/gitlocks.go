@@ -82,9 +82,9 @@ func WatchIndex(repo *git.Repo) (unchanged func() bool) {
 
 // CommitLocks returns the lock files of git's that would stop a commit on a branch, which may be "".
 func CommitLocks(repo *git.Repo, branch string) []string {
-	names := []string{indexLock(repo), repo.RefLock("HEAD")}
+	names := []string{indexLock(repo), repo.RefLock(git.HEAD)}
 	if branch != "" {
-		names = append(names, repo.RefLock(Position{Branch: branch}.Ref()))
+		names = append(names, repo.RefLock(git.BranchRef(branch)))
 	}
 	return slices.Compact(names)
 }

@@ -105,7 +105,7 @@ const ReflogPrefix = "wikitool: "
 
 // RefUpdate is the move of one local ref.
 type RefUpdate struct {
-	Ref string
+	Ref git.Ref
 	// Old is where the ref must still be, or "" if it must not exist.
 	Old git.ID
 	New git.ID
@@ -115,7 +115,7 @@ type RefUpdate struct {
 
 // UpdateRef moves a ref, unless someone else has moved it first.
 func UpdateRef(ctx context.Context, repo *git.Repo, u RefUpdate) error {
-	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+u.Reason, u.Ref, string(u.New), string(u.Old))...)
+	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+u.Reason, string(u.Ref), string(u.New), string(u.Old))...)
 	return err
 }
 

@@ -40,34 +40,38 @@ func (a Address) resolve(repo *git.Repo) (*git.Repo, string) {
 }
 
 // List returns a remote's branches and tags, and the ref that its HEAD names.
-func List(ctx context.Context, repo *git.Repo, a Address) (tips map[string]git.ID, head string, err error) {
+func List(ctx context.Context, repo *git.Repo, a Address) (tips map[git.Ref]git.ID, head git.Ref, err error) {
 	repo, where := a.resolve(repo)
 	out, err := repo.Output(ctx, "ls-remote", "--symref", "--", where, "HEAD", "refs/heads/*", "refs/tags/*")
-	tips = map[string]git.ID{}
+	tips = map[git.Ref]git.ID{}
 	for line := range strings.SplitSeq(out, "\n") {
 		id, name, _ := strings.Cut(line, "\t")
 		if target, ok := strings.CutPrefix(id, "ref: "); ok {
 			if name == "HEAD" {
-				head = target
+				head = git.Ref(target)
 			}
-		} else if (strings.HasPrefix(name, "refs/heads/") || strings.HasPrefix(name, "refs/tags/")) && !strings.HasSuffix(name, "^{}") {
-			tips[name] = git.ID(id)
+			continue
+		}
+		ref := git.Ref(name)
+		isPeeledTag := strings.HasSuffix(name, "^{}")
+		if (ref.IsBranch() || ref.IsIn(git.Tags)) && !isPeeledTag {
+			tips[ref] = git.ID(id)
 		}
 	}
 	return tips, head, err
 }
 
 // Fetch brings in the commits of refs, and moves no local ref.
-func Fetch(ctx context.Context, repo *git.Repo, a Address, refs []string) error {
+func Fetch(ctx context.Context, repo *git.Repo, a Address, refs []git.Ref) error {
 	return fetch(ctx, repo, a, refs)
 }
 
 // Refetch is like Fetch, but asks for all that the refs reach, whatever the repository seems to have.
-func Refetch(ctx context.Context, repo *git.Repo, a Address, refs []string) error {
+func Refetch(ctx context.Context, repo *git.Repo, a Address, refs []git.Ref) error {
 	return fetch(ctx, repo, a, refs, "--refetch")
 }
 
-func fetch(ctx context.Context, repo *git.Repo, a Address, refs []string, flags ...string) error {
+func fetch(ctx context.Context, repo *git.Repo, a Address, refs []git.Ref, flags ...string) error {
 	repo, where := a.resolve(repo)
 	// Nobody sees the progress meter, but it shows that the remote is alive.
 	args := []string{"fetch", "--progress", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--refmap=", "--stdin"}
@@ -92,7 +96,8 @@ func Download(ctx context.Context, url, dir string, attended bool, timeout time.
 
 // PushOptions describe the push of one commit.
 type PushOptions struct {
-	Remote, Ref string
+	Remote string
+	Ref    git.Ref
 	// Lease is the commit that the ref must be at, or "" if it must not exist.
 	Lease  git.ID
 	Commit git.ID
@@ -123,11 +128,11 @@ func (r *Rejection) Unwrap() error { return r.Cause }
 // Push sends exactly one commit, and nothing that configuration would add.
 // The caller must know that the commit descends from the lease.
 func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
-	args := []string{"push", "--porcelain", "--progress", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + o.Ref + ":" + string(o.Lease)}
+	args := []string{"push", "--porcelain", "--progress", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + string(o.Ref) + ":" + string(o.Lease)}
 	if o.Option != "" {
 		args = append(args, "--push-option="+o.Option)
 	}
-	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, string(o.Commit)+":"+o.Ref), Env: o.Env})
+	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, string(o.Commit)+":"+string(o.Ref)), Env: o.Env})
 	failure, ok := errors.AsType[*git.Error](err)
 	if !ok {
 		return err

@@ -93,7 +93,7 @@ func (c *objectCheck) remember(tips []git.ID) {
 
 // refsHaveHoles reports whether a local ref reaches an object that is missing.
 func (c *objectCheck) refsHaveHoles(ctx context.Context) bool {
-	refs, err := c.repo.Refs(ctx, "refs/")
+	refs, err := c.repo.Refs(ctx, git.AllRefs)
 	if err != nil || c.partial || len(refs) == 0 {
 		return false
 	}

@@ -82,7 +82,7 @@ func PreviewUndo(ctx context.Context, w Location) (*report.Report, error) {
 func PreviewPush(ctx context.Context, w Location, refspecs []string) (*report.Report, error) {
 	return preview(ctx, w, func(s *pinnedCheckout) (*report.Report, error) {
 		if len(refspecs) == 0 {
-			refspecs = []string{"HEAD:" + s.Target.Ref}
+			refspecs = []string{"HEAD:" + string(s.Target.Ref)}
 		}
 		req := outgoing.Request{Name: s.Target.Remote, URLs: s.Target.URLs, AllowList: s.AllowList.List, Remote: s.remote, Hourly: true}
 		for _, spec := range refspecs {
@@ -101,10 +101,10 @@ func PreviewPush(ctx context.Context, w Location, refspecs []string) (*report.Re
 }
 
 // expand returns the id that a refspec gives each ref on the remote.
-func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[string]git.ID, error) {
+func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[git.Ref]git.ID, error) {
 	source, destination, hasDestination := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
 	if prefix, ok := strings.CutSuffix(source, "*"); ok {
-		return s.Repo.Refs(ctx, prefix)
+		return s.Repo.Refs(ctx, git.Ref(prefix))
 	}
 	// With no source, the refspec deletes the ref.
 	var id git.ID
@@ -115,12 +115,12 @@ func (s *pinnedCheckout) expand(ctx context.Context, refspec string) (map[string
 			return nil, cmp.Or(err, fmt.Errorf("%q names no commit yet", source))
 		}
 	}
-	ref := destination
+	ref := git.Ref(destination)
 	if !hasDestination {
 		ref, err = s.Repo.FullName(ctx, source)
 	}
-	if !strings.HasPrefix(ref, "refs/") {
-		ref = "refs/heads/" + ref
+	if !ref.IsIn(git.AllRefs) {
+		ref = git.BranchRef(string(ref))
 	}
-	return map[string]git.ID{ref: id}, err
+	return map[git.Ref]git.ID{ref: id}, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
@@ -82,8 +81,8 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 // checkBranchName refuses a new branch whose name is a folder of another's, or the reverse. git cannot store both.
 func (j *job) checkBranchName() error {
 	for ref := range j.remote.Tips {
-		if strings.HasPrefix(ref, j.Target.Ref+"/") || strings.HasPrefix(j.Target.Ref, ref+"/") {
-			return fault.Failed(fault.CodePushFailed, "%s cannot have a branch %s, since it has one called %s", j.Target.Remote, j.Target.RemoteBranch(), plain.Line(strings.TrimPrefix(ref, "refs/heads/"))).
+		if ref.IsIn(j.Target.Ref+"/") || j.Target.Ref.IsIn(ref+"/") {
+			return fault.Failed(fault.CodePushFailed, "%s cannot have a branch %s, since it has one called %s", j.Target.Remote, j.Target.RemoteBranch(), plain.Line(ref.Branch())).
 				Then("Nothing was changed. Rename yours with `git branch -m NAME`, and run the command again.")
 		}
 	}
@@ -165,6 +164,6 @@ func (j *job) setUpstreamIfNone(ctx context.Context) {
 		return
 	}
 	if err := gitwrite.SetConfig(ctx, j.Repo, section+".remote", j.Target.Remote); err == nil {
-		_ = gitwrite.SetConfig(ctx, j.Repo, section+".merge", j.Target.Ref)
+		_ = gitwrite.SetConfig(ctx, j.Repo, section+".merge", string(j.Target.Ref))
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
@@ -19,13 +18,13 @@ import (
 // QueryRemote asks a remote what it has now, since a tracking ref may be stale. It
 // fetches the default branch, the given refs, and the branches that this clone
 // follows under that name, and moves no ref.
-func QueryRemote(ctx context.Context, repo *git.Repo, name string, a gitwrite.Address, refs ...string) (outgoing.Remote, error) {
+func QueryRemote(ctx context.Context, repo *git.Repo, name string, a gitwrite.Address, refs ...git.Ref) (outgoing.Remote, error) {
 	var r outgoing.Remote
 	objects, err := openObjectCheck(ctx, repo)
 	if err != nil {
 		return r, err
 	}
-	lacking := func(ref string) bool { return r.Tips[ref] != "" && !slices.Contains(r.Have, r.Tips[ref]) }
+	lacking := func(ref git.Ref) bool { return r.Tips[ref] != "" && !slices.Contains(r.Have, r.Tips[ref]) }
 	// A branch may move between the listing and the fetch.
 	for range 4 {
 		if err := failpoint.Reach(ctx, failpoint.ListRemote); err != nil {
@@ -38,7 +37,7 @@ func QueryRemote(ctx context.Context, repo *git.Repo, name string, a gitwrite.Ad
 		if err := objects.findHave(ctx, &r); err != nil {
 			return r, err
 		}
-		needed := slices.DeleteFunc(append(slices.Clone(refs), r.Default()), func(ref string) bool { return !lacking(ref) })
+		needed := slices.DeleteFunc(append(slices.Clone(refs), r.Default()), func(ref git.Ref) bool { return !lacking(ref) })
 		wanted, err := movedTrackedBranches(ctx, repo, name, r, lacking)
 		wanted = slices.Compact(slices.Sorted(slices.Values(slices.Concat(wanted, needed))))
 		if err != nil || len(wanted) == 0 {
@@ -77,14 +76,13 @@ func isSilence(err error) bool {
 const slowRemoteHint = "If it is only slow, raise publish.network_timeout in " + config.FileName + ", or set " + config.NetworkTimeoutEnv + "."
 
 // movedTrackedBranches returns the remote's branches that have moved and that this clone has a tracking ref for.
-func movedTrackedBranches(ctx context.Context, repo *git.Repo, name string, r outgoing.Remote, lacking func(string) bool) ([]string, error) {
-	moved := slices.DeleteFunc(slices.Collect(maps.Keys(r.Tips)), func(ref string) bool { return !strings.HasPrefix(ref, "refs/heads/") || !lacking(ref) })
+func movedTrackedBranches(ctx context.Context, repo *git.Repo, name string, r outgoing.Remote, lacking func(git.Ref) bool) ([]git.Ref, error) {
+	moved := slices.DeleteFunc(slices.Collect(maps.Keys(r.Tips)), func(ref git.Ref) bool { return !ref.IsBranch() || !lacking(ref) })
 	if len(moved) == 0 {
 		return nil, nil
 	}
-	prefix := "refs/remotes/" + name + "/"
-	tracked, err := repo.Refs(ctx, prefix)
-	return slices.DeleteFunc(moved, func(ref string) bool { return tracked[prefix+strings.TrimPrefix(ref, "refs/heads/")] == "" }), err
+	tracked, err := repo.Refs(ctx, git.TrackingRefs(name))
+	return slices.DeleteFunc(moved, func(ref git.Ref) bool { return tracked[git.TrackingRef(name, ref.Branch())] == "" }), err
 }
 
 func unreachableError(name string, err error) error {

@@ -21,7 +21,9 @@ type seenTips struct {
 	Tips map[string]git.ID `json:"tips"`
 }
 
-func (s *pinnedCheckout) seenKey() string { return plain.Redact(s.Target.URLs[0]) + " " + s.Target.Ref }
+func (s *pinnedCheckout) seenKey() string {
+	return plain.Redact(s.Target.URLs[0]) + " " + string(s.Target.Ref)
+}
 
 func (s *pinnedCheckout) readSeenTips() (*seenTips, error) {
 	record, err := state.Read[seenTips](s.Repo.SharedFile("seen.json"))
