@@ -16,6 +16,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
@@ -64,7 +65,7 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 		cwd = shellPath(cwd, dir)
 	}
 	root := rootOf(ctx, cwd, risk)
-	paths := make([]string, len(risk.Paths))
+	paths := make([]relpath.Wiki, len(risk.Paths))
 	for i, name := range risk.Paths {
 		paths[i] = config.FromRoot(root, cwd, name)
 	}

@@ -19,6 +19,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/program"
 	"wikitool/internal/state"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
@@ -175,7 +176,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	if o.Hook == "" {
 		o.Hook = PrePush
 	}
-	roots := []string{s.root()}
+	roots := []relpath.Repo{s.root()}
 	switch {
 	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude}, o.Hook):
 		return Hook{}, unknownHook(o.Hook)
@@ -205,7 +206,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	if o.Hook == Claude {
 		h, err = s.installClaude(ctx)
 	} else {
-		h, err = s.installGitHook(ctx, o.Hook, roots)
+		h, err = s.installGitHook(ctx, o.Hook, relpath.Strings(roots))
 	}
 	h.Changed = h.Changed || moved
 	return h, errors.Join(err, s.save())

@@ -12,6 +12,7 @@ import (
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 	gitwrite "wikitool/internal/write/git"
 )
@@ -85,7 +86,7 @@ func (s *installation) locate(ctx context.Context, name string) (hookLocation, e
 	return p, nil
 }
 
-func (s *installation) root() string { return s.repo.RepoPath(".") }
+func (s *installation) root() relpath.Repo { return s.repo.RepoPath(".") }
 
 func (s *installation) status(p hookLocation) Hook {
 	h := Hook{Name: p.name, State: On, Path: p.file, Manager: p.manager, Wikis: []string{}}
@@ -106,7 +107,7 @@ func (s *installation) status(p hookLocation) Hook {
 	case found == "" && wanted != nil:
 		h.State = Displaced
 		h.Fix = install
-	case found == "", !s.repo.Bare && !slices.Contains(roots, s.root()):
+	case found == "", !s.repo.Bare && !slices.Contains(roots, string(s.root())):
 		h.State = Off
 		h.Fix = install
 	case p.manager == lefthook && !mentioned:

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
@@ -42,18 +43,18 @@ func preReceive(ctx context.Context, g *gateRun, lines []refLine) error {
 
 // serverRoots returns the wikis that a server's hook is to guard. A mistyped
 // name would switch the gates off unnoticed, so each must exist if anything does.
-func (s *installation) serverRoots(ctx context.Context, named []string) ([]string, error) {
+func (s *installation) serverRoots(ctx context.Context, named []string) ([]relpath.Repo, error) {
 	remote, err := outgoing.ServerRefs(ctx, s.repo)
 	if err != nil {
 		return nil, err
 	}
 	tip := remote.DefaultTip()
-	var roots []string
+	var roots []relpath.Repo
 	for _, name := range named {
 		root := path.Clean(filepath.ToSlash(name))
 		known := !path.IsAbs(root) && !glob.Under(root, "..")
 		if known && tip != "" && root != "." {
-			id, err := s.repo.Resolve(ctx, s.repo.FileAt(tip, root+"/"))
+			id, err := s.repo.Resolve(ctx, s.repo.FileAt(tip, relpath.Repo(root+"/")))
 			if err != nil {
 				return nil, err
 			}
@@ -63,16 +64,16 @@ func (s *installation) serverRoots(ctx context.Context, named []string) ([]strin
 			return nil, fault.Usage(fault.CodeUsage, "the default branch has no folder %q", name).
 				Then("Give a path from the top of the repository, such as docs. Push the folder first if it is new.")
 		}
-		roots = append(roots, root)
+		roots = append(roots, relpath.Repo(root))
 	}
 	if len(roots) == 0 {
-		roots = s.record.Roots[PreReceive]
+		roots = relpath.Convert[relpath.Repo](s.record.Roots[PreReceive])
 	}
 	if len(roots) == 0 {
 		roots, err = outgoing.Wikis(ctx, s.repo, tip)
 	}
 	if len(roots) == 0 {
-		roots = []string{"."}
+		roots = []relpath.Repo{"."}
 	}
 	return roots, err
 }

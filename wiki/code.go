@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -209,7 +209,7 @@ func (q *codeQuery) describe(found []code.Reached) []Symbol {
 	list := make([]Symbol, len(found))
 	for i, r := range found {
 		s := q.graph.Symbols[r.Symbol]
-		list[i] = Symbol{Name: s.Name, Kind: s.Kind, Path: q.snapshot.WikiPath(s.Path), Line: s.Line, Depth: r.Depth, Dynamic: r.Dynamic}
+		list[i] = Symbol{Name: s.Name, Kind: s.Kind, Path: string(q.snapshot.WikiPath(s.Path)), Line: s.Line, Depth: r.Depth, Dynamic: r.Dynamic}
 	}
 	return list
 }
@@ -247,7 +247,7 @@ func (q *codeQuery) findCitations(ctx context.Context, changes *code.Changes, sy
 	if err != nil {
 		return err
 	}
-	byFile := map[string][]code.Symbol{}
+	byFile := map[relpath.Repo][]code.Symbol{}
 	for _, r := range symbols {
 		s := q.graph.Symbols[r.Symbol]
 		byFile[s.Path] = append(byFile[s.Path], s)
@@ -261,14 +261,14 @@ func (q *codeQuery) findCitations(ctx context.Context, changes *code.Changes, sy
 			cited, ok := code.CitationOf(p.Path, ref, g.Edges[i][n])
 			if !g.Edges[i][n].Found() {
 				// The file itself may be what has gone.
-				cited.File = path.Join(path.Dir(p.Path), ref.Target)
+				cited.File = p.Path.Dir().Join(ref.Target)
 				ok = changes.Files[q.snapshot.RepoPath(cited.File)]
 			}
 			file := q.snapshot.RepoPath(cited.File)
 			if !ok || !isAffected(cited.Fragment, byFile[file], changes.Files[file]) {
 				continue
 			}
-			c := Citation{Path: p.Path}
+			c := Citation{Path: string(p.Path)}
 			if k := sort.Search(len(p.Sections), func(k int) bool { return p.Sections[k].Line > ref.Line }); k > 0 {
 				c.Anchor = p.Sections[k-1].Anchor
 			}

@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // ExploreResult shows a page among its neighbours. Its String is the reply in text.
@@ -92,7 +93,7 @@ type neighbourhood struct {
 	snapshot *corpus.Snapshot
 	page     int
 	outline  []Heading
-	includes []string
+	includes []relpath.Wiki
 
 	links, backlinks, includedBy, siblings []int
 }
@@ -114,7 +115,7 @@ func (n *neighbourhood) show(res *ExploreResult, most int) {
 	res.IncludedBy = n.firstLinks(n.includedBy, most)
 	res.Includes = []Link{}
 	for _, file := range n.includes[:min(len(n.includes), most)] {
-		link := Link{Path: file, Title: page.Name(file)}
+		link := Link{Path: string(file), Title: page.Name(file)}
 		if i, isPage := n.snapshot.Find(file); isPage {
 			link = n.linkTo(i)
 		}
@@ -143,14 +144,14 @@ func (n *neighbourhood) firstLinks(pages []int, most int) []Link {
 }
 
 func (n *neighbourhood) linkTo(i int) Link {
-	return Link{Path: n.snapshot.Path(i), Title: plain.Clip(n.snapshot.Page(i).Title, maxTitle/2)}
+	return Link{Path: string(n.snapshot.Path(i)), Title: plain.Clip(n.snapshot.Page(i).Title, maxTitle/2)}
 }
 
 func siblings(s *corpus.Snapshot, number int) []int {
-	dir, _ := path.Split(s.Path(number))
+	dir, _ := path.Split(string(s.Path(number)))
 	var found []int
 	for i := range s.Len() {
-		if name, ok := strings.CutPrefix(s.Path(i), dir); ok && i != number && !strings.Contains(name, "/") {
+		if name, ok := strings.CutPrefix(string(s.Path(i)), dir); ok && i != number && !strings.Contains(name, "/") {
 			found = append(found, i)
 		}
 	}
@@ -158,7 +159,7 @@ func siblings(s *corpus.Snapshot, number int) []int {
 }
 
 // lastChange prefers the time of a file's last commit, since a clone gives every file the time of the clone.
-func lastChange(ctx context.Context, s *corpus.Snapshot, file string) time.Time {
+func lastChange(ctx context.Context, s *corpus.Snapshot, file relpath.Wiki) time.Time {
 	written := s.ModTime(file).UTC().Truncate(time.Second)
 	if s.Repo == nil || s.Commit == "" {
 		return written

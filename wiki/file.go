@@ -6,6 +6,7 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 )
 
 // ErrTooLarge means that a file is over the limit of 16 MiB.
@@ -15,9 +16,9 @@ var ErrTooLarge = git.ErrTooLarge
 // For a file that git ignores, a symlink, or anything outside the wiki, the error is [fs.ErrNotExist].
 func (w *Wiki) File(ctx context.Context, name string) ([]byte, error) {
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) ([]byte, error) {
-		if !s.HasFile(name) {
+		if !s.HasFile(relpath.Wiki(name)) {
 			return nil, fs.ErrNotExist
 		}
-		return s.ReadRepoFile(ctx, s.RepoPath(name))
+		return s.ReadRepoFile(ctx, s.RepoPath(relpath.Wiki(name)))
 	})
 }

@@ -54,7 +54,7 @@ func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 			Stamp:    stampOf(s),
 		}
 		for _, wanted := range applyWindow(Window{Limit: mostWanted}, report.Graph.Wanted()) {
-			res.Wanted = append(res.Wanted, WantedPage{Name: wanted.Name, Pages: wanted.Pages, From: wanted.From})
+			res.Wanted = append(res.Wanted, WantedPage{Name: wanted.Name, Pages: wanted.Pages, From: string(wanted.From)})
 		}
 		return res, nil
 	})

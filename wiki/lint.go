@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // LintRequest selects the findings to report. Links always resolve against the whole wiki.
@@ -69,9 +70,9 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 	if err := lint.CheckNames(req.Rules); err != nil {
 		return nil, err
 	}
-	paths := make([]string, len(req.Paths))
+	paths := make([]relpath.Wiki, len(req.Paths))
 	for i, name := range req.Paths {
-		paths[i] = path.Clean(strings.TrimLeft(name, "/"))
+		paths[i] = relpath.Wiki(path.Clean(strings.TrimLeft(name, "/")))
 	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*LintResult, error) {
 		if err := checkPaths(s, paths...); err != nil {
@@ -79,8 +80,8 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		}
 		opts := lint.Options{Advice: true, Enable: req.Rules}
 		if len(paths) > 0 {
-			opts.Only = func(file string) bool {
-				return slices.ContainsFunc(paths, func(name string) bool { return glob.Under(file, name) })
+			opts.Only = func(file relpath.Wiki) bool {
+				return slices.ContainsFunc(paths, func(name relpath.Wiki) bool { return glob.Under(file, name) })
 			}
 		}
 		report, err := lint.Run(ctx, s, opts)
@@ -117,7 +118,7 @@ func findingsOf(found []lint.Finding) []Finding {
 	findings := make([]Finding, len(found))
 	for i, f := range found {
 		findings[i] = Finding{
-			Rule: f.Rule, Severity: f.Severity, Path: f.Path, Line: f.Line, Column: f.Column,
+			Rule: f.Rule, Severity: f.Severity, Path: string(f.Path), Line: f.Line, Column: f.Column,
 			Message: plain.Clip(f.Message, maxMessage), Fixable: f.Fix != nil,
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/query/search"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // ListRequest selects pages to list.
@@ -42,7 +43,7 @@ type PageInfo struct {
 }
 
 func infoOf(p *page.Page) PageInfo {
-	return PageInfo{Path: p.Path, Title: plain.Clip(p.Title, maxTitle), Type: plain.Clip(p.Type, maxTitle)}
+	return PageInfo{Path: string(p.Path), Title: plain.Clip(p.Title, maxTitle), Type: plain.Clip(p.Type, maxTitle)}
 }
 
 // List returns the pages that pass a filter.
@@ -55,7 +56,7 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 		return nil, err
 	}
 	return withSnapshot(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*ListResult, error) {
-		folder := path.Clean(strings.TrimLeft(req.Folder, "/"))
+		folder := relpath.Wiki(path.Clean(strings.TrimLeft(req.Folder, "/")))
 		if err := checkPaths(s, folder); err != nil {
 			return nil, err
 		}
@@ -82,7 +83,7 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 }
 
 // checkPaths reports a path that is neither a file nor a folder of the wiki.
-func checkPaths(s *corpus.Snapshot, paths ...string) error {
+func checkPaths(s *corpus.Snapshot, paths ...relpath.Wiki) error {
 next:
 	for _, name := range paths {
 		for _, file := range s.Files {
@@ -91,7 +92,7 @@ next:
 			}
 		}
 		if name != "." {
-			return fault.Usage(fault.CodeNoSuchPage, "the wiki has no file or folder %q", plain.Clip(name, maxTitle)).
+			return fault.Usage(fault.CodeNoSuchPage, "the wiki has no file or folder %q", plain.Clip(string(name), maxTitle)).
 				Then("Give a path from the wiki's root; list shows them.")
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/locate"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -117,7 +118,7 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 	res, err := withSnapshot(ctx, w, corpus.Pages, req.At, answer)
 	if fault.Is(err, fault.CodeNoSuchPage) {
 		// Source material is read by its path alone, so a miss elsewhere never loads it.
-		if cfg, cfgErr := w.config(); cfgErr == nil && cfg.IsSource(path.Clean(req.Page)) {
+		if cfg, cfgErr := w.config(); cfgErr == nil && cfg.IsSource(relpath.Wiki(path.Clean(req.Page))) {
 			return withSnapshot(ctx, w, corpus.Sources, req.At, answer)
 		}
 		if w.memories != nil && strings.HasPrefix(req.Page, corpus.MemoryFolder+"/") {
@@ -159,7 +160,7 @@ func (d *document) blocks(kind string, from, to int) []Block {
 		if b.Kind != kind || b.At < from || b.At >= to {
 			continue
 		}
-		block := Block{Kind: b.Kind, Info: b.Info, Path: cmp.Or(b.Path, d.Path), Line: b.Line, Lines: b.Lines}
+		block := Block{Kind: b.Kind, Info: b.Info, Path: string(cmp.Or(b.Path, d.Path)), Line: b.Line, Lines: b.Lines}
 		if i := sort.Search(len(d.Sections), func(i int) bool { return d.Sections[i].Start > b.At }); i > 0 {
 			block.Anchor = d.Sections[i-1].Anchor
 		}
@@ -191,7 +192,7 @@ func (d *document) outline(section, depth int) []Heading {
 				Level:  s.Level,
 				Title:  plain.Clip(s.Title, maxTitle),
 				Anchor: s.Anchor,
-				Path:   file,
+				Path:   string(file),
 				Line:   s.Line,
 				Lines:  lines,
 			})
@@ -206,7 +207,7 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 		return nil, err
 	}
 	res := &ReadResult{
-		Path:       doc.Path,
+		Path:       string(doc.Path),
 		Mode:       ModeFull,
 		Line:       1,
 		Outline:    []Heading{},
@@ -223,7 +224,8 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 		res.Line = at.Line
 		from = at.Start
 		to = doc.SectionEnd(section)
-		res.Path, _ = doc.Source(at.Body - 1)
+		file, _ := doc.Source(at.Body - 1)
+		res.Path = string(file)
 		for _, other := range doc.Sections {
 			if other.Title == at.Title && other != at && len(res.Namesakes) < 3 && !strings.HasSuffix(req.Page, "#"+at.Anchor) {
 				res.Namesakes = append(res.Namesakes, plain.Clip(other.Anchor, maxTitle/2))

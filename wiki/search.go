@@ -123,7 +123,7 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 			place := matcher.Locate(p, text)
 			info := infoOf(p)
 			hit := Hit{
-				Path: p.Path, Title: info.Title, Type: info.Type, Line: place.Line,
+				Path: string(p.Path), Title: info.Title, Type: info.Type, Line: place.Line,
 				Snippet: place.Snippet, Marks: matcher.Spans(place.Snippet), Score: math.Round(h.Score*1000) / 1000,
 			}
 			if place.Section != page.NoSection && len(p.Sections[place.Section].Anchor) <= 5*maxTitle {
@@ -140,7 +140,7 @@ func unreadablePages(s *corpus.Snapshot) (first []Unreadable, total int) {
 	all := s.Unreadable()
 	first = []Unreadable{}
 	for _, i := range all[:min(len(all), 5)] {
-		first = append(first, Unreadable{Path: s.Path(i), Reason: plain.Clip(s.Page(i).Unreadable, maxTitle)})
+		first = append(first, Unreadable{Path: string(s.Path(i)), Reason: plain.Clip(s.Page(i).Unreadable, maxTitle)})
 	}
 	return first, len(all)
 }

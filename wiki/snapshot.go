@@ -7,6 +7,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/query/links"
+	"wikitool/internal/text/relpath"
 )
 
 // sharedLoad is one reading of the files, shared by the calls that arrived before it began.
@@ -81,7 +82,7 @@ func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev s
 			if err != nil {
 				return nil, err
 			}
-			return w.memories.Load(ctx, config.Config{Pages: []string{"."}, Languages: cfg.Languages}, corpus.Pages)
+			return w.memories.Load(ctx, config.Config{Pages: []relpath.Wiki{"."}, Languages: cfg.Languages}, corpus.Pages)
 		}
 		if rev != "" {
 			return w.snapshotAt(ctx, scope, rev, nil)

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // TreeEntry is a page or a folder, in a listing or in the tree of folders.
@@ -29,18 +30,18 @@ const (
 )
 
 // children returns the folders and the pages that stand directly in a folder.
-func children(s *corpus.Snapshot, dir string) []TreeEntry {
+func children(s *corpus.Snapshot, dir relpath.Wiki) []TreeEntry {
 	var folders, pages []TreeEntry
 	for i := range s.Len() {
 		file := s.Path(i)
 		if !glob.Under(file, dir) || file == dir {
 			continue
 		}
-		name, _, nested := strings.Cut(strings.TrimPrefix(file, dir+"/"), "/")
+		name, _, nested := strings.Cut(strings.TrimPrefix(string(file), string(dir)+"/"), "/")
 		if !nested {
-			pages = append(pages, TreeEntry{Name: page.Name(file), Path: file})
+			pages = append(pages, TreeEntry{Name: page.Name(file), Path: string(file)})
 		} else if len(folders) == 0 || folders[len(folders)-1].Name != name {
-			folders = append(folders, TreeEntry{Name: name, Path: path.Join(dir, name), Folder: true})
+			folders = append(folders, TreeEntry{Name: name, Path: string(dir.Join(name)), Folder: true})
 		}
 	}
 	return append(folders, pages...)
@@ -57,19 +58,21 @@ func entriesAround(entries []TreeEntry, index, most int) []TreeEntry {
 }
 
 // treeTo returns the folders, opened along the way to a page or a folder.
-func treeTo(s *corpus.Snapshot, current string) []TreeEntry { return openFolder(s, ".", current, 0) }
+func treeTo(s *corpus.Snapshot, current relpath.Wiki) []TreeEntry {
+	return openFolder(s, ".", string(current), 0)
+}
 
-func openFolder(s *corpus.Snapshot, dir, current string, depth int) []TreeEntry {
+func openFolder(s *corpus.Snapshot, dir relpath.Wiki, current string, depth int) []TreeEntry {
 	const deepest = 6
 	leadsThere := func(e TreeEntry) bool { return glob.Under(current, e.Path) }
 	all := children(s, dir)
 	var tree []TreeEntry
 	for _, e := range entriesAround(all, slices.IndexFunc(all, leadsThere), mostInTree) {
 		e.Depth = min(depth, deepest)
-		e.Current = e.Path == current && e.Path != dir
+		e.Current = e.Path == current && e.Path != string(dir)
 		tree = append(tree, e)
 		if e.Folder && leadsThere(e) {
-			tree = append(tree, openFolder(s, e.Path, current, depth+1)...)
+			tree = append(tree, openFolder(s, relpath.Wiki(e.Path), current, depth+1)...)
 		}
 	}
 	return tree

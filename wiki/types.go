@@ -86,7 +86,7 @@ func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 	byName := map[string]*typeGroup{}
 	for key, spec := range pagetype.Find(s) {
 		byName[key] = &typeGroup{
-			TypeInfo: TypeInfo{Name: spec.Name, Description: plain.Clip(spec.Description, maxMessage), Spec: s.Path(spec.Page)},
+			TypeInfo: TypeInfo{Name: spec.Name, Description: plain.Clip(spec.Description, maxMessage), Spec: string(s.Path(spec.Page))},
 			spec:     spec,
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"wikitool/internal/query/locate"
 	"wikitool/internal/query/render"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -78,7 +79,7 @@ const (
 // View renders a page, or lists a folder.
 func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ViewResult, error) {
-		name := path.Clean(req.Path)
+		name := relpath.Wiki(path.Clean(req.Path))
 		if listing := children(s, name); len(listing) > 0 || name == "." {
 			front := links.NewResolver(links.LinkTargets{Files: s.Files}).FolderPage(name)
 			if _, isPage := s.Find(front); !isPage || !req.FrontPage {
@@ -86,7 +87,7 @@ func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 			}
 			name = front
 		}
-		number, _, err := locate.Page(ctx, s, name)
+		number, _, err := locate.Page(ctx, s, string(name))
 		if err != nil {
 			return nil, err
 		}
@@ -94,12 +95,12 @@ func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &ViewResult{Page: view, Tree: treeTo(s, view.Path), Stamp: stampOf(s)}, nil
+		return &ViewResult{Page: view, Tree: treeTo(s, relpath.Wiki(view.Path)), Stamp: stampOf(s)}, nil
 	})
 }
 
 func viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*PageView, error) {
-	report, err := lint.Run(ctx, s, lint.Options{Only: func(file string) bool { return file == s.Path(number) }})
+	report, err := lint.Run(ctx, s, lint.Options{Only: func(file relpath.Wiki) bool { return file == s.Path(number) }})
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +112,7 @@ func viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*PageView, e
 		return nil, err
 	}
 	view := &PageView{
-		Path:       doc.Path,
+		Path:       string(doc.Path),
 		Title:      doc.Title,
 		HTML:       html,
 		Outline:    doc.outline(page.NoSection, 0),
@@ -131,7 +132,7 @@ func backlinksOf(g *links.Graph, reader *corpus.Reader, number int) (first []Bac
 		p := g.Page(from)
 		ref := p.Refs[slices.IndexFunc(g.Edges[from], func(e links.Edge) bool { return e.Page == number })]
 		line := textfile.NewLines(reader.Text(from)).Text(ref.Line)
-		first = append(first, Backlink{Link: Link{Path: p.Path, Title: p.Title}, Sentence: sentenceAt(line, ref.Column)})
+		first = append(first, Backlink{Link: Link{Path: string(p.Path), Title: p.Title}, Sentence: sentenceAt(line, ref.Column)})
 	}
 	return first, len(all) - len(first)
 }
@@ -148,7 +149,7 @@ func neighboursOf(g *links.Graph, number int) []Neighbour {
 	neighbours := make([]Neighbour, len(chosen))
 	for n, i := range chosen {
 		p := g.Page(i)
-		neighbours[n] = Neighbour{Link: Link{Path: p.Path, Title: p.Title}, Inbound: slices.Contains(inbound, i)}
+		neighbours[n] = Neighbour{Link: Link{Path: string(p.Path), Title: p.Title}, Inbound: slices.Contains(inbound, i)}
 	}
 	return neighbours
 }

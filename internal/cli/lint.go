@@ -5,6 +5,7 @@ import (
 
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/edit"
 	"wikitool/wiki"
 )
@@ -82,7 +83,7 @@ func (o *lintOptions) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	o.request.Paths = paths
+	o.request.Paths = relpath.Strings(paths)
 	var out lintOutput
 	if o.fix {
 		// A request that lint refuses must be refused before any file is written.

@@ -9,11 +9,12 @@ import (
 	"wikitool/internal/program"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/wiki"
 )
 
 // repoPrefix returns the root's path in its repository, since CI names files from the top.
-func (c *call) repoPrefix() string {
+func (c *call) repoPrefix() relpath.Repo {
 	if repo, err := git.Open(c.ctx, c.root()); err == nil {
 		return repo.Prefix
 	}
@@ -21,11 +22,11 @@ func (c *call) repoPrefix() string {
 }
 
 // printAnnotations writes GitHub's workflow commands, in which a line break would start another command.
-func printAnnotations(p *printer, findings []wiki.Finding, prefix string) {
+func printAnnotations(p *printer, findings []wiki.Finding, prefix relpath.Repo) {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	for _, f := range findings {
-		p.line("::%s file=%s,line=%d,col=%d,title=%s::%s", f.Severity, property.Replace(prefix+f.Path), f.Line, f.Column, f.Rule, data.Replace(f.Message))
+		p.line("::%s file=%s,line=%d,col=%d,title=%s::%s", f.Severity, property.Replace(string(prefix)+f.Path), f.Line, f.Column, f.Rule, data.Replace(f.Message))
 	}
 }
 
@@ -74,7 +75,7 @@ type (
 	}
 )
 
-func sarifLog(findings []wiki.Finding, prefix string) sarif {
+func sarifLog(findings []wiki.Finding, prefix relpath.Repo) sarif {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	driver := &run.Tool.Driver
 	driver.Name = program.Name
@@ -88,7 +89,7 @@ func sarifLog(findings []wiki.Finding, prefix string) sarif {
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Message: sarifText{Text: noLinks.Replace(plain.Line(f.Message))}}
 		result.RuleIndex = slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Rule })
 		at := &result.Locations[0].Physical
-		at.Artifact.URI = (&url.URL{Path: prefix + f.Path}).String()
+		at.Artifact.URI = (&url.URL{Path: string(prefix) + f.Path}).String()
 		at.Region.Line = f.Line
 		at.Region.Column = f.Column
 		run.Results = append(run.Results, result)

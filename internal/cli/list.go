@@ -32,7 +32,7 @@ func (o *listOptions) run(c *call) error {
 	}
 	req := wiki.ListRequest{Filter: o.filter, Sort: o.sort, In: o.in, At: o.at, Window: o.window}
 	if len(folders) > 0 {
-		req.Folder = folders[0]
+		req.Folder = string(folders[0])
 	}
 	res, err := w.List(c.ctx, req)
 	if err != nil {

@@ -50,12 +50,12 @@ func moveArguments(c *call) (from, to string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	to = paths[1]
+	to = string(paths[1])
 	// The slash says that it is a folder to move into.
 	if strings.HasSuffix(c.args[1], "/") {
 		to += "/"
 	}
-	return paths[0], to, nil
+	return string(paths[0]), to, nil
 }
 
 func (o *mvOptions) print(p *printer, res *edit.Moved) {

@@ -8,7 +8,7 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
-	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 func workingDir() string {
@@ -29,11 +29,11 @@ func (c *call) root() string {
 }
 
 // paths turns paths as they were typed into paths from the root.
-func (c *call) paths(typed []string) ([]string, error) {
-	paths := make([]string, len(typed))
+func (c *call) paths(typed []string) ([]relpath.Wiki, error) {
+	paths := make([]relpath.Wiki, len(typed))
 	for i, name := range typed {
 		file := config.FromRoot(c.root(), workingDir(), name)
-		if name == "" || glob.Under(file, "..") || filepath.IsAbs(file) {
+		if name == "" || file.IsOutside() || filepath.IsAbs(string(file)) {
 			return nil, fault.Usage(fault.CodeUsage, "%q is not inside the wiki at %s", name, c.root()).
 				Then("Give a path in it, or name another wiki with --root.")
 		}
@@ -48,7 +48,7 @@ func (c *call) page(typed string) string {
 	if info, err := os.Lstat(file); err != nil || info.IsDir() {
 		return typed
 	}
-	file = config.FromRoot(c.root(), workingDir(), file)
+	file = string(config.FromRoot(c.root(), workingDir(), file))
 	if hasSection {
 		return file + "#" + section
 	}

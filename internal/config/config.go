@@ -10,13 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"wikitool/gates"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // FileName is the name of the configuration file, at the wiki's root.
@@ -27,10 +27,10 @@ const AllowListFile = ".wikitool-remotes.json"
 
 // Config is the wiki's settings. Paths and globs are relative to the root.
 type Config struct {
-	Pages       []string
-	Sources     []string
+	Pages       []relpath.Wiki
+	Sources     []relpath.Wiki
 	Exclude     []string
-	Types       string
+	Types       relpath.Wiki
 	Languages   []string
 	WantedPages bool
 	Links       Links
@@ -45,7 +45,7 @@ type Links struct {
 	LabelFirst bool
 	// SiteRoot is the folder in which links that start with SitePrefix begin.
 	// It is empty if the wiki does not say.
-	SiteRoot   string
+	SiteRoot   relpath.Wiki
 	SitePrefix string
 }
 
@@ -70,7 +70,7 @@ type Publish struct {
 // Default returns the settings of a wiki that has no configuration file.
 func Default() Config {
 	return Config{
-		Pages: []string{"."}, Sources: []string{"raw"}, Types: "types", Languages: []string{"en"},
+		Pages: []relpath.Wiki{"."}, Sources: []relpath.Wiki{"raw"}, Types: "types", Languages: []string{"en"},
 		Links: Links{SitePrefix: "/"},
 		Publish: Publish{
 			Remote: "origin", NetworkTimeout: time.Minute,
@@ -113,22 +113,24 @@ func NetworkTimeout(root string) (time.Duration, error) {
 	return timeout, nil
 }
 
-func underAny(file string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return glob.Under(file, folder) })
+func underAny(file relpath.Wiki, folders []relpath.Wiki) bool {
+	return slices.ContainsFunc(folders, func(folder relpath.Wiki) bool { return glob.Under(file, folder) })
 }
 
-func (c *Config) hidden(file string) bool {
-	return strings.HasPrefix(file, ".") || strings.Contains(file, "/.") || glob.Match(c.Exclude, file)
+func (c *Config) hidden(file relpath.Wiki) bool {
+	return file.IsHidden() || glob.Match(c.Exclude, file)
 }
 
 // IsPage reports whether a file that git does not ignore is a page.
-func (c *Config) IsPage(file string) bool {
+func (c *Config) IsPage(file relpath.Wiki) bool {
 	return page.SyntaxOf(file) != page.NoSyntax && (underAny(file, c.Pages) || glob.Under(file, c.Types)) &&
 		!underAny(file, c.Sources) && !c.hidden(file)
 }
 
 // IsSource reports whether file is source material.
-func (c *Config) IsSource(file string) bool { return underAny(file, c.Sources) && !c.hidden(file) }
+func (c *Config) IsSource(file relpath.Wiki) bool {
+	return underAny(file, c.Sources) && !c.hidden(file)
+}
 
 // ParseOptions returns the settings that a parser needs.
 func (c *Config) ParseOptions() page.Options { return page.Options{LabelFirst: c.Links.LabelFirst} }

@@ -16,6 +16,7 @@ import (
 	"wikitool/internal/page/terms"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -109,13 +110,13 @@ func scalar[T any](dst *T, parse func(string) (T, error)) reader {
 	}
 }
 
-func list(dst *[]string, parse func(string) (string, error)) reader {
+func list[T any](dst *[]T, parse func(string) (T, error)) reader {
 	return func(v fields.Value) error {
 		items := v.Items
 		if v.Kind != fields.List {
 			items = []fields.Value{v}
 		}
-		*dst = make([]string, len(items))
+		*dst = make([]T, len(items))
 		for i, item := range items {
 			item.Key = v.Key
 			if err := scalar(&(*dst)[i], parse)(item); err != nil {
@@ -157,12 +158,12 @@ func word(s string) (string, error) {
 	return s, nil
 }
 
-func folder(s string) (string, error) {
+func folder(s string) (relpath.Wiki, error) {
 	clean := path.Clean(strings.TrimLeft(strings.ReplaceAll(s, `\`, "/"), "/"))
 	if glob.Under(clean, "..") {
 		return "", fmt.Errorf("%q is outside the wiki's root", s)
 	}
-	return clean, nil
+	return relpath.Wiki(clean), nil
 }
 
 func pattern(s string) (string, error) {

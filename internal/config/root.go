@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"wikitool/internal/atomicfile"
+	"wikitool/internal/text/relpath"
 )
 
 // RootEnv names the wiki's root, unless a flag does.
@@ -45,12 +46,13 @@ func exists(name string) bool {
 
 // FromRoot turns a path that someone typed in the folder cwd into one from the
 // root. It is taken from cwd, as a shell would, unless only the root has it.
-func FromRoot(root, cwd, typed string) string {
+func FromRoot(root, cwd, typed string) relpath.Wiki {
+	asTyped := relpath.Wiki(filepath.ToSlash(filepath.Clean(typed)))
 	full := typed
 	if !filepath.IsAbs(typed) {
 		full = filepath.Join(cwd, typed)
 		if !exists(full) && exists(filepath.Join(root, typed)) {
-			return filepath.ToSlash(filepath.Clean(typed))
+			return asTyped
 		}
 	}
 	if !atomicfile.Inside(filepath.Dir(full), root) && atomicfile.Resolve(full) == atomicfile.Resolve(root) {
@@ -58,7 +60,7 @@ func FromRoot(root, cwd, typed string) string {
 	}
 	full = filepath.Join(atomicfile.Resolve(filepath.Dir(full)), filepath.Base(full))
 	if relative, err := filepath.Rel(atomicfile.Resolve(root), full); err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
+		return relpath.Wiki(filepath.ToSlash(relative))
 	}
-	return filepath.ToSlash(filepath.Clean(typed))
+	return asTyped
 }

@@ -7,10 +7,11 @@ import (
 
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 )
 
 // firstEdited returns a file whose stat data is not the one in old, or "".
-func firstEdited(old *content, files []pageFile) string {
+func firstEdited(old *content, files []pageFile) relpath.Wiki {
 	for i, f := range files {
 		if i < len(old.docs) && f.problem == nil && (old.docs[i].Path != f.Path || old.docs[i].Stat != f.Stat) {
 			return f.Path
@@ -44,7 +45,7 @@ func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last 
 }
 
 // isEdited reports whether one file certainly differs from a commit. It spares git the reading of its index.
-func (l *Loader) isEdited(ctx context.Context, commit git.ID, file string) bool {
+func (l *Loader) isEdited(ctx context.Context, commit git.ID, file relpath.Repo) bool {
 	committed, err := l.repo.Resolve(ctx, l.repo.FileAt(commit, file))
 	if err != nil || committed == "" {
 		return err == nil
@@ -56,7 +57,7 @@ func (l *Loader) isEdited(ctx context.Context, commit git.ID, file string) bool 
 // anyPageDiffers asks git whether any page differs from HEAD.
 func (l *Loader) anyPageDiffers(ctx context.Context, s *Snapshot, scope Scope) (bool, error) {
 	modified, err := l.repo.Modified(ctx, l.repo.Prefix)
-	return slices.ContainsFunc(modified, func(name string) bool {
+	return slices.ContainsFunc(modified, func(name relpath.Repo) bool {
 		file, inside := l.repo.WikiPath(name)
 		return inside && scope.has(&s.Config, file)
 	}), err

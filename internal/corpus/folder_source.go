@@ -31,7 +31,7 @@ func (f folderSource) read(d *doc) ([]byte, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	name := filepath.FromSlash(d.Path)
+	name := filepath.FromSlash(string(d.Path))
 	before, err := f.root.Lstat(name)
 	if err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package corpus
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 
 	"wikitool/internal/corpus/cache"
@@ -11,6 +10,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/page/asciidoc"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -62,8 +62,8 @@ func (s *Snapshot) EntryDocument(i int) int {
 
 // includeReader returns the reader for includes. It reaches only the snapshot's own files.
 func (s *Snapshot) includeReader(src source) asciidoc.Files {
-	texts := map[string]string{}
-	return func(file string) (string, error) {
+	texts := map[relpath.Wiki]string{}
+	return func(file relpath.Wiki) (string, error) {
 		if target, ok := s.Symlinks[file]; ok {
 			file = target
 		}
@@ -97,7 +97,7 @@ func (s *Snapshot) resolveIncludes() {
 	defer src.close()
 	files := s.includeReader(src)
 	var pages []int
-	included := map[string]int{}
+	included := map[relpath.Wiki]int{}
 	for i := range s.docs {
 		if page.SyntaxOf(s.docs[i].Path) != page.AsciiDoc {
 			continue
@@ -105,7 +105,7 @@ func (s *Snapshot) resolveIncludes() {
 		pages = append(pages, i)
 		for _, ref := range s.standalone(i).Refs {
 			if ref.Kind == page.Include {
-				included[path.Join(path.Dir(s.docs[i].Path), ref.Target)] = 1
+				included[s.docs[i].Path.Dir().Join(ref.Target)] = 1
 			}
 		}
 	}

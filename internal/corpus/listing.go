@@ -5,8 +5,6 @@ import (
 	"hash/crc64"
 	"io/fs"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +13,7 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/relpath"
 )
 
 // missingStat is the stat data of an input that does not exist, which is a fact too.
@@ -49,17 +48,19 @@ func (l *Loader) listingIsCurrent(ctx context.Context, old *cache.Listing) bool 
 	unchangedFolders := make([]bool, len(old.Folders))
 	err := parallel.For(ctx, len(old.Folders), func(_, i int) {
 		w := old.Folders[i]
-		state := lstat(l.abs(w.Path))
+		state := lstat(l.abs(relpath.Wiki(w.Path)))
 		// Saving through a rename changes a folder's time, but not its names.
-		unchangedFolders[i] = state.kind == folder && (unchanged(w.Stat, state.stat) || digestNames(l.readFolder(w.Path)) == w.Names)
+		unchangedFolders[i] = state.kind == folder && (unchanged(w.Stat, state.stat) || digestNames(l.readFolder(relpath.Wiki(w.Path))) == w.Names)
 	})
 	return err == nil && !slices.Contains(unchangedFolders, false)
 }
 
-func (l *Loader) abs(file string) string { return filepath.Join(l.root, filepath.FromSlash(file)) }
+func (l *Loader) abs(file relpath.Wiki) string {
+	return file.OnDisk(l.root)
+}
 
 // readFolder returns what can be read of a folder, unsorted.
-func (l *Loader) readFolder(dir string) []fs.DirEntry {
+func (l *Loader) readFolder(dir relpath.Wiki) []fs.DirEntry {
 	f, err := os.Open(l.abs(dir))
 	if err != nil {
 		return nil
@@ -83,7 +84,7 @@ func digestNames(entries []fs.DirEntry) int64 {
 // list finds the wiki's files: those that exist and that git does not ignore.
 // It looks at every input before it asks git, so that a change in between spoils the listing.
 func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
-	w := &folderWalk{loader: l, start: time.Now(), listing: &cache.Listing{Environment: gitEnvironment()}, present: map[string]bool{}}
+	w := &folderWalk{loader: l, start: time.Now(), listing: &cache.Listing{Environment: gitEnvironment()}, present: map[relpath.Wiki]bool{}}
 	if l.repo == nil {
 		err := w.walk(ctx)
 		for file := range w.present {
@@ -93,7 +94,7 @@ func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
 		return w.listing, err
 	}
 	// A file that changes after start gets no trusted stat data, and so spoils the listing. That lets git run meanwhile.
-	var visible []string
+	var visible []relpath.Repo
 	var visibleErr error
 	var wg sync.WaitGroup
 	wg.Go(func() { visible, visibleErr = l.repo.Visible(ctx, l.repo.Prefix) })
@@ -110,7 +111,9 @@ func (l *Loader) list(ctx context.Context) (*cache.Listing, error) {
 	}
 	for _, name := range visible {
 		// A tracked file may be deleted, or lie behind a folder that has become a symlink.
-		if file := strings.TrimSuffix(strings.TrimPrefix(name, l.repo.Prefix), "/"); w.present[file] {
+		file, _ := l.repo.WikiPath(name)
+		file = relpath.Wiki(strings.TrimSuffix(string(file), "/")) // another repository is listed with a slash
+		if w.present[file] {
 			w.listing.Files = append(w.listing.Files, file)
 		}
 	}
@@ -123,14 +126,14 @@ type folderWalk struct {
 	loader      *Loader
 	start       time.Time
 	listing     *cache.Listing
-	present     map[string]bool
+	present     map[relpath.Wiki]bool
 	ignoreFiles []string
 }
 
 // walk reads the folders level by level, and stays out of those that git ignores.
 func (w *folderWalk) walk(ctx context.Context) error {
-	for level := []string{"."}; len(level) > 0; {
-		var next []string
+	for level := []relpath.Wiki{"."}; len(level) > 0; {
+		var next []relpath.Wiki
 		for _, dir := range level {
 			next = append(next, w.visit(dir)...)
 		}
@@ -146,10 +149,10 @@ func (w *folderWalk) walk(ctx context.Context) error {
 	return nil
 }
 
-func (w *folderWalk) visit(dir string) (subfolders []string) {
+func (w *folderWalk) visit(dir relpath.Wiki) (subfolders []relpath.Wiki) {
 	l := w.loader
 	entries := l.readFolder(dir)
-	watch := cache.WatchedPath{Path: dir, Stat: trustedStat(lstat(l.abs(dir)).stat, w.start)}
+	watch := cache.WatchedPath{Path: string(dir), Stat: trustedStat(lstat(l.abs(dir)).stat, w.start)}
 	if watch.Stat != (cache.FileStat{}) {
 		// Otherwise git may have seen other names than these.
 		watch.Names = digestNames(entries)
@@ -157,12 +160,12 @@ func (w *folderWalk) visit(dir string) (subfolders []string) {
 	w.listing.Folders = append(w.listing.Folders, watch)
 	if dir != "." && l.repo != nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 		w.present[dir] = true // another repository, which git lists as one entry
-		if tracked, _ := os.Stat(l.abs(dir + "/.git")); tracked != nil && !tracked.IsDir() {
+		if tracked, _ := os.Stat(l.abs(dir.Join(".git"))); tracked != nil && !tracked.IsDir() {
 			return nil
 		}
 	}
 	for _, e := range entries {
-		file := path.Join(dir, e.Name())
+		file := dir.Join(e.Name())
 		switch {
 		case e.Name() == ".git", strings.HasPrefix(e.Name(), atomicfile.TempPrefix):
 		case e.IsDir():
@@ -178,19 +181,19 @@ func (w *folderWalk) visit(dir string) (subfolders []string) {
 }
 
 // unignored drops the folders that git ignores. One that holds a tracked file is not among them.
-func (w *folderWalk) unignored(ctx context.Context, folders []string) ([]string, error) {
+func (w *folderWalk) unignored(ctx context.Context, folders []relpath.Wiki) ([]relpath.Wiki, error) {
 	repo := w.loader.repo
 	if repo == nil {
 		return folders, nil
 	}
-	fromTop := make([]string, len(folders))
+	fromTop := make([]relpath.Repo, len(folders))
 	for i, dir := range folders {
-		fromTop[i] = repo.Prefix + dir
+		fromTop[i] = repo.RepoPath(dir)
 	}
 	ignored, err := repo.Ignored(ctx, fromTop)
 	slices.Sort(ignored)
-	return slices.DeleteFunc(folders, func(dir string) bool {
-		_, found := slices.BinarySearch(ignored, repo.Prefix+dir)
+	return slices.DeleteFunc(folders, func(dir relpath.Wiki) bool {
+		_, found := slices.BinarySearch(ignored, repo.RepoPath(dir))
 		return found
 	}), err
 }

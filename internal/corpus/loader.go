@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/state"
+	"wikitool/internal/text/relpath"
 )
 
 // Scope selects the files that a snapshot takes as pages.
@@ -25,11 +26,11 @@ const (
 	Memory Scope = "memory"
 )
 
-func (s Scope) has(cfg *config.Config, file string) bool {
+func (s Scope) has(cfg *config.Config, file relpath.Wiki) bool {
 	if s != Sources && cfg.IsPage(file) {
 		return true
 	}
-	return s != Pages && cfg.IsSource(file) && isText(file)
+	return s != Pages && cfg.IsSource(file) && isText(string(file))
 }
 
 // Options say how a Loader uses the cache.

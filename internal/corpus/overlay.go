@@ -9,14 +9,15 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 )
 
 // Overlay is a change that has not been made.
 type Overlay struct {
 	// Moves maps old paths to new ones.
-	Moves map[string]string
+	Moves map[relpath.Wiki]relpath.Wiki
 	// Writes holds new content, by the path after the moves.
-	Writes map[string][]byte
+	Writes map[relpath.Wiki][]byte
 }
 
 // WithOverlay returns the snapshot of pages that s would be after a change. It writes nothing.
@@ -25,7 +26,7 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, AsOf: s.AsOf, Historic: true,
 		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile, root: s.root,
 	}
-	origins := map[string]string{}
+	origins := map[relpath.Wiki]relpath.Wiki{}
 	for i, file := range next.Files {
 		if to, ok := o.Moves[file]; ok {
 			next.Files[i] = to
@@ -57,7 +58,7 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 }
 
 // InMemory returns a snapshot of pages that are on no disk.
-func InMemory(ctx context.Context, cfg config.Config, pages map[string][]byte) (*Snapshot, error) {
+func InMemory(ctx context.Context, cfg config.Config, pages map[relpath.Wiki][]byte) (*Snapshot, error) {
 	s := &Snapshot{Config: cfg, Files: slices.Sorted(maps.Keys(pages)), Historic: true}
 	s.open = func(context.Context) source {
 		return overlaySource{source: folderSource{err: fs.ErrNotExist}, writes: pages}
@@ -73,8 +74,8 @@ func InMemory(ctx context.Context, cfg config.Config, pages map[string][]byte) (
 
 type overlaySource struct {
 	source
-	origins map[string]string
-	writes  map[string][]byte
+	origins map[relpath.Wiki]relpath.Wiki
+	writes  map[relpath.Wiki][]byte
 }
 
 func (o overlaySource) read(d *doc) ([]byte, error) {

@@ -11,12 +11,13 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/page/asciidoc"
 	"wikitool/internal/page/markdown"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
 // Parse reads a file's bytes as a page, in the syntax that its name implies.
 // A file that is not text gives a page that says so.
-func Parse(file string, data []byte, opts page.Options) (*page.Page, textfile.File) {
+func Parse(file relpath.Wiki, data []byte, opts page.Options) (*page.Page, textfile.File) {
 	decoded, err := textfile.Decode(data)
 	if err != nil {
 		return unreadable(file, err), textfile.File{}
@@ -43,7 +44,7 @@ func Parse(file string, data []byte, opts page.Options) (*page.Page, textfile.Fi
 
 var errTooLarge = errors.New("it is larger than the limit of 16 MiB")
 
-func unreadable(file string, err error) *page.Page {
+func unreadable(file relpath.Wiki, err error) *page.Page {
 	if errors.Is(err, git.ErrTooLarge) {
 		err = errTooLarge
 	} else if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

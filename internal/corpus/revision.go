@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // At returns the wiki as it is in a commit or a tree; "" is the empty tree.
@@ -25,12 +26,12 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	}
 	s := &Snapshot{Config: cfg, Repo: repo, Commit: treeish, AsOf: time.Now(), Historic: true}
 	s.open = func(ctx context.Context) source { return openRevision(ctx, repo, treeish) }
-	all := make([]string, len(entries))
-	s.RepoFiles = func() []string { return all }
-	s.ReadRepoFile = func(ctx context.Context, file string) ([]byte, error) {
+	all := make([]relpath.Repo, len(entries))
+	s.RepoFiles = func() []relpath.Repo { return all }
+	s.ReadRepoFile = func(ctx context.Context, file relpath.Repo) ([]byte, error) {
 		return repo.ReadFile(ctx, treeish, file, page.MaxSize)
 	}
-	symlinks := map[string]git.ID{}
+	symlinks := map[relpath.Wiki]git.ID{}
 	var pages []git.Entry
 	for i, e := range entries {
 		all[i] = e.Path
@@ -46,7 +47,7 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 			pages = append(pages, e)
 		}
 	}
-	readlink := func(file string) (string, bool) {
+	readlink := func(file relpath.Wiki) (string, bool) {
 		if id, ok := symlinks[file]; ok {
 			target, err := src.repo.ReadObject(ctx, id, 4096)
 			return string(target), err == nil

@@ -11,7 +11,6 @@ package corpus
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +21,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/page/terms"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -38,13 +38,13 @@ type Snapshot struct {
 	// Historic is true for a snapshot of a revision.
 	Historic bool
 	// Files are all that a link may point at, pages too, sorted.
-	Files []string
+	Files []relpath.Wiki
 	// Symlinks maps each symlink that is named like a page to the file it leads to.
-	Symlinks map[string]string
+	Symlinks map[relpath.Wiki]relpath.Wiki
 	// RepoFiles lists the whole repository, sorted, with paths from its top.
-	RepoFiles func() []string
+	RepoFiles func() []relpath.Repo
 	// ReadRepoFile reads one of those. It refuses any other file, and a symlink.
-	ReadRepoFile func(ctx context.Context, fromTop string) ([]byte, error)
+	ReadRepoFile func(ctx context.Context, fromTop relpath.Repo) ([]byte, error)
 
 	*content
 	root string
@@ -55,11 +55,11 @@ type Snapshot struct {
 }
 
 // ModTime returns the time at which a file in the working tree was last written.
-func (s *Snapshot) ModTime(file string) time.Time {
+func (s *Snapshot) ModTime(file relpath.Wiki) time.Time {
 	if s.Historic {
 		return time.Time{}
 	}
-	return time.Unix(0, lstat(filepath.Join(s.root, file)).stat.Modified)
+	return time.Unix(0, lstat(file.OnDisk(s.root)).stat.Modified)
 }
 
 // content is the parsed pages: most in an index, and those changed since in memory.
@@ -95,7 +95,7 @@ type source interface {
 func (c *content) Len() int { return len(c.docs) }
 
 // Path returns the path of page i.
-func (c *content) Path(i int) string { return c.docs[i].Path }
+func (c *content) Path(i int) relpath.Wiki { return c.docs[i].Path }
 
 // Length returns the weighted number of tokens in page i.
 func (c *content) Length(i int) int { return c.docs[i].Length }
@@ -104,8 +104,8 @@ func (c *content) Length(i int) int { return c.docs[i].Length }
 func (c *content) Blob(i int) string { return c.docs[i].Blob }
 
 // Find returns the number of the page with exactly that path.
-func (c *content) Find(path string) (int, bool) {
-	return slices.BinarySearchFunc(c.docs, path, func(d doc, path string) int { return strings.Compare(d.Path, path) })
+func (c *content) Find(path relpath.Wiki) (int, bool) {
+	return slices.BinarySearchFunc(c.docs, path, func(d doc, path relpath.Wiki) int { return strings.Compare(string(d.Path), string(path)) })
 }
 
 // standalone returns the facts of page i that depend on no other file.
@@ -166,23 +166,24 @@ func (s *Snapshot) WasParsedFrom(i int, data []byte) bool {
 }
 
 // RepoPath turns a path from the root into one from the top of the repository.
-func (s *Snapshot) RepoPath(file string) string {
+func (s *Snapshot) RepoPath(file relpath.Wiki) relpath.Repo {
 	if s.Repo == nil {
-		return file
+		return relpath.Repo(file)
 	}
 	return s.Repo.RepoPath(file)
 }
 
-// WikiPath undoes FromTop.
-func (s *Snapshot) WikiPath(file string) string {
-	if s.Repo != nil {
-		file, _ = s.Repo.WikiPath(file)
+// WikiPath turns a path from the top of the repository into one from the root.
+func (s *Snapshot) WikiPath(file relpath.Repo) relpath.Wiki {
+	if s.Repo == nil {
+		return relpath.Wiki(file)
 	}
-	return file
+	fromRoot, _ := s.Repo.WikiPath(file)
+	return fromRoot
 }
 
 // HasFile reports whether the wiki has a file with exactly that path.
-func (s *Snapshot) HasFile(path string) bool {
+func (s *Snapshot) HasFile(path relpath.Wiki) bool {
 	_, ok := slices.BinarySearch(s.Files, path)
 	return ok
 }

@@ -8,6 +8,7 @@ import (
 
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/relpath"
 )
 
 // fileKind is what lstat found at a path.
@@ -35,7 +36,7 @@ func failedStat(err error) fileState {
 }
 
 // statAll looks at the files, which are sorted paths from root.
-func statAll(ctx context.Context, root string, files []string) ([]fileState, error) {
+func statAll(ctx context.Context, root string, files []relpath.Wiki) ([]fileState, error) {
 	states := make([]fileState, len(files))
 	byWorker := make([]folderStatter, parallel.Workers())
 	defer func() {

@@ -5,16 +5,16 @@ package corpus
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"wikitool/internal/corpus/cache"
+	"wikitool/internal/text/relpath"
 )
 
 const openFlags = os.O_RDONLY
 
 type folderStatter struct{}
 
-func (*folderStatter) stat(root, file string) fileState { return lstat(filepath.Join(root, file)) }
+func (*folderStatter) stat(root string, file relpath.Wiki) fileState { return lstat(file.OnDisk(root)) }
 
 func (*folderStatter) close() {}
 

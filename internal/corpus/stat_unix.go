@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"wikitool/internal/corpus/cache"
+	"wikitool/internal/text/relpath"
 )
 
 // openFlags keep a file that has just become a pipe from blocking its reader.
@@ -20,13 +21,13 @@ type folderStatter struct {
 	open   bool
 }
 
-func (s *folderStatter) stat(root, file string) fileState {
-	dir, name := path.Split(file)
+func (s *folderStatter) stat(root string, file relpath.Wiki) fileState {
+	dir, name := path.Split(string(file))
 	if !s.open || dir != s.folder {
 		s.close()
 		fd, err := unix.Open(root+"/"+dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		if err != nil {
-			return lstat(root + "/" + file)
+			return lstat(root + "/" + string(file))
 		}
 		s.folder = dir
 		s.fd = fd

@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
 	"wikitool/internal/corpus/cache"
+	"wikitool/internal/text/relpath"
 )
 
 const listingFile = "listing"
@@ -23,19 +24,20 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, AsOf: time.Now()}
-	s.RepoFiles = func() []string { return s.Files }
-	s.ReadRepoFile = func(_ context.Context, file string) ([]byte, error) {
+	// Outside git, the root stands in for the top.
+	s.RepoFiles = sync.OnceValue(func() []relpath.Repo { return relpath.Convert[relpath.Repo](s.Files) })
+	s.ReadRepoFile = func(_ context.Context, file relpath.Repo) ([]byte, error) {
 		top := l.root
 		if l.repo != nil {
 			top = l.repo.Top
 		}
-		name := filepath.Join(top, file)
+		name := file.OnDisk(top)
 		if _, listed := slices.BinarySearch(s.RepoFiles(), file); !listed || atomicfile.Resolve(name) != name {
 			return nil, fs.ErrNotExist
 		}
 		src := openFolder(top)
 		defer src.close()
-		return src.read(&doc{Entry: cache.Entry{Path: file}})
+		return src.read(&doc{Entry: cache.Entry{Path: relpath.Wiki(file)}})
 	}
 	s.open = func(context.Context) source { return openFolder(l.root) }
 
@@ -47,10 +49,10 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	wg.Go(func() { old = l.lastContent(scope, Signature(&cfg)) })
 	if l.repo != nil {
 		wg.Go(func() { s.Commit, headErr = l.repo.Head(ctx) })
-		s.RepoFiles = sync.OnceValue(func() []string {
+		s.RepoFiles = sync.OnceValue(func() []relpath.Repo {
 			files, _ := l.repo.Visible(context.WithoutCancel(ctx), "")
-			return slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
-				return lstat(filepath.Join(l.repo.Top, file)).kind == absent
+			return slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file relpath.Repo) bool {
+				return lstat(file.OnDisk(l.repo.Top)).kind == absent
 			})
 		})
 	}
@@ -116,7 +118,7 @@ func (l *Loader) currentListing(ctx context.Context) (listing *cache.Listing, re
 
 // statPages stats the files in scope, and returns those that are pages.
 func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pageFile, error) {
-	names := make([]string, 0, len(s.Files))
+	names := make([]relpath.Wiki, 0, len(s.Files))
 	for _, file := range s.Files {
 		if scope.has(&s.Config, file) {
 			names = append(names, file)
@@ -135,7 +137,7 @@ func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pag
 		case forbidden:
 			f.problem = fs.ErrPermission
 		case symlink:
-			readlink := func(file string) (string, bool) {
+			readlink := func(file relpath.Wiki) (string, bool) {
 				target, err := os.Readlink(l.abs(file))
 				if relative, relErr := filepath.Rel(filepath.Dir(l.abs(file)), target); relErr == nil {
 					target = relative
@@ -156,18 +158,18 @@ func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pag
 // followSymlink records where a symlink leads. It goes by names alone, so it
 // never reaches a file that is ignored or outside the root. A good symlink is
 // another name for its target, not a second page.
-func (s *Snapshot) followSymlink(name string, readlink func(file string) (string, bool)) error {
+func (s *Snapshot) followSymlink(name relpath.Wiki, readlink func(file relpath.Wiki) (string, bool)) error {
 	at := name
 	for range 8 {
 		target, ok := readlink(at)
 		if !ok {
 			if s.Symlinks == nil {
-				s.Symlinks = map[string]string{}
+				s.Symlinks = map[relpath.Wiki]relpath.Wiki{}
 			}
 			s.Symlinks[name] = at
 			return nil
 		}
-		at = path.Join(path.Dir(at), target)
+		at = at.Dir().Join(target)
 		if path.IsAbs(target) || !s.HasFile(at) {
 			return errors.New("it is a symlink to something that is missing, ignored or outside the wiki")
 		}

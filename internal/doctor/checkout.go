@@ -143,7 +143,7 @@ func (d *checker) letterCase(ctx context.Context) (Check, error) {
 	first := map[string]string{}
 	var clashes []string
 	for _, file := range files {
-		for name := strings.TrimSuffix(file, "/"); name != "."; name = path.Dir(name) {
+		for name := strings.TrimSuffix(string(file), "/"); name != "."; name = path.Dir(name) {
 			key := page.Fold(name)
 			other, seen := first[key]
 			if seen && other != name {

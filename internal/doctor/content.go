@@ -27,7 +27,7 @@ func (d *checker) unreadable(ctx context.Context) (Check, error) {
 	}
 	var names []string
 	for _, i := range s.Unreadable() {
-		names = append(names, s.Path(i))
+		names = append(names, string(s.Path(i)))
 	}
 	switch {
 	case len(names) == 0:

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"wikitool/internal/text/relpath"
 )
 
 // Shallow reports whether the clone lacks older history.
@@ -126,7 +128,7 @@ func (r *Repo) PresentObjects(ctx context.Context, span Range) ([]ID, error) {
 }
 
 // LastChanged returns the time of the newest commit behind a given one that changed a file, or the zero time.
-func (r *Repo) LastChanged(ctx context.Context, commit ID, file string) (time.Time, error) {
+func (r *Repo) LastChanged(ctx context.Context, commit ID, file relpath.Repo) (time.Time, error) {
 	out, err := r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%cI", string(commit), "--", Literal(file))
 	if err != nil || out == "" {
 		return time.Time{}, err

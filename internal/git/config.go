@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // Settings is git's configuration: every value of each key, in order.
@@ -120,8 +122,8 @@ func (r *Repo) HooksPathScope(ctx context.Context) (string, error) {
 }
 
 // IsSubmodule reports whether .gitmodules lists a path.
-func (r *Repo) IsSubmodule(ctx context.Context, folder string) bool {
+func (r *Repo) IsSubmodule(ctx context.Context, folder relpath.Repo) bool {
 	// There may be no such file.
-	out, _ := r.Output(ctx, "config", "--file", ".gitmodules", "--get-regexp", "--fixed-value", `^submodule\..*\.path$`, folder)
+	out, _ := r.Output(ctx, "config", "--file", ".gitmodules", "--get-regexp", "--fixed-value", `^submodule\..*\.path$`, string(folder))
 	return out != ""
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // Change is the difference in one file. Both entries have a path.
@@ -82,9 +84,9 @@ func compareFirst(a, b []Entry) int {
 	}
 	key := func(e Entry) string {
 		if e.Mode == modeFolder {
-			return e.Path + "/"
+			return string(e.Path) + "/"
 		}
-		return e.Path
+		return string(e.Path)
 	}
 	return cmp.Compare(key(a[0]), key(b[0]))
 }
@@ -144,7 +146,7 @@ func (r *Repo) rawDiff(ctx context.Context, stdin, command string, args ...strin
 
 // parseRaw reads the output of a diff with --raw and -z. For a merge, Old is the first parent's entry.
 func parseRaw(records []string) ([]Change, error) {
-	entry := func(path, mode, id string) Entry {
+	entry := func(path relpath.Repo, mode, id string) Entry {
 		if ParseID(id) == "" {
 			return Entry{Path: path}
 		}
@@ -173,8 +175,8 @@ func parseRaw(records []string) ([]Change, error) {
 		modes := fields[:parents+1]
 		ids := fields[parents+1:]
 		changes = append(changes, Change{
-			Old:    entry(records[i+1], modes[0], ids[0]),
-			New:    entry(records[i+paths], modes[parents], ids[parents]),
+			Old:    entry(relpath.Repo(records[i+1]), modes[0], ids[0]),
+			New:    entry(relpath.Repo(records[i+paths]), modes[parents], ids[parents]),
 			Commit: commit,
 		})
 		i += paths

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // IndexEntry is a file as the index has it.
@@ -22,18 +24,18 @@ type IndexEntry struct {
 }
 
 // Index is the content of an index, by path from the top.
-type Index map[string]IndexEntry
+type Index map[relpath.Repo]IndexEntry
 
 // Entry returns the entry for a path. It is absent if the index lacks the path.
-func (x Index) Entry(path string) Entry {
+func (x Index) Entry(path relpath.Repo) Entry {
 	entry := x[path].Entry
 	entry.Path = path
 	return entry
 }
 
 // FirstUnmerged returns a path that has an unresolved conflict, or "".
-func (x Index) FirstUnmerged() string {
-	first := ""
+func (x Index) FirstUnmerged() relpath.Repo {
+	var first relpath.Repo
 	for path, entry := range x {
 		if entry.Unmerged && (first == "" || path < first) {
 			first = path
@@ -88,8 +90,8 @@ func (r *Repo) listIndex(ctx context.Context) (Index, error) {
 		mode := fields[1]
 		id := fields[2]
 		stage := fields[3]
-		index[path] = IndexEntry{
-			Entry:           Entry{Path: path, Mode: mode, ID: ID(id)},
+		index[relpath.Repo(path)] = IndexEntry{
+			Entry:           Entry{Path: relpath.Repo(path), Mode: mode, ID: ID(id)},
 			SkipWorktree:    strings.EqualFold(tag, "S"),
 			AssumeUnchanged: tag == strings.ToLower(tag),
 			Unmerged:        stage != "0",
@@ -143,9 +145,9 @@ func (r *Repo) IndexInfo(entries []Entry) string {
 	none := strings.Repeat("0", len(r.EmptyTree()))
 	for _, e := range entries {
 		if e.ID == "" {
-			removals.WriteString("0 " + none + "\t" + e.Path + "\x00")
+			removals.WriteString("0 " + none + "\t" + string(e.Path) + "\x00")
 		} else {
-			writes.WriteString(e.Mode + " " + string(e.ID) + "\t" + e.Path + "\x00")
+			writes.WriteString(e.Mode + " " + string(e.ID) + "\t" + string(e.Path) + "\x00")
 		}
 	}
 	return removals.String() + writes.String()

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // ErrTooLarge means that an object is over the size that the caller can take.
@@ -32,7 +34,9 @@ type Object struct {
 }
 
 // FileAt returns git's name for a file in a commit or a tree, for Resolve or Inspect.
-func (r *Repo) FileAt(treeish ID, file string) string { return string(r.OrEmpty(treeish)) + ":" + file }
+func (r *Repo) FileAt(treeish ID, file relpath.Repo) string {
+	return string(r.OrEmpty(treeish)) + ":" + string(file)
+}
 
 // askObjects puts questions to the session's process, or else to one that lasts for this call.
 func (r *Repo) askObjects(ctx context.Context, what request, names []string, take answerFunc) error {
@@ -109,7 +113,7 @@ func (r *Repo) ReadObject(ctx context.Context, id ID, limit int64) ([]byte, erro
 }
 
 // ReadFile is ReadObject for a file in a commit or a tree.
-func (r *Repo) ReadFile(ctx context.Context, treeish ID, file string, limit int64) ([]byte, error) {
+func (r *Repo) ReadFile(ctx context.Context, treeish ID, file relpath.Repo, limit int64) ([]byte, error) {
 	return r.readNamed(ctx, r.FileAt(treeish, file), limit)
 }
 

@@ -23,6 +23,7 @@ import (
 	"time"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/text/relpath"
 )
 
 // MinVersion is the oldest git that has every command used.
@@ -33,7 +34,7 @@ type Repo struct {
 	// Top is the top of the work tree, or the git directory if there is none.
 	Top string
 	// Prefix is the root's path from Top with a trailing slash, or "".
-	Prefix    string
+	Prefix    relpath.Repo
 	GitDir    string
 	CommonDir string
 	Bare      bool
@@ -124,7 +125,7 @@ func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 	r.Top = r.GitDir
 	if !r.Bare {
 		r.Top = filepath.Clean(answers[4])
-		r.Prefix = answers[5]
+		r.Prefix = relpath.Repo(answers[5])
 	}
 	return r, nil
 }
@@ -165,7 +166,7 @@ func (r *Repo) WithRoot(root string) *Repo {
 	c := *r
 	c.Prefix = ""
 	if folder := strings.Trim(filepath.ToSlash(filepath.Clean(root)), "/"); folder != "." && folder != "" {
-		c.Prefix = folder + "/"
+		c.Prefix = relpath.Repo(folder + "/")
 	}
 	return &c
 }
@@ -188,25 +189,31 @@ func (r *Repo) Getenv(name string) string {
 }
 
 // Root returns the wiki's folder.
-func (r *Repo) Root() string { return filepath.Join(r.Top, filepath.FromSlash(r.Prefix)) }
+func (r *Repo) Root() string { return r.Prefix.OnDisk(r.Top) }
 
 // WikiPath turns a path from the top into one from the wiki's root. For a
 // file elsewhere in the repository, that starts with "../".
-func (r *Repo) WikiPath(file string) (fromRoot string, inWiki bool) {
-	if rest, ok := strings.CutPrefix(file, r.Prefix); ok {
-		return rest, true
+func (r *Repo) WikiPath(file relpath.Repo) (fromRoot relpath.Wiki, inWiki bool) {
+	if rest, ok := strings.CutPrefix(string(file), string(r.Prefix)); ok {
+		return relpath.Wiki(rest), true
 	}
-	return strings.Repeat("../", strings.Count(r.Prefix, "/")) + file, false
+	return relpath.Wiki(strings.Repeat("../", strings.Count(string(r.Prefix), "/")) + string(file)), false
 }
 
 // InWiki reports whether a path from the top lies in the wiki's folder.
-func (r *Repo) InWiki(file string) bool { return strings.HasPrefix(file, r.Prefix) }
+func (r *Repo) InWiki(file relpath.Repo) bool {
+	return strings.HasPrefix(string(file), string(r.Prefix))
+}
 
 // RepoPath turns a path from the wiki's root into a clean one from the top.
-func (r *Repo) RepoPath(file string) string { return path.Join(".", r.Prefix, file) }
+func (r *Repo) RepoPath(file relpath.Wiki) relpath.Repo {
+	return relpath.Repo(path.Join(".", string(r.Prefix), string(file)))
+}
 
 // Abs returns where a path from the top is on disk.
-func (r *Repo) Abs(file string) string { return filepath.Join(r.Top, filepath.FromSlash(file)) }
+func (r *Repo) Abs(file relpath.Repo) string {
+	return file.OnDisk(r.Top)
+}
 
 // SharedFile returns the path of a state file that all work trees share.
 func (r *Repo) SharedFile(name string) string { return filepath.Join(r.CommonDir, "wikitool", name) }

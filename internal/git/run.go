@@ -15,6 +15,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Command is one call of git.
@@ -162,12 +163,12 @@ func Records(out string) []string {
 }
 
 // Literal returns the pathspec for exactly that path from the top, whatever characters it has.
-func Literal(path string) string {
-	path = strings.TrimSuffix(path, "/")
+func Literal(path relpath.Repo) string {
+	path = relpath.Repo(strings.TrimSuffix(string(path), "/"))
 	if path == "" || path == "." {
 		return ":/"
 	}
-	return ":(top,literal)" + path
+	return ":(top,literal)" + string(path)
 }
 
 // Quote returns a path in the quotes that git reads in a list of paths. Go's

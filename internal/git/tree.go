@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // The modes of entries, as git writes them.
@@ -21,7 +23,7 @@ const (
 
 // Entry is a file in a tree or an index. An absent one has no mode and no id.
 type Entry struct {
-	Path string
+	Path relpath.Repo
 	Mode string
 	ID   ID
 }
@@ -97,7 +99,7 @@ func (r *Repo) filesUnder(ctx context.Context, folder Entry) ([]Entry, error) {
 }
 
 // in returns an entry of a tree with its path from the top. The top itself is the folder "".
-func (e Entry) in(folder string) Entry {
+func (e Entry) in(folder relpath.Repo) Entry {
 	if folder != "" {
 		e.Path = folder + "/" + e.Path
 	}
@@ -146,7 +148,7 @@ func parseTree(data string, idSize int) (entries []Entry, ok bool) {
 		if err != nil || name == "" || len(rest) < idSize {
 			return nil, false
 		}
-		entries = append(entries, Entry{Path: name, Mode: canonicalMode(mode), ID: IDFromHash(rest[:idSize])})
+		entries = append(entries, Entry{Path: relpath.Repo(name), Mode: canonicalMode(mode), ID: IDFromHash(rest[:idSize])})
 		data = rest[idSize:]
 	}
 	return entries, true

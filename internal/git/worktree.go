@@ -7,54 +7,56 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // Modified returns the files at or under a path that differ from HEAD or are untracked. The top is "".
-func (r *Repo) Modified(ctx context.Context, under string) ([]string, error) {
+func (r *Repo) Modified(ctx context.Context, under relpath.Repo) ([]relpath.Repo, error) {
 	out, err := r.Output(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all", "--", Literal(under))
-	var files []string
+	var files []relpath.Repo
 	for _, record := range Records(out) {
-		files = append(files, record[min(len("XY "), len(record)):])
+		files = append(files, relpath.Repo(record[min(len("XY "), len(record)):]))
 	}
 	return files, err
 }
 
 // MaybeChangedSince returns the tracked files that may differ on disk from a commit. Some may only have been touched.
-func (r *Repo) MaybeChangedSince(ctx context.Context, commit ID) ([]string, error) {
+func (r *Repo) MaybeChangedSince(ctx context.Context, commit ID) ([]relpath.Repo, error) {
 	out, err := r.Output(ctx, "diff-index", "-z", "--name-only", string(commit), "--")
 	return parsePaths(out), err
 }
 
 // HashFile returns the id that a file on disk would get, after git's filters and its conversion of line ends.
-func (r *Repo) HashFile(ctx context.Context, file string) (ID, error) {
-	out, err := r.Output(ctx, "hash-object", "--", file)
+func (r *Repo) HashFile(ctx context.Context, file relpath.Repo) (ID, error) {
+	out, err := r.Output(ctx, "hash-object", "--", string(file))
 	return ID(out), err
 }
 
 // Tracked returns the files of the index that match a pathspec.
-func (r *Repo) Tracked(ctx context.Context, pathspec string) ([]string, error) {
+func (r *Repo) Tracked(ctx context.Context, pathspec string) ([]relpath.Repo, error) {
 	out, err := r.Output(ctx, "ls-files", "-z", "--", pathspec)
 	return parsePaths(out), err
 }
 
 // parsePaths reads the paths that a command with -z has printed.
-func parsePaths(out string) []string {
+func parsePaths(out string) []relpath.Repo {
 	records := Records(out)
-	files := make([]string, len(records))
+	files := make([]relpath.Repo, len(records))
 	for i, record := range records {
-		files[i] = record
+		files[i] = relpath.Repo(record)
 	}
 	return files
 }
 
 // Visible lists, from the top, the tracked files and those that git does not ignore.
-func (r *Repo) Visible(ctx context.Context, under string) ([]string, error) {
+func (r *Repo) Visible(ctx context.Context, under relpath.Repo) ([]relpath.Repo, error) {
 	out, err := r.Output(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", Literal(under))
 	return parsePaths(out), err
 }
 
 // Ignored returns those of files that git ignores.
-func (r *Repo) Ignored(ctx context.Context, files []string) ([]string, error) {
+func (r *Repo) Ignored(ctx context.Context, files []relpath.Repo) ([]relpath.Repo, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
@@ -67,9 +69,9 @@ func (r *Repo) Ignored(ctx context.Context, files []string) ([]string, error) {
 	if Exited(err, 1) {
 		return nil, nil
 	}
-	var ignored []string
+	var ignored []relpath.Repo
 	for _, record := range Records(out) {
-		ignored = append(ignored, strings.TrimPrefix(record, "./"))
+		ignored = append(ignored, relpath.Repo(strings.TrimPrefix(record, "./")))
 	}
 	return ignored, err
 }

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/relpath"
 )
 
 // Checkout is a wiki in a work tree, with what is needed to measure a publish from it.
@@ -61,7 +62,7 @@ func (c *Checkout) Close() { c.Draft.Close() }
 
 // AppendOnlyTest returns a function that says whether a file is append-only, here or on the remote. It
 // returns nil if no file is.
-func (c *Checkout) AppendOnlyTest(ctx context.Context, remote Remote) (func(string) bool, error) {
+func (c *Checkout) AppendOnlyTest(ctx context.Context, remote Remote) (func(relpath.Repo) bool, error) {
 	policy, _, err := RemoteConfig(ctx, c.Repo, remote)
 	return appendOnlyTest(c.Repo, c.Config, policy), err
 }

@@ -7,6 +7,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // PredictMerge returns the tree that a local commit gives on top of the target's tip, or
@@ -42,7 +43,7 @@ func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local git.ID
 }
 
 // ConflictError is the error for paths, from the top, that changed both here and on the remote.
-func (c *Checkout) ConflictError(paths []string) error {
+func (c *Checkout) ConflictError(paths []relpath.Repo) error {
 	t := c.Target
 	return fault.Failed(fault.CodeConflict, "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), ListPaths(c.Repo, paths)).
 		Then("Your files are as you left them. To choose between the two versions:\n  %s\n  %s\n"+
@@ -53,7 +54,7 @@ func (c *Checkout) ConflictError(paths []string) error {
 // Intent is what the user has asked to publish. The zero value stands for the whole wiki.
 type Intent struct {
 	// Paths are from the root.
-	Paths   []string
+	Paths   []relpath.Wiki
 	Message string
 }
 
@@ -66,10 +67,10 @@ func (c *Checkout) CommitCommand() string {
 	}
 	var scope []string
 	for _, name := range scopeOf(c.Repo, c.Intent.Paths) {
-		if strings.ContainsAny(name, `*?[\!^:`) {
+		if strings.ContainsAny(string(name), `*?[\!^:`) {
 			scope = append(scope, git.Literal(name))
 		} else if name != "." {
-			scope = append(scope, ":/"+name)
+			scope = append(scope, ":/"+string(name))
 		} else {
 			scope = nil
 			break

@@ -6,6 +6,7 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
 
@@ -56,11 +57,11 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 // interimVersions are the versions of files that the outgoing commits have, and their result does not.
 type interimVersions struct {
 	// paths and blobs are in the order in which the commits bring them.
-	paths  []string
+	paths  []relpath.Repo
 	blobs  []git.ID
-	byPath map[string][]git.Entry
+	byPath map[relpath.Repo][]git.Entry
 	// originals holds each file as it was before the first commit that changed it.
-	originals map[string]git.Entry
+	originals map[relpath.Repo]git.Entry
 }
 
 func interimVersionsOf(history, netChange []git.Change) interimVersions {
@@ -68,7 +69,7 @@ func interimVersionsOf(history, netChange []git.Change) interimVersions {
 	for _, c := range netChange {
 		final[c.New.ID] = true
 	}
-	interim := interimVersions{byPath: map[string][]git.Entry{}, originals: map[string]git.Entry{}}
+	interim := interimVersions{byPath: map[relpath.Repo][]git.Entry{}, originals: map[relpath.Repo]git.Entry{}}
 	for _, c := range history {
 		path := c.New.Path
 		if _, seen := interim.originals[path]; !seen {
@@ -106,7 +107,7 @@ func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []g
 	path, inside := m.repo.WikiPath(c.New.Path)
 	oldPath, _ := m.repo.WikiPath(c.Old.Path)
 	f := gates.File{
-		Path: path, Status: gates.Modified, Source: inside && m.cfg.IsSource(path),
+		Path: string(path), Status: gates.Modified, Source: inside && m.cfg.IsSource(path),
 		Old: gates.Version{Mode: c.Old.Mode, Blob: string(c.Old.ID), Page: inside && c.Old.IsBlob() && m.cfg.IsPage(oldPath)},
 		New: gates.Version{Mode: c.New.Mode, Blob: string(c.New.ID), Page: inside && c.New.IsBlob() && m.cfg.IsPage(path)},
 	}
@@ -117,7 +118,7 @@ func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []g
 		f.Status = gates.Deleted
 	case path != oldPath:
 		f.Status = gates.Renamed
-		f.OldPath = oldPath
+		f.OldPath = string(oldPath)
 	}
 	if !inside {
 		return f, nil

@@ -7,6 +7,7 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/state"
+	"wikitool/internal/text/relpath"
 )
 
 // Ledger lists the pushes that the gates let through, oldest first. An entry is
@@ -21,12 +22,12 @@ type Ledger struct {
 type Push struct {
 	Time time.Time `json:"time"`
 	// Root is the wiki's folder from the top of the repository, with a trailing slash, or "".
-	Root     string   `json:"root"`
-	Ref      git.Ref  `json:"ref"`
-	Old      git.ID   `json:"old"`
-	New      git.ID   `json:"new"`
-	Files    []string `json:"files"`
-	Approved bool     `json:"approved"`
+	Root     relpath.Repo `json:"root"`
+	Ref      git.Ref      `json:"ref"`
+	Old      git.ID       `json:"old"`
+	New      git.ID       `json:"new"`
+	Files    []string     `json:"files"`
+	Approved bool         `json:"approved"`
 }
 
 // LedgerFile returns the path of the ledger, which all work trees share.

@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/relpath"
 )
 
 // findNewErrors finds the errors that the result has, and that none of the remote's commits before it has.
@@ -30,7 +31,7 @@ func (m *measurement) findNewErrors(ctx context.Context, before []git.ID, result
 	r.Change.Pages = max(r.Change.Pages, comparison.PagesBefore)
 	for _, f := range comparison.Added {
 		if f.Severity == lint.Error {
-			r.Change.Errors = append(r.Change.Errors, gates.Finding{Rule: f.Rule, Path: f.Path, Line: f.Line, Message: f.Message})
+			r.Change.Errors = append(r.Change.Errors, gates.Finding{Rule: f.Rule, Path: string(f.Path), Line: f.Line, Message: f.Message})
 		}
 	}
 	if m.Review {
@@ -73,7 +74,7 @@ func (m *measurement) loadSnapshots(ctx context.Context, before []git.ID, result
 
 // editedInPlace returns the wiki's files that differ between one commit and the result,
 // if the change does nothing but alter the content of regular files. Otherwise it returns nil.
-func (m *measurement) editedInPlace(ctx context.Context, before []git.ID, result git.ID) ([]string, error) {
+func (m *measurement) editedInPlace(ctx context.Context, before []git.ID, result git.ID) ([]relpath.Wiki, error) {
 	if len(before) > 1 {
 		return nil, nil
 	}
@@ -81,7 +82,7 @@ func (m *measurement) editedInPlace(ctx context.Context, before []git.ID, result
 	if err != nil {
 		return nil, err
 	}
-	var edited []string
+	var edited []relpath.Wiki
 	for _, c := range changes {
 		file, inWiki := m.repo.WikiPath(c.New.Path)
 		if !inWiki || !c.Old.IsRegular() || !c.New.IsRegular() {

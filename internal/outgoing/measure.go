@@ -23,6 +23,7 @@ import (
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Update is the move of one ref on the remote. An id is "" where the ref does not exist.
@@ -74,7 +75,7 @@ type measurement struct {
 	contents map[git.ID]*content
 	scanned  map[git.ID]bool
 	// conflicts holds the paths in which the remote's own commits disagree.
-	conflicts []string
+	conflicts []relpath.Repo
 	secrets   []foundSecret
 }
 
@@ -218,7 +219,7 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 // measureBareObject measures a tree or a blob that a tag points at. The tag sends it as a commit would.
 func (m *measurement) measureBareObject(ctx context.Context, tag git.Ref, object git.Object) error {
 	// A blob has no path, so the tag's name stands in for one.
-	name := m.repo.RepoPath(string(tag))
+	name := m.repo.RepoPath(relpath.Wiki(tag))
 	changes := []git.Change{{Old: git.Entry{Path: name}, New: git.Entry{Path: name, Mode: git.ModeFile, ID: object.ID}}}
 	if object.Type == git.TreeObject {
 		var err error

@@ -18,7 +18,7 @@ func commitMessage(repo *git.Repo, changes []git.Change) string {
 		file, _ := repo.WikiPath(c.New.Path)
 		verb := "update"
 		name := page.Name(file)
-		detail := file
+		detail := string(file)
 		switch {
 		case c.Old.ID == "":
 			verb = "add"
@@ -27,8 +27,8 @@ func commitMessage(repo *git.Repo, changes []git.Change) string {
 		case c.Old.Path != c.New.Path:
 			old, _ := repo.WikiPath(c.Old.Path)
 			verb = "rename"
-			name = page.TrimExt(old) + " to " + page.TrimExt(file)
-			detail = old + " to " + file
+			name = fmt.Sprintf("%s to %s", page.TrimExt(old), page.TrimExt(file))
+			detail = fmt.Sprintf("%s to %s", old, file)
 		}
 		names[verb] = append(names[verb], plain.Line(name))
 		if i < 50 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 )
 
 // netChange returns the files that u.New changes, taken as a whole. It compares with
@@ -38,7 +39,7 @@ func (m *measurement) netChange(ctx context.Context, u Update, bases, known []gi
 		if err != nil {
 			return nil, err
 		}
-		differs := map[string]bool{}
+		differs := map[relpath.Repo]bool{}
 		for _, d := range differences {
 			differs[d.New.Path] = true
 		}

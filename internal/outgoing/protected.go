@@ -33,7 +33,7 @@ func (m *measurement) protectedInResult(ctx context.Context, u Update, firstFile
 		if !inWiki || c.Old.ID == "" || !glob.Match(protected, path) {
 			continue
 		}
-		i, measured := byFormerPath[path]
+		i, measured := byFormerPath[string(path)]
 		if measured && policy.Protects(change.Files[i]) {
 			continue // the gate objects already, and to a change whose token outlasts a colleague's push
 		}

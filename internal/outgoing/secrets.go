@@ -24,7 +24,7 @@ func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) {
 	secret := gates.Secret{Kind: match.Kind, Line: line, Masked: match.Masked, Fingerprint: match.Fingerprint}
 	if c.New.Path != "" {
 		path, _ := m.repo.WikiPath(c.New.Path)
-		secret.Path = path
+		secret.Path = string(path)
 	}
 	if c.Commit != m.Uncommitted {
 		secret.Commit = string(c.Commit)

@@ -3,7 +3,6 @@ package outgoing
 import (
 	"context"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"wikitool/internal/git/draft"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Staging is the working tree's edits, taken through a copy of the index.
@@ -28,25 +28,25 @@ type Staging struct {
 	// UserIndex is the work tree's index as it was at that moment.
 	UserIndex git.Index
 	// LeftSubmodules are checked out at another commit than Head's, but not because the user moved them on.
-	LeftSubmodules []string
+	LeftSubmodules []relpath.Repo
 }
 
 // changesByItself reports whether a file changes by itself, and so goes out only when it is named.
-func changesByItself(file string) bool {
-	return strings.HasPrefix(path.Base(file), atomicfile.TempPrefix) || draft.IsEditorState(file)
+func changesByItself(file relpath.Repo) bool {
+	return strings.HasPrefix(file.Base(), atomicfile.TempPrefix) || draft.IsEditorState(file)
 }
 
 // InScope reports whether a publish of paths, which are from the root, covers a file, which is from the top.
-func InScope(repo *git.Repo, paths []string, file string) bool {
-	return slices.ContainsFunc(scopeOf(repo, paths), func(dir string) bool { return glob.Under(file, dir) })
+func InScope(repo *git.Repo, paths []relpath.Wiki, file relpath.Repo) bool {
+	return slices.ContainsFunc(scopeOf(repo, paths), func(dir relpath.Repo) bool { return glob.Under(file, dir) })
 }
 
 // scopeOf returns paths as they are from the top, or the wiki's folder if there are none.
-func scopeOf(repo *git.Repo, paths []string) []string {
+func scopeOf(repo *git.Repo, paths []relpath.Wiki) []relpath.Repo {
 	if len(paths) == 0 {
-		return []string{repo.RepoPath(".")}
+		return []relpath.Repo{repo.RepoPath(".")}
 	}
-	scope := make([]string, len(paths))
+	scope := make([]relpath.Repo, len(paths))
 	for i, name := range paths {
 		scope[i] = repo.RepoPath(name)
 	}
@@ -55,7 +55,7 @@ func scopeOf(repo *git.Repo, paths []string) []string {
 
 // Stage makes a stand-in commit of the edits at or under paths, or with none, of all in the wiki.
 // It works in the draft, so the user's index stays as it is. With no message, it writes one from the change.
-func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) (*Staging, error) {
+func Stage(ctx context.Context, d *draft.Draft, paths []relpath.Wiki, message string) (*Staging, error) {
 	repo := d.Repo
 	scope := scopeOf(d.Repo, paths)
 	s := &Staging{Message: message}
@@ -120,8 +120,8 @@ func Stage(ctx context.Context, d *draft.Draft, paths []string, message string) 
 }
 
 // addScope stages all that has changed at or under the paths of scope.
-func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.ID, scope []string) error {
-	var toAdd []string
+func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.ID, scope []relpath.Repo) error {
+	var toAdd []relpath.Repo
 	for _, name := range scope {
 		known, err := isOnDiskOrStaged(ctx, repo, name)
 		if err != nil {
@@ -150,7 +150,7 @@ func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.
 	return err
 }
 
-func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name string) (bool, error) {
+func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name relpath.Repo) (bool, error) {
 	if _, err := os.Lstat(repo.Abs(name)); err == nil {
 		return true, nil
 	}
@@ -160,7 +160,7 @@ func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name string) (bool, e
 
 // appendOnlyTest returns a function that says whether any of the configurations makes a file
 // append-only. It returns nil if none has such files.
-func appendOnlyTest(repo *git.Repo, configs ...config.Config) func(string) bool {
+func appendOnlyTest(repo *git.Repo, configs ...config.Config) func(relpath.Repo) bool {
 	var globs []string
 	for _, cfg := range configs {
 		globs = append(globs, cfg.Publish.AppendOnly...)
@@ -168,15 +168,15 @@ func appendOnlyTest(repo *git.Repo, configs ...config.Config) func(string) bool 
 	if len(globs) == 0 {
 		return nil
 	}
-	return func(name string) bool {
+	return func(name relpath.Repo) bool {
 		file, inside := repo.WikiPath(name)
 		return inside && glob.Match(globs, file)
 	}
 }
 
 // ListPaths lists paths, which are from the top, for a message.
-func ListPaths(repo *git.Repo, paths []string) string {
-	names := make([]string, len(paths))
+func ListPaths(repo *git.Repo, paths []relpath.Repo) string {
+	names := make([]relpath.Wiki, len(paths))
 	for i, name := range paths {
 		names[i], _ = repo.WikiPath(name)
 	}

@@ -6,12 +6,13 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
+	"wikitool/internal/text/relpath"
 )
 
 // leaveStaleSubmodules takes back what staging did to submodules that the user
 // has not moved. git leaves a submodule's checkout behind when a pull or a switch
 // moves its entry, and staging that checkout would move the entry back.
-func (s *Staging) leaveStaleSubmodules(ctx context.Context, repo *git.Repo, index *draft.Index, named []string) error {
+func (s *Staging) leaveStaleSubmodules(ctx context.Context, repo *git.Repo, index *draft.Index, named []relpath.Repo) error {
 	var submodules []git.Entry
 	for path, entry := range s.UserIndex {
 		if entry.Mode == git.ModeGitlink && !slices.Contains(named, path) {

@@ -2,7 +2,6 @@ package outgoing
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,15 +9,16 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/git"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // Wikis returns the folders that have a configuration file in a commit. The commit may be "".
-func Wikis(ctx context.Context, repo *git.Repo, commit git.ID) ([]string, error) {
+func Wikis(ctx context.Context, repo *git.Repo, commit git.ID) ([]relpath.Repo, error) {
 	files, err := repo.Tree(ctx, commit)
-	var roots []string
+	var roots []relpath.Repo
 	for _, file := range files {
-		if path.Base(file.Path) == config.FileName {
-			roots = append(roots, path.Dir(file.Path))
+		if file.Path.Base() == config.FileName {
+			roots = append(roots, file.Path.Dir())
 		}
 	}
 	return roots, err
@@ -41,14 +41,14 @@ func (m *measurement) findOtherWikis(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	covered := append([]string{m.repo.RepoPath(".")}, m.AlsoChecked...)
+	covered := append([]string{string(m.repo.RepoPath("."))}, m.AlsoChecked...)
 	for _, f := range change.Files {
-		file := m.repo.RepoPath(f.Path)
-		owners := slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return !glob.Under(file, root) })
-		isCovered := slices.ContainsFunc(owners, func(root string) bool { return slices.Contains(covered, root) })
+		file := m.repo.RepoPath(relpath.Wiki(f.Path))
+		owners := slices.DeleteFunc(slices.Clone(roots), func(root relpath.Repo) bool { return !glob.Under(file, root) })
+		isCovered := slices.ContainsFunc(owners, func(root relpath.Repo) bool { return slices.Contains(covered, string(root)) })
 		if len(owners) > 0 && !isCovered {
-			change.OtherWikis = append(change.OtherWikis, owners[0]+"/")
-			covered = append(covered, owners[0])
+			change.OtherWikis = append(change.OtherWikis, string(owners[0])+"/")
+			covered = append(covered, string(owners[0]))
 		}
 	}
 	return nil

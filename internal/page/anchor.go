@@ -54,7 +54,8 @@ func (s Slugger) Next(title string) string {
 }
 
 // Fold removes the differences of case and Unicode form between names.
-func Fold(s string) string {
+func Fold[S ~string](name S) string {
+	s := string(name)
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
 			return strings.ToLower(norm.NFC.String(s))

@@ -1,6 +1,10 @@
 package page
 
-import "sort"
+import (
+	"sort"
+
+	"wikitool/internal/text/relpath"
+)
 
 // Document is a page as it is read: with its includes put in. The offsets of its
 // sections count in Text, and their lines in the files that hold them.
@@ -16,7 +20,7 @@ type Document struct {
 // Span is a run of a document's text, up to the next span, from one file.
 type Span struct {
 	Start  int
-	Path   string
+	Path   relpath.Wiki
 	Offset int
 	Line   int
 	// Invisible is true if the run has nothing that a reader would see.
@@ -34,7 +38,7 @@ func (d *Document) SpanAt(offset int) int {
 }
 
 // Source returns the file that holds an offset of the text, and the offset there.
-func (d *Document) Source(offset int) (path string, at int) {
+func (d *Document) Source(offset int) (path relpath.Wiki, at int) {
 	s := d.Spans[d.SpanAt(offset)]
 	return s.Path, s.Offset + offset - s.Start
 }

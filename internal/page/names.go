@@ -3,6 +3,8 @@ package page
 import (
 	"path"
 	"strings"
+
+	"wikitool/internal/text/relpath"
 )
 
 // Syntax is a markup language.
@@ -16,8 +18,8 @@ const (
 )
 
 // SyntaxOf tells a file's syntax from its name.
-func SyntaxOf(name string) Syntax {
-	switch strings.ToLower(path.Ext(name)) {
+func SyntaxOf[P ~string](name P) Syntax {
+	switch strings.ToLower(path.Ext(string(name))) {
 	case ".md", ".markdown", ".mdx":
 		return Markdown
 	case ".adoc", ".asciidoc", ".asc":
@@ -27,8 +29,8 @@ func SyntaxOf(name string) Syntax {
 }
 
 // MediaType returns the type of an image, a recording or a PDF, by its name, or "".
-func MediaType(name string) string {
-	switch ext := strings.ToLower(strings.TrimPrefix(path.Ext(name), ".")); ext {
+func MediaType[P ~string](name P) string {
+	switch ext := strings.ToLower(strings.TrimPrefix(path.Ext(string(name)), ".")); ext {
 	case "png", "gif", "webp", "avif", "bmp", "jpeg":
 		return "image/" + ext
 	case "jpg":
@@ -46,19 +48,19 @@ func MediaType(name string) string {
 }
 
 // TrimExt drops the extension of a page's name, and leaves other names alone.
-func TrimExt(name string) string {
+func TrimExt[P ~string](name P) P {
 	if SyntaxOf(name) == NoSyntax {
 		return name
 	}
-	return name[:len(name)-len(path.Ext(name))]
+	return name[:len(name)-len(path.Ext(string(name)))]
 }
 
 // Name returns the file's name without its folder or a page's extension.
-func Name(file string) string { return TrimExt(path.Base(file)) }
+func Name[P ~string](file P) string { return TrimExt(path.Base(string(file))) }
 
 // IsTemplate reports whether file lies in a folder of templates.
-func IsTemplate(file string) bool {
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+func IsTemplate(file relpath.Wiki) bool {
+	for folder := range strings.SplitSeq(string(file.Dir()), "/") {
 		folder = strings.ToLower(folder)
 		if strings.HasSuffix(folder, "templates") || strings.TrimLeft(folder, "_") == "template" {
 			return true

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"wikitool/internal/page/fields"
+	"wikitool/internal/text/relpath"
 )
 
 // MaxSize is the size of the largest page that is read.
@@ -21,7 +22,7 @@ const maxFacts = 500_000
 // Page is what is known of one file without looking at any other. Offsets
 // count bytes of the decoded text. A Page is not changed once it is parsed.
 type Page struct {
-	Path    string
+	Path    relpath.Wiki
 	Title   string
 	Type    string
 	Summary string
@@ -62,7 +63,7 @@ type Block struct {
 	// Info is a listing's language, or an image's target.
 	Info string
 	// Path is empty if the block is in the page's own file.
-	Path        string
+	Path        relpath.Wiki
 	Line, Lines int
 	// At is its offset.
 	At int
@@ -114,7 +115,7 @@ type Ref struct {
 	// Target and Fragment are decoded. An empty Target is the page itself.
 	Target, Fragment string
 	// Dir, if set, is the folder in which Target starts, before the page's own is tried.
-	Dir          string
+	Dir          relpath.Wiki
 	Line, Column int
 	// Start and End enclose the target and fragment as written. They are equal
 	// if the text is not there verbatim, as in a folded YAML string.

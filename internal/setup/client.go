@@ -64,7 +64,7 @@ func serverFor(ctx context.Context, client, root string) (server, error) {
 	shared := self
 	if repo := loader.Repo(); repo != nil {
 		project = repo.Top
-		inside = path.Clean(repo.Prefix)
+		inside = path.Clean(string(repo.Prefix))
 	}
 	if onPath {
 		shared = program.Name

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +24,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 	gitwrite "wikitool/internal/write/git"
@@ -106,11 +106,11 @@ func (in *initializer) configure(ctx context.Context) (status, message string, e
 	}
 	var logs []string
 	for _, file := range in.snapshot.Files {
-		isLog := path.Base(file) == "log.md" && strings.Count(file, "/") <= 1 && in.snapshot.Config.IsPage(file)
-		readsAsGlob := strings.ContainsAny(file, "*?[]{}\\")
+		isLog := file.Base() == "log.md" && file.Depth() <= 1 && in.snapshot.Config.IsPage(file)
+		readsAsGlob := strings.ContainsAny(string(file), "*?[]{}\\")
 		if isLog && !readsAsGlob {
-			noticed = append(noticed, file+" is append-only")
-			logs = append(logs, fields.Quote(file))
+			noticed = append(noticed, string(file)+" is append-only")
+			logs = append(logs, fields.Quote(string(file)))
 		}
 	}
 	if len(logs) > 0 {
@@ -189,9 +189,9 @@ func (in *initializer) ignore(ctx context.Context) (status, message string, err 
 	if err != nil || in.repo == nil {
 		return status, message, err
 	}
-	tracked, err := in.repo.Tracked(ctx, in.repo.Prefix+".obsidian/workspace*.json")
+	tracked, err := in.repo.Tracked(ctx, string(in.repo.Prefix)+".obsidian/workspace*.json")
 	if len(tracked) > 0 {
-		message += "; git still tracks one, until you run: " + plain.Shell(append([]string{"git", "rm", "--cached"}, tracked...)...)
+		message += "; git still tracks one, until you run: " + plain.Shell(append([]string{"git", "rm", "--cached"}, relpath.Strings(tracked)...)...)
 	}
 	return status, message, err
 }

@@ -22,6 +22,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/render"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/wiki"
 )
 
@@ -60,7 +61,7 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"pageURL": render.PageURL,
+		"pageURL": func(path, anchor string) string { return render.PageURL(relpath.Wiki(path), anchor) },
 		"count":   plain.Count,
 		"number":  plain.Number,
 		"short":   git.Short[git.ID],

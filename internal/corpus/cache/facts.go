@@ -3,6 +3,7 @@ package cache
 import (
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
+	"wikitool/internal/text/relpath"
 )
 
 // page and decoder.page list the same fields in the same order. A test fills
@@ -20,12 +21,12 @@ func (e *encoder) page(p *page.Page) {
 	}
 	e.int(len(p.Refs))
 	for _, r := range p.Refs {
-		e.string(r.Target, r.Fragment, r.Dir)
+		e.string(r.Target, r.Fragment, string(r.Dir))
 		e.int(int(r.Kind), int(r.Flags), r.Line, r.Column, r.Start, r.End)
 	}
 	e.int(len(p.Blocks))
 	for _, b := range p.Blocks {
-		e.string(b.Kind, b.Info, b.Path)
+		e.string(b.Kind, b.Info, string(b.Path))
 		e.int(b.Line, b.Lines, b.At)
 	}
 	e.int(len(p.Problems))
@@ -40,7 +41,7 @@ func (e *encoder) page(p *page.Page) {
 	}
 }
 
-func (d *decoder) page(path string) *page.Page {
+func (d *decoder) page(path relpath.Wiki) *page.Page {
 	return &page.Page{
 		Path: path, Title: d.string(), Type: d.string(), Summary: d.string(), Unreadable: d.string(),
 		Aliases: d.strings(), Tags: d.strings(), IDs: d.strings(), Fields: d.value(0),
@@ -50,12 +51,12 @@ func (d *decoder) page(path string) *page.Page {
 		}),
 		Refs: decodeList(d, func() page.Ref {
 			return page.Ref{
-				Target: d.string(), Fragment: d.string(), Dir: d.string(), Kind: page.RefKind(d.int()), Flags: page.RefFlags(d.int()),
+				Target: d.string(), Fragment: d.string(), Dir: relpath.Wiki(d.string()), Kind: page.RefKind(d.int()), Flags: page.RefFlags(d.int()),
 				Line: d.int(), Column: d.int(), Start: d.int(), End: d.int(),
 			}
 		}),
 		Blocks: decodeList(d, func() page.Block {
-			return page.Block{Kind: d.string(), Info: d.string(), Path: d.string(), Line: d.int(), Lines: d.int(), At: d.int()}
+			return page.Block{Kind: d.string(), Info: d.string(), Path: relpath.Wiki(d.string()), Line: d.int(), Lines: d.int(), At: d.int()}
 		}),
 		Problems: decodeList(d, func() page.Problem {
 			p := page.Problem{Rule: d.string(), Message: d.string(), Key: d.string(), Fix: page.Edit{Text: d.string()}}

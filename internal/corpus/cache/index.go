@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // magic opens every cache file. Its number changes with the format.
@@ -28,7 +29,7 @@ type FileStat struct{ Size, Modified, Changed, Inode int64 }
 
 // Entry is what the index knows of a page without reading its record.
 type Entry struct {
-	Path string
+	Path relpath.Wiki
 	Stat FileStat
 	// Blob is git's binary id for the file's bytes.
 	Blob string

@@ -1,5 +1,7 @@
 package cache
 
+import "wikitool/internal/text/relpath"
+
 // Listing is the set of files that git last showed, with all that it depends
 // on. It has a small file of its own because it changes far more often than the index.
 type Listing struct {
@@ -9,7 +11,7 @@ type Listing struct {
 	Inputs []WatchedPath
 	// Folders are all that could gain a file that git would show, by path from the root.
 	Folders []WatchedPath
-	Files   []string
+	Files   []relpath.Wiki
 	// LastCheck is the last answer to whether the pages differ from HEAD.
 	LastCheck DirtyCheck
 }
@@ -33,7 +35,7 @@ func ReadListing(path string) *Listing {
 	d := readChecksummed(path)
 	watch := func() WatchedPath { return WatchedPath{Path: d.string(), Stat: d.stat(), Names: d.fixed()} }
 	l := &Listing{
-		Environment: d.string(), Inputs: decodeList(&d, watch), Folders: decodeList(&d, watch), Files: d.strings(),
+		Environment: d.string(), Inputs: decodeList(&d, watch), Folders: decodeList(&d, watch), Files: relpath.Convert[relpath.Wiki](d.strings()),
 		LastCheck: DirtyCheck{Commit: d.string(), Digest: d.string(), Dirty: d.bool()},
 	}
 	if d.failed {
@@ -54,7 +56,7 @@ func (l *Listing) Bytes() []byte {
 			e.fixed(w.Names)
 		}
 	}
-	e.strings(l.Files)
+	e.strings(relpath.Strings(l.Files))
 	e.string(l.LastCheck.Commit, l.LastCheck.Digest)
 	e.bool(l.LastCheck.Dirty)
 	e.addChecksum(len(magic))

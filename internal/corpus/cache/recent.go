@@ -6,6 +6,7 @@ import (
 
 	"wikitool/internal/page"
 	"wikitool/internal/page/terms"
+	"wikitool/internal/text/relpath"
 )
 
 // Recent is a page that has changed since the index was built. A few of them
@@ -65,12 +66,12 @@ func readChecksummed(path string) decoder {
 }
 
 func (e *encoder) entry(x Entry) {
-	e.string(x.Path, x.Blob)
+	e.string(string(x.Path), x.Blob)
 	e.stat(x.Stat)
 	e.int(x.Length)
 	e.bool(x.Unreadable)
 }
 
 func (d *decoder) entry() Entry {
-	return Entry{Path: d.string(), Blob: d.string(), Stat: d.stat(), Length: d.int(), Unreadable: d.bool()}
+	return Entry{Path: relpath.Wiki(d.string()), Blob: d.string(), Stat: d.stat(), Length: d.int(), Unreadable: d.bool()}
 }

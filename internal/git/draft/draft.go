@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 )
 
 // Draft is a scratch space over a repository. It must be closed.
@@ -79,7 +80,7 @@ func (x *Index) run(ctx context.Context, stdin string, args ...string) (string, 
 }
 
 // Add stages all that has changed at or under paths, which are from the top.
-func (x *Index) Add(ctx context.Context, paths []string) error {
+func (x *Index) Add(ctx context.Context, paths []relpath.Repo) error {
 	specs := make([]string, len(paths))
 	for i, path := range paths {
 		specs[i] = git.Literal(path)
@@ -89,7 +90,7 @@ func (x *Index) Add(ctx context.Context, paths []string) error {
 }
 
 // Take stages exactly these files as they are on disk, present or not, ignored or not.
-func (x *Index) Take(ctx context.Context, files []string) error {
+func (x *Index) Take(ctx context.Context, files []relpath.Repo) error {
 	_, err := x.run(ctx, nulTerminated(files), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	return err
 }
@@ -110,7 +111,7 @@ func (x *Index) Supersede(ctx context.Context, replaced, entries []git.Entry) er
 	for _, e := range replaced {
 		const ours = " 2"
 		conflicts.WriteString(x.repo.IndexInfo([]git.Entry{{Path: e.Path}}))
-		conflicts.WriteString(e.Mode + " " + string(e.ID) + ours + "\t" + e.Path + "\x00")
+		conflicts.WriteString(e.Mode + " " + string(e.ID) + ours + "\t" + string(e.Path) + "\x00")
 	}
 	_, err := x.run(ctx, conflicts.String()+x.repo.IndexInfo(entries), "update-index", "-z", "--index-info")
 	return err

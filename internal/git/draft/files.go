@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 )
 
 // OnDisk returns the entries that files would get if they were staged now.
@@ -29,8 +29,8 @@ func (d *Draft) OnDisk(ctx context.Context, known []git.Entry) (git.Index, error
 	return x.Read(ctx)
 }
 
-func pathsOf(entries []git.Entry) []string {
-	paths := make([]string, len(entries))
+func pathsOf(entries []git.Entry) []relpath.Repo {
+	paths := make([]relpath.Repo, len(entries))
 	for i, e := range entries {
 		paths[i] = e.Path
 	}
@@ -40,7 +40,7 @@ func pathsOf(entries []git.Entry) []string {
 // Render writes some of a tree's files into a new folder of the draft, as a
 // checkout would: through the user's filters, and with their line ends.
 // A filter such as Git LFS may use the network.
-func (d *Draft) Render(ctx context.Context, treeish git.ID, files []string) (dir string, err error) {
+func (d *Draft) Render(ctx context.Context, treeish git.ID, files []relpath.Repo) (dir string, err error) {
 	dir, err = os.MkdirTemp(d.Dir, "files-")
 	if err != nil || len(files) == 0 {
 		return dir, err
@@ -50,7 +50,7 @@ func (d *Draft) Render(ctx context.Context, treeish git.ID, files []string) (dir
 		return "", err
 	}
 	// git prefers the attributes on disk to those in the index, so when new ones arrive it must not see the old.
-	if slices.ContainsFunc(files, func(file string) bool { return path.Base(file) == ".gitattributes" }) {
+	if slices.ContainsFunc(files, func(file relpath.Repo) bool { return file.Base() == ".gitattributes" }) {
 		x.repo = x.repo.WithWorkTree(dir)
 	}
 	_, err = x.run(ctx, nulTerminated(files), "checkout-index", "--force", "--prefix="+filepath.ToSlash(dir)+"/", "-z", "--stdin")
@@ -58,7 +58,7 @@ func (d *Draft) Render(ctx context.Context, treeish git.ID, files []string) (dir
 }
 
 // OutsideSparseCheckout returns the paths of those entries that a sparse checkout leaves out.
-func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) (map[string]bool, error) {
+func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) (map[relpath.Repo]bool, error) {
 	// Before 2.41 git cannot be asked, so it checks out empty files of these names, in an empty folder.
 	empty, err := d.Repo.Output(ctx, "hash-object", "-w", "--stdin")
 	if err != nil {
@@ -82,7 +82,7 @@ func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) 
 		return nil, err
 	}
 	index, err := x.Read(ctx)
-	outside := map[string]bool{}
+	outside := map[relpath.Repo]bool{}
 	for name, entry := range index {
 		outside[name] = entry.SkipWorktree
 	}
@@ -90,7 +90,7 @@ func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) 
 }
 
 // nulTerminated returns paths as input for a command with -z.
-func nulTerminated(files []string) string {
+func nulTerminated(files []relpath.Repo) string {
 	var input strings.Builder
 	for _, file := range files {
 		fmt.Fprintf(&input, "%s\x00", file)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
 
@@ -19,12 +20,12 @@ type Merged struct {
 	// Tree has conflict markers in it if there are conflicts.
 	Tree git.ID
 	// Conflicts are paths from the top.
-	Conflicts []string
+	Conflicts []relpath.Repo
 }
 
 // Merge merges two commits, and touches no file. In a file that isAppendOnly
 // accepts, additions from both sides are kept whole. That function may be nil.
-func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly func(path string) bool) (Merged, error) {
+func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly func(path relpath.Repo) bool) (Merged, error) {
 	out, err := d.Repo.Output(ctx, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only",
 		"--no-messages", "--allow-unrelated-histories", string(ours), string(theirs))
 	records := git.Records(out)
@@ -33,10 +34,10 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly fun
 	}
 	m := Merged{Tree: git.ID(records[0])}
 	for _, file := range slices.Compact(records[1:]) {
-		m.Conflicts = append(m.Conflicts, file)
+		m.Conflicts = append(m.Conflicts, relpath.Repo(file))
 	}
 	if err != nil && len(m.Conflicts) == 0 {
-		m.Conflicts = []string{"."}
+		m.Conflicts = []relpath.Repo{"."}
 	}
 	resolved, err := d.resolveEditorState(ctx, ours, theirs, m.Conflicts)
 	if err != nil {
@@ -52,7 +53,7 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly fun
 	if len(resolved) == 0 {
 		return m, nil
 	}
-	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(path string) bool {
+	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(path relpath.Repo) bool {
 		return slices.ContainsFunc(resolved, func(e git.Entry) bool { return e.Path == path })
 	})
 	m.Tree, err = d.Edit(ctx, m.Tree, resolved)
@@ -61,13 +62,13 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly fun
 
 // IsEditorState reports whether a file only records an editor's windows. It
 // changes when a page is merely opened, and holds nobody's text.
-func IsEditorState(file string) bool {
-	dir, name := path.Split(file)
+func IsEditorState(file relpath.Repo) bool {
+	dir, name := path.Split(string(file))
 	return path.Base(dir) == ".obsidian" && strings.HasPrefix(name, "workspace") && strings.HasSuffix(name, ".json")
 }
 
 // resolveEditorState settles the conflicts in an editor's state: ours wins, unless their side has stopped tracking it.
-func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs git.ID, conflicts []string) ([]git.Entry, error) {
+func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs git.ID, conflicts []relpath.Repo) ([]git.Entry, error) {
 	if !slices.ContainsFunc(conflicts, IsEditorState) {
 		return nil, nil
 	}
@@ -86,7 +87,7 @@ func (d *Draft) resolveEditorState(ctx context.Context, ours, theirs git.ID, con
 }
 
 // Apply carries the change from base to ours over to theirs. All three are trees or commits.
-func (d *Draft) Apply(ctx context.Context, base, ours, theirs git.ID, isAppendOnly func(path string) bool) (Merged, error) {
+func (d *Draft) Apply(ctx context.Context, base, ours, theirs git.ID, isAppendOnly func(path relpath.Repo) bool) (Merged, error) {
 	// merge-tree takes no base before git 2.40, so stand-in commits supply one.
 	root, err := d.Commit(ctx, base, "base")
 	if err == nil {
@@ -103,7 +104,7 @@ func (d *Draft) Apply(ctx context.Context, base, ours, theirs git.ID, isAppendOn
 
 // mergeLogs merges every log that both sides changed, even one that git merged
 // cleanly: under merge=union it drops the lines that two entries share.
-func (d *Draft) mergeLogs(ctx context.Context, ours, theirs git.ID, isAppendOnly func(string) bool) ([]git.Entry, error) {
+func (d *Draft) mergeLogs(ctx context.Context, ours, theirs git.ID, isAppendOnly func(relpath.Repo) bool) ([]git.Entry, error) {
 	base, err := d.Repo.MergeBase(ctx, ours, theirs)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Summary is a report as JSON has it.
@@ -84,7 +85,7 @@ func (r *Report) Summary() Summary {
 		s.Errors = append(s.Errors, lint.Finding{
 			Rule:     e.Rule,
 			Severity: lint.Error,
-			Path:     e.Path,
+			Path:     relpath.Wiki(e.Path),
 			Line:     e.Line,
 			Message:  secrets.Mask(e.Message),
 		})

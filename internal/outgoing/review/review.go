@@ -15,6 +15,7 @@ import (
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/relpath"
 )
 
 // Review is a report with the text of every change.
@@ -31,7 +32,7 @@ type Review struct {
 }
 
 // Of measures what a publish of paths would send, and compares each file word by word.
-func Of(ctx context.Context, c *outgoing.Checkout, remote outgoing.Remote, paths []string) (*Review, error) {
+func Of(ctx context.Context, c *outgoing.Checkout, remote outgoing.Remote, paths []relpath.Wiki) (*Review, error) {
 	staging, err := outgoing.Stage(ctx, c.Draft, paths, "")
 	if err != nil {
 		return nil, err

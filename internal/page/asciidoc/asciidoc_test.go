@@ -5,12 +5,14 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"wikitool/internal/text/relpath"
 )
 
 // The file awkward.want holds the level and the id of each section, as Asciidoctor 2.0 gives them.
 func TestIdsAndLevelsAreAsciidoctors(t *testing.T) {
-	files := func(name string) (string, error) {
-		data, err := os.ReadFile("testdata/" + name)
+	files := func(name relpath.Wiki) (string, error) {
+		data, err := os.ReadFile("testdata/" + string(name))
 		if err != nil {
 			return "", ErrMissing
 		}
@@ -41,9 +43,9 @@ func TestBombsAreRefused(t *testing.T) {
 		"65 deep":   {"include::%d.adoc[]\n", 65, "limit of 64"},
 		"a doubler": {":a: {a}{a}{a}{a}\ninclude::%d.adoc[]\n", 60, ""},
 	} {
-		files := func(file string) (string, error) {
+		files := func(file relpath.Wiki) (string, error) {
 			var n int
-			if _, err := fmt.Sscan(strings.TrimSuffix(file, ".adoc"), &n); err != nil || n == c.depth {
+			if _, err := fmt.Sscan(strings.TrimSuffix(string(file), ".adoc"), &n); err != nil || n == c.depth {
 				return "The end.\n", err
 			}
 			return fmt.Sprintf(c.each, n+1), nil

@@ -1,11 +1,11 @@
 package asciidoc
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -15,7 +15,7 @@ type Book struct {
 	// Titles are those of its headings, by which a cross-reference may also go.
 	Titles []string
 	// Files holds what was found in each file, the entry file too.
-	Files map[string]*File
+	Files map[relpath.Wiki]*File
 
 	seen map[seenKey]bool
 }
@@ -37,7 +37,7 @@ type seenKey struct {
 	what   string
 }
 
-func (b *Book) file(name string) *File {
+func (b *Book) file(name relpath.Wiki) *File {
 	if b.Files[name] == nil {
 		b.Files[name] = &File{Page: page.Page{Path: name}}
 	}
@@ -45,12 +45,12 @@ func (b *Book) file(name string) *File {
 }
 
 // Compose reads the document whose entry file has that text. With nil files, it follows no include.
-func Compose(name, text string, files Files) *Book {
-	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[string]*File{}, seen: map[seenKey]bool{}}
+func Compose(name relpath.Wiki, text string, files Files) *Book {
+	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[relpath.Wiki]*File{}, seen: map[seenKey]bool{}}
 	s := &scanner{Book: b, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
-	s.attrs["docdir"] = rootMark + "/" + path.Dir(name)
+	s.attrs["docdir"] = rootMark + "/" + string(name.Dir())
 	s.attrs["docname"] = page.Name(name)
-	r := &reader{scanner: s, files: files, stack: []string{name}}
+	r := &reader{scanner: s, files: files, stack: []relpath.Wiki{name}}
 	// A static site's frontmatter is not AsciiDoc.
 	fm, _ := page.FindFrontmatter(text)
 	entry := b.file(name)
@@ -74,7 +74,7 @@ func Compose(name, text string, files Files) *Book {
 }
 
 // Parse reads one file alone.
-func Parse(name, text string, opts page.Options) *page.Page {
+func Parse(name relpath.Wiki, text string, opts page.Options) *page.Page {
 	p := &page.Page{Path: name}
 	lines := textfile.NewLines(text)
 	p.ReadFrontmatter(text, lines, opts)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 func FuzzBook(f *testing.F) {
@@ -12,8 +13,8 @@ func FuzzBook(f *testing.F) {
 	f.Add("T\n==\n\ninclude::p.adoc[tags=a;!b]\ninclude::p.adoc[lines=1..2;4..]\nimage::i.png[]\n", "// tag::a[]\n== A\ninclude::a.adoc[]\n// end::a[]\n")
 	f.Fuzz(func(t *testing.T, entry, part string) {
 		files := map[string]string{"a.adoc": strings.ToValidUTF8(entry, "?"), "p.adoc": strings.ToValidUTF8(part, "?")}
-		b := Compose("a.adoc", files["a.adoc"], func(name string) (string, error) {
-			if text, ok := files[name]; ok {
+		b := Compose("a.adoc", files["a.adoc"], func(name relpath.Wiki) (string, error) {
+			if text, ok := files[string(name)]; ok {
 				return text, nil
 			}
 			return "", ErrMissing
@@ -27,11 +28,11 @@ func FuzzBook(f *testing.F) {
 		}
 		for name, file := range b.Files {
 			for _, ref := range file.Refs {
-				if ref.Start > ref.End || ref.End > len(files[name]) {
+				if ref.Start > ref.End || ref.End > len(files[string(name)]) {
 					t.Errorf("%#v lies outside %s", ref, name)
 				}
 			}
-			if own := b.Refine(Parse(name, files[name], page.Options{})); file.Whole {
+			if own := b.Refine(Parse(name, files[string(name)], page.Options{})); file.Whole {
 				Render(b.View(own))
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // The limits of one document.
@@ -26,7 +27,7 @@ const (
 )
 
 // Files returns the text of a file, by its path from the wiki's root.
-type Files func(path string) (string, error)
+type Files func(path relpath.Wiki) (string, error)
 
 // line is one line of a file.
 type line struct {
@@ -50,7 +51,7 @@ type reader struct {
 	files        Files
 	text         strings.Builder
 	spans        []page.Span
-	stack        []string
+	stack        []relpath.Wiki
 	conditionals []conditional
 	includes     int
 	spent        int
@@ -214,8 +215,8 @@ func (r *reader) includeRef(l line, written string, flags page.RefFlags) string 
 // rootMark stands for the wiki's root in the attribute docdir, which is an absolute path.
 const rootMark = "/\x00"
 
-func relativeTo(from, file string) string {
-	return strings.Repeat("../", strings.Count(from, "/")) + file
+func relativeTo(from relpath.Wiki, file string) string {
+	return strings.Repeat("../", from.Depth()) + file
 }
 
 // include follows a directive, and reports whether it put the file in the line's place.
@@ -235,10 +236,10 @@ func (r *reader) include(l line) bool {
 	if target == "" || r.files == nil {
 		return false
 	}
-	file := path.Join(path.Dir(l.file.Path), target)
+	file := l.file.Path.Dir().Join(target)
 	keep, unknownTags := selection(attrs)
 	switch {
-	case path.IsAbs(target) || strings.HasPrefix(file, "../"):
+	case path.IsAbs(target) || strings.HasPrefix(string(file), "../"):
 		return fail("%s is outside the wiki's root, and is not read; move it inside", target)
 	case slices.Contains(r.stack, file) && keep == nil:
 		return fail("%s includes itself through this line; remove one include of the circle", file)
@@ -267,7 +268,7 @@ func (r *reader) include(l line) bool {
 		r.scan(line{file: f})
 	}
 	r.stack = append(r.stack, file)
-	r.read(f, text, keep, page.SyntaxOf(file) == page.AsciiDoc || path.Ext(file) == ".txt")
+	r.read(f, text, keep, page.SyntaxOf(file) == page.AsciiDoc || file.Ext() == ".txt")
 	r.stack = r.stack[:len(r.stack)-1]
 	if shifts {
 		r.scan(line{file: f})

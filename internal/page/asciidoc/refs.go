@@ -72,13 +72,13 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 // reference reads the target of a macro, or of <<...>> if macro is "".
 // Paths start in the folder of the including document, and an image's in its imagesdir.
 func (s *scanner) reference(macro, target string) (page.Ref, bool) {
-	dir := path.Dir(s.Path)
+	dir := s.Path.Dir()
 	if macro == "link" || macro == "image" {
 		ref, ok := page.ParseURL(target)
 		if images := s.attrs["imagesdir"]; macro == "image" {
 			ok = ok && !page.IsExternal(images) && !path.IsAbs(images) && !strings.Contains(images, "{")
 			ref.Flags = page.Embed
-			dir = path.Join(dir, images)
+			dir = dir.Join(images)
 		}
 		ref.Dir = dir
 		return ref, ok

@@ -18,11 +18,12 @@ import (
 
 	"wikitool/internal/page"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
 // Parse reads one page. It never fails: problems are recorded in the result.
-func Parse(path, source string, opts page.Options) *page.Page {
+func Parse(path relpath.Wiki, source string, opts page.Options) *page.Page {
 	p := &page.Page{Path: path}
 	lines := textfile.NewLines(source)
 	p.ReadFrontmatter(source, lines, opts)

@@ -2,7 +2,6 @@ package terms
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int)
 	a.add(strings.Join(p.Aliases, " "), weightName)
 	a.add(p.Summary, weightSummary)
 	a.add(strings.Join(p.Tags, " "), weightTag)
-	a.add(path.Dir(p.Path)+" "+page.Name(p.Path), weightPath)
+	a.add(string(p.Path.Dir())+" "+page.Name(p.Path), weightPath)
 	if p.Fields.Kind != fields.Map {
 		a.add(text[:p.Body], weightBody)
 	}

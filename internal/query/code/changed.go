@@ -8,12 +8,13 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
 
 // Changes is what differs in the code between a commit and the working tree.
 type Changes struct {
-	Files map[string]bool
+	Files map[relpath.Repo]bool
 	// Symbols are the numbers of those that changed or are new, and Gone are the Go symbols that no longer exist.
 	Symbols []int
 	Gone    []Symbol
@@ -31,7 +32,7 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit git.ID) (*
 	if err != nil {
 		return nil, err
 	}
-	c := &Changes{Files: map[string]bool{}}
+	c := &Changes{Files: map[relpath.Repo]bool{}}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(append(touched, modified...)))) {
 		// A file that is missing on either side is empty there.
 		old, _ := repo.ReadFile(ctx, commit, file, page.MaxSize)
@@ -44,7 +45,7 @@ func (g *Graph) Since(ctx context.Context, s *corpus.Snapshot, commit git.ID) (*
 		changed := func(s Symbol) bool {
 			return !slices.ContainsFunc(before, func(b Symbol) bool { return b.Name == s.Name && b.Hash == s.Hash })
 		}
-		if strings.HasSuffix(file, ".go") {
+		if file.Ext() == ".go" {
 			before, _ = goSymbols(Source{Path: file, Text: old})
 		} else if !g.Outdated[file] {
 			blocks := textdiff.Compare(strings.Split(string(old), "\n"), strings.Split(string(now), "\n"))

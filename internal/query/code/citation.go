@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/near"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -25,7 +25,11 @@ const LockFile = ".wikitool.lock"
 const lockHeader = "# wikitool lock 1"
 
 // Cited is a page's citation of code. Both paths are from the wiki's root.
-type Cited struct{ Page, File, Fragment string }
+type Cited struct {
+	Page     relpath.Wiki
+	File     relpath.Wiki
+	Fragment string
+}
 
 // Lock holds the accepted hash of each citation.
 type Lock map[Cited]string
@@ -71,8 +75,8 @@ func (l Lock) Bytes() []byte {
 }
 
 // CitationOf returns the citation that a resolved reference is, if it is one.
-func CitationOf(from string, ref page.Ref, edge links.Edge) (Cited, bool) {
-	ext := strings.ToLower(path.Ext(edge.File))
+func CitationOf(from relpath.Wiki, ref page.Ref, edge links.Edge) (Cited, bool) {
+	ext := strings.ToLower(edge.File.Ext())
 	isDocument := page.SyntaxOf(edge.File) != page.NoSyntax || slices.Contains([]string{".html", ".base", ".canvas"}, ext)
 	_, _, citesLines := LineRange(ref.Fragment)
 	isCode := !isDocument && page.MediaType(edge.File) == "" && (ext != "" || citesLines)
@@ -98,9 +102,9 @@ type Citations struct {
 	// Lock returns what has been accepted.
 	Lock func() (Lock, error)
 
-	load  func(file string) citedFile
+	load  func(file relpath.Wiki) citedFile
 	mu    sync.Mutex
-	files map[string]citedFile
+	files map[relpath.Wiki]citedFile
 }
 
 type citedFile struct {
@@ -116,7 +120,7 @@ func NewCitations(ctx context.Context, s *corpus.Snapshot) *Citations {
 	// A damaged index is reported by the code commands; here it only leaves symbols unchecked.
 	indexes := sync.OnceValue(func() []*Index { all, _ := readIndexes(s); return all })
 	return &Citations{
-		files: map[string]citedFile{},
+		files: map[relpath.Wiki]citedFile{},
 		Lock: sync.OnceValues(func() (Lock, error) {
 			if !s.HasFile(LockFile) {
 				return Lock{}, nil
@@ -127,11 +131,11 @@ func NewCitations(ctx context.Context, s *corpus.Snapshot) *Citations {
 			}
 			return ParseLock(data)
 		}),
-		load: func(file string) citedFile {
-			file = s.RepoPath(file)
+		load: func(cited relpath.Wiki) citedFile {
+			file := s.RepoPath(cited)
 			data, err := s.ReadRepoFile(ctx, file)
 			f := citedFile{text: string(data), read: err == nil}
-			if f.read && strings.HasSuffix(file, ".go") {
+			if f.read && file.Ext() == ".go" {
 				f.symbols, f.complete = goSymbols(Source{Path: file, Text: data})
 				return f
 			}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"wikitool/internal/text/relpath"
+
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
@@ -20,7 +22,7 @@ func FuzzIndexAndLock(f *testing.F) {
 	f.Add(Lock{{Page: "a b.md", File: "../c.go", Fragment: "D.E"}: "0123"}.Bytes(), "package a\nconst (A = iota; B)\nfunc (t *T[K]) M() {")
 	f.Fuzz(func(t *testing.T, data []byte, source string) {
 		goSymbols(Source{Path: "a.go", Text: []byte(source)})
-		if ix, err := ReadSCIP(data, func(string) string { return "." }, func(string) ([]byte, error) { return []byte(source), nil }); err == nil {
+		if ix, err := ReadSCIP(data, func(string) relpath.Repo { return "." }, func(relpath.Repo) ([]byte, error) { return []byte(source), nil }); err == nil {
 			for _, c := range ix.Calls {
 				if min(c.From, c.To) < 0 || max(c.From, c.To) >= len(ix.Symbols) {
 					t.Errorf("%+v is out of range", c)

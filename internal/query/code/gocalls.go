@@ -15,11 +15,12 @@ import (
 	"strings"
 
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/relpath"
 )
 
 // Source is a file's path and content.
 type Source struct {
-	Path string
+	Path relpath.Repo
 	Text []byte
 }
 
@@ -55,7 +56,7 @@ func analyzeGo(ctx context.Context, sources []Source) (*Graph, error) {
 	a := &analysis{fset: token.NewFileSet(), packages: map[string]*goPackage{}, numbers: map[token.Pos]int{}}
 	files := make([]*goFile, len(sources))
 	if err := parallel.For(ctx, len(sources), func(_, i int) {
-		if strings.HasSuffix(sources[i].Path, ".go") {
+		if sources[i].Path.Ext() == ".go" {
 			files[i], _ = parseGo(a.fset, sources[i]) // a broken file gives what it can
 		}
 	}); err != nil {
@@ -64,15 +65,15 @@ func analyzeGo(ctx context.Context, sources []Source) (*Graph, error) {
 	modules := map[string]string{}
 	for _, src := range sources {
 		for line := range bytes.Lines(src.Text) {
-			if path.Base(src.Path) != "go.mod" {
+			if src.Path.Base() != "go.mod" {
 				break
 			} else if words := strings.Fields(string(line)); len(words) >= 2 && words[0] == "module" {
-				modules[path.Dir(src.Path)] = strings.Trim(words[1], `"`)
+				modules[string(src.Path.Dir())] = strings.Trim(words[1], `"`)
 			}
 		}
 	}
 	for _, f := range slices.DeleteFunc(files, func(f *goFile) bool { return f == nil }) {
-		a.file(f, importPath(modules, path.Dir(f.Path)))
+		a.file(f, importPath(modules, string(f.Path.Dir())))
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.packages)) {
 		if err := ctx.Err(); err != nil {
@@ -105,10 +106,10 @@ func (a *analysis) file(f *goFile, importPath string) {
 	}
 	platform := build.Default
 	platform.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.Text)), nil }
-	switch matches, _ := platform.MatchFile("", path.Base(f.Path)); {
+	switch matches, _ := platform.MatchFile("", f.Path.Base()); {
 	case !matches:
 		p.foreign = append(p.foreign, f)
-	case !strings.HasSuffix(f.Path, "_test.go"):
+	case !strings.HasSuffix(string(f.Path), "_test.go"):
 		p.files = append(p.files, f)
 	case strings.HasSuffix(f.tree.Name.Name, "_test"):
 		p.external = append(p.external, f)
@@ -140,7 +141,7 @@ func (i importer) Import(path string) (*types.Package, error) { return i(path) }
 func (a *analysis) load(importPath string) (*types.Package, error) {
 	p := a.packages[importPath]
 	if declarations := generics(importPath); p == nil && declarations != "" {
-		f, _ := parseGo(a.fset, Source{Path: importPath, Text: []byte("package " + importPath + "\n" + declarations)})
+		f, _ := parseGo(a.fset, Source{Path: relpath.Repo(importPath), Text: []byte("package " + importPath + "\n" + declarations)})
 		p = &goPackage{path: importPath, files: []*goFile{f}}
 		a.packages[importPath] = p
 	}

@@ -36,7 +36,7 @@ func goSymbols(src Source) (symbols []Symbol, parses bool) {
 }
 
 func parseGo(fset *token.FileSet, src Source) (*goFile, error) {
-	tree, err := parser.ParseFile(fset, src.Path, src.Text, parser.ParseComments|parser.SkipObjectResolution)
+	tree, err := parser.ParseFile(fset, string(src.Path), src.Text, parser.ParseComments|parser.SkipObjectResolution)
 	f := &goFile{Source: src, tree: tree}
 	file := fset.File(tree.FileStart)
 	line := func(pos token.Pos) int { return file.PositionFor(pos, false).Line }

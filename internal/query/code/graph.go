@@ -25,14 +25,15 @@ import (
 	"wikitool/internal/parallel"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Symbol is a declaration.
 type Symbol struct {
 	// Name is "Name" or "Type.Method".
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-	Path string `json:"path"`
+	Name string       `json:"name"`
+	Kind string       `json:"kind"`
+	Path relpath.Repo `json:"path"`
 	// Line has the name, and First to Last the whole declaration.
 	Line      int    `json:"line"`
 	First     int    `json:"first"`
@@ -56,7 +57,7 @@ type Graph struct {
 	Symbols []Symbol `json:"symbols"`
 	Calls   []Call   `json:"calls"`
 	// Outdated holds the files that have changed since the index that describes them was made.
-	Outdated map[string]bool `json:"-"`
+	Outdated map[relpath.Repo]bool `json:"-"`
 }
 
 // add joins another graph to g.
@@ -79,14 +80,14 @@ func (g *Graph) dedupeCalls() {
 	g.Calls = slices.CompactFunc(g.Calls, func(a, b Call) bool { return a.From == b.From && a.To == b.To })
 }
 
-func isGo(file string) bool {
+func isGo(file relpath.Repo) bool {
 	skipped := func(dir string) bool { return dir == "vendor" || dir == "testdata" || dir[0] == '_' || dir[0] == '.' }
-	return (strings.HasSuffix(file, ".go") || path.Base(file) == "go.mod") && !slices.ContainsFunc(strings.Split(file, "/"), skipped)
+	return (file.Ext() == ".go" || file.Base() == "go.mod") && !slices.ContainsFunc(strings.Split(string(file), "/"), skipped)
 }
 
 // Load returns the graph of the working tree. With save, it keeps the Go half in the cache.
 func Load(ctx context.Context, s *corpus.Snapshot, save bool) (*Graph, error) {
-	files := slices.DeleteFunc(slices.Clone(s.RepoFiles()), func(file string) bool { return !isGo(file) })
+	files := slices.DeleteFunc(slices.Clone(s.RepoFiles()), func(file relpath.Repo) bool { return !isGo(file) })
 	sources := make([]Source, len(files))
 	// A file that cannot be read is empty, and costs only its own edges.
 	if err := parallel.For(ctx, len(files), func(_, i int) {
@@ -116,7 +117,7 @@ func Load(ctx context.Context, s *corpus.Snapshot, save bool) (*Graph, error) {
 		}
 	}
 	indexes, err := readIndexes(s)
-	g.Outdated = map[string]bool{}
+	g.Outdated = map[relpath.Repo]bool{}
 	for _, ix := range indexes {
 		g.add(&ix.Graph)
 		for name, hash := range ix.Files {
@@ -156,19 +157,19 @@ func Named(symbols []Symbol, name string, in func(Symbol) bool) []int {
 
 // Find returns the symbol that Name, Type.Method or path#Type.Method means: several only where one file declares it again, as Go's init.
 // The path may be a file or its folder, and show writes one as the user would.
-func (g *Graph) Find(address string, show func(path string) string) ([]int, error) {
+func (g *Graph) Find(address string, show func(path relpath.Repo) relpath.Wiki) ([]int, error) {
 	where, name, placed := strings.Cut(address, "#")
 	if !placed {
 		where = ""
 		name = address
 	}
 	found := Named(g.Symbols, name, func(s Symbol) bool {
-		return !placed || slices.Contains([]string{show(s.Path), s.Path, path.Dir(s.Path), path.Dir(show(s.Path))}, path.Clean(where)) ||
-			strings.HasSuffix(s.Path, "/"+where)
+		return !placed || slices.Contains([]string{string(show(s.Path)), string(s.Path), string(s.Path.Dir()), string(show(s.Path).Dir())}, path.Clean(where)) ||
+			strings.HasSuffix(string(s.Path), "/"+where)
 	})
 	var names []string
 	for _, i := range found {
-		names = append(names, show(g.Symbols[i].Path)+"#"+g.Symbols[i].Name)
+		names = append(names, string(show(g.Symbols[i].Path))+"#"+g.Symbols[i].Name)
 	}
 	switch {
 	case len(slices.Compact(slices.Clone(names))) == 1:

@@ -1,11 +1,18 @@
 package code
 
-import "testing"
+import (
+	"testing"
+
+	"wikitool/internal/text/relpath"
+)
 
 func TestAHashFollowsMeaningAndNotLayout(t *testing.T) {
 	for _, c := range []struct {
-		name, file, a, b string
-		same             bool
+		name string
+		file relpath.Repo
+		a    string
+		b    string
+		same bool
 	}{
 		{"a dedent in Python", "a.py", "if x:\n  f()\n  g()\n", "if x:\n  f()\ng()\n", false},
 		{"a dedent in YAML", "a.yml", "a:\n  b: 1\n  c: 2\n", "a:\n  b: 1\nc: 2\n", false},

@@ -3,7 +3,6 @@ package code
 import (
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -23,7 +23,7 @@ type Index struct {
 	// Tool is the indexer's name.
 	Tool string `json:"tool"`
 	// Files holds a digest of each file as it was, which the index itself does not record.
-	Files map[string]string `json:"files"`
+	Files map[relpath.Repo]string `json:"files"`
 	Graph
 }
 
@@ -107,14 +107,14 @@ type scipReader struct {
 }
 
 // ReadSCIP reads an index. The function folder maps the project's root, a URL, to a folder of the repository.
-func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(file string) ([]byte, error)) (*Index, error) {
+func ReadSCIP(data []byte, folder func(projectRoot string) relpath.Repo, read func(file relpath.Repo) ([]byte, error)) (*Index, error) {
 	top, ok := decode(data)
 	if !ok || len(top[indexMetadata]) == 0 {
 		return nil, errNotSCIP
 	}
 	metadata := top.children(indexMetadata)[0]
 	r := scipReader{
-		Index:           &Index{Header: state.Current(), Files: map[string]string{}},
+		Index:           &Index{Header: state.Current(), Files: map[relpath.Repo]string{}},
 		numbers:         map[string]int{},
 		calls:           map[string][]int{},
 		implementations: map[string][]string{},
@@ -125,7 +125,7 @@ func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(fil
 	dir := folder(metadata.text(metadataRoot))
 	for _, raw := range top[indexDocuments] {
 		document, _ := decode(raw)
-		file := path.Join(dir, document.text(documentPath))
+		file := dir.Join(document.text(documentPath))
 		if text, err := read(file); err == nil && !isGo(file) {
 			r.Files[file] = digest(text)
 			r.document(file, document, textfile.NewLines(string(text)))
@@ -144,7 +144,7 @@ func ReadSCIP(data []byte, folder func(projectRoot string) string, read func(fil
 	return r.Index, nil
 }
 
-func (r *scipReader) document(file string, document message, lines *textfile.Lines) {
+func (r *scipReader) document(file relpath.Repo, document message, lines *textfile.Lines) {
 	comments := map[string]string{}
 	for _, info := range document.children(documentInfos) {
 		for _, doc := range info[infoDocumentation] {
@@ -221,7 +221,7 @@ func (r *scipReader) document(file string, document message, lines *textfile.Lin
 			from = owners[i].symbol
 		} else if module < 0 {
 			module = len(r.Symbols)
-			r.Symbols = append(r.Symbols, Symbol{Name: path.Base(file), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
+			r.Symbols = append(r.Symbols, Symbol{Name: file.Base(), Kind: "file", Path: file, Line: 1, First: 1, Last: 1})
 			from = module
 		}
 		r.calls[o.text(occurrenceSymbol)] = append(r.calls[o.text(occurrenceSymbol)], from)

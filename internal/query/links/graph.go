@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/relpath"
 )
 
 // Graph is a snapshot with every reference resolved. It is safe for concurrent use.
@@ -19,7 +20,7 @@ type Graph struct {
 	// Edges holds, for each page, the target of each of its references.
 	Edges [][]Edge
 
-	numbers map[string]int
+	numbers map[relpath.Wiki]int
 	anchors []atomic.Pointer[page.Anchors]
 	guesser func() *guesser
 }
@@ -45,7 +46,7 @@ func Unresolved(s *corpus.Snapshot) *Graph {
 	g := &Graph{
 		Snapshot: s,
 		Edges:    make([][]Edge, s.Len()),
-		numbers:  make(map[string]int, s.Len()),
+		numbers:  make(map[relpath.Wiki]int, s.Len()),
 		anchors:  make([]atomic.Pointer[page.Anchors], s.Len()),
 	}
 	for i := range s.Len() {
@@ -90,10 +91,10 @@ func (g *Graph) ResolveWhere(ctx context.Context, want func(i int) bool) error {
 }
 
 // IsResolved reports whether the graph has the edges of the page at a path.
-func (g *Graph) IsResolved(file string) bool { return g.Edges[g.numbers[file]] != nil }
+func (g *Graph) IsResolved(file relpath.Wiki) bool { return g.Edges[g.numbers[file]] != nil }
 
 // Follow resolves a reference that the page at from has, or might have.
-func (g *Graph) Follow(from string, ref page.Ref) Edge {
+func (g *Graph) Follow(from relpath.Wiki, ref page.Ref) Edge {
 	e := Edge{Target: g.Resolve(from, ref), Page: NoPage}
 	file := e.File
 	if e.Match == Folder {
@@ -146,7 +147,7 @@ func (g *Graph) Backlinks(i int) []int {
 }
 
 // Includes returns the files that page i includes, and the pages that include it.
-func (g *Graph) Includes(i int) (files []string, by []int) {
+func (g *Graph) Includes(i int) (files []relpath.Wiki, by []int) {
 	for from, p := range g.Pages() {
 		for n, ref := range p.Refs {
 			e := g.Edges[from][n]

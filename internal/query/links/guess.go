@@ -8,17 +8,18 @@ import (
 
 	"wikitool/internal/page"
 	"wikitool/internal/text/near"
+	"wikitool/internal/text/relpath"
 )
 
 // Guess returns the file that a broken link's target probably means, or "".
-func (g *Graph) Guess(from, target string) string {
+func (g *Graph) Guess(from relpath.Wiki, target string) relpath.Wiki {
 	files := g.guesser().guess(target)
 	if len(files) == 1 {
 		return files[0]
 	}
 	// Many files may be called README.md, so the folder must agree too.
 	for _, file := range files {
-		if dir := path.Dir(file); path.Base(dir) == path.Base(path.Dir(target)) || dir == path.Dir(from) && file != from {
+		if dir := file.Dir(); dir.Base() == path.Base(path.Dir(target)) || dir == from.Dir() && file != from {
 			return file
 		}
 	}
@@ -26,7 +27,7 @@ func (g *Graph) Guess(from, target string) string {
 }
 
 type guesser struct {
-	files map[string][]string
+	files map[string][]relpath.Wiki
 	names *near.Index
 	known sync.Map
 }
@@ -42,10 +43,10 @@ func lettersAndDigits(name string) string {
 }
 
 func newGuesser(targets LinkTargets) *guesser {
-	g := &guesser{files: make(map[string][]string, len(targets.Files))}
+	g := &guesser{files: make(map[string][]relpath.Wiki, len(targets.Files))}
 	names := make([]string, 0, len(targets.Files))
 	for _, file := range targets.Files {
-		if name := lettersAndDigits(page.Name(file)); name != "" && !strings.HasPrefix(file, ".") {
+		if name := lettersAndDigits(page.Name(file)); name != "" && !strings.HasPrefix(string(file), ".") {
 			g.files[name] = append(g.files[name], file)
 			if len(g.files[name]) == 1 {
 				names = append(names, name)
@@ -54,14 +55,14 @@ func newGuesser(targets LinkTargets) *guesser {
 	}
 	for _, p := range targets.Pages {
 		if title := lettersAndDigits(p.Title); title != "" && g.files[title] == nil {
-			g.files[title] = []string{p.Path}
+			g.files[title] = []relpath.Wiki{p.Path}
 		}
 	}
 	g.names = near.New(names)
 	return g
 }
 
-func (g *guesser) guess(target string) []string {
+func (g *guesser) guess(target string) []relpath.Wiki {
 	name := lettersAndDigits(page.Name(path.Clean(target)))
 	if files := g.files[name]; files != nil {
 		return files

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // nameKey is the same for every way of writing a file's name.
@@ -14,9 +15,9 @@ func nameKey(file string) string { return hyphens(page.Fold(page.Name(file))) }
 // hyphens writes a name as a GitHub wiki stores it.
 func hyphens(name string) string { return strings.ReplaceAll(name, " ", "-") }
 
-func (r *Resolver) wikilink(from, target string) Target {
+func (r *Resolver) wikilink(from relpath.Wiki, target string) Target {
 	if isRelative(target) {
-		if t := r.atPath(path.Join(path.Dir(from), target)); t.Match != Folder {
+		if t := r.atPath(from.Dir().Join(target)); t.Match != Folder {
 			return t
 		}
 		return Target{Match: Broken}
@@ -36,7 +37,7 @@ func (r *Resolver) wikilink(from, target string) Target {
 
 // byNameOrSuffix looks a name or the end of a path up across the wiki. With loose, a
 // space also matches a hyphen, if nothing matches without that.
-func (r *Resolver) byNameOrSuffix(from, target string, loose bool) Target {
+func (r *Resolver) byNameOrSuffix(from relpath.Wiki, target string, loose bool) Target {
 	candidates := r.byName()[nameKey(target)]
 	if len(candidates) == 0 {
 		return Target{Match: Broken}
@@ -49,20 +50,20 @@ func (r *Resolver) byNameOrSuffix(from, target string, loose bool) Target {
 }
 
 // bestCandidate returns the file that a name most likely means. If another fits too, that is its AmbiguousMatch.
-func bestCandidate(candidates []string, from, target string, fold func(string) string) Target {
+func bestCandidate(candidates []relpath.Wiki, from relpath.Wiki, target string, fold func(string) string) Target {
 	want, rooted := strings.CutPrefix(fold(path.Clean(target)), "/")
-	beside := fold(path.Join(path.Dir(from), want))
+	beside := fold(string(from.Dir().Join(want)))
 	var best Target
 	var bestRank nameRank
 	for _, file := range candidates {
-		name := fold(file)
-		rank := nameRank{place: elsewhere, depth: strings.Count(file, "/"), length: len(file)}
+		name := fold(string(file))
+		rank := nameRank{place: elsewhere, depth: file.Depth(), length: len(file)}
 		if name != want && !strings.HasSuffix(name, "/"+want) {
 			name = page.TrimExt(name)
 		} else if path.Ext(name) == "" {
 			rank.misspelling = 2 // [[LICENSE]] means LICENSE.md before LICENSE
 		}
-		isHidden := strings.HasPrefix(file, ".") || strings.Contains(file, "/.")
+		isHidden := file.IsHidden()
 		switch {
 		case name == want:
 			rank.place = fromRoot
@@ -71,7 +72,7 @@ func bestCandidate(candidates []string, from, target string, fold func(string) s
 		case name == beside:
 			rank.place = besideLink
 		}
-		if !strings.Contains(file, path.Base(target)) {
+		if !strings.Contains(string(file), path.Base(target)) {
 			rank.misspelling++
 		}
 		if !best.Found() || rank.isBetter(bestRank) {

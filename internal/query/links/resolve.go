@@ -16,6 +16,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // Match is the rule by which a reference found its target.
@@ -45,9 +46,9 @@ const (
 type Target struct {
 	Match Match
 	// File is a path from the root. It starts with "../" elsewhere in the repository.
-	File string
+	File relpath.Wiki
 	// AmbiguousMatch is another file that fits equally well.
-	AmbiguousMatch string
+	AmbiguousMatch relpath.Wiki
 }
 
 // Found reports whether there is a target.
@@ -57,11 +58,11 @@ func (t Target) Found() bool { return t.Match >= Exact }
 type LinkTargets struct {
 	Config *config.Config
 	// Files are sorted paths from the root.
-	Files []string
+	Files []relpath.Wiki
 	// Prefix is the root's path in the repository, with a trailing slash, or "".
-	Prefix string
+	Prefix relpath.Repo
 	// RepoFiles lists the repository, sorted, from its top. It is nil outside git.
-	RepoFiles func() []string
+	RepoFiles func() []relpath.Repo
 	// Pages yields the pages, for their aliases and titles. It may be nil.
 	Pages iter.Seq2[int, *page.Page]
 }
@@ -69,27 +70,27 @@ type LinkTargets struct {
 // Resolver finds the targets of references. It is safe for concurrent use.
 type Resolver struct {
 	targets LinkTargets
-	files   map[string]bool
-	byName  func() map[string][]string
-	byAlias func() map[string][]string
+	files   map[relpath.Wiki]bool
+	byName  func() map[string][]relpath.Wiki
+	byAlias func() map[string][]relpath.Wiki
 }
 
 // NewResolver indexes a world.
 func NewResolver(targets LinkTargets) *Resolver {
-	r := &Resolver{targets: targets, files: make(map[string]bool, len(targets.Files))}
+	r := &Resolver{targets: targets, files: make(map[relpath.Wiki]bool, len(targets.Files))}
 	for _, file := range targets.Files {
 		r.files[file] = true
 	}
-	r.byName = sync.OnceValue(func() map[string][]string {
-		names := make(map[string][]string, len(targets.Files))
+	r.byName = sync.OnceValue(func() map[string][]relpath.Wiki {
+		names := make(map[string][]relpath.Wiki, len(targets.Files))
 		for _, file := range targets.Files {
-			key := nameKey(file)
+			key := nameKey(string(file))
 			names[key] = append(names[key], file)
 		}
 		return names
 	})
-	r.byAlias = sync.OnceValue(func() map[string][]string {
-		aliases := map[string][]string{}
+	r.byAlias = sync.OnceValue(func() map[string][]relpath.Wiki {
+		aliases := map[string][]relpath.Wiki{}
 		if targets.Pages == nil {
 			return aliases
 		}
@@ -106,7 +107,7 @@ func NewResolver(targets LinkTargets) *Resolver {
 }
 
 // Resolve finds the target of a reference in the page at from.
-func (r *Resolver) Resolve(from string, ref page.Ref) Target {
+func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
 	switch {
 	case ref.Target == "":
 		return Target{Match: Exact, File: from}
@@ -115,24 +116,24 @@ func (r *Resolver) Resolve(from string, ref page.Ref) Target {
 	case ref.Kind == page.Source:
 		return r.source(from, ref.Target)
 	case ref.Kind == page.Include:
-		if file := path.Join(path.Dir(from), ref.Target); r.files[file] {
+		if file := from.Dir().Join(ref.Target); r.files[file] {
 			return Target{Match: Exact, File: file}
 		}
 		return Target{Match: Unchecked} // the parser reports it, knowing whether it is optional
 	case strings.HasPrefix(ref.Target, "/"):
 		return r.absolute(ref.Target)
 	case ref.Dir != "":
-		if t := r.atPath(path.Join(ref.Dir, ref.Target)); t.Found() {
+		if t := r.atPath(ref.Dir.Join(ref.Target)); t.Found() {
 			return t
 		}
 	}
-	joined := path.Join(path.Dir(from), ref.Target)
+	joined := from.Dir().Join(ref.Target)
 	if t := r.atPath(joined); t.Match != Broken {
 		return t
 	}
 	if isRelative(ref.Target) {
 		// A site that serves a/b.md at a/b/ has links that start one level deeper.
-		if t := r.atPath(path.Join(page.TrimExt(from), ref.Target)); t.Found() && path.Ext(ref.Target) == "" {
+		if t := r.atPath(page.TrimExt(from).Join(ref.Target)); t.Found() && path.Ext(ref.Target) == "" {
 			return Target{Match: SiteURL, File: t.File}
 		}
 		return Target{Match: Broken}
@@ -145,15 +146,15 @@ func isRelative(target string) bool {
 }
 
 // atPath looks for a clean path from the root.
-func (r *Resolver) atPath(file string) Target {
-	if glob.Under(file, "..") {
+func (r *Resolver) atPath(file relpath.Wiki) Target {
+	if file.IsOutside() {
 		return r.outside(file)
 	}
 	if r.files[file] {
 		return Target{Match: Exact, File: file}
 	}
-	stem := strings.TrimSuffix(file, ".html")
-	candidates := r.byName()[nameKey(stem)]
+	stem := relpath.Wiki(strings.TrimSuffix(string(file), ".html"))
+	candidates := r.byName()[nameKey(string(stem))]
 	for _, candidate := range candidates {
 		if page.TrimExt(candidate) == stem && candidate != stem {
 			return Target{Match: SiteURL, File: candidate}
@@ -168,21 +169,21 @@ func (r *Resolver) atPath(file string) Target {
 			return Target{Match: Case, File: candidate}
 		}
 	}
-	if dir := strings.TrimSuffix(strings.TrimSuffix(stem, "index"), "/"); stem != file && r.FolderPage(dir) != "" {
+	if dir := relpath.Wiki(strings.TrimSuffix(strings.TrimSuffix(string(stem), "index"), "/")); stem != file && r.FolderPage(dir) != "" {
 		return Target{Match: SiteURL, File: r.FolderPage(dir)}
 	}
 	return Target{Match: Broken}
 }
 
-func hasFolder(sorted []string, dir string) bool {
+func hasFolder[P relpath.Repo | relpath.Wiki](sorted []P, dir P) bool {
 	i, _ := slices.BinarySearch(sorted, dir+"/")
-	return i < len(sorted) && strings.HasPrefix(sorted[i], dir+"/")
+	return i < len(sorted) && strings.HasPrefix(string(sorted[i]), string(dir)+"/")
 }
 
 // FolderPage returns the page that is shown for a folder, or "".
-func (r *Resolver) FolderPage(dir string) string {
+func (r *Resolver) FolderPage(dir relpath.Wiki) relpath.Wiki {
 	for _, name := range [...]string{"README.md", "index.md", "readme.md", "Readme.md", "_index.md"} {
-		if file := path.Join(dir, name); r.files[file] {
+		if file := dir.Join(name); r.files[file] {
 			return file
 		}
 	}
@@ -190,8 +191,8 @@ func (r *Resolver) FolderPage(dir string) string {
 }
 
 // outside resolves a path that climbs out of the root. It goes by the repository's list of files, and never looks on disk.
-func (r *Resolver) outside(file string) Target {
-	fromTop := path.Join(r.targets.Prefix, file)
+func (r *Resolver) outside(file relpath.Wiki) Target {
+	fromTop := r.targets.Prefix.Join(string(file))
 	switch {
 	case r.targets.RepoFiles == nil:
 		return Target{Match: Unchecked}
@@ -202,8 +203,8 @@ func (r *Resolver) outside(file string) Target {
 		}
 		return Target{Match: Broken}
 	}
-	if inside, ok := strings.CutPrefix(fromTop+"/", r.targets.Prefix); ok {
-		return r.atPath(path.Clean(inside))
+	if inside, ok := strings.CutPrefix(string(fromTop)+"/", string(r.targets.Prefix)); ok {
+		return r.atPath(relpath.Wiki(path.Clean(inside)))
 	}
 	files := r.targets.RepoFiles()
 	if _, ok := slices.BinarySearch(files, fromTop); ok {
@@ -217,7 +218,8 @@ func (r *Resolver) outside(file string) Target {
 
 // fromTop looks for a path from the top of the repository.
 func (r *Resolver) fromTop(file string) Target {
-	return r.atPath(path.Join(strings.Repeat("../", strings.Count(r.targets.Prefix, "/")), strings.TrimPrefix(file, "/")))
+	top := relpath.Wiki(strings.Repeat("../", strings.Count(string(r.targets.Prefix), "/")))
+	return r.atPath(top.Join(strings.TrimPrefix(file, "/")))
 }
 
 func (r *Resolver) absolute(target string) Target {
@@ -226,9 +228,9 @@ func (r *Resolver) absolute(target string) Target {
 		if settings.SitePrefix != "/" && !glob.Under(target, settings.SitePrefix) {
 			return Target{Match: Unchecked}
 		}
-		return r.atPath(path.Join(settings.SiteRoot, target[len(settings.SitePrefix):]))
+		return r.atPath(settings.SiteRoot.Join(target[len(settings.SitePrefix):]))
 	}
-	if t := r.atPath(path.Join(".", target)); t.Found() {
+	if t := r.atPath(relpath.Wiki(path.Join(".", target))); t.Found() {
 		return t
 	}
 	if r.targets.Prefix != "" {
@@ -238,7 +240,7 @@ func (r *Resolver) absolute(target string) Target {
 	}
 	// Unless it plainly means a file here, it may be any page of the site.
 	first, _, nested := strings.Cut(target[1:], "/")
-	if page.SyntaxOf(target) != page.NoSyntax || nested && hasFolder(r.targets.Files, first) && path.Ext(target) != "" {
+	if page.SyntaxOf(target) != page.NoSyntax || nested && hasFolder(r.targets.Files, relpath.Wiki(first)) && path.Ext(target) != "" {
 		return Target{Match: Broken}
 	}
 	return Target{Match: Unchecked}

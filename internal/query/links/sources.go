@@ -7,13 +7,14 @@ import (
 
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // source resolves an entry of "sources", and calls it broken only if it clearly names a file.
-func (r *Resolver) source(from, target string) Target {
-	places := []string{path.Join(path.Dir(from), target), path.Join(".", target)}
+func (r *Resolver) source(from relpath.Wiki, target string) Target {
+	places := []relpath.Wiki{from.Dir().Join(target), relpath.Wiki(path.Join(".", target))}
 	for _, folder := range r.targets.Config.Sources {
-		places = append(places, path.Join(folder, target))
+		places = append(places, folder.Join(target))
 	}
 	for _, place := range places {
 		if t := r.atPath(place); t.Found() {
@@ -43,13 +44,13 @@ func (r *Resolver) looksLikeFile(target string) bool {
 	if !nested {
 		documents := []string{".pdf", ".txt", ".docx", ".pptx", ".xlsx", ".epub", ".csv", ".png", ".jpg"}
 		isDocument := page.SyntaxOf(target) != page.NoSyntax || slices.Contains(documents, ext)
-		haveSources := slices.ContainsFunc(sourceFolders, func(dir string) bool { return hasFolder(r.targets.Files, dir) })
+		haveSources := slices.ContainsFunc(sourceFolders, func(dir relpath.Wiki) bool { return hasFolder(r.targets.Files, dir) })
 		return isDocument && (haveSources || !strings.Contains(target, " "))
 	}
 	hasExt := len(ext) > 1 && len(ext) <= 9 && strings.Trim(ext[1:], "abcdefghijklmnopqrstuvwxyz0123456789") == ""
-	inSources := slices.ContainsFunc(sourceFolders, func(dir string) bool { return glob.Under(path.Join(".", target), dir) })
+	inSources := slices.ContainsFunc(sourceFolders, func(dir relpath.Wiki) bool { return glob.Under(path.Join(".", target), string(dir)) })
 	if inSources || isRelative(target) {
 		return hasExt || !strings.Contains(rest, " ")
 	}
-	return hasExt && hasFolder(r.targets.Files, first)
+	return hasExt && hasFolder(r.targets.Files, relpath.Wiki(first))
 }

@@ -7,25 +7,26 @@ import (
 
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
+	"wikitool/internal/text/relpath"
 )
 
 // Relative returns the path from the page at from to file. Both are from the root.
-func Relative(from, file string) string {
-	dir := path.Dir(from)
+func Relative(from, file relpath.Wiki) string {
+	dir := from.Dir()
 	up := ""
-	for ; dir != "." && !strings.HasPrefix(file+"/", dir+"/"); dir = path.Dir(dir) {
+	for ; dir != "." && !strings.HasPrefix(string(file)+"/", string(dir)+"/"); dir = dir.Dir() {
 		up += "../"
 	}
 	if dir != "." {
-		file = strings.TrimPrefix(file[len(dir):], "/")
+		file = relpath.Wiki(strings.TrimPrefix(string(file)[len(dir):], "/"))
 	}
-	return path.Clean(up + file)
+	return path.Clean(up + string(file))
 }
 
 // Spell returns a target for ref that leads from the page at from to file, in
 // the style of ref's own target. The rule is the one by which ref matched before.
 // It reports false if no spelling in that notation resolves to file.
-func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (string, bool) {
+func (r *Resolver) Spell(from relpath.Wiki, ref page.Ref, rule Match, file relpath.Wiki) (string, bool) {
 	old := ref.Target
 	shown := file
 	switch {
@@ -37,7 +38,7 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 	}
 	origin := from
 	if ref.Dir != "" {
-		origin = path.Join(ref.Dir, "x")
+		origin = ref.Dir.Join("x")
 	}
 	relative := Relative(origin, shown)
 	if strings.HasPrefix(old, "./") && !strings.HasPrefix(relative, ".") || page.IsExternal(relative) {
@@ -46,24 +47,24 @@ func (r *Resolver) Spell(from string, ref page.Ref, rule Match, file string) (st
 	var forms []string
 	switch settings := r.targets.Config.Links; {
 	case strings.HasPrefix(old, "/"):
-		forms = []string{"/" + shown, path.Join("/", r.targets.Prefix, shown)}
+		forms = []string{"/" + string(shown), path.Join("/", string(r.targets.Prefix), string(shown))}
 		if settings.SiteRoot != "" {
-			forms = []string{path.Join(settings.SitePrefix, Relative(settings.SiteRoot+"/x", shown)), "/" + shown}
-		} else if r.targets.Prefix != "" && strings.HasPrefix(old, "/"+r.targets.Prefix) {
+			forms = []string{path.Join(settings.SitePrefix, Relative(settings.SiteRoot+"/x", shown)), "/" + string(shown)}
+		} else if r.targets.Prefix != "" && strings.HasPrefix(old, "/"+string(r.targets.Prefix)) {
 			forms = forms[1:]
 		}
 	case isRelative(old) && ref.Kind == page.Wikilink && !isRelative(relative):
 		forms = []string{"./" + relative}
 	case ref.Kind == page.Source && rule != Name && !isRelative(old):
-		forms = []string{shown}
+		forms = []string{string(shown)}
 	case isRelative(old), ref.Kind != page.Wikilink && ref.Kind != page.Source && rule != Name:
 	case strings.Contains(old, "/"):
-		forms = []string{shown}
+		forms = []string{string(shown)}
 	default:
-		forms = []string{path.Base(shown), shown}
+		forms = []string{shown.Base(), string(shown)}
 	}
 	if ref.Kind == page.Wikilink {
-		forms = append(forms, shown, file)
+		forms = append(forms, string(shown), string(file))
 	}
 	for _, form := range append(forms, relative, Relative(origin, file)) {
 		if strings.HasSuffix(old, "/") {

@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // Wanted is a missing page.
 type Wanted struct {
 	// From is the path of one page that links to it.
-	Name, From string
+	Name string
+	From relpath.Wiki
 	// Pages counts the pages that do.
 	Pages int
 }

@@ -24,12 +24,12 @@ func (c *pageCheck) adviseOn(f *Finding, ref page.Ref) {
 	advice := "create the file, or correct the link"
 	if c.opts.Advice {
 		if moved := c.renames().follow(c.page.Path, ref); moved != "" {
-			advice = "it was renamed to " + moved
+			advice = "it was renamed to " + string(moved)
 			if target, ok := c.Spell(c.page.Path, ref, links.Exact, moved); ok && ref.End > ref.Start {
 				f.Fix = func(text string) page.Edit { return c.Retarget(text, ref, links.Exact, target) }
 			}
 		} else if guess := c.Guess(c.page.Path, ref.Target); guess != "" {
-			advice = "did you mean " + guess + "?"
+			advice = "did you mean " + string(guess) + "?"
 		}
 	}
 	f.Message = ref.String() + " does not exist; " + advice

@@ -5,17 +5,22 @@ import (
 	"slices"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/text/relpath"
 )
 
 // identity is what stays the same about a finding when lines shift or pages move.
-type identity struct{ path, rule, key string }
+type identity struct {
+	path relpath.Wiki
+	rule string
+	key  string
+}
 
 // CompareOptions say how much work a comparison does.
 type CompareOptions struct {
 	// ErrorsOnly and Advice are as in Options.
 	ErrorsOnly, Advice bool
 	// Edited, if set, lists every file that differs between the snapshots. It promises that none came or went.
-	Edited []string
+	Edited []relpath.Wiki
 }
 
 // Comparison is what a change does to a wiki's findings.

@@ -23,17 +23,18 @@ import (
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // Finding is one mistake in one place. Reports of a publish and of an edit print it as it is.
 type Finding struct {
 	Rule string `json:"rule"`
 	// Severity is Error or Warning. A list that holds only errors may leave it empty.
-	Severity string `json:"severity,omitempty"`
-	Path     string `json:"path"`
-	Line     int    `json:"line"`
-	Column   int    `json:"-"`
-	Message  string `json:"message"`
+	Severity string       `json:"severity,omitempty"`
+	Path     relpath.Wiki `json:"path"`
+	Line     int          `json:"line"`
+	Column   int          `json:"-"`
+	Message  string       `json:"message"`
 	// Fix, if set, returns the one right repair, given the page's text.
 	Fix func(text string) page.Edit `json:"-"`
 
@@ -52,7 +53,7 @@ type Options struct {
 	// Enable names rules that run, as warnings, even where they are off.
 	Enable []string
 	// Only, if set, selects the pages to report on.
-	Only func(path string) bool
+	Only func(path relpath.Wiki) bool
 }
 
 // Report is the result of a run.
@@ -176,7 +177,7 @@ func (r *run) checkPage(i int, rules []Rule) []Finding {
 }
 
 // severityOf returns a rule's severity in one file. The last glob that matches wins, then the setting for the whole wiki, then the default.
-func (r *run) severityOf(rule Rule, path string) string {
+func (r *run) severityOf(rule Rule, path relpath.Wiki) string {
 	forWiki := rule.Severity
 	for _, setting := range slices.Backward(r.cfg.Lint) {
 		if setting.Rule == rule.Name && setting.Glob != "" && glob.Match([]string{setting.Glob}, path) {

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // Most changes edit the text of a few pages. Linting the whole wiki twice for
@@ -17,7 +18,7 @@ import (
 
 // staysLocal reports whether edits to some files can alter only the errors that runAround finds.
 // That holds if every link still leads where it did, and no rule that can give an error looks further.
-func staysLocal(after, before *corpus.Snapshot, edited []string) bool {
+func staysLocal(after, before *corpus.Snapshot, edited []relpath.Wiki) bool {
 	if len(edited) == 0 || !errorRulesAreLocal(&after.Config) {
 		return false
 	}
@@ -46,9 +47,9 @@ func errorRulesAreLocal(cfg *config.Config) bool {
 }
 
 // withNewAnchors returns those of the edited pages whose headings or anchors differ.
-func withNewAnchors(after, before *corpus.Snapshot, edited []string) map[string]bool {
+func withNewAnchors(after, before *corpus.Snapshot, edited []relpath.Wiki) map[relpath.Wiki]bool {
 	sameHeading := func(a, b page.Section) bool { return a.Level == b.Level && a.Title == b.Title && a.Anchor == b.Anchor }
-	changed := map[string]bool{}
+	changed := map[relpath.Wiki]bool{}
 	for _, file := range edited {
 		i, _ := after.Find(file)
 		j, _ := before.Find(file)
@@ -64,8 +65,8 @@ func withNewAnchors(after, before *corpus.Snapshot, edited []string) map[string]
 
 // runAround checks the edited pages, those that link into a page with new anchors,
 // and all of AsciiDoc, which may include a page of any kind.
-func runAround(ctx context.Context, s *corpus.Snapshot, edited []string, newAnchors map[string]bool, opts Options) (*Report, error) {
-	isEdited := map[string]bool{}
+func runAround(ctx context.Context, s *corpus.Snapshot, edited []relpath.Wiki, newAnchors map[relpath.Wiki]bool, opts Options) (*Report, error) {
+	isEdited := map[relpath.Wiki]bool{}
 	for _, file := range edited {
 		isEdited[file] = true
 	}

@@ -1,13 +1,13 @@
 package lint
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/pagetype"
+	"wikitool/internal/text/relpath"
 )
 
 func orphan(c *pageCheck) {
@@ -32,7 +32,7 @@ func (r *run) findLinked() []bool {
 	return linked
 }
 
-func isIndex(file string) bool {
+func isIndex(file relpath.Wiki) bool {
 	return strings.EqualFold(strings.TrimPrefix(page.Name(file), "_"), "index")
 }
 
@@ -41,7 +41,7 @@ func isIndex(file string) bool {
 func (r *run) isContent(p *page.Page) bool {
 	name := strings.ToLower(page.Name(p.Path))
 	fixtures := []string{"readme", "log", "agents", "claude", "gemini", "skill", "_sidebar", "_footer"}
-	if path.Dir(p.Path) == "." {
+	if p.Path.Dir() == "." {
 		fixtures = append(fixtures, "home", "summary", "changelog", "license", "contributing")
 	}
 	return !isIndex(p.Path) && !slices.Contains(fixtures, name) && !page.IsTemplate(p.Path) && !pagetype.IsSpec(r.cfg, p)

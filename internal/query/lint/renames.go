@@ -9,12 +9,13 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
+	"wikitool/internal/text/relpath"
 )
 
 // renames knows the former names of files that still exist.
 type renames struct {
 	former *links.Resolver
-	now    map[string]string
+	now    map[relpath.Wiki]relpath.Wiki
 }
 
 // renameDepth is how many commits are searched for renames.
@@ -33,7 +34,7 @@ func (r *run) readRenames(ctx context.Context) *renames {
 	if committed, err := s.Repo.LogRenames(ctx, s.Commit, renameDepth); err == nil {
 		changes = append(changes, committed...)
 	}
-	now := map[string]string{}
+	now := map[relpath.Wiki]relpath.Wiki{}
 	// Newest first, so the last name of a file is known before its earlier ones.
 	for _, change := range changes {
 		from, _ := s.Repo.WikiPath(change.Old.Path)
@@ -49,7 +50,7 @@ func (r *run) readRenames(ctx context.Context) *renames {
 			now[from] = ""
 		}
 	}
-	maps.DeleteFunc(now, func(_, to string) bool { return to == "" })
+	maps.DeleteFunc(now, func(_, to relpath.Wiki) bool { return to == "" })
 	if len(now) == 0 {
 		return nil
 	}
@@ -64,7 +65,7 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 		return nil
 	}
 	gone := map[git.ID][]git.Entry{}
-	known := make(map[string]bool, len(before))
+	known := make(map[relpath.Wiki]bool, len(before))
 	for _, e := range before {
 		file, inside := s.Repo.WikiPath(e.Path)
 		known[file] = true
@@ -77,7 +78,7 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 	}
 	changes, _ := s.Repo.StagedRenames(ctx, s.Commit)
 	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return c.Old.Path == c.New.Path })
-	arrived := map[git.ID][]string{}
+	arrived := map[git.ID][]relpath.Wiki{}
 	for i := range s.Len() {
 		if !known[s.Path(i)] {
 			id := git.IDFromHash(s.Blob(i))
@@ -93,7 +94,7 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 }
 
 // follow returns the present name of the one file that ref used to lead to, or "".
-func (r *renames) follow(from string, ref page.Ref) string {
+func (r *renames) follow(from relpath.Wiki, ref page.Ref) relpath.Wiki {
 	if r == nil || strings.TrimSpace(ref.Target) == "" {
 		return ""
 	}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"path"
 	"unicode/utf8"
 
 	"wikitool/internal/page"
@@ -10,11 +9,11 @@ import (
 )
 
 func skill(c *pageCheck) {
-	if path.Base(c.page.Path) != "SKILL.md" || c.page.Unreadable != "" || page.IsTemplate(c.page.Path) {
+	if c.page.Path.Base() != "SKILL.md" || c.page.Unreadable != "" || page.IsTemplate(c.page.Path) {
 		return
 	}
 	name := c.page.Fields.Get("name")
-	folder := path.Base(path.Dir(c.page.Path))
+	folder := c.page.Path.Dir().Base()
 	switch {
 	case name.Text == "" || utf8.RuneCountInString(name.Text) > 64 || page.Hyphenate(name.Text) != name.Text:
 		c.report(name.Line, 1, "name", "a skill needs a name of 1 to 64 lower-case letters, digits and single hyphens")

@@ -5,10 +5,11 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // fileAges says how many commits ago each file last changed. Uncommitted changes count as 0.
-type fileAges struct{ age map[string]int }
+type fileAges struct{ age map[relpath.Wiki]int }
 
 func staleSource(c *pageCheck) {
 	for ref, edge := range c.refs {
@@ -20,7 +21,7 @@ func staleSource(c *pageCheck) {
 			return
 		}
 		if age, known := h.age[edge.File]; known && age > 0 && age < h.age[c.page.Path] {
-			c.reportRef(ref, "the source "+edge.File+" changed after this page last did; check the page against it")
+			c.reportRef(ref, "the source "+string(edge.File)+" changed after this page last did; check the page against it")
 		}
 	}
 }
@@ -38,7 +39,7 @@ func (r *run) readFileAges(ctx context.Context) *fileAges {
 		return nil // a tree that is about to be pushed has no history yet
 	}
 	changes, err := s.Repo.WithRoot("").Log(ctx, s.Commit)
-	var modified []string
+	var modified []relpath.Repo
 	if err == nil && s.Dirty {
 		modified, err = s.Repo.Modified(ctx, "")
 	}
@@ -46,7 +47,7 @@ func (r *run) readFileAges(ctx context.Context) *fileAges {
 		r.note("stale-source cannot tell: " + err.Error())
 		return nil
 	}
-	h := &fileAges{age: map[string]int{}}
+	h := &fileAges{age: map[relpath.Wiki]int{}}
 	age := 0
 	var commit git.ID
 	for _, change := range changes {

@@ -1,19 +1,20 @@
 package lint
 
 import (
-	"path"
 	"slices"
+
+	"wikitool/internal/text/relpath"
 )
 
 // wikiIndex is the front index, and the pages that it lists itself or through other indexes.
 type wikiIndex struct {
-	path   string
+	path   relpath.Wiki
 	listed []bool
 }
 
 func unindexed(c *pageCheck) {
 	if index := c.index(); index != nil && !index.listed[c.number] && c.isContent(c.page) {
-		c.report(1, 1, "", "the page is not in the index; add it to "+index.path)
+		c.report(1, 1, "", "the page is not in the index; add it to "+string(index.path))
 	}
 }
 
@@ -23,7 +24,7 @@ func (r *run) findIndex() *wikiIndex {
 	index := &wikiIndex{listed: make([]bool, r.Snapshot.Len())}
 	var queue []int
 	for i, p := range r.Pages() {
-		if dir := path.Dir(p.Path); isIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
+		if dir := p.Path.Dir(); isIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
 			index.path = p.Path
 			queue = append(queue, i)
 		}

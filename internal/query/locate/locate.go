@@ -17,6 +17,7 @@ import (
 	"wikitool/internal/query/search"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Page finds the page of "PAGE" or "PAGE#SECTION", by path, name, title or
@@ -49,8 +50,8 @@ func Page(ctx context.Context, s *corpus.Snapshot, address string) (number int, 
 	return 0, "", missing.Then("Use search or list to find its path.")
 }
 
-func paths(s *corpus.Snapshot, pages []int) []string {
-	names := make([]string, len(pages))
+func paths(s *corpus.Snapshot, pages []int) []relpath.Wiki {
+	names := make([]relpath.Wiki, len(pages))
 	for i, n := range pages {
 		names[i] = s.Path(n)
 	}
@@ -59,7 +60,7 @@ func paths(s *corpus.Snapshot, pages []int) []string {
 
 // candidates returns the pages that fit name in the most exact way that any does.
 func candidates(s *corpus.Snapshot, name string) []int {
-	file := strings.TrimPrefix(path.Clean(name), "/")
+	file := relpath.Wiki(strings.TrimPrefix(path.Clean(name), "/"))
 	if target, ok := s.Symlinks[file]; ok {
 		file = target
 	}
@@ -95,7 +96,7 @@ func candidates(s *corpus.Snapshot, name string) []int {
 	return nil
 }
 
-func nearestPages(ctx context.Context, s *corpus.Snapshot, name string) []string {
+func nearestPages(ctx context.Context, s *corpus.Snapshot, name string) []relpath.Wiki {
 	names := make([]string, s.Len())
 	for i := range names {
 		names[i] = page.Name(s.Path(i))

@@ -62,7 +62,7 @@ func Infer(name string, pages []*page.Page) string {
 	folders := map[string]int{}
 	headings := map[string]int{}
 	for _, p := range pages {
-		folders[path.Dir(p.Path)]++
+		folders[string(p.Path.Dir())]++
 		for _, title := range slices.Compact(slices.Sorted(slices.Values(subheadings(p)))) {
 			headings[title]++
 		}

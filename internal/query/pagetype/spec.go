@@ -7,7 +7,6 @@ package pagetype
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,7 +45,7 @@ type Specs map[string]*Spec
 
 // IsSpec reports whether p is a type spec.
 func IsSpec(cfg *config.Config, p *page.Page) bool {
-	return path.Dir(p.Path) == cfg.Types && p.Fields.Get("schema").Kind != fields.Null
+	return p.Path.Dir() == cfg.Types && p.Fields.Get("schema").Kind != fields.Null
 }
 
 // Find returns the specs of a wiki.

@@ -21,6 +21,7 @@ import (
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Page returns a document's HTML, with the pages that it embeds.
@@ -31,14 +32,14 @@ func Page(graph *links.Graph, reader *corpus.Reader, d *page.Document) (string, 
 }
 
 // PageURL returns the address of a page or a folder. The anchor may be "".
-func PageURL(file, anchor string) string {
-	return (&url.URL{Path: "/page/" + file, Fragment: anchor}).String()
+func PageURL(file relpath.Wiki, anchor string) string {
+	return (&url.URL{Path: "/page/" + string(file), Fragment: anchor}).String()
 }
 
 // FileURL returns the address of an attachment.
-func FileURL(file string) string { return (&url.URL{Path: "/file/" + file}).String() }
+func FileURL(file relpath.Wiki) string { return (&url.URL{Path: "/file/" + string(file)}).String() }
 
-func hasPagesUnder(s *corpus.Snapshot, folder string) bool {
+func hasPagesUnder(s *corpus.Snapshot, folder relpath.Wiki) bool {
 	for i := range s.Len() {
 		if glob.Under(s.Path(i), folder) {
 			return true
@@ -99,7 +100,7 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 			ref.Fragment = target.Sections[i].Anchor
 		}
 		return PageURL(target.Path, ref.Fragment), edge, found || ref.Fragment == "" || ref.Fragment == "top"
-	case !edge.Found() || strings.HasPrefix(edge.File, "../"):
+	case !edge.Found() || strings.HasPrefix(string(edge.File), "../"):
 		return "", edge, edge.Match != links.Broken
 	case edge.Match == links.Folder && !hasPagesUnder(s.graph.Snapshot, edge.File):
 		return "", edge, true
@@ -122,7 +123,7 @@ func (s *sanitiser) image(t html.Token) {
 		alt = alt[:max(at, 0)]
 	}
 	address, edge, ok := s.resolve(src)
-	label := html.EscapeString(cmp.Or(alt, path.Base(cmp.Or(edge.File, src))))
+	label := html.EscapeString(cmp.Or(alt, path.Base(cmp.Or(string(edge.File), src))))
 	switch {
 	case !ok:
 		s.out.WriteString(`<span class="broken" title="This file is missing">` + label + "</span>")

@@ -9,10 +9,11 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page/terms"
+	"wikitool/internal/text/relpath"
 )
 
 func FuzzQuery(f *testing.F) {
-	s, err := corpus.InMemory(f.Context(), config.Default(), map[string][]byte{
+	s, err := corpus.InMemory(f.Context(), config.Default(), map[relpath.Wiki][]byte{
 		"a.md": []byte("---\nsown: 2030-01-02\nn: [1, {m: x}]\n---\n# Late blight\n\ndry-dock parseTideTable C++ 3.8.12 Café 東京都\n"), "b.md": []byte("blight"),
 	})
 	if err != nil {

@@ -3,7 +3,6 @@ package search
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 
 	"wikitool/internal/corpus"
@@ -38,7 +37,7 @@ func (f Filter) Unmatched(s *corpus.Snapshot) []string {
 		check("tag", name, Filter{Tags: []string{name}}, func(i int) []string { return s.Page(i).Tags })
 	}
 	for _, name := range f.Paths {
-		check("path", name, Filter{Paths: []string{name}}, func(i int) []string { return []string{path.Dir(s.Path(i))} })
+		check("path", name, Filter{Paths: []string{name}}, func(i int) []string { return []string{string(s.Path(i).Dir())} })
 	}
 	for _, text := range f.Where {
 		if c, err := parseCondition(text); err == nil {

@@ -23,6 +23,7 @@ import (
 	"wikitool/internal/text/jsonedit"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // The kinds of component.
@@ -72,10 +73,10 @@ func Load(ctx context.Context, loader *corpus.Loader, s *corpus.Snapshot) (*Cata
 	}
 	c := &Catalogue{}
 	// What is installed in the wiki is not offered again.
-	own := slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool {
+	own := slices.DeleteFunc(slices.Clone(s.Files), func(file relpath.Wiki) bool {
 		return glob.Under(file, ".claude") || glob.Under(file, ".agents") || file == ".mcp.json"
 	})
-	c.read(&Source{Name: OwnSource, Location: loader.Root(), Commit: s.Commit, dir: loader.Root(), files: own})
+	c.read(&Source{Name: OwnSource, Location: loader.Root(), Commit: s.Commit, dir: loader.Root(), files: relpath.Strings(own)})
 	for _, source := range sources {
 		source.dir = source.Location
 		if source.Fetched {
@@ -201,7 +202,7 @@ func (s *Source) manifest(dir string) (m pluginManifest) {
 }
 
 func fromMarkdown(c Component, data []byte) []Component {
-	p, file := corpus.Parse(c.Path, data, page.Options{})
+	p, file := corpus.Parse(relpath.Wiki(c.Path), data, page.Options{})
 	c.page = p
 	c.Text = file.Text
 	c.Problem = p.Unreadable

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/query/search"
+	"wikitool/internal/text/relpath"
 )
 
 // Match is a component that suits a task, and why.
@@ -27,9 +28,9 @@ func (c *Component) summaryPage() []byte {
 
 // rank searches one text of each component. The hits' pages are the components' numbers.
 func rank(ctx context.Context, cfg config.Config, task string, components []*Component, ext string, text func(*Component) []byte) (*search.Result, error) {
-	pages := map[string][]byte{}
+	pages := map[relpath.Wiki][]byte{}
 	for i, c := range components {
-		pages[fmt.Sprintf("%07d%s", i, ext)] = text(c)
+		pages[relpath.Wiki(fmt.Sprintf("%07d%s", i, ext))] = text(c)
 	}
 	s, err := corpus.InMemory(ctx, cfg, pages)
 	if err != nil {

@@ -12,17 +12,17 @@ import (
 )
 
 // Under reports whether file is folder or lies inside it.
-func Under(file, folder string) bool {
-	return folder == "." || strings.HasPrefix(file, folder) && (len(file) == len(folder) || file[len(folder)] == '/')
+func Under[P ~string](file, folder P) bool {
+	return folder == "." || strings.HasPrefix(string(file), string(folder)) && (len(file) == len(folder) || file[len(folder)] == '/')
 }
 
 // Match reports whether one of globs matches file or a folder that holds it.
-func Match(globs []string, file string) bool {
+func Match[P ~string](globs []string, file P) bool {
 	for _, glob := range globs {
-		if Under(file, glob) {
+		if Under(file, P(glob)) {
 			return true
 		}
-		for name := file; name != "." && name != "/"; name = path.Dir(name) {
+		for name := string(file); name != "." && name != "/"; name = path.Dir(name) {
 			if doublestar.MatchUnvalidated(glob, name) {
 				return true
 			}

@@ -27,7 +27,7 @@ func Text(s string) string {
 }
 
 // Line spells out every control character, so that s stays on one line.
-func Line(s string) string { return escape(s, dangerous) }
+func Line[S ~string](s S) string { return escape(string(s), dangerous) }
 
 func escape(s string, unsafe func(rune) bool) string {
 	if utf8.ValidString(s) && !strings.ContainsFunc(s, unsafe) {
@@ -119,7 +119,7 @@ func Number(n int) string {
 }
 
 // List joins the first few names and counts the rest.
-func List(names []string, most int) string {
+func List[S ~string](names []S, most int) string {
 	shown := make([]string, min(len(names), most))
 	for i := range shown {
 		shown[i] = Clip(Line(names[i]), 120)

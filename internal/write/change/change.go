@@ -77,7 +77,7 @@ func Text(data []byte) *Content { return &Content{Data: data} }
 var ErrChanged = errors.New("changed while it was being edited")
 
 // Changed returns ErrChanged for the named file, with the next step.
-func Changed(name string) error {
+func Changed[S ~string](name S) error {
 	return fault.Failed(fault.CodeStale, "%s %w", plain.Line(name), ErrChanged).
 		Then("Nothing was written. Read it again, and repeat the change.")
 }

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
 )
@@ -90,7 +91,7 @@ type storedEntry struct {
 }
 
 func (e storedEntry) at(path storedPath) git.IndexEntry {
-	entry := git.Entry{Path: string(path), Mode: e.Mode, ID: e.ID}
+	entry := git.Entry{Path: relpath.Repo(path), Mode: e.Mode, ID: e.ID}
 	return git.IndexEntry{Entry: entry, SkipWorktree: e.SkipWorktree, AssumeUnchanged: e.AssumeUnchanged}
 }
 
@@ -117,7 +118,7 @@ func (t *transaction) prepareCheckout(ctx context.Context, c *Checkout) error {
 			if c.KeepRestaged {
 				continue
 			}
-			return Changed("what is staged for " + path)
+			return Changed("what is staged for " + string(path))
 		}
 		// The flags stay, since they may be all that keeps a private edit from being published.
 		before := storedEntry{Mode: now.Mode, ID: now.ID, SkipWorktree: now.SkipWorktree, AssumeUnchanged: now.AssumeUnchanged}
@@ -196,7 +197,7 @@ func (t *transaction) restoreIndex(ctx context.Context) error {
 	}
 	var entries []git.IndexEntry
 	for _, record := range t.Checkout.Index {
-		if index.Entry(string(record.Path)) == record.New.at(record.Path).Entry {
+		if index.Entry(relpath.Repo(record.Path)) == record.New.at(record.Path).Entry {
 			entries = append(entries, record.Old.at(record.Path))
 		}
 	}

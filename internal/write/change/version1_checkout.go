@@ -3,13 +3,13 @@ package change
 import (
 	"bytes"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/state"
+	"wikitool/internal/text/relpath"
 	gitwrite "wikitool/internal/write/git"
 )
 
@@ -129,7 +129,7 @@ func (w *Writer) restoreVersion1Files(ctx context.Context, record *version1Check
 		return err
 	}
 	defer d.Close()
-	var oldFiles, newFiles []string
+	var oldFiles, newFiles []relpath.Repo
 	for _, c := range moving {
 		if c.Old.IsBlob() {
 			oldFiles = append(oldFiles, c.Old.Path)
@@ -155,7 +155,7 @@ func (w *Writer) restoreVersion1Files(ctx context.Context, record *version1Check
 	var restore Change
 	for _, c := range moving {
 		f := version1File{
-			path: filepath.Join(w.Repo.Top, c.New.Path), old: filepath.Join(oldDir, c.New.Path), new: filepath.Join(newDir, c.New.Path),
+			path: c.New.Path.OnDisk(w.Repo.Top), old: c.New.Path.OnDisk(oldDir), new: c.New.Path.OnDisk(newDir),
 			oldEntry: c.Old, oldWasCommitted: committed.Entry(c.Old.Path) == c.Old,
 		}
 		if err := keeper.planRestore(&restore, f); err != nil {

@@ -24,6 +24,7 @@ import (
 	"wikitool/internal/query/code"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // Indexed lists the indexes that were stored.
@@ -61,10 +62,10 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // it is in the system's temporary folder
 	output := filepath.Join(dir, "index.scip")
-	having := func(test func(file string) bool) []string {
-		return slices.DeleteFunc(slices.Clone(s.RepoFiles()), func(file string) bool { return !test(file) })
+	having := func(test func(file relpath.Repo) bool) []string {
+		return relpath.Strings(slices.DeleteFunc(slices.Clone(s.RepoFiles()), func(file relpath.Repo) bool { return !test(file) }))
 	}
-	projects := having(func(file string) bool { return path.Base(file) == "tsconfig.json" })
+	projects := having(func(file relpath.Repo) bool { return file.Base() == "tsconfig.json" })
 	for i, file := range projects {
 		projects[i] = "./" + path.Dir(file)
 	}
@@ -79,7 +80,7 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 			args:       []string{"index", ".", "--output", output, "--project-name", "project", "--project-version", "0"},
 		},
 	} {
-		if len(having(func(file string) bool { return plain.Among(path.Ext(file), indexer.extensions) })) == 0 {
+		if len(having(func(file relpath.Repo) bool { return plain.Among(file.Ext(), indexer.extensions) })) == 0 {
 			continue
 		}
 		cmd := exec.CommandContext(ctx, indexer.program, indexer.args...)
@@ -101,17 +102,17 @@ func Index(ctx context.Context, root, file string) (*Indexed, error) {
 
 func (res *Indexed) store(ctx context.Context, s *corpus.Snapshot, file string) error {
 	dir := "."
-	folder := func(projectRoot string) string {
+	folder := func(projectRoot string) relpath.Repo {
 		// An index from another machine is taken to start at the top.
 		if u, err := url.Parse(projectRoot); err == nil && atomicfile.Inside(u.Path, s.Repo.Top) {
 			dir, _ = filepath.Rel(s.Repo.Top, atomicfile.Resolve(u.Path))
 		}
-		return filepath.ToSlash(dir)
+		return relpath.Repo(filepath.ToSlash(dir))
 	}
 	data, err := os.ReadFile(file)
 	var ix *code.Index
 	if err == nil {
-		ix, err = code.ReadSCIP(data, folder, func(name string) ([]byte, error) { return s.ReadRepoFile(ctx, name) })
+		ix, err = code.ReadSCIP(data, folder, func(name relpath.Repo) ([]byte, error) { return s.ReadRepoFile(ctx, name) })
 	}
 	if err == nil && len(ix.Files) == 0 {
 		err = errors.New("it describes no file of this repository")

@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/locate"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
@@ -25,14 +26,14 @@ func Accept(ctx context.Context, o Options, address string) (*Accepted, error) {
 func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) {
 	// A rule such as *.lock would hide the file from lint and from colleagues.
 	if repo := e.loader.Repo(); repo != nil {
-		if ignored, err := repo.Ignored(ctx, []string{e.snapshot.RepoPath(code.LockFile)}); err != nil {
+		if ignored, err := repo.Ignored(ctx, []relpath.Repo{e.snapshot.RepoPath(code.LockFile)}); err != nil {
 			return nil, err
 		} else if len(ignored) > 0 {
 			return nil, fault.Usage(fault.CodeIgnoredPath, "git ignores %s, so nothing accepted in it would count", code.LockFile).
 				Then("Add the line !%s to .gitignore.", code.LockFile)
 		}
 	}
-	only := ""
+	var only relpath.Wiki
 	if address != "" {
 		number, _, err := locate.Page(ctx, e.snapshot, address)
 		if err != nil {
@@ -72,7 +73,7 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 			if missing == "" {
 				missing = ref.String() + " cannot be checked without a current index; run `wikitool code index`"
 			}
-			res.Skipped = append(res.Skipped, Skip{Path: p.Path, Reason: p.Path + ": " + missing})
+			res.Skipped = append(res.Skipped, Skip{Path: p.Path, Reason: string(p.Path) + ": " + missing})
 			if old[cited] != "" {
 				lock[cited] = old[cited]
 			}

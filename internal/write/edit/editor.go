@@ -13,7 +13,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +20,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
@@ -35,15 +35,15 @@ type Options struct {
 
 // FileChange is what happened, or would happen, to one file.
 type FileChange struct {
-	Path string `json:"path"`
+	Path relpath.Wiki `json:"path"`
 	// Diff is in the form of `diff -u`. It is set for a dry run.
 	Diff string `json:"diff,omitempty"`
 }
 
 // Skip is a file that was left alone, and why.
 type Skip struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
+	Path   relpath.Wiki `json:"path"`
+	Reason string       `json:"reason"`
 }
 
 // editor is one command's hold on a wiki.
@@ -84,7 +84,9 @@ func withEditor[T any](ctx context.Context, o Options, work func(*editor) (T, er
 	return result, err
 }
 
-func (e *editor) abs(file string) string { return filepath.Join(e.Root, filepath.FromSlash(file)) }
+func (e *editor) abs(file relpath.Wiki) string {
+	return file.OnDisk(e.Root)
+}
 
 // document is a page's file, read for a change.
 type document struct {
@@ -94,7 +96,7 @@ type document struct {
 }
 
 // load reads a file, which must be as the snapshot has it. It refuses one that could not be written back byte for byte.
-func (e *editor) load(file string) (*document, error) {
+func (e *editor) load(file relpath.Wiki) (*document, error) {
 	data, err := os.ReadFile(e.abs(file))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, change.Changed(file)
@@ -133,10 +135,10 @@ func (e *editor) replacement(d *document, data []byte) change.File {
 }
 
 // describe says what happens to a document that gets a new text, and perhaps a new path.
-func (e *editor) describe(d *document, path, text string) FileChange {
+func (e *editor) describe(d *document, path relpath.Wiki, text string) FileChange {
 	described := FileChange{Path: path}
 	if e.DryRun {
-		described.Diff = textdiff.Unified(d.Path, path, textfile.LF(d.Text), textfile.LF(text))
+		described.Diff = textdiff.Unified(string(d.Path), string(path), textfile.LF(d.Text), textfile.LF(text))
 	}
 	return described
 }

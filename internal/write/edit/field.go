@@ -41,7 +41,7 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 		return nil, fault.Failed(fault.CodeFrontmatter, "%s: %s", d.Path, d.Unreadable).
 			Then("Fix that first; `wikitool lint --fix` may do it.")
 	}
-	if err := checkEtag(etag, d.Path, documentOf(ctx, e.snapshot, number).Text); err != nil {
+	if err := checkEtag(etag, string(d.Path), documentOf(ctx, e.snapshot, number).Text); err != nil {
 		return nil, err
 	}
 	text := d.Text

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
@@ -23,13 +24,13 @@ type Fixed struct {
 }
 
 // Fix repairs the findings that have one right answer, in one change. Paths and rules, if there are any, select them.
-func Fix(ctx context.Context, o Options, paths, rules []string) (*Fixed, error) {
+func Fix(ctx context.Context, o Options, paths []relpath.Wiki, rules []string) (*Fixed, error) {
 	return withEditor(ctx, o, func(e *editor) (*Fixed, error) {
 		f := &fixer{
 			editor:  e,
 			paths:   paths,
 			rules:   rules,
-			repairs: map[string]*repair{},
+			repairs: map[relpath.Wiki]*repair{},
 			res:     &Fixed{Files: []FileChange{}, Skipped: []Skip{}},
 		}
 		return f.res, f.run(ctx)
@@ -39,9 +40,10 @@ func Fix(ctx context.Context, o Options, paths, rules []string) (*Fixed, error) 
 // fixer works repairs out in memory.
 type fixer struct {
 	*editor
-	paths, rules []string
-	repairs      map[string]*repair
-	res          *Fixed
+	paths   []relpath.Wiki
+	rules   []string
+	repairs map[relpath.Wiki]*repair
+	res     *Fixed
 }
 
 // repair is a file as it is on disk, and its text and content after the repairs so far.
@@ -81,10 +83,10 @@ func (f *fixer) run(ctx context.Context) error {
 }
 
 // fixable returns, by file, the findings that can be repaired in the wiki as it would be by now.
-func (f *fixer) fixable(ctx context.Context) (map[string][]lint.Finding, error) {
+func (f *fixer) fixable(ctx context.Context) (map[relpath.Wiki][]lint.Finding, error) {
 	snapshot := f.snapshot
 	if len(f.repairs) > 0 {
-		overlay := corpus.Overlay{Writes: map[string][]byte{}}
+		overlay := corpus.Overlay{Writes: map[relpath.Wiki][]byte{}}
 		for file, r := range f.repairs {
 			overlay.Writes[file] = r.data
 		}
@@ -94,13 +96,13 @@ func (f *fixer) fixable(ctx context.Context) (map[string][]lint.Finding, error) 
 			return nil, err
 		}
 	}
-	report, err := lint.Run(ctx, snapshot, lint.Options{Advice: true, Only: func(file string) bool {
-		return len(f.paths) == 0 || slices.ContainsFunc(f.paths, func(name string) bool { return glob.Under(file, name) })
+	report, err := lint.Run(ctx, snapshot, lint.Options{Advice: true, Only: func(file relpath.Wiki) bool {
+		return len(f.paths) == 0 || slices.ContainsFunc(f.paths, func(name relpath.Wiki) bool { return glob.Under(file, name) })
 	}})
 	if err != nil {
 		return nil, err
 	}
-	byFile := map[string][]lint.Finding{}
+	byFile := map[relpath.Wiki][]lint.Finding{}
 	for _, finding := range report.Findings {
 		skipped := slices.ContainsFunc(f.res.Skipped, func(s Skip) bool { return s.Path == finding.Path })
 		if finding.Fix != nil && !skipped && (len(f.rules) == 0 || slices.Contains(f.rules, finding.Rule)) {
@@ -110,7 +112,7 @@ func (f *fixer) fixable(ctx context.Context) (map[string][]lint.Finding, error) 
 	return byFile, nil
 }
 
-func (f *fixer) fixFile(file string, findings []lint.Finding) error {
+func (f *fixer) fixFile(file relpath.Wiki, findings []lint.Finding) error {
 	before := f.repairs[file]
 	if before == nil {
 		d, err := f.load(file)
@@ -142,7 +144,7 @@ func (f *fixer) fixFile(file string, findings []lint.Finding) error {
 	return nil
 }
 
-func (f *fixer) isUnreadable(file, text string) bool {
+func (f *fixer) isUnreadable(file relpath.Wiki, text string) bool {
 	p, _ := corpus.Parse(file, []byte(text), f.cfg.ParseOptions())
 	return p.Unreadable != ""
 }

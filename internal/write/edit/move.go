@@ -17,6 +17,7 @@ import (
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/locate"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
@@ -30,18 +31,18 @@ type Moved struct {
 
 // Rename is one file's old and new path.
 type Rename struct {
-	From string `json:"from"`
-	To   string `json:"to"`
+	From relpath.Wiki `json:"from"`
+	To   relpath.Wiki `json:"to"`
 }
 
 // mover works out a move. Files are keyed by their paths before it.
 type mover struct {
 	*editor
 	res    *Moved
-	moves  map[string]string
+	moves  map[relpath.Wiki]relpath.Wiki
 	before *links.Graph
-	docs   map[string]*document
-	edits  map[string][]page.Edit
+	docs   map[relpath.Wiki]*document
+	edits  map[relpath.Wiki][]page.Edit
 	// heading is set if a heading is renamed, and no file moves.
 	heading *headingRename
 }
@@ -56,9 +57,9 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	m := &mover{
 		editor: e,
 		res:    &Moved{Moves: []Rename{}, Result: newResult()},
-		moves:  map[string]string{},
-		docs:   map[string]*document{},
-		edits:  map[string][]page.Edit{},
+		moves:  map[relpath.Wiki]relpath.Wiki{},
+		docs:   map[relpath.Wiki]*document{},
+		edits:  map[relpath.Wiki][]page.Edit{},
 	}
 	m.before, err = links.Build(ctx, e.snapshot)
 	if err != nil {
@@ -71,7 +72,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
 			m.res.Skipped = append(m.res.Skipped, Skip{
 				Path:   p.Path,
-				Reason: p.Path + " may have links that were not rewritten: " + p.Unreadable,
+				Reason: string(p.Path) + " may have links that were not rewritten: " + p.Unreadable,
 			})
 		}
 	}
@@ -102,12 +103,12 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	return m.res, m.commit(ctx)
 }
 
-func (m *mover) moved(file string) string { return cmp.Or(m.moves[file], file) }
+func (m *mover) moved(file relpath.Wiki) relpath.Wiki { return cmp.Or(m.moves[file], file) }
 
 func (m *mover) plan(ctx context.Context, from, to string) error {
 	s := m.snapshot
-	source := path.Clean(from)
-	if source == "." || !slices.ContainsFunc(s.Files, func(file string) bool { return glob.Under(file, source) }) {
+	source := relpath.Wiki(path.Clean(from))
+	if source == "." || !slices.ContainsFunc(s.Files, func(file relpath.Wiki) bool { return glob.Under(file, source) }) {
 		number, section, err := locate.Page(ctx, s, from)
 		if err != nil {
 			return err
@@ -117,16 +118,18 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		}
 		source = s.Path(number)
 	}
-	target := path.Clean(to)
-	if info, err := os.Lstat(m.abs(target)); strings.HasSuffix(to, "/") || err == nil && info.IsDir() && !strings.EqualFold(source, target) {
-		target = path.Join(target, path.Base(source))
+	target := relpath.Wiki(path.Clean(to))
+	info, err := os.Lstat(m.abs(target))
+	isOtherFolder := err == nil && info.IsDir() && !strings.EqualFold(string(source), string(target))
+	if strings.HasSuffix(to, "/") || isOtherFolder {
+		target = target.Join(source.Base())
 	} else if s.HasFile(source) && page.SyntaxOf(source) != page.NoSyntax && page.SyntaxOf(target) == page.NoSyntax {
-		target += path.Ext(source)
+		target += relpath.Wiki(source.Ext())
 	}
 	if glob.Under(target, source) || s.HasFile(source) && page.SyntaxOf(source) != page.SyntaxOf(target) {
 		return fault.Usage(fault.CodeUsage, "%s cannot become %s", source, target).Then("Choose another place, and keep the kind of file.")
 	}
-	var sources, targets []string
+	var sources, targets []relpath.Wiki
 	for _, file := range s.Files {
 		if glob.Under(file, source) {
 			m.moves[file] = target + file[len(source):]
@@ -152,13 +155,13 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 }
 
 // open returns a file that is about to be edited, or nil if it must be left alone.
-func (m *mover) open(file string) (*document, error) {
+func (m *mover) open(file relpath.Wiki) (*document, error) {
 	if d, ok := m.docs[file]; ok {
 		return d, nil
 	}
 	if m.protects(file, gates.Modified) {
 		m.docs[file] = nil
-		m.res.Skipped = append(m.res.Skipped, Skip{Path: file, Reason: file + " is immutable, so its links were left as they are"})
+		m.res.Skipped = append(m.res.Skipped, Skip{Path: file, Reason: string(file) + " is immutable, so its links were left as they are"})
 		return nil, nil
 	}
 	d, err := m.load(file)
@@ -167,7 +170,7 @@ func (m *mover) open(file string) (*document, error) {
 }
 
 func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
-	overlay := corpus.Overlay{Moves: m.moves, Writes: map[string][]byte{}}
+	overlay := corpus.Overlay{Moves: m.moves, Writes: map[relpath.Wiki][]byte{}}
 	for file, edits := range m.edits {
 		var err error
 		overlay.Writes[m.moved(file)], err = m.encode(m.docs[file], apply(m.docs[file].Text, edits))

@@ -17,15 +17,15 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/query/pagetype"
-	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
 // Created describes a new page.
 type Created struct {
-	Path string `json:"path"`
+	Path relpath.Wiki `json:"path"`
 	// Missing are the required fields that are left to fill in.
 	Missing []string `json:"missing"`
 	Text    string   `json:"text"`
@@ -51,17 +51,17 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 		return nil, missing.Then("Write %s/%s.md; `wikitool types --infer NAME` starts one from the pages you have.", e.cfg.Types, typeName)
 	}
 	title = strings.Join(strings.Fields(title), " ")
-	folder := path.Clean(strings.TrimLeft(spec.Folder, "/"))
+	folder := relpath.Wiki(path.Clean(strings.TrimLeft(spec.Folder, "/")))
 	if spec.Folder == "" && len(e.cfg.Pages) > 0 {
 		folder = e.cfg.Pages[0]
 	}
-	name := fileName(title, slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return path.Dir(p.Path) != folder }))
+	name := fileName(title, slices.DeleteFunc(slices.Clone(pages), func(p *page.Page) bool { return p.Path.Dir() != folder }))
 	if name == "" {
 		return nil, fault.Usage(fault.CodeUsage, "no file name can be made from the title %q", title).
 			Then("Give a title with letters or digits in it.")
 	}
-	res := &Created{Path: path.Join(folder, name+".md")}
-	if err := e.checkNewPaths(ctx, []string{res.Path}, nil); err != nil {
+	res := &Created{Path: folder.Join(name + ".md")}
+	if err := e.checkNewPaths(ctx, []relpath.Wiki{res.Path}, nil); err != nil {
 		return nil, err
 	}
 	if !e.cfg.IsPage(res.Path) {
@@ -73,21 +73,21 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
 
-func existsError(file string) error {
+func existsError(file relpath.Wiki) error {
 	return fault.Failed(fault.CodeExists, "%s exists already", file).Then("Edit that one, or choose another name.")
 }
 
 // checkNewPaths refuses a path that is taken, in any case, or where the wiki would not see a file.
-func (e *editor) checkNewPaths(ctx context.Context, files, leaving []string) error {
-	taken := map[string]string{}
+func (e *editor) checkNewPaths(ctx context.Context, files, leaving []relpath.Wiki) error {
+	taken := map[string]relpath.Wiki{}
 	for _, file := range e.snapshot.Files {
 		taken[page.Fold(file)] = file
 	}
-	var fromTop []string
+	var fromTop []relpath.Repo
 	for i, file := range files {
-		dir := e.abs(path.Dir(file))
-		isOutside := glob.Under(file, "..") || path.IsAbs(file)
-		isInGitDir := slices.Contains(strings.Split(strings.ToLower(file), "/"), ".git")
+		dir := e.abs(file.Dir())
+		isOutside := file.IsOutside() || path.IsAbs(string(file))
+		isInGitDir := slices.Contains(strings.Split(strings.ToLower(string(file)), "/"), ".git")
 		if isOutside || isInGitDir || atomicfile.Resolve(dir) != dir {
 			return fault.Usage(fault.CodeUsage, "%s is outside the wiki, or behind a symlink", file).
 				Then("Choose a path inside the wiki's root.")

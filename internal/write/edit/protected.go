@@ -4,16 +4,17 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
 
 // checkProtected refuses to replace one text of a file with another if the protected gate would object.
-func (e *editor) checkProtected(file, before, after string) error {
+func (e *editor) checkProtected(file relpath.Wiki, before, after string) error {
 	if before == after {
 		return nil
 	}
 	policy := e.cfg.Policy()
-	edited := gates.File{Path: file, Status: gates.Modified}
+	edited := gates.File{Path: string(file), Status: gates.Modified}
 	if policy.Protects(edited) {
 		return immutableError(file)
 	}
@@ -26,12 +27,12 @@ func (e *editor) checkProtected(file, before, after string) error {
 }
 
 // protects reports whether the protected gate would object to a change of that kind which loses no line.
-func (e *editor) protects(file string, status gates.Status) bool {
+func (e *editor) protects(file relpath.Wiki, status gates.Status) bool {
 	policy := e.cfg.Policy()
-	return policy.Protects(gates.File{Path: file, Status: status})
+	return policy.Protects(gates.File{Path: string(file), Status: status})
 }
 
-func immutableError(file string) error {
+func immutableError(file relpath.Wiki) error {
 	return fault.Failed(fault.CodeProtected, "%s is immutable", file).
 		Then("Write a new page instead, or change publish.immutable in %s.", config.FileName)
 }

@@ -10,27 +10,29 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
 )
 
 // brokenRef is a reference that no longer leads where it did.
 type brokenRef struct {
-	file string
+	file relpath.Wiki
 	// oldRef and oldEdge are from before the move, and newRef is the same reference afterwards, if it could be paired.
 	oldRef, newRef page.Ref
 	oldEdge        links.Edge
 	// target is where it must lead, or "" if only its fragment is wrong.
-	target, fragment string
-	after            *links.Graph
+	target   relpath.Wiki
+	fragment string
+	after    *links.Graph
 }
 
 // folderAfter returns where a folder is after the move: elsewhere only if all that it held has gone.
-func (m *mover) folderAfter(dir string, after *links.Graph) string {
-	if slices.ContainsFunc(after.Snapshot.Files, func(file string) bool { return glob.Under(file, dir) }) {
+func (m *mover) folderAfter(dir relpath.Wiki, after *links.Graph) relpath.Wiki {
+	if slices.ContainsFunc(after.Snapshot.Files, func(file relpath.Wiki) bool { return glob.Under(file, dir) }) {
 		return dir
 	}
 	for _, r := range m.res.Moves {
-		if rest, ok := strings.CutPrefix(r.From, dir+"/"); ok {
-			return path.Clean(strings.TrimSuffix(r.To, rest) + "x/..")
+		if rest, ok := strings.CutPrefix(string(r.From), string(dir)+"/"); ok {
+			return relpath.Wiki(path.Clean(strings.TrimSuffix(string(r.To), rest) + "x/.."))
 		}
 	}
 	return dir
@@ -68,14 +70,14 @@ func (m *mover) eachBrokenRef(ctx context.Context, after *links.Graph, handle fu
 }
 
 // lostTarget returns the file that a reference must lead to and no longer does, or "".
-func (m *mover) lostTarget(b brokenRef) string {
+func (m *mover) lostTarget(b brokenRef) relpath.Wiki {
 	old := b.oldEdge
 	from := m.moved(b.file)
 	if !old.Found() {
 		// A link that climbs out of the wiki cannot be checked, but it can be kept pointing at the same place.
 		climbsOut := old.Match == links.Unchecked && b.oldRef.Kind == page.Link && strings.HasPrefix(b.newRef.Target, "../")
-		place := path.Join(path.Dir(b.file), b.oldRef.Target)
-		if climbsOut && path.Join(path.Dir(from), b.newRef.Target) != place {
+		place := b.file.Dir().Join(b.oldRef.Target)
+		if climbsOut && from.Dir().Join(b.newRef.Target) != place {
 			return place
 		}
 		return ""

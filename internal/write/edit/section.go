@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/query/lint"
 	"wikitool/internal/query/locate"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
@@ -197,7 +198,7 @@ func (e *editor) checkAndSave(ctx context.Context, d *document, text, etag strin
 	if err != nil {
 		return nil, err
 	}
-	after, err := e.loader.WithOverlay(ctx, e.snapshot, corpus.Overlay{Writes: map[string][]byte{d.Path: data}})
+	after, err := e.loader.WithOverlay(ctx, e.snapshot, corpus.Overlay{Writes: map[relpath.Wiki][]byte{d.Path: data}})
 	if err == nil {
 		err = verify(after)
 	}

@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -44,7 +45,7 @@ func rangeFor(doc *page.Document, i int, req Request) sectionRange {
 }
 
 // inFile returns the one file that holds the range, and the range's place there.
-func (c sectionRange) inFile(doc *page.Document) (string, page.Edit, error) {
+func (c sectionRange) inFile(doc *page.Document) (relpath.Wiki, page.Edit, error) {
 	s := doc.Sections[c.section]
 	// An insertion goes into the file of the heading that it precedes, or of the text that it follows.
 	anchor := c.start - 1
@@ -54,7 +55,7 @@ func (c sectionRange) inFile(doc *page.Document) (string, page.Edit, error) {
 	file, at := doc.Source(anchor)
 	at += c.start - anchor
 	if last := doc.SpanAt(c.end - 1); c.end > c.start && last != doc.SpanAt(anchor) {
-		var files []string
+		var files []relpath.Wiki
 		for _, span := range doc.Spans[doc.SpanAt(anchor) : last+1] {
 			if !slices.Contains(files, span.Path) {
 				files = append(files, span.Path)

@@ -126,10 +126,10 @@ func SetIndex(ctx context.Context, repo *git.Repo, entries []git.IndexEntry) err
 	for _, e := range entries {
 		contents = append(contents, e.Entry)
 		if e.ID != "" && e.SkipWorktree {
-			skipped.WriteString(e.Path + "\x00")
+			skipped.WriteString(string(e.Path) + "\x00")
 		}
 		if e.ID != "" && e.AssumeUnchanged {
-			assumed.WriteString(e.Path + "\x00")
+			assumed.WriteString(string(e.Path) + "\x00")
 		}
 	}
 	for _, step := range []git.Command{

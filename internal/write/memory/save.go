@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
@@ -55,7 +56,7 @@ func findProject(from, id string) (string, error) {
 
 // replaceable refuses to overwrite a file that is not an earlier save of the same name.
 func replaceable(file string, old []byte, name string) error {
-	p, _ := corpus.Parse(filepath.Base(file), old, page.Options{})
+	p, _ := corpus.Parse(relpath.Wiki(filepath.Base(file)), old, page.Options{})
 	if p.Fields.Get("origin").Text != "wikitool" {
 		return fault.Failed(fault.CodeConflict, "%s was not saved by wikitool", file).
 			Then("Nothing was changed. Choose another name, or move that file away.")
@@ -97,7 +98,7 @@ func Save(ctx context.Context, from, project, name, text string) (*Saved, error)
 		return nil, err
 	}
 	defer writer.Unlock()
-	p, _ := corpus.Parse(slug+".md", []byte(text), page.Options{})
+	p, _ := corpus.Parse(relpath.Wiki(slug+".md"), []byte(text), page.Options{})
 	_, opening := p.Opening(text)
 	summary := plain.Line(plain.Clip(strings.Join(strings.Fields(page.Prose(cmp.Or(p.Summary, opening, p.Title))), " "), 120))
 	res := &Saved{Project: project, Path: filepath.Join(dir, slug+".md"), Notes: []string{}}

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
 )
@@ -137,7 +138,7 @@ func (h *commitHooks) treeAfterHook(ctx context.Context, staging *outgoing.Stagi
 	if err != nil {
 		return "", err
 	}
-	leftOut := map[string]bool{}
+	leftOut := map[relpath.Repo]bool{}
 	for _, c := range stagedByUser {
 		leftOut[c.New.Path] = true
 	}

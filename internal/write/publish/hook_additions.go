@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/state"
+	"wikitool/internal/text/relpath"
 )
 
 // hookAdditions lists the files that commit hooks have added to a publish of named
@@ -17,7 +18,7 @@ import (
 type hookAdditions struct {
 	state.Header
 	// Files has paths from the top, by branch.
-	Files map[string][]string `json:"files"`
+	Files map[string][]relpath.Repo `json:"files"`
 }
 
 func (s *pinnedCheckout) hookAdditionsFile() string { return s.Repo.SharedFile("hook-additions.json") }
@@ -25,7 +26,7 @@ func (s *pinnedCheckout) hookAdditionsFile() string { return s.Repo.SharedFile("
 func (s *pinnedCheckout) readHookAdditions() (*hookAdditions, error) {
 	record, err := state.Read[hookAdditions](s.hookAdditionsFile())
 	if record == nil || record.Files == nil {
-		record = &hookAdditions{Header: state.Current(), Files: map[string][]string{}}
+		record = &hookAdditions{Header: state.Current(), Files: map[string][]relpath.Repo{}}
 	}
 	return record, err
 }
@@ -62,10 +63,10 @@ func (j *job) holdForHookAdditions(measured *report.Report) {
 		return
 	}
 	changes := measured.Summary().Changes
-	var held []string
+	var held []relpath.Repo
 	for _, path := range j.addedByHooks {
 		name, _ := j.Repo.WikiPath(path)
-		goesOut := slices.ContainsFunc(changes, func(c report.FileChange) bool { return c.Path == name || c.From == name })
+		goesOut := slices.ContainsFunc(changes, func(c report.FileChange) bool { return c.Path == string(name) || c.From == string(name) })
 		if goesOut && (j.undoing || !outgoing.InScope(j.Repo, j.Paths, path)) {
 			held = append(held, path)
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
@@ -32,15 +32,15 @@ func (f *movingFile) isEdited() bool { return f.staged != f.Old || f.onDisk != f
 // moveState is every file of a move, by its path from the top.
 type moveState struct {
 	files  []*movingFile
-	byPath map[string]*movingFile
+	byPath map[relpath.Repo]*movingFile
 	// leaving has the files that the move removes. It is keyed in lower case, for the
 	// disks on which a file that changes only the case of its name is in its own way.
-	leaving map[string]string
+	leaving map[string]relpath.Repo
 }
 
 // edited returns the paths that have uncommitted edits, staged or not.
-func (m *moveState) edited() []string {
-	var paths []string
+func (m *moveState) edited() []relpath.Repo {
+	var paths []relpath.Repo
 	for _, f := range m.files {
 		if f.isEdited() {
 			paths = append(paths, f.New.Path)
@@ -56,13 +56,13 @@ func (s *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*mov
 	if err != nil {
 		return nil, err
 	}
-	m := &moveState{byPath: map[string]*movingFile{}, leaving: map[string]string{}}
+	m := &moveState{byPath: map[relpath.Repo]*movingFile{}, leaving: map[string]relpath.Repo{}}
 	for _, c := range changes {
 		f := &movingFile{Change: c}
 		m.files = append(m.files, f)
 		m.byPath[c.New.Path] = f
 		if c.New.ID == "" {
-			m.leaving[strings.ToLower(c.Old.Path)] = c.Old.Path
+			m.leaving[strings.ToLower(string(c.Old.Path))] = c.Old.Path
 		}
 	}
 	read := func() error {
@@ -126,7 +126,7 @@ func (s *pinnedCheckout) lookOnDisk(m *moveState, f *movingFile) (change.Version
 	if blockingParent(s.Repo.Top, name) != "" {
 		return change.Version{}, nil
 	}
-	if other := m.leaving[strings.ToLower(name)]; f.Old.ID == "" && other != "" && change.IsSameFile(s.Repo.Abs(name), s.Repo.Abs(other)) {
+	if other := m.leaving[strings.ToLower(string(name))]; f.Old.ID == "" && other != "" && change.IsSameFile(s.Repo.Abs(name), s.Repo.Abs(other)) {
 		return change.Version{}, nil
 	}
 	version, err := change.VersionAt(s.Repo.Abs(name))
@@ -145,7 +145,7 @@ func (s *pinnedCheckout) holdsBlob(v change.Version, e git.Entry) bool {
 
 // checkNothingInTheWay refuses a new file whose place is taken by an ignored file, or by others that the move does not remove.
 func (s *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState) error {
-	var blocking, untracked []string
+	var blocking, untracked []relpath.Repo
 	for _, f := range m.files {
 		switch {
 		case f.leftAlone || f.New.ID == "" || f.Old.IsBlob():
@@ -168,9 +168,9 @@ func (s *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState)
 }
 
 // blockingParent returns the parent of a path that is on disk as something other than a folder, or "".
-func blockingParent(top, name string) string {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(filepath.Join(top, dir)); err == nil && !info.IsDir() && info.Mode()&fs.ModeIrregular == 0 {
+func blockingParent(top string, name relpath.Repo) relpath.Repo {
+	for dir := name.Dir(); dir != "."; dir = dir.Dir() {
+		if info, err := os.Lstat(dir.OnDisk(top)); err == nil && !info.IsDir() && info.Mode()&fs.ModeIrregular == 0 {
 			return dir
 		}
 	}
@@ -178,10 +178,10 @@ func blockingParent(top, name string) string {
 }
 
 // inTheWay returns the files that stand where the new file name, or one of its folders, must go.
-func inTheWay(top, name string, leaving map[string]string) []string {
-	var found []string
-	note := func(file string) {
-		if leaving[strings.ToLower(file)] == "" {
+func inTheWay(top string, name relpath.Repo, leaving map[string]relpath.Repo) []relpath.Repo {
+	var found []relpath.Repo
+	note := func(file relpath.Repo) {
+		if leaving[strings.ToLower(string(file))] == "" {
 			found = append(found, file)
 		}
 	}
@@ -189,11 +189,11 @@ func inTheWay(top, name string, leaving map[string]string) []string {
 		note(parent)
 		return found
 	}
-	start := filepath.Join(top, name)
+	start := name.OnDisk(top)
 	// What cannot be read is not there to lose, and nothing is ever renamed over it.
 	_ = filepath.WalkDir(start, func(file string, e fs.DirEntry, err error) error {
 		if err == nil && !e.IsDir() && file != start {
-			note(name + filepath.ToSlash(file[len(start):]))
+			note(relpath.Repo(string(name) + filepath.ToSlash(file[len(start):])))
 		}
 		return nil
 	})

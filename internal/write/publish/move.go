@@ -3,12 +3,12 @@ package publish
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
@@ -24,7 +24,7 @@ type moveRequest struct {
 	to     git.ID
 	reason string
 	// checkEdits may refuse the merge into uncommitted edits, which are given as paths from the top.
-	checkEdits func(edited []string) error
+	checkEdits func(edited []relpath.Repo) error
 }
 
 // move takes the branch, the index and the files to another commit, all or
@@ -163,7 +163,7 @@ func (s *pinnedCheckout) buildsOn(ctx context.Context, v change.Version, incomin
 }
 
 // outsideSparseCheckout returns the new files that are not to be written, because a sparse checkout leaves them out.
-func (s *pinnedCheckout) outsideSparseCheckout(ctx context.Context, state *moveState, onDisk []git.Change) (map[string]bool, error) {
+func (s *pinnedCheckout) outsideSparseCheckout(ctx context.Context, state *moveState, onDisk []git.Change) (map[relpath.Repo]bool, error) {
 	var added []git.Entry
 	for _, c := range onDisk {
 		// One that an edit has followed through a rename is written wherever it is.
@@ -182,7 +182,7 @@ func (s *pinnedCheckout) planFiles(ctx context.Context, state *moveState, onDisk
 	if err := failpoint.Reach(ctx, failpoint.RenderFiles); err != nil {
 		return nil, err
 	}
-	var blobs []string
+	var blobs []relpath.Repo
 	for _, c := range onDisk.changes {
 		if c.New.IsBlob() {
 			blobs = append(blobs, c.New.Path)
@@ -201,7 +201,7 @@ func (s *pinnedCheckout) planFiles(ctx context.Context, state *moveState, onDisk
 		}
 		switch {
 		case c.New.IsBlob():
-			file.New = &change.Content{CopyOf: filepath.Join(rendered, c.New.Path)}
+			file.New = &change.Content{CopyOf: c.New.Path.OnDisk(rendered)}
 			if c.New.Mode != c.Old.Mode {
 				file.New.Mode = change.ModeOf(c.New)
 			}
@@ -217,7 +217,7 @@ func (s *pinnedCheckout) planFiles(ctx context.Context, state *moveState, onDisk
 }
 
 // hasOwnFiles reports whether a path is a folder with files that the move does not remove.
-func (s *pinnedCheckout) hasOwnFiles(state *moveState, dir string) bool {
+func (s *pinnedCheckout) hasOwnFiles(state *moveState, dir relpath.Repo) bool {
 	return len(inTheWay(s.Repo.Top, dir, state.leaving)) > 0
 }
 

@@ -20,7 +20,7 @@ const (
 // the pre-push hook, which then need not measure the push again. Unlike a token, it names
 // commits rather than content, so it is good for one push only.
 func Pass(repo *git.Repo, updates ...outgoing.Update) string {
-	return pass([]string{"root " + repo.Prefix}, updates)
+	return pass([]string{"root " + string(repo.Prefix)}, updates)
 }
 
 // PassOption returns the push option that tells a server's hook that a person approved these moves.

@@ -12,11 +12,12 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
+	"wikitool/internal/text/relpath"
 )
 
 // Review shows what a publish of paths would send. Unless offline is set, it asks the remote
 // first. If that is not allowed or does not answer, it goes by what was last fetched.
-func Review(ctx context.Context, w Location, paths []string, offline bool) (*review.Review, error) {
+func Review(ctx context.Context, w Location, paths []relpath.Wiki, offline bool) (*review.Review, error) {
 	s, err := open(ctx, w, outgoing.ToRemote, readOnly)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func preview(ctx context.Context, w Location, measure func(*pinnedCheckout) (*re
 }
 
 // Preview measures a publish of paths, without the network.
-func Preview(ctx context.Context, w Location, paths []string) (*report.Report, error) {
+func Preview(ctx context.Context, w Location, paths []relpath.Wiki) (*report.Report, error) {
 	return preview(ctx, w, func(s *pinnedCheckout) (*report.Report, error) {
 		staging, err := outgoing.Stage(ctx, s.Draft, paths, "")
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
@@ -20,7 +21,7 @@ import (
 type Options struct {
 	Location
 	// Paths, from the root, are all that is committed. With none, the whole wiki is.
-	Paths   []string
+	Paths   []relpath.Wiki
 	Message string
 	Token   string
 	DryRun  bool
@@ -66,7 +67,7 @@ type job struct {
 	// commitID is the commit that this job has made, or "".
 	commitID git.ID
 	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
-	addedByHooks []string
+	addedByHooks []relpath.Repo
 	// maintenanceDue is true once there is a commit after which git would see whether to pack the repository.
 	maintenanceDue bool
 }
@@ -231,7 +232,7 @@ func (j *job) stageAndQueryRemote(ctx context.Context) (*outgoing.Staging, error
 	}
 	for _, path := range staging.LeftSubmodules {
 		change.Notify(ctx, "the submodule %s is not checked out at the commit that the wiki records, and is left out. "+
-			"`git submodule update` catches up; to publish it as it is, name it", outgoing.ListPaths(j.Repo, []string{path}))
+			"`git submodule update` catches up; to publish it as it is, name it", outgoing.ListPaths(j.Repo, []relpath.Repo{path}))
 	}
 	return staging, j.queryRemote(ctx)
 }
@@ -336,8 +337,8 @@ func (j *job) moveCheckoutTo(ctx context.Context, to git.ID) error {
 
 // refuseUnpublished refuses to merge into edits that are not being published, since those
 // stay byte for byte. Any other edit was saved while the publish was under way.
-func (j *job) refuseUnpublished(edited []string) error {
-	unpublished := slices.DeleteFunc(slices.Clone(edited), func(path string) bool { return !j.undoing && outgoing.InScope(j.Repo, j.Paths, path) })
+func (j *job) refuseUnpublished(edited []relpath.Repo) error {
+	unpublished := slices.DeleteFunc(slices.Clone(edited), func(path relpath.Repo) bool { return !j.undoing && outgoing.InScope(j.Repo, j.Paths, path) })
 	if len(unpublished) == 0 {
 		return nil
 	}

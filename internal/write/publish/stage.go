@@ -10,6 +10,7 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
 )
@@ -18,7 +19,7 @@ import (
 const clockTick = 20 * time.Millisecond
 
 // stageEdits takes the edits at or under paths as they are now.
-func (s *pinnedCheckout) stageEdits(ctx context.Context, paths []string, message string) (staging *outgoing.Staging, err error) {
+func (s *pinnedCheckout) stageEdits(ctx context.Context, paths []relpath.Wiki, message string) (staging *outgoing.Staging, err error) {
 	// git takes no heed of wikitool's lock, and a switch changes the files well before it changes HEAD.
 	attempt := func() error {
 		if err := change.CheckGitLocks(ctx, change.CommitLocks(s.Repo, "")...); err != nil {

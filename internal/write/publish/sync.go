@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
 
@@ -94,7 +95,7 @@ func (s *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*
 	changes, err := s.Repo.Diff(ctx, head, next)
 	for _, c := range changes {
 		name, _ := s.Repo.WikiPath(c.New.Path)
-		res.Paths = append(res.Paths, name)
+		res.Paths = append(res.Paths, string(name))
 	}
 	return res, err
 }
@@ -141,7 +142,7 @@ func SyncEvery(ctx context.Context, w Location, interval time.Duration, observer
 // planSync returns the move that brings in the remote's commits.
 func (s *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
 	head := s.position.Commit
-	req := moveRequest{to: cmp.Or(s.remoteTip(), head), reason: bringInCommits, checkEdits: func([]string) error { return nil }}
+	req := moveRequest{to: cmp.Or(s.remoteTip(), head), reason: bringInCommits, checkEdits: func([]relpath.Repo) error { return nil }}
 	if s.remoteTip() == "" || head == "" || head == s.remoteTip() {
 		return req, nil
 	}
@@ -154,7 +155,7 @@ func (s *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
 	}
 	if fork != "" {
 		// Edits to other files are safe; one to a file that the rewrite changed might bring back the text that was taken out.
-		req.checkEdits = func(edited []string) error {
+		req.checkEdits = func(edited []relpath.Repo) error {
 			if len(edited) > 0 {
 				return s.rewrittenError(fork)
 			}

@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/text/relpath"
 )
 
 // Undo reverses this checkout's last publish with a new commit, through the same gates.
@@ -113,7 +114,7 @@ func (j *job) commitUndo(ctx context.Context, staging *outgoing.Staging) (asMeas
 	return true, j.move(ctx, moveRequest{to: id, reason: "undo", checkEdits: j.refuseEditsInUndo})
 }
 
-func (s *pinnedCheckout) refuseEditsInUndo(edited []string) error {
+func (s *pinnedCheckout) refuseEditsInUndo(edited []relpath.Repo) error {
 	if len(edited) == 0 {
 		return nil
 	}

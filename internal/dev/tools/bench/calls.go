@@ -77,7 +77,7 @@ func scoreCalls(root string) error {
 	for _, c := range g.Calls {
 		from := g.Symbols[c.From]
 		to := g.Symbols[c.To]
-		if edge := [2]place{{file: from.Path, line: from.Line}, {file: to.Path, line: to.Line}}; !c.Dynamic && covered[from.Path] && !have[edge] {
+		if edge := [2]place{{file: string(from.Path), line: from.Line}, {file: string(to.Path), line: to.Line}}; !c.Dynamic && covered[string(from.Path)] && !have[edge] {
 			have[edge] = true
 			if want[edge] {
 				right++

@@ -114,7 +114,7 @@ func scoreBEIR(set, dir string) error {
 		found := 0.0
 		ideal := 0.0
 		for rank, h := range hits {
-			found += gains[q.ID][s.Path(h.Page)] / math.Log2(float64(rank+2))
+			found += gains[q.ID][string(s.Path(h.Page))] / math.Log2(float64(rank+2))
 		}
 		best := slices.Sorted(maps.Values(gains[q.ID]))
 		for rank := range min(len(best), 10) {
