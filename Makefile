@@ -47,6 +47,7 @@ dist:
 lint: build
 	go vet ./...
 	go run $(GOLANGCI) run
+	GOFLAGS=-tags=browser go run ./internal/dev/tools/style ./...
 	bin/wikitool lint --root .
 
 # For example: make bench BENCH='-wiki DIR -small DIR'. See docs/performance.md.
