@@ -8,7 +8,7 @@ formatters:
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
-  enable: [depguard, errorlint, nolintlint, unconvert, misspell]
+  enable: [depguard, errorlint, forbidigo, nolintlint, unconvert, misspell]
   settings:
     errcheck:
       exclude-functions:
@@ -19,6 +19,11 @@ linters:
         # Files that are written are closed, and checked, in atomicfile.
         - (*os.File).Close
         - (io.ReadCloser).Close
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^git\.Repo\.(Run|Output|Optional)$
+          msg: only git, git/draft and write/git spell out git's arguments; add a function to one of them
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -32,15 +37,51 @@ linters:
           files: ["!**/mcpserve/*"]
           deny:
             - {pkg: github.com/mark3labs/mcp-go, desc: only mcpserve speaks MCP}
-        reading:
-          files: ["**/wiki/*.go", "**/mcpserve/*.go", "**/internal/web/*.go", "**/internal/outgoing/*.go", "**/internal/corpus/*.go", "!$test"]
+        # The one list of packages that code which only reads may import. TestReadingCannotWrite holds
+        # indirect imports to it too. Add a package only if it can change no file of the user's and reach no remote.
+        readers:
+          files: ["**/{wiki,mcpserve,gates}/*.go", "**/internal/web/*.go", "!$test"]
+          list-mode: lax
           deny:
-            - {pkg: wikitool/hooks, desc: reading cannot write}
-            - {pkg: wikitool/internal/write/publish, desc: reading cannot write}
-            - {pkg: wikitool/internal/write/edit, desc: reading cannot write}
-            - {pkg: wikitool/internal/write/git, desc: reading cannot write}
-            - {pkg: wikitool/internal/write, desc: reading cannot write}
-            - {pkg: wikitool/internal/setup, desc: reading cannot write}
+            - {pkg: wikitool/, desc: "reading cannot write, and this package is not on the list of readers in .golangci.yml"}
+          allow:
+            - wikitool/gates$
+            - wikitool/wiki$
+            - wikitool/internal/atomicfile$
+            - wikitool/internal/config$
+            - wikitool/internal/corpus$
+            - wikitool/internal/corpus/cache$
+            - wikitool/internal/fault$
+            - wikitool/internal/git$
+            - wikitool/internal/git/draft$
+            - wikitool/internal/httpguard$
+            - wikitool/internal/outgoing$
+            - wikitool/internal/outgoing/report$
+            - wikitool/internal/outgoing/review$
+            - wikitool/internal/outgoing/secrets$
+            - wikitool/internal/page$
+            - wikitool/internal/page/asciidoc$
+            - wikitool/internal/page/fields$
+            - wikitool/internal/page/markdown$
+            - wikitool/internal/page/terms$
+            - wikitool/internal/parallel$
+            - wikitool/internal/program$
+            - wikitool/internal/query/code$
+            - wikitool/internal/query/links$
+            - wikitool/internal/query/lint$
+            - wikitool/internal/query/locate$
+            - wikitool/internal/query/pagetype$
+            - wikitool/internal/query/render$
+            - wikitool/internal/query/search$
+            - wikitool/internal/query/skills$
+            - wikitool/internal/state$
+            - wikitool/internal/text/glob$
+            - wikitool/internal/text/jsonedit$
+            - wikitool/internal/text/near$
+            - wikitool/internal/text/plain$
+            - wikitool/internal/text/relpath$
+            - wikitool/internal/text/textdiff$
+            - wikitool/internal/text/textfile$
         pure:
           files: ["**/gates/*.go", "!$test"]
           deny:
@@ -48,10 +89,66 @@ linters:
             - {pkg: net, desc: the gates do no I/O}
             - {pkg: time, desc: a verdict depends on its input alone}
             - {pkg: wikitool/internal/git, desc: the gates do no I/O}
-        sandbox:
-          files: ["!$test", "!**/internal/dev/tools/**"]
+        dev:
+          files: ["!$test", "!**/internal/dev/**"]
           deny:
-            - {pkg: wikitool/internal/dev/sandbox, desc: it is for tests}
+            - {pkg: wikitool/internal/dev, desc: it is for tests and tools}
+        # The order of the folders in internal. Each rule keeps one folder from all those below it.
+        below-cli:
+          files: ["**/internal/{web,httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/cli, desc: &downward "imports run downward: see Layers in docs/architecture.md"}]
+        below-web:
+          files: ["**/internal/{httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/web, desc: *downward}]
+        below-httpguard:
+          files: ["**/internal/{doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/httpguard, desc: *downward}]
+        below-doctor:
+          files: ["**/internal/{setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/doctor, desc: *downward}]
+        below-setup:
+          files: ["**/internal/{write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/setup, desc: *downward}]
+        below-write:
+          files: ["**/internal/{outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/write, desc: *downward}]
+        below-outgoing:
+          files: ["**/internal/{query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/outgoing, desc: *downward}]
+        below-query:
+          files: ["**/internal/{corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/query, desc: *downward}]
+        below-corpus:
+          files: ["**/internal/{config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/corpus, desc: *downward}]
+        below-config:
+          files: ["**/internal/{page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/config, desc: *downward}]
+        below-page:
+          files: ["**/internal/{git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/page, desc: *downward}]
+        below-git:
+          files: ["**/internal/{text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/git, desc: *downward}]
+        below-text:
+          files: ["**/internal/{state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/text, desc: *downward}]
+        below-state:
+          files: ["**/internal/{program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/state, desc: *downward}]
+        below-program:
+          files: ["**/internal/{parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/program, desc: *downward}]
+        below-parallel:
+          files: ["**/internal/{fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/internal/parallel, desc: *downward}]
+        below-fault:
+          files: ["**/internal/atomicfile/**"]
+          deny: [{pkg: wikitool/internal/fault, desc: *downward}]
+  exclusions:
+    rules:
+      - path: ^internal/(write/)?git/
+        linters: [forbidigo]
 
 issues:
   max-issues-per-linter: 0

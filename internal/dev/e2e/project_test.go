@@ -9,39 +9,96 @@ import (
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v4"
+
 	"wikitool/internal/cli"
 )
 
+// importRule is a rule of depguard, the linter for imports.
+type importRule struct {
+	Files []string
+	Allow []string
+}
+
+func importRules(t *testing.T) map[string]importRule {
+	data, err := os.ReadFile(filepath.Join(projectTop, ".golangci.yml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var settings struct {
+		Linters struct {
+			Settings struct {
+				Depguard struct{ Rules map[string]importRule }
+			}
+		}
+	}
+	if err := yaml.Unmarshal(data, &settings); err != nil {
+		t.Fatal(err)
+	}
+	return settings.Linters.Settings.Depguard.Rules
+}
+
+// The linter sees only what a reader imports itself. This follows those imports to their end.
 func TestReadingCannotWrite(t *testing.T) {
 	t.Parallel()
-	writers := []string{"hooks", "internal/write/publish", "internal/write/edit", "internal/write/git", "internal/setup", "internal/write/install", "internal/write/memory",
-		"internal/write/change", "internal/write/settings"}
-	seen := map[string]bool{}
+	listed := importRules(t)["readers"].Allow
+	reached := map[string]bool{}
 	var visit func(chain ...string)
 	visit = func(chain ...string) {
-		name := chain[len(chain)-1]
-		if slices.Contains(writers, name) {
-			t.Errorf("imports that lead to a writer: %s", strings.Join(chain, " > "))
-		}
-		if seen[name] {
-			return
-		}
-		seen[name] = true
-		pkg, err := build.ImportDir(filepath.Join("../../..", name), 0)
+		folder := strings.TrimPrefix(chain[len(chain)-1], "wikitool/")
+		pkg, err := build.ImportDir(filepath.Join(projectTop, folder), 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, imported := range pkg.Imports {
-			if own, ok := strings.CutPrefix(imported, "wikitool/"); ok {
-				visit(append(slices.Clone(chain), own)...)
+			entry := imported + "$"
+			if !strings.HasPrefix(imported, "wikitool/") || reached[entry] {
+				continue
 			}
+			reached[entry] = true
+			longer := append(slices.Clone(chain), imported)
+			if !slices.Contains(listed, entry) {
+				t.Errorf("these imports lead off the list of readers in .golangci.yml: %s", strings.Join(longer, " > "))
+			}
+			visit(longer...)
 		}
 	}
 	for _, reader := range []string{"wiki", "mcpserve", "gates", "internal/web"} {
-		visit(reader)
+		visit("wikitool/" + reader)
 	}
-	if !seen["internal/git"] {
-		t.Error("the walk did not follow the imports")
+	for _, entry := range listed {
+		if !reached[entry] {
+			t.Errorf("no reader imports %s; take it off the list", entry)
+		}
+	}
+}
+
+// A folder that the linter's rules do not name could import anything, and be imported by anything.
+func TestTheLinterOrdersEveryFolder(t *testing.T) {
+	t.Parallel()
+	rules := importRules(t)
+	below := func(folder string) []string {
+		files := rules["below-"+folder].Files
+		if len(files) == 0 {
+			return nil
+		}
+		names := strings.TrimSuffix(strings.TrimPrefix(files[0], "**/internal/"), "/**")
+		return strings.Split(strings.Trim(names, "{}"), ",")
+	}
+	order := append([]string{"cli"}, below("cli")...)
+	for i, folder := range order {
+		if want := order[i+1:]; !slices.Equal(below(folder), want) {
+			t.Errorf("the rule below-%s in .golangci.yml must list %v", folder, want)
+		}
+	}
+	folders, err := os.ReadDir(filepath.Join(projectTop, "internal"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		if folder.IsDir() && folder.Name() != "dev" && !slices.Contains(order, folder.Name()) {
+			t.Errorf("give internal/%s a place in the order in .golangci.yml, or move it into another folder", folder.Name())
+		}
 	}
 }
 
