@@ -69,7 +69,9 @@ type scanner struct {
 	inList       bool
 	// wantsText is true after a term that has no description yet.
 	wantsText bool
+	// continued names the attribute whose value goes on in the next line, and entryLine is where its entry starts.
 	continued string
+	entryLine int
 }
 
 func (s *scanner) verbatim() bool { return len(s.blocks) > 0 && s.blocks[len(s.blocks)-1].verbatim }
@@ -78,16 +80,12 @@ func (s *scanner) inComment() bool {
 }
 
 func (s *scanner) problem(l line, rule, key, message string) {
-	if p := (page.Problem{
-		Rule:    rule,
-		Line:    l.number,
-		Column:  1,
-		Key:     key,
-		Message: message,
-	}); !s.seen[seenKey{file: l.file, offset: l.offset, what: message}] {
-		s.seen[seenKey{file: l.file, offset: l.offset, what: message}] = true
-		l.file.Problems = append(l.file.Problems, p)
+	place := seenKey{file: l.file, offset: l.offset, what: message}
+	if s.seen[place] {
+		return
 	}
+	s.seen[place] = true
+	l.file.Problems = append(l.file.Problems, page.Problem{Rule: rule, Line: l.number, Column: 1, Key: key, Message: message})
 }
 
 // scan takes one line, and reports whether a reader would see nothing of it.
@@ -251,6 +249,9 @@ func (s *scanner) entry(l line) bool {
 func (s *scanner) entryValue(l line, name, value string) {
 	value, goesOn := strings.CutSuffix(value, ` \`)
 	s.set(name, s.expand(value, false))
+	if s.continued == "" {
+		s.entryLine = l.number
+	}
 	s.continued = ""
 	if goesOn {
 		s.continued = name
@@ -258,7 +259,7 @@ func (s *scanner) entryValue(l line, name, value string) {
 	if s.header == afterHeader || l.file != s.Files[s.Path] {
 		return
 	}
-	field := fields.Value{Kind: fields.String, Key: name, Text: s.attrs[name], Line: l.number}
+	field := fields.Value{Kind: fields.String, Key: name, Text: s.attrs[name], Line: s.entryLine}
 	if _, err := strconv.ParseFloat(field.Text, 64); err == nil {
 		field.Kind = fields.Number
 	}
