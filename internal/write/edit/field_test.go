@@ -1,0 +1,70 @@
+package edit
+
+import (
+	"testing"
+
+	"wikitool/internal/dev/sandbox"
+	"wikitool/internal/fault"
+)
+
+func TestFieldEdits(t *testing.T) {
+	yaml := func(lines string) string { return "---\n" + lines + "---\n# Body\n" }
+	toml := func(lines string) string { return "+++\n" + lines + "+++\n# Body\n" }
+	set := func(key, value string) Field { return Field{Key: key, Value: value} }
+	unset := func(key string) Field { return Field{Key: key, Unset: true} }
+	for _, c := range []struct {
+		name, file, before string
+		field              Field
+		after              string
+	}{
+		{"the order stays", "a.md", yaml("b: 1\na: 2\n"), set("b", "3"), yaml("b: 3\na: 2\n")},
+		{"comments stay", "a.md", yaml("# why\na: 1  # unit\n"), set("a", "2"), yaml("# why\na: 2  # unit\n")},
+		{"double quotes stay", "a.md", yaml("a: \"x # y\"\n"), set("a", "z"), yaml("a: \"z\"\n")},
+		{"single quotes stay", "a.md", yaml("a: 'x'\n"), set("a", "it's"), yaml("a: 'it''s'\n")},
+		{"text is quoted where it must be", "a.md", yaml("a: x\n"), set("a", "Note: this"), yaml("a: \"Note: this\"\n")},
+		{"a list replaces a block list", "a.md", yaml("tags:\n  - x\n  - y\nb: 1\n"), set("tags", "[p, q]"), yaml("tags: [p, q]\nb: 1\n")},
+		{"a nested key of that name stays", "a.md", yaml("m:\n  a: 1\na: 2\n"), set("a", "3"), yaml("m:\n  a: 1\na: 3\n")},
+		{"a new field goes last", "a.md", yaml("a: 1\n"), set("b", "true"), yaml("a: 1\nb: true\n")},
+		{"a page gets frontmatter", "a.md", "# Body\n", set("a", "x"), yaml("a: x\n")},
+		{"unset takes the whole value", "a.md", yaml("a: |\n  x\n\n  y\n# about b\nb: 1\n"), unset("a"), yaml("# about b\nb: 1\n")},
+		{"unset of nothing", "a.md", yaml("a: 1\n"), unset("b"), yaml("a: 1\n")},
+		{"Windows line ends", "a.md", "---\r\na: 1\r\n---\r\n", set("b", "2"), "---\r\na: 1\r\nb: 2\r\n---\r\n"},
+
+		{"TOML text", "a.md", toml("a = \"x\"\n"), set("a", "y z"), toml("a = \"y z\"\n")},
+		{"a TOML number", "a.md", toml("a = 1\n"), set("a", "2"), toml("a = 2\n")},
+		{"a new TOML key goes before the tables", "a.md", toml("a = 1\n[t]\nb = 2\n"), set("c", "x"), toml("a = 1\nc = \"x\"\n[t]\nb = 2\n")},
+
+		{"an attribute", "a.adoc", "= T\n:a: 1\n:b: 2\n\nText\n", set("a", "x y"), "= T\n:a: x y\n:b: 2\n\nText\n"},
+		{"a new attribute ends the header", "a.adoc", "= T\n:a: 1\n\nText\n", set("b", "2"), "= T\n:a: 1\n:b: 2\n\nText\n"},
+		{"a continued attribute is replaced whole", "a.adoc", "= T\n:a: one \\\ntwo\n:b: 2\n", set("a", "x"), "= T\n:a: x\n:b: 2\n"},
+		{"and removed whole", "a.adoc", "= T\n:a: one \\\ntwo\n:b: 2\n", unset("a"), "= T\n:b: 2\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			d := sandbox.New(t, sandbox.Files{c.file: c.before})
+			_, err := Fields(t.Context(), Options{Root: d.Path}, c.file, "", []Field{c.field})
+			d.Must(err)
+			if got := d.Read(c.file); got != c.after {
+				t.Errorf("got  %q\nwant %q", got, c.after)
+			}
+		})
+	}
+}
+
+func TestARefusedFieldEditWritesNothing(t *testing.T) {
+	for _, c := range []struct {
+		name, text, etag string
+		want             fault.Code
+	}{
+		{"frontmatter that cannot be read", "---\na: [1\n---\n", "", fault.CodeFrontmatter},
+		{"two fields on one line", "---\n{a: 1, b: 2}\n---\n", "", fault.CodeHarmfulEdit},
+		{"an old etag", "---\na: 1\n---\n", "0123456789ab", fault.CodeStale},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			d := sandbox.New(t, sandbox.Files{"a.md": c.text})
+			_, err := Fields(t.Context(), Options{Root: d.Path}, "a.md", c.etag, []Field{{Key: "a", Value: "2"}})
+			if !fault.Is(err, c.want) || d.Read("a.md") != c.text {
+				t.Errorf("got %v, want the code %s; the page is now %q", err, c.want, d.Read("a.md"))
+			}
+		})
+	}
+}
