@@ -75,7 +75,7 @@ type Resolver struct {
 	byAlias func() map[string][]relpath.Wiki
 }
 
-// NewResolver indexes a world.
+// NewResolver returns a resolver for those targets.
 func NewResolver(targets LinkTargets) *Resolver {
 	r := &Resolver{targets: targets, files: make(map[relpath.Wiki]bool, len(targets.Files))}
 	for _, file := range targets.Files {
