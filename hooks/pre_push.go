@@ -52,7 +52,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		AllowList:   list.List,
 		Remote:      remote,
 		Updates:     updates,
-		AlsoChecked: g.wikis(),
+		AlsoChecked: g.Wikis,
 		Hourly:      true,
 	})
 	if err != nil {

@@ -93,15 +93,6 @@ type gateRun struct {
 	outgoing.Measurer
 }
 
-// wikis returns the folders of all the wikis that this call of the hook checks.
-func (g *gateRun) wikis() []string {
-	roots := make([]string, len(g.Wikis))
-	for i, root := range g.Wikis {
-		roots[i] = root
-	}
-	return roots
-}
-
 func (g *gateRun) refuse(measured *report.Report, a report.Advice) error {
 	fmt.Fprint(g.Stderr, measured.Refusal(a))
 	return ErrRefused

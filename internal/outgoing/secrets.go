@@ -65,7 +65,8 @@ func (m *measurement) reportSecrets(ctx context.Context) error {
 	type place struct{ fingerprint, path string }
 	reported := map[place]bool{}
 	for _, s := range m.secrets {
-		if at := (place{fingerprint: s.Fingerprint, path: s.Path}); !known[s.Fingerprint] && !reported[at] {
+		at := place{fingerprint: s.Fingerprint, path: s.Path}
+		if !known[s.Fingerprint] && !reported[at] {
 			reported[at] = true
 			m.report.Change.Secrets = append(m.report.Change.Secrets, s.Secret)
 		}

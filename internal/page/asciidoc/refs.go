@@ -102,7 +102,8 @@ func (s *scanner) addRef(l line, ref page.Ref, at, start, end int) {
 	if at < 4096 {
 		ref.Column = 1 + utf8.RuneCountInString(l.raw[:shift+at])
 	}
-	if key := (seenKey{file: l.file, offset: ref.Start, what: ""}); !s.seen[key] {
+	key := seenKey{file: l.file, offset: ref.Start}
+	if !s.seen[key] {
 		s.seen[key] = true
 		l.file.Refs = append(l.file.Refs, ref)
 	}
