@@ -99,7 +99,7 @@ func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 			g = &typeGroup{TypeInfo: TypeInfo{Name: plain.Clip(p.Type, maxTitle)}}
 			byName[page.Fold(p.Type)] = g
 		}
-		g.Pages = g.Pages + 1
+		g.Pages++
 		g.pages = append(g.pages, p)
 	}
 	groups := make([]*typeGroup, 0, len(byName))

@@ -95,11 +95,11 @@ func TestLongTextComesWholeInParts(t *testing.T) {
 				t.Fatalf("at %d: %v, %v", *next, res, err)
 			}
 			next = res.NextOffset
-			headings = headings + len(res.Outline)
+			headings += len(res.Outline)
 			if !full {
 				continue
 			}
-			joined = joined + res.Text
+			joined += res.Text
 			req.Etag = res.Etag
 			if again, err := w.Read(t.Context(), req); err != nil || again.Mode != wiki.ModeUnchanged || strings.Count(again.String(), "\n") != 1 {
 				t.Fatalf("with its etag: %v, %v", again, err)

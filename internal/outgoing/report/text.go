@@ -84,8 +84,8 @@ func (s Summary) Groups() []Group {
 		}
 		g := &groups[len(groups)-1]
 		g.Files = append(g.Files, f)
-		g.Added = g.Added + f.Added
-		g.Removed = g.Removed + f.Removed
+		g.Added += f.Added
+		g.Removed += f.Removed
 	}
 	return groups
 }

@@ -139,7 +139,7 @@ func (b *Book) View(own *page.Page) *page.Document {
 	p.Blocks = nil
 	for _, s := range b.within(f) {
 		s.Start = max(s.Start-f.From, 0)
-		s.Body = s.Body - f.From
+		s.Body -= f.From
 		p.Sections = append(p.Sections, s)
 	}
 	for _, block := range b.Blocks {

@@ -102,7 +102,7 @@ func (r *reader) emit(l line, invisible bool) {
 	n := len(r.spans) - 1
 	if n < 0 || r.spans[n].Path != l.file.Path || r.spans[n].Offset+r.text.Len()-r.spans[n].Start != l.offset {
 		r.spans = append(r.spans, page.Span{Start: r.text.Len(), Path: l.file.Path, Offset: l.offset, Line: l.number, Invisible: true})
-		n = n + 1
+		n++
 	}
 	r.spans[n].Invisible = r.spans[n].Invisible && invisible
 	r.text.WriteString(l.raw)
@@ -254,8 +254,8 @@ func (r *reader) include(l line) bool {
 	} else if err != nil {
 		return fail("%s cannot be included: %v; correct the path, or add opts=optional", target, err)
 	}
-	r.includes = r.includes + 1
-	r.spent = r.spent + len(text)
+	r.includes++
+	r.spent += len(text)
 	if r.exhausted() {
 		return fail("the includes pass the limit of 64 MiB, or of %d files, and the rest are not read", maxIncludes)
 	}

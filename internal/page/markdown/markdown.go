@@ -175,8 +175,8 @@ func (w *walker) problem(at int, p page.Problem) {
 
 // addRef records ref, which starts at the offset at.
 func (w *walker) addRef(at int, ref page.Ref) {
-	ref.Start = ref.Start + w.base
-	ref.End = ref.End + w.base
+	ref.Start += w.base
+	ref.End += w.base
 	ref.Line, ref.Column = w.lines.Position(w.base + at)
 	ref.Flags |= w.within
 	w.page.Refs = append(w.page.Refs, ref)
@@ -187,8 +187,8 @@ func (w *walker) wikilink(start, end int, embed bool) {
 	if !ok || w.inCodeTag {
 		return
 	}
-	ref.Start = ref.Start + start
-	ref.End = ref.End + start
+	ref.Start += start
+	ref.End += start
 	if embed {
 		ref.Flags |= page.Embed
 		start--

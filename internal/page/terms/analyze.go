@@ -184,7 +184,7 @@ func (a *Analyzer) addBody(p *page.Page, text string) {
 		}
 		words++
 		if words > passageWords {
-			passage = passage + 1
+			passage++
 			words = 1
 		}
 		weight := weightBody

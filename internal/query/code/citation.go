@@ -41,7 +41,7 @@ func ParseLock(data []byte) (Lock, error) {
 	n := 0
 	for line := range strings.Lines(file.Text) {
 		line = strings.TrimSpace(line)
-		n = n + 1
+		n++
 		if strings.HasPrefix(line, "# wikitool lock ") && !strings.HasPrefix(line+":", lockHeader+":") {
 			return nil, fault.Failed(fault.CodeState, "%s was written by a newer wikitool", LockFile).Then("Upgrade wikitool.")
 		}

@@ -31,7 +31,7 @@ func (g *Graph) Wanted() []*Wanted {
 			byName[page.Fold(name)] = w
 			if w.From != p.Path {
 				w.From = p.Path
-				w.Pages = w.Pages + 1
+				w.Pages++
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func (r *run) readFileAges(ctx context.Context) *fileAges {
 	var commit git.ID
 	for _, change := range changes {
 		if change.Commit != commit {
-			age = age + 1
+			age++
 			commit = change.Commit
 		}
 		if file, _ := s.Repo.WikiPath(change.New.Path); h.age[file] == 0 {

@@ -222,7 +222,7 @@ func (m *Matcher) scoreLine(s *bestLine, line string, n int, isHeading bool) {
 	}
 	if slices.ContainsFunc(m.res.query.phrases, func(p phrase) bool { return p.isIn(line) }) {
 		s.hasPhrase = true
-		weight = weight + 1000
+		weight += 1000
 	}
 	if weight > s.weight {
 		s.line = n

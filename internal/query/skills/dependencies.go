@@ -100,7 +100,7 @@ func (c *Catalogue) Dependencies(from *Component) []Dependency {
 	fenced := false
 	for line := range strings.Lines(from.Text) {
 		line = strings.TrimSpace(line)
-		n = n + 1
+		n++
 		lower := strings.ToLower(line)
 		fenced = fenced != strings.HasPrefix(line, "```")
 		if strings.HasPrefix(line, "#") || strings.HasSuffix(line, ":**") {

@@ -65,7 +65,7 @@ func (ix *Index) Closest(word string) []string {
 				continue
 			}
 			for limit > 0 && within(w.lower, n.lower, limit-1) {
-				limit = limit - 1
+				limit--
 				found = nil
 			}
 			found = append(found, n.text)

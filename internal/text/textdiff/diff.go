@@ -27,8 +27,8 @@ func Compare[T comparable](a, b []T) []Block {
 	endA := len(a)
 	endB := len(b)
 	for endA > head && endB > head && a[endA-1] == b[endB-1] {
-		endA = endA - 1
-		endB = endB - 1
+		endA--
+		endB--
 	}
 	var blocks []Block
 	i := head
@@ -90,8 +90,8 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 		case diffmatchpatch.DiffEqual:
 			for range n {
 				same(fromA[i], fromB[j])
-				i = i + 1
-				j = j + 1
+				i++
+				j++
 			}
 		}
 	}

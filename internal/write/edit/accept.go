@@ -67,7 +67,7 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 			hash, missing := citations.Check(cited)
 			if hash != "" {
 				lock[cited] = hash
-				res.Accepted = res.Accepted + 1
+				res.Accepted++
 				continue
 			}
 			if missing == "" {

@@ -121,7 +121,7 @@ func scoreBEIR(set, dir string) error {
 			ideal += best[len(best)-1-rank] / math.Log2(float64(rank+2))
 		}
 		total = total + found/ideal
-		judged = judged + 1
+		judged++
 	}
 	fmt.Printf("nDCG@10 %.3f over %d queries and %d pages\n", total/float64(judged), judged, s.Len())
 	return nil
