@@ -128,7 +128,7 @@ func (b *bench) table(largeSource, smallSource string) error {
 			{"git", "add", "-A"}, {"git", "commit", "-qm", "Edit"}, {"git", "pull", "-q", "--rebase"}, {"git", "push", "-q", "--no-verify"},
 		},
 	})
-	row("One-page publish", published[0].ms, "git's four commands", published[1].ms, 5)
+	row("One-page publish", published[0].ms, "git's four commands", published[1].ms, 2.5)
 	little := b.race(51, on(small, nil, search...), on(small, nil, grep...))
 	row("Warm search, small wiki", little[0].ms, "`rg -li`", little[1].ms, 2.5)
 	row("First search", first[0].ms, "a tenth of the pages", first[2].ms, 12)
