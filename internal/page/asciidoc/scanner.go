@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"wikitool/internal/page"
-	"wikitool/internal/page/fields"
 )
 
 var patterns = sync.OnceValue(func() (p struct{ entry, anchor, attributes, heading, item, term, macro *regexp.Regexp }) {
@@ -230,56 +227,6 @@ func (s *scanner) register(names ...string) {
 	}
 }
 
-func (s *scanner) entry(l line) bool {
-	if l.text[0] != ':' {
-		return false
-	}
-	m := patterns().entry.FindStringSubmatch(l.text)
-	if m == nil {
-		return false
-	}
-	if name := strings.ToLower(m[1]); strings.Contains(name, "!") {
-		delete(s.attrs, strings.Trim(name, "!"))
-	} else {
-		s.entryValue(l, name, m[2])
-	}
-	return true
-}
-
-func (s *scanner) entryValue(l line, name, value string) {
-	value, goesOn := strings.CutSuffix(value, ` \`)
-	s.set(name, s.expand(value, false))
-	if s.continued == "" {
-		s.entryLine = l.number
-	}
-	s.continued = ""
-	if goesOn {
-		s.continued = name
-	}
-	if s.header == afterHeader || l.file != s.Files[s.Path] {
-		return
-	}
-	field := fields.Value{Kind: fields.String, Key: name, Text: s.attrs[name], Line: s.entryLine}
-	if _, err := strconv.ParseFloat(field.Text, 64); err == nil {
-		field.Kind = fields.Number
-	}
-	s.Fields.Kind = fields.Map
-	s.Fields.Items = append(slices.DeleteFunc(s.Fields.Items, func(v fields.Value) bool { return v.Key == name }), field)
-}
-
-func (s *scanner) set(name, value string) {
-	if name == "leveloffset" && strings.ContainsAny(value, "+-") {
-		by, _ := strconv.Atoi(value)
-		value = strconv.Itoa(s.levelOffset() + by)
-	}
-	s.attrs[name] = value
-}
-
-func (s *scanner) levelOffset() int {
-	n, _ := strconv.Atoi(s.attrs["leveloffset"])
-	return n
-}
-
 func (s *scanner) noteMetadata(l line) {
 	if !s.meta.present {
 		s.meta.present = true
@@ -347,63 +294,4 @@ func (s *scanner) blockStart(l line) (invisible bool) {
 		s.paragraph = 0
 	}
 	return false
-}
-
-func (m metadata) discrete() bool { return m.style == "discrete" || m.style == "float" }
-
-func (s *scanner) mayBeHeading(m metadata) bool {
-	return m.discrete() || len(s.blocks) == 0 && !s.inList
-}
-
-// underlines takes l as the second line of a heading, if it is one.
-func (s *scanner) underlines(l line) bool {
-	title := s.first.text
-	level := strings.IndexByte("=-~^+", l.text[0])
-	isUnderline := level >= 0 && strings.Trim(l.text, l.text[:1]) == ""
-	if !isUnderline || !s.mayBeHeading(s.firstMeta) || title[0] == '.' || page.Hyphenate(title) == "" {
-		return false
-	}
-	if difference := utf8.RuneCountInString(title) - len(l.text); difference < -1 || difference > 1 {
-		return false
-	}
-	s.meta = s.firstMeta
-	s.paragraph = 0
-	s.header = s.headerBefore
-	s.heading(s.first, l, level, title)
-	return true
-}
-
-func (s *scanner) heading(first, last line, level int, title string) {
-	meta := s.meta
-	if m := patterns().anchor.FindStringSubmatch(title); m != nil && m[0] != title && meta.id == "" {
-		title = title[:len(title)-len(m[0])]
-		meta.id = m[1]
-		meta.reftext = m[2]
-	}
-	level = max(level+s.levelOffset(), 0)
-	isTitle := s.header == beforeTitle && level == 0 && !meta.discrete()
-	if first == last {
-		s.references(first, page.InHeading)
-	}
-	shown, forID := s.convert(title)
-	if _, wanted := s.attrs["sectids"]; meta.id == "" && wanted && !isTitle {
-		meta.id = s.generateID(forID)
-	}
-	s.meta = meta
-	s.content()
-	if isTitle {
-		s.header = inHeader
-		s.attrs["doctitle"] = shown
-	}
-	s.Titles = append(s.Titles, shown, title)
-	if meta.discrete() {
-		return
-	}
-	start := first.at
-	if meta.present {
-		start = meta.start
-	}
-	s.Sections = append(s.Sections, page.Section{
-		Level: level, Title: shown, Anchor: meta.id, Line: first.number, Start: start, Body: last.at + len(last.raw),
-	})
 }

@@ -1,0 +1,90 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+
+	"wikitool/internal/page"
+)
+
+func (w *walker) heading(n *ast.Heading) {
+	title, id := splitCustomID(strings.Trim(w.plainText(n), " \t"))
+	anchor := id
+	if id == "" {
+		anchor = w.slugs.Next(title)
+	}
+	if n.Parent().Kind() != ast.KindDocument {
+		// A heading in a quote or a list can be linked to, but divides nothing.
+		w.page.IDs = append(w.page.IDs, anchor)
+		return
+	}
+	first := w.lines.Line(w.base + n.Pos())
+	last := first
+	if span, ok := spanOf(n.Source()); ok && n.HeadingKind == ast.HeadingKindSetext {
+		last = w.lines.Line(w.base+span.Stop-1) + 1
+	}
+	start := first
+	// An empty anchor on the line above names this heading, and stays with it.
+	if first > 1 && isEmptyAnchor(strings.TrimSpace(w.lines.Text(first-1))) {
+		start--
+	}
+	w.page.Sections = append(w.page.Sections, page.Section{
+		Level: n.Level, Title: strings.TrimSpace(title), Anchor: anchor,
+		Line: first, Start: w.lines.Start(start), Body: w.lines.Start(last + 1),
+	})
+}
+
+// isEmptyAnchor reports whether a line is one HTML anchor with no text, such as <a id="x"></a>.
+func isEmptyAnchor(line string) bool {
+	isClosed := strings.HasSuffix(line, "></a>") || strings.HasSuffix(line, "/>")
+	return strings.HasPrefix(line, "<a ") && isClosed && strings.Count(line, "<") <= 2
+}
+
+// splitCustomID separates "Title {#id}", as docs sites write it.
+func splitCustomID(title string) (rest, id string) {
+	open := strings.LastIndexByte(title, '{')
+	if open < 0 || !strings.HasSuffix(title, "}") {
+		return title, ""
+	}
+	for word := range strings.FieldsSeq(title[open+1 : len(title)-1]) {
+		if id, ok := strings.CutPrefix(strings.TrimPrefix(word, ":"), "#"); ok && id != "" {
+			return strings.TrimSpace(title[:open]), id
+		}
+	}
+	return title, ""
+}
+
+// plainText returns what a reader sees of a node's children.
+func (w *walker) plainText(parent ast.Node) string {
+	var b strings.Builder
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch n := node.(type) {
+		case *ast.Text:
+			b.WriteString(n.Value.Value(w.src))
+			if n.SoftLineBreak() || n.HardLineBreak() {
+				b.WriteByte(' ')
+			}
+		case *ast.CodeSpan:
+			b.WriteString(n.Value.Value(w.src))
+		case *ast.AutoLink:
+			b.WriteString(n.Label.Value(w.src))
+		case *wikilink:
+			b.WriteString(wikilinkLabel(w.body[n.start:n.end], w.opts))
+		case *formula:
+			b.WriteString(w.body[n.start:n.end])
+		case *ast.Image:
+		default:
+			b.WriteString(w.plainText(n))
+		}
+	}
+	return b.String()
+}
+
+func wikilinkLabel(link string, opts page.Options) string {
+	first, second, labelled := strings.Cut(link[2:len(link)-2], "|")
+	if labelled && !opts.LabelFirst {
+		return strings.TrimSpace(second)
+	}
+	return strings.TrimSpace(strings.TrimSuffix(first, `\`))
+}
