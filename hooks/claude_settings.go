@@ -68,7 +68,8 @@ func badSettings(file string, cause error) error {
 }
 
 func hasClaudeEntry(doc *jsonedit.Document) bool {
-	return slices.ContainsFunc(doc.Items("hooks", "PreToolUse"), func(item json.RawMessage) bool { return strings.Contains(string(item), claudeCommand) })
+	isOurs := func(item json.RawMessage) bool { return strings.Contains(string(item), claudeCommand) }
+	return slices.ContainsFunc(doc.Items("hooks", "PreToolUse"), isOurs)
 }
 
 func (s *installation) claudeStatus() Hook {

@@ -206,7 +206,11 @@ func (s *installation) uninstallGitHook(ctx context.Context, name string) (Hook,
 	h := Hook{Name: name, State: Off, Path: p.file, Manager: p.manager, Wikis: []string{}}
 	// A manager that came or went since may have left the block in any of these.
 	usual := filepath.Join(s.repo.CommonDir, "hooks", name)
-	files := []string{usual, usual + ".legacy", usual + ".old", filepath.Join(s.repo.Top, ".husky", name), filepath.Join(s.repo.Top, ".lefthook", name, lefthookScript)}
+	files := []string{
+		usual, usual + ".legacy", usual + ".old",
+		filepath.Join(s.repo.Top, ".husky", name),
+		filepath.Join(s.repo.Top, ".lefthook", name, lefthookScript),
+	}
 	if _, found, _ := cutBlock(readText(p.file)); p.manager != sharedHooksPath {
 		files = append(files, p.file, p.entry)
 	} else if found != "" {

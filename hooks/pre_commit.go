@@ -43,7 +43,8 @@ func preCommitCheck(ctx context.Context, g *gateRun, _ []refLine) error {
 	if err != nil {
 		return err
 	}
-	measured.Verdict.Trips = slices.DeleteFunc(measured.Verdict.Trips, func(t gates.Trip) bool { return t.Gate != gates.Secrets && t.Gate != gates.Lint })
+	waitsForThePush := func(t gates.Trip) bool { return t.Gate != gates.Secrets && t.Gate != gates.Lint }
+	measured.Verdict.Trips = slices.DeleteFunc(measured.Verdict.Trips, waitsForThePush)
 	token := g.token(measured)
 	if len(measured.Verdict.Trips) == 0 || measured.Verdict.Allows(token) {
 		return nil

@@ -21,7 +21,8 @@ func (r *ReadResult) String() string {
 	case ModeBlocks:
 		for _, block := range r.Blocks {
 			about := strings.TrimSpace(block.Kind + " " + block.Info)
-			b.WriteString(plain.Line(fmt.Sprintf("%s:%d  %s, %s, in #%s", block.Path, block.Line, about, plain.Count(block.Lines, "line"), block.Anchor)) + "\n")
+			row := fmt.Sprintf("%s:%d  %s, %s, in #%s", block.Path, block.Line, about, plain.Count(block.Lines, "line"), block.Anchor)
+			b.WriteString(plain.Line(row) + "\n")
 		}
 		notes = append(notes, plain.Count(len(r.Blocks), "block")+" of "+name)
 	case ModeOutline:

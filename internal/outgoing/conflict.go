@@ -76,5 +76,7 @@ func (c *Checkout) CommitCommand() string {
 			break
 		}
 	}
-	return plain.Shell(append([]string{"git", "add", "-A"}, scope...)...) + " && " + plain.Shell(append([]string{"git", "commit", "-m", message}, scope...)...)
+	add := append([]string{"git", "add", "-A"}, scope...)
+	commit := append([]string{"git", "commit", "-m", message}, scope...)
+	return plain.Shell(add...) + " && " + plain.Shell(commit...)
 }

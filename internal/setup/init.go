@@ -72,8 +72,11 @@ func Init(ctx context.Context, root string) (*Result, error) {
 		needsGit bool
 		run      func(context.Context) (status, message string, err error)
 	}{
-		{name: "config", needsGit: false, run: in.configure}, {name: "allow-list", needsGit: true, run: in.arm}, {name: "hook", needsGit: true, run: in.hook},
-		{name: "ignore", needsGit: false, run: in.ignore}, {name: "agents", needsGit: false, run: in.instruct},
+		{name: "config", needsGit: false, run: in.configure},
+		{name: "allow-list", needsGit: true, run: in.arm},
+		{name: "hook", needsGit: true, run: in.hook},
+		{name: "ignore", needsGit: false, run: in.ignore},
+		{name: "agents", needsGit: false, run: in.instruct},
 	} {
 		status := Skipped
 		message := "the wiki is not in git; run `git init`, then `wikitool init` again"

@@ -170,7 +170,11 @@ func (s *scanner) touches(word string) {
 	if strings.Contains(word, ".wikitool-remote") || strings.Contains(word, ".wikitool") && strings.Contains(word, "*") {
 		s.note(changesList)
 	}
-	for _, name := range [...]string{".git/hooks", unknown + "/pre-push", "hooks/pre-push", ".git/wikitool", ".git/config", ".husky", ".lefthook", "lefthook.y", "lefthook-local", ".claude/settings"} {
+	hookFiles := []string{
+		".git/hooks", unknown + "/pre-push", "hooks/pre-push", ".git/wikitool", ".git/config",
+		".husky", ".lefthook", "lefthook.y", "lefthook-local", ".claude/settings",
+	}
+	for _, name := range hookFiles {
 		if strings.Contains(word, name) {
 			s.note(changesHook)
 		}

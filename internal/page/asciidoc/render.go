@@ -110,7 +110,9 @@ func (b *renderer) blocks(text string) {
 		case p.entry.MatchString(first):
 			entry := p.entry.FindStringSubmatch(first)
 			b.attrs[entry[1]] = entry[2]
-		case first == "", strings.HasPrefix(first, "//"), isDirective && (strings.HasPrefix(name, "if") || name == "endif"), strings.Trim(first, "<'*+") == "":
+		case first == "", strings.HasPrefix(first, "//"): // a blank line or a comment
+		case isDirective && (strings.HasPrefix(name, "if") || name == "endif"):
+		case strings.Trim(first, "<'*+") == "": // a break, or a list's continuation
 		case first[0] == '[' && strings.HasSuffix(first, "]"):
 			attributes = first[1 : len(first)-1]
 			if p.anchor.MatchString(first) {

@@ -164,8 +164,13 @@ func (g *Graph) Find(address string, show func(path relpath.Repo) relpath.Wiki) 
 		name = address
 	}
 	found := Named(g.Symbols, name, func(s Symbol) bool {
-		return !placed || slices.Contains([]string{string(show(s.Path)), string(s.Path), string(s.Path.Dir()), string(show(s.Path).Dir())}, path.Clean(where)) ||
-			strings.HasSuffix(string(s.Path), "/"+where)
+		if !placed {
+			return true
+		}
+		// The user may give the file or its folder, from the root or from the top.
+		fromRoot := show(s.Path)
+		spellings := []string{string(fromRoot), string(fromRoot.Dir()), string(s.Path), string(s.Path.Dir())}
+		return slices.Contains(spellings, path.Clean(where)) || strings.HasSuffix(string(s.Path), "/"+where)
 	})
 	var names []string
 	for _, i := range found {

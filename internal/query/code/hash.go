@@ -37,7 +37,8 @@ func goHash(text []byte) string {
 // textHash covers the words, signs and strings of code in any language, and its nesting where indentation decides that.
 // It leaves out what formatters change: other white space, the kind of quotes, and closing commas and semicolons.
 func textHash[P relpath.Repo | relpath.Wiki](file P, text string) string {
-	indented := slices.Contains([]string{".py", ".pyi", ".yaml", ".yml", ".nim", ".hs", ".fs", ".coffee", ".gd", ".sass"}, strings.ToLower(path.Ext(string(file))))
+	ext := strings.ToLower(path.Ext(string(file)))
+	indented := slices.Contains([]string{".py", ".pyi", ".yaml", ".yml", ".nim", ".hs", ".fs", ".coffee", ".gd", ".sass"}, ext)
 	var tokens []string
 	var indents []int
 	brackets := 0

@@ -169,7 +169,9 @@ func (r *Resolver) atPath(file relpath.Wiki) Target {
 			return Target{Match: Case, File: candidate}
 		}
 	}
-	if dir := relpath.Wiki(strings.TrimSuffix(strings.TrimSuffix(string(stem), "index"), "/")); stem != file && r.FolderPage(dir) != "" {
+	// A site serves a folder's page as index.html, whatever its file is called.
+	dir := relpath.Wiki(strings.TrimSuffix(strings.TrimSuffix(string(stem), "index"), "/"))
+	if stem != file && r.FolderPage(dir) != "" {
 		return Target{Match: SiteURL, File: r.FolderPage(dir)}
 	}
 	return Target{Match: Broken}

@@ -18,7 +18,7 @@ func Relative(from, file relpath.Wiki) string {
 		up += "../"
 	}
 	if dir != "." {
-		file = relpath.Wiki(strings.TrimPrefix(string(file)[len(dir):], "/"))
+		return path.Clean(up + strings.TrimPrefix(string(file[len(dir):]), "/"))
 	}
 	return path.Clean(up + string(file))
 }

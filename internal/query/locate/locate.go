@@ -135,7 +135,9 @@ func Section(p *page.Page, name string) (int, error) {
 			return i, nil
 		}
 	}
-	if i := slices.IndexFunc(p.Sections, func(s page.Section) bool { return page.Hyphenate(s.Title) == page.Hyphenate(name) }); i >= 0 && page.Hyphenate(name) != "" {
+	words := page.Hyphenate(name)
+	hasThoseWords := func(s page.Section) bool { return page.Hyphenate(s.Title) == words }
+	if i := slices.IndexFunc(p.Sections, hasThoseWords); i >= 0 && words != "" {
 		return i, nil
 	}
 	var known []string

@@ -59,7 +59,8 @@ type renderer struct {
 
 const maxEmbeds = 20
 
-// render writes a document, or only the section or block that an anchor names. The prefix starts the ids of an embedded document, and is "" for any other.
+// render writes a document, or only the section or block that an anchor names.
+// The prefix starts the ids of an embedded document, and is "" for any other.
 func (r *renderer) render(d *page.Document, anchor, prefix string) error {
 	s := &sanitiser{renderer: r, doc: d, prefix: prefix, open: map[string]int{}}
 	if page.SyntaxOf(d.Path) == page.AsciiDoc {

@@ -105,7 +105,8 @@ func textToInsert(file string, at page.Edit, req Request) string {
 func continuesList(before, text string) bool {
 	before = strings.TrimRight(before, "\n")
 	last := before[strings.LastIndexByte(before, '\n')+1:]
-	return slices.ContainsFunc([]string{"- ", "* ", "|"}, func(mark string) bool { return strings.HasPrefix(last, mark) && strings.HasPrefix(text, mark) })
+	bothStartWith := func(mark string) bool { return strings.HasPrefix(last, mark) && strings.HasPrefix(text, mark) }
+	return bothStartWith("- ") || bothStartWith("* ") || bothStartWith("|")
 }
 
 // verify refuses unless every other section keeps its level, its parent and its bytes.

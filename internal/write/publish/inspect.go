@@ -193,7 +193,7 @@ func inTheWay(top string, name relpath.Repo, leaving map[string]relpath.Repo) []
 	// What cannot be read is not there to lose, and nothing is ever renamed over it.
 	_ = filepath.WalkDir(start, func(file string, e fs.DirEntry, err error) error {
 		if err == nil && !e.IsDir() && file != start {
-			note(relpath.Repo(string(name) + filepath.ToSlash(file[len(start):])))
+			note(name.Join(filepath.ToSlash(file[len(start):])))
 		}
 		return nil
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -66,5 +65,9 @@ func (s *pinnedCheckout) checkNotHalfSaved(staging *outgoing.Staging, began time
 // fileVanished reports whether git lost sight of a file, as it does when an editor saves just then.
 func fileVanished(err error) bool {
 	failure, ok := errors.AsType[*git.Error](err)
-	return ok && slices.ContainsFunc([]string{"unable to stat", "short read", "No such file"}, func(sign string) bool { return strings.Contains(failure.Stderr, sign) })
+	if !ok {
+		return false
+	}
+	said := func(words string) bool { return strings.Contains(failure.Stderr, words) }
+	return said("unable to stat") || said("short read") || said("No such file")
 }
