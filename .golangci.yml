@@ -24,6 +24,8 @@ linters:
       forbid:
         - pattern: ^git\.Repo\.(Run|Output|Optional)$
           msg: only git, git/draft and write/git spell out git's arguments; add a function to one of them
+        - pattern: ^(os\.(WriteFile|Create|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|Truncate)|(atomicfile|state)\.Write\w*)$
+          msg: reading cannot write
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -40,7 +42,7 @@ linters:
         # The one list of packages that code which only reads may import. TestReadingCannotWrite holds
         # indirect imports to it too. Add a package only if it can change no file of the user's and reach no remote.
         readers:
-          files: ["**/{wiki,mcpserve,gates}/*.go", "**/internal/web/*.go", "!$test"]
+          files: ["${config-path}/{wiki,mcpserve,gates,internal/web}/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: wikitool/, desc: "reading cannot write, and this package is not on the list of readers in .golangci.yml"}
@@ -83,71 +85,94 @@ linters:
             - wikitool/internal/text/textdiff$
             - wikitool/internal/text/textfile$
         pure:
-          files: ["**/gates/*.go", "!$test"]
+          files: ["${config-path}/gates/**", "!$test"]
+          list-mode: lax
+          allow: [wikitool/internal/text/]
           deny:
             - {pkg: os, desc: the gates do no I/O}
             - {pkg: net, desc: the gates do no I/O}
             - {pkg: time, desc: a verdict depends on its input alone}
-            - {pkg: wikitool/internal/git, desc: the gates do no I/O}
+            - {pkg: wikitool/internal, desc: the gates do no I/O}
         dev:
           files: ["!$test", "!**/internal/dev/**"]
           deny:
             - {pkg: wikitool/internal/dev, desc: it is for tests and tools}
-        # The order of the folders in internal. Each rule keeps one folder from all those below it.
+        # The order of the layers. Each rule keeps one folder from all those that come after it.
         below-cli:
-          files: ["**/internal/{web,httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
-          deny: [{pkg: wikitool/internal/cli, desc: &downward "imports run downward: see Layers in docs/architecture.md"}]
+          files: ["${config-path}/internal/{web,httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{mcpserve,hooks,wiki,gates}/**"]
+          deny: [{pkg: wikitool/internal/cli, desc: &downward "it comes earlier in the order of Layers, in docs/architecture.md"}]
         below-web:
-          files: ["**/internal/{httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{mcpserve,hooks,wiki,gates}/**"]
           deny: [{pkg: wikitool/internal/web, desc: *downward}]
+        below-mcpserve:
+          files: ["${config-path}/internal/{httpguard,doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{hooks,wiki,gates}/**"]
+          deny: [{pkg: wikitool/mcpserve, desc: *downward}]
         below-httpguard:
-          files: ["**/internal/{doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{doctor,setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{hooks,wiki,gates}/**"]
           deny: [{pkg: wikitool/internal/httpguard, desc: *downward}]
         below-doctor:
-          files: ["**/internal/{setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{setup,write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{hooks,wiki,gates}/**"]
           deny: [{pkg: wikitool/internal/doctor, desc: *downward}]
         below-setup:
-          files: ["**/internal/{write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{hooks,wiki,gates}/**"]
           deny: [{pkg: wikitool/internal/setup, desc: *downward}]
+        below-hooks:
+          files: ["${config-path}/internal/{write,outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{wiki,gates}/**"]
+          deny: [{pkg: wikitool/hooks, desc: *downward}]
         below-write:
-          files: ["**/internal/{outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/{wiki,gates}/**"]
           deny: [{pkg: wikitool/internal/write, desc: *downward}]
+        below-wiki:
+          files: ["${config-path}/internal/{outgoing,query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/gates/**"]
+          deny: [{pkg: wikitool/wiki, desc: *downward}]
         below-outgoing:
-          files: ["**/internal/{query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{query,corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/gates/**"]
           deny: [{pkg: wikitool/internal/outgoing, desc: *downward}]
         below-query:
-          files: ["**/internal/{corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{corpus,config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/gates/**"]
           deny: [{pkg: wikitool/internal/query, desc: *downward}]
         below-corpus:
-          files: ["**/internal/{config,page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{config,page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/gates/**"]
           deny: [{pkg: wikitool/internal/corpus, desc: *downward}]
         below-config:
-          files: ["**/internal/{page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{page,git,text,state,program,parallel,fault,atomicfile}/**", "${config-path}/gates/**"]
           deny: [{pkg: wikitool/internal/config, desc: *downward}]
+        below-gates:
+          files: ["${config-path}/internal/{page,git,text,state,program,parallel,fault,atomicfile}/**"]
+          deny: [{pkg: wikitool/gates, desc: *downward}]
         below-page:
-          files: ["**/internal/{git,text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{git,text,state,program,parallel,fault,atomicfile}/**"]
           deny: [{pkg: wikitool/internal/page, desc: *downward}]
         below-git:
-          files: ["**/internal/{text,state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{text,state,program,parallel,fault,atomicfile}/**"]
           deny: [{pkg: wikitool/internal/git, desc: *downward}]
         below-text:
-          files: ["**/internal/{state,program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{state,program,parallel,fault,atomicfile}/**"]
           deny: [{pkg: wikitool/internal/text, desc: *downward}]
         below-state:
-          files: ["**/internal/{program,parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{program,parallel,fault,atomicfile}/**"]
           deny: [{pkg: wikitool/internal/state, desc: *downward}]
         below-program:
-          files: ["**/internal/{parallel,fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{parallel,fault,atomicfile}/**"]
           deny: [{pkg: wikitool/internal/program, desc: *downward}]
         below-parallel:
-          files: ["**/internal/{fault,atomicfile}/**"]
+          files: ["${config-path}/internal/{fault,atomicfile}/**"]
           deny: [{pkg: wikitool/internal/parallel, desc: *downward}]
         below-fault:
-          files: ["**/internal/atomicfile/**"]
+          files: ["${config-path}/internal/atomicfile/**"]
           deny: [{pkg: wikitool/internal/fault, desc: *downward}]
+
   exclusions:
     rules:
       - path: ^internal/(write/)?git/
+        text: spell out git's arguments
+        linters: [forbidigo]
+      # These readers write nothing at all. Others write the cache, a draft or a trace.
+      - path-except: ^(wiki|gates|internal/(web|outgoing|query|config|page|text))/
+        text: reading cannot write
+        linters: [forbidigo]
+      - path: _test\.go$
+        text: reading cannot write
         linters: [forbidigo]
 
 issues:

@@ -4,6 +4,7 @@ import (
 	"go/build"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,26 +79,24 @@ func TestTheLinterOrdersEveryFolder(t *testing.T) {
 	t.Parallel()
 	rules := importRules(t)
 	below := func(folder string) []string {
-		files := rules["below-"+folder].Files
-		if len(files) == 0 {
-			return nil
+		var folders []string
+		for _, glob := range rules["below-"+folder].Files {
+			names := path.Base(strings.TrimSuffix(glob, "/**"))
+			folders = append(folders, strings.Split(strings.Trim(names, "{}"), ",")...)
 		}
-		names := strings.TrimSuffix(strings.TrimPrefix(files[0], "**/internal/"), "/**")
-		return strings.Split(strings.Trim(names, "{}"), ",")
+		return slices.Sorted(slices.Values(folders))
 	}
-	order := append([]string{"cli"}, below("cli")...)
+	var order []string
+	for name := range productSources(t) {
+		folder, _, _ := strings.Cut(strings.TrimPrefix(name, "internal/"), "/")
+		if folder != "cmd" && folder != "dev" && !slices.Contains(order, folder) {
+			order = append(order, folder)
+		}
+	}
+	slices.SortFunc(order, func(a, b string) int { return len(below(b)) - len(below(a)) })
 	for i, folder := range order {
-		if want := order[i+1:]; !slices.Equal(below(folder), want) {
-			t.Errorf("the rule below-%s in .golangci.yml must list %v", folder, want)
-		}
-	}
-	folders, err := os.ReadDir(filepath.Join(projectTop, "internal"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, folder := range folders {
-		if folder.IsDir() && folder.Name() != "dev" && !slices.Contains(order, folder.Name()) {
-			t.Errorf("give internal/%s a place in the order in .golangci.yml, or move it into another folder", folder.Name())
+		if want := slices.Sorted(slices.Values(order[i+1:])); !slices.Equal(below(folder), want) {
+			t.Fatalf("every folder needs a place in the order of layers in .golangci.yml: below-%s has %v, want %v", folder, below(folder), want)
 		}
 	}
 }
