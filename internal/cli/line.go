@@ -46,10 +46,17 @@ func findFlag(flags []flag, word string) (f flag, value string, hasValue, ok boo
 	return flags[i], value, hasValue, true
 }
 
-func asksForJSON(word string) bool {
-	name, value, hasValue := strings.Cut(word, "=")
-	isOn, _ := strconv.ParseBool(value) // any other value is reported with the flags
-	return name == "--json" && (isOn || !hasValue)
+// asksForJSON reads --json as the parser will, for an error that comes before the parser has run.
+func asksForJSON(words []string) bool {
+	isOn := false
+	for _, word := range words {
+		name, value, hasValue := strings.Cut(word, "=")
+		if name == "--json" || name == "-json" {
+			parsed, _ := strconv.ParseBool(value) // any other value is reported with the flags
+			isOn = parsed || !hasValue
+		}
+	}
+	return isOn
 }
 
 func isHelp(word string) bool { return word == "--help" || word == "-h" }
@@ -60,7 +67,7 @@ func parseLine(top []command, words []string) (commandLine, error) {
 	if end < 0 {
 		end = len(words)
 	}
-	l := commandLine{wantsJSON: slices.ContainsFunc(words[:end], asksForJSON)}
+	l := commandLine{wantsJSON: asksForJSON(words[:end])}
 	rest, err := l.findCommand(top, words)
 	if err != nil || l.wantsHelp {
 		return l, err
