@@ -8,16 +8,6 @@ import (
 	"strings"
 )
 
-// The names of the gates.
-const (
-	Remote     = "remote"
-	MassUpdate = "mass-update"
-	PolicyFile = "policy"
-	Protected  = "protected"
-	Lint       = "lint"
-	Secrets    = "secrets"
-)
-
 // Trip is a gate that objects to a change.
 type Trip struct {
 	Gate   string `json:"gate"`
@@ -45,10 +35,13 @@ func (v Verdict) Allows(token string) bool {
 
 // gate is one rule that a change is held to.
 //
-// To add one, write its check in a file of its own, with a constant for its name,
-// and give it a row in table. The file lint.go is a short example. Publish, review, the
-// pre-push and pre-receive hooks and the web view pick it up from there. A check
-// sees only what Change has; internal/outgoing is where a new fact is measured.
+// To add one, write its name and its check in a file of its own, and give it a row in
+// table; protected.go is a short example. Publish, review, the pre-push and pre-receive
+// hooks and the web view pick it up from there. A check sees only what Change has;
+// internal/outgoing is where a new fact is measured.
+//
+// A check of Change.Files must decide about two kinds that are easy to forget: a file
+// that is outside the wiki, and a Transient one, which only the outgoing history has.
 type gate struct {
 	name string
 	// confirmable is true if the change's token clears the gate. Otherwise only a different change does.

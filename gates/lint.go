@@ -6,6 +6,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// Lint names the gate that holds new lint errors.
+const Lint = "lint"
+
 // checkLint objects to lint errors that the remote does not have yet.
 func checkLint(c *Change, _ *Policy) []string {
 	if len(c.Errors) == 0 {

@@ -10,6 +10,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// MassUpdate names the gate that holds a large or destructive change.
+const MassUpdate = "mass-update"
+
 // A page of emptiedFrom lines or more counts as emptied when a fifth or less is left.
 const emptiedFrom = 20
 

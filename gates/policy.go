@@ -7,6 +7,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// PolicyFile names the gate that holds a change to the rules themselves.
+const PolicyFile = "policy"
+
 // steersGates reports whether a file decides what the gates see, or what an agent may do.
 func steersGates(file string) bool {
 	for strings.HasPrefix(file, "../") {

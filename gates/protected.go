@@ -5,6 +5,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// Protected names the gate that holds a change to an immutable or append-only file.
+const Protected = "protected"
+
 // Protects reports whether the protected gate objects to the change in a file.
 func (p *Policy) Protects(f File) bool {
 	if f.outside() || f.Status == Added || f.Status == Transient {

@@ -7,6 +7,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// Remote names the gate that keeps a push from a URL that is not on the allow-list.
+const Remote = "remote"
+
 // Allows reports whether url may be pushed to. URLs are compared exactly, apart
 // from a trailing slash, ".git" and credentials. A nil list allows all.
 func (l *AllowList) Allows(url string) bool {

@@ -8,6 +8,9 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// Secrets names the gate that stops credentials.
+const Secrets = "secrets"
+
 // checkSecrets objects to every credential that is not listed as a false alarm.
 func checkSecrets(c *Change, p *Policy) []string {
 	var places []string
