@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	gitwrite "wikitool/internal/write/git"
 	"wikitool/internal/write/publish"
 	"wikitool/internal/write/remotes"
@@ -52,7 +53,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		AllowList:   list.List,
 		Remote:      remote,
 		Updates:     updates,
-		AlsoChecked: g.Wikis,
+		AlsoChecked: relpath.Convert[relpath.Repo](g.Wikis),
 		Hourly:      true,
 	})
 	if err != nil {

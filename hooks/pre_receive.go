@@ -23,7 +23,7 @@ func preReceive(ctx context.Context, g *gateRun, lines []refLine) error {
 		return err
 	}
 	updates := updatesOf(lines)
-	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoChecked: g.Wikis})
+	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoChecked: relpath.Convert[relpath.Repo](g.Wikis)})
 	if err != nil || measured.Verdict.Allows("") {
 		return err
 	}

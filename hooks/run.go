@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
@@ -73,7 +74,7 @@ func Run(ctx context.Context, c Call) error {
 type gitHook func(context.Context, *gateRun, []refLine) error
 
 func runForWiki(ctx context.Context, c Call, root string, check gitHook, lines []refLine) error {
-	repo, err := git.OpenFromHook(ctx, c.Dir, root)
+	repo, err := git.OpenFromHook(ctx, c.Dir, relpath.Repo(root))
 	if err != nil {
 		return err
 	}

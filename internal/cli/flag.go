@@ -55,6 +55,13 @@ func optionalFlag(field *optionalString, name, valueName, usage string) flag {
 	return flag{name: name, kind: stringKind, valueName: valueName, usage: usage, store: store}
 }
 
+// tokenFlag takes a token, or stands alone.
+func tokenFlag(field *optionalString, name, usage string) flag {
+	f := optionalFlag(field, name, "TOKEN", usage)
+	f.kind = tokenKind
+	return f
+}
+
 func intFlag(field *int, name, usage string) flag {
 	store := func(parsed *urfave.Context) { *field = parsed.Int(name) }
 	return flag{name: name, kind: intKind, valueName: "N", usage: usage, store: store}

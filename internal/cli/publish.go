@@ -22,8 +22,7 @@ type publishOptions struct {
 func (o *publishOptions) flags() []flag {
 	message := stringFlag(&o.message, "message", "TEXT", "the commit's message")
 	message.short = "m"
-	confirm := optionalFlag(&o.confirm, "confirm", "TOKEN", "go ahead with the change that a person approved; without a token, ask on the terminal")
-	confirm.kind = tokenKind
+	confirm := tokenFlag(&o.confirm, "confirm", "go ahead with the change that a person approved; without a token, ask on the terminal")
 	return []flag{message, remoteFlag(&o.remote), dryRunFlag(&o.dryRun), confirm}
 }
 
@@ -47,8 +46,9 @@ func publishCommand() command {
 func undoCommand() command {
 	o := &publishOptions{}
 	return command{
-		name:    "undo",
-		group:   groupPublish,
+		name:  "undo",
+		group: groupPublish,
+		// The overview gives sync and undo one line together.
 		brief:   "Bring in changes; reverse the last publish",
 		summary: "Reverse the last publish with a new commit",
 		flags:   o.flags(),

@@ -35,6 +35,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 		if _, listed := slices.BinarySearch(s.RepoFiles(), file); !listed || atomicfile.Resolve(name) != name {
 			return nil, fs.ErrNotExist
 		}
+		// The top is the root of this source, so a path from the top is what it needs.
 		src := openFolder(top)
 		defer src.close()
 		return src.read(&doc{Entry: cache.Entry{Path: relpath.Wiki(file)}})
@@ -80,7 +81,8 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 		return nil, err
 	}
 	l.last[scope] = s.content
-	if index != nil || s.content != old && len(s.unindexed) > 0 {
+	parsedSome := s.content != old && len(s.unindexed) > 0
+	if index != nil || parsedSome {
 		wg.Go(func() { l.saveContent(scope, s.content, index) })
 	}
 	wg.Wait()
@@ -90,7 +92,8 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 			return nil, err
 		}
 		s.Dirty = check.Dirty
-		if relisted || check != listing.LastCheck && scope == Pages {
+		hasNewCheck := check != listing.LastCheck && scope == Pages
+		if relisted || hasNewCheck {
 			listing.LastCheck = check
 			l.save(listingFile, listing.Bytes)
 		}

@@ -33,7 +33,7 @@ const MinVersion = "2.38"
 type Repo struct {
 	// Top is the top of the work tree, or the git directory if there is none.
 	Top string
-	// Prefix is the root's path from Top with a trailing slash, or "".
+	// Prefix is the root's path from Top with a trailing slash, or "", as `git rev-parse --show-prefix` gives it.
 	Prefix    relpath.Repo
 	GitDir    string
 	CommonDir string
@@ -69,7 +69,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 
 // OpenFromHook opens the repository for which git started this process in dir.
 // The wiki is at root, a path from the top.
-func OpenFromHook(ctx context.Context, dir, root string) (*Repo, error) {
+func OpenFromHook(ctx context.Context, dir string, root relpath.Repo) (*Repo, error) {
 	r := At(dir)
 	for _, name := range [...]string{
 		"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
@@ -102,7 +102,7 @@ func underGit(dir string) bool {
 
 // discover asks git where the repository that holds r.Top is, and fills in r.
 func (r *Repo) discover(ctx context.Context) (*Repo, error) {
-	// Without a work tree git answers the first four questions and fails at the fifth.
+	// Without a work tree git prints four of the six answers, and then fails.
 	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir",
 		"--show-object-format", "--is-bare-repository", "--show-toplevel", "--show-prefix")
 	answers := strings.Split(out, "\n")
@@ -162,10 +162,10 @@ func (r *Repo) WithObjectFolder(dir string) *Repo {
 }
 
 // WithRoot returns a copy of r for the wiki at root, a path from the top.
-func (r *Repo) WithRoot(root string) *Repo {
+func (r *Repo) WithRoot(root relpath.Repo) *Repo {
 	c := *r
 	c.Prefix = ""
-	if folder := strings.Trim(filepath.ToSlash(filepath.Clean(root)), "/"); folder != "." && folder != "" {
+	if folder := strings.Trim(filepath.ToSlash(filepath.Clean(string(root))), "/"); folder != "." && folder != "" {
 		c.Prefix = relpath.Repo(folder + "/")
 	}
 	return &c

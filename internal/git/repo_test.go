@@ -9,7 +9,7 @@ import (
 
 func TestPathsFromTheTopAndFromTheRoot(t *testing.T) {
 	for _, c := range []struct {
-		root     string
+		root     relpath.Repo
 		fromTop  relpath.Repo
 		fromRoot relpath.Wiki
 		inWiki   bool

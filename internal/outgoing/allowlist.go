@@ -20,13 +20,13 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// AllowListJSON is the content of that file.
+// AllowListJSON is the content of the allow-list's file, .wikitool-remotes.json.
 type AllowListJSON struct {
 	URLs []string `json:"allowed_push_urls"`
 }
 
-// Armed is the record of the list that was last in force. It outlasts the file.
-type Armed struct {
+// ArmedRecord is the record of the list that was last in force. It outlasts the file.
+type ArmedRecord struct {
 	state.Header
 	AllowListJSON
 }
@@ -74,7 +74,7 @@ func LoadAllowList(ctx context.Context, repo *git.Repo) (AllowList, error) {
 	invalid := func(err error) (AllowList, error) {
 		return AllowList{List: &gates.AllowList{Invalid: config.AllowListFile + ": " + err.Error()}, InFile: true}, nil
 	}
-	armed, err := state.Read[Armed](ArmedFile(repo))
+	armed, err := state.Read[ArmedRecord](ArmedFile(repo))
 	if err != nil {
 		return AllowList{}, err
 	}
@@ -104,7 +104,7 @@ func LoadAllowList(ctx context.Context, repo *git.Repo) (AllowList, error) {
 
 // withoutUnapproved keeps a change from widening a committed list for itself: a
 // new URL counts once it is published, or once a person allows it here.
-func withoutUnapproved(ctx context.Context, repo *git.Repo, urls []string, armed *Armed) []string {
+func withoutUnapproved(ctx context.Context, repo *git.Repo, urls []string, armed *ArmedRecord) []string {
 	for _, rev := range [...]string{"@{upstream}", "refs/remotes/origin/HEAD"} {
 		published, err := repo.Resolve(ctx, rev)
 		if err != nil || published == "" {

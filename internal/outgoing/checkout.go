@@ -15,9 +15,11 @@ import (
 // Checkout is a wiki in a work tree, with what is needed to measure a publish from it.
 type Checkout struct {
 	Measurer
-	Repo      *git.Repo
-	Config    config.Config
-	Settings  git.Settings
+	Repo *git.Repo
+	// Config is the wiki's, as it is on disk. The gates use the remote's instead.
+	Config config.Config
+	// GitConfig is git's own.
+	GitConfig git.Settings
 	Target    Target
 	AllowList AllowList
 	// Intent shapes the advice in errors.
@@ -45,11 +47,11 @@ func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, re
 }
 
 func (c *Checkout) findDestination(ctx context.Context, remote string, dir Direction) (err error) {
-	c.Settings, err = c.Repo.Settings(ctx)
+	c.GitConfig, err = c.Repo.Settings(ctx)
 	if err != nil {
 		return err
 	}
-	c.Target, err = findTarget(ctx, c.Repo, c.Settings, &c.Config, remote, dir)
+	c.Target, err = findTarget(ctx, c.Repo, c.GitConfig, &c.Config, remote, dir)
 	if err != nil {
 		return err
 	}
@@ -60,16 +62,24 @@ func (c *Checkout) findDestination(ctx context.Context, remote string, dir Direc
 // Close removes the draft, and ends the session with git.
 func (c *Checkout) Close() { c.Draft.Close() }
 
-// AppendOnlyTest returns a function that says whether a file is append-only, here or on the remote. It
+// AppendOnlyMatcher returns a function that says whether a file is append-only, here or on the remote. It
 // returns nil if no file is.
-func (c *Checkout) AppendOnlyTest(ctx context.Context, remote Remote) (func(relpath.Repo) bool, error) {
+func (c *Checkout) AppendOnlyMatcher(ctx context.Context, remote Remote) (func(relpath.Repo) bool, error) {
 	policy, _, err := RemoteConfig(ctx, c.Repo, remote)
-	return appendOnlyTest(c.Repo, c.Config, policy), err
+	return appendOnlyMatcher(c.Repo, c.Config, policy), err
 }
 
-// Evaluate measures a staged commit on its way to the target, and runs the gates.
-// With forReview it also finds new warnings, and findings that the change fixes.
-func (c *Checkout) Evaluate(ctx context.Context, remote Remote, s *Staging, forReview bool) (*report.Report, error) {
+// MeasurePublish measures a staged commit on its way to the target, and runs the gates.
+func (c *Checkout) MeasurePublish(ctx context.Context, remote Remote, s *Staging) (*report.Report, error) {
+	return c.measureStaged(ctx, remote, s, false)
+}
+
+// MeasureForReview is like MeasurePublish. It also finds new warnings, and findings that the change fixes.
+func (c *Checkout) MeasureForReview(ctx context.Context, remote Remote, s *Staging) (*report.Report, error) {
+	return c.measureStaged(ctx, remote, s, true)
+}
+
+func (c *Checkout) measureStaged(ctx context.Context, remote Remote, s *Staging, forReview bool) (*report.Report, error) {
 	req := Request{Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: forReview}
 	if s.Commit == "" {
 		return c.Measure(ctx, req)

@@ -31,7 +31,7 @@ func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local git.ID
 		return "", fault.Failed(fault.CodeUnrelatedHistory, "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).
 			Then("%s", hint)
 	}
-	isAppendOnly, err := c.AppendOnlyTest(ctx, remote)
+	isAppendOnly, err := c.AppendOnlyMatcher(ctx, remote)
 	if err != nil {
 		return "", err
 	}

@@ -47,7 +47,7 @@ type Request struct {
 	// Uncommitted is the stand-in commit that holds the working tree's edits, if there is one.
 	Uncommitted git.ID
 	// AlsoChecked are the folders, from the top, of other wikis whose gates the caller runs too.
-	AlsoChecked []string
+	AlsoChecked []relpath.Repo
 	// Hourly applies the limit on files an hour, which only a client can count.
 	Hourly bool
 	// Review also finds new warnings, and findings that the change fixes.
@@ -69,12 +69,13 @@ type measurement struct {
 	// cfg is the configuration on the remote's default branch, so that a change cannot loosen its own rules.
 	cfg    config.Config
 	report *report.Report
-	// have starts as the remote's commits, and grows by each update, so that a commit sent under two names counts once.
+	// have holds the commits that need not be sent. It starts as the remote's, and grows by each
+	// update, so that a commit which is sent under two names counts once.
 	have []git.ID
 	// contents holds blobs that have been read, and scanned marks those whose credentials are in secrets.
 	contents map[git.ID]*content
 	scanned  map[git.ID]bool
-	// conflicts holds the paths in which the remote's own commits disagree.
+	// conflicts holds the paths that conflict when the push merges two of the remote's own branches.
 	conflicts []relpath.Repo
 	secrets   []foundSecret
 }

@@ -133,7 +133,8 @@ func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.
 		}
 		// git would refuse this path. If HEAD has it, it is a deletion that was staged before.
 		if id, err := repo.Resolve(ctx, repo.FileAt(head, name)); err != nil || id == "" {
-			return fault.Usage(fault.CodeNoSuchPage, "there is no file or folder %q to publish", name).Then("Check the path.")
+			fromRoot, _ := repo.WikiPath(name)
+			return fault.Usage(fault.CodeNoSuchPage, "there is no file or folder %q to publish", fromRoot).Then("Check the path.")
 		}
 	}
 	if len(toAdd) == 0 {
@@ -158,9 +159,9 @@ func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name relpath.Repo) (b
 	return len(staged) > 0, err
 }
 
-// appendOnlyTest returns a function that says whether any of the configurations makes a file
+// appendOnlyMatcher returns a function that says whether any of the configurations makes a file
 // append-only. It returns nil if none has such files.
-func appendOnlyTest(repo *git.Repo, configs ...config.Config) func(relpath.Repo) bool {
+func appendOnlyMatcher(repo *git.Repo, configs ...config.Config) func(relpath.Repo) bool {
 	var globs []string
 	for _, cfg := range configs {
 		globs = append(globs, cfg.Publish.AppendOnly...)

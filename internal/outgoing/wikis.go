@@ -41,14 +41,14 @@ func (m *measurement) findOtherWikis(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	covered := append([]string{string(m.repo.RepoPath("."))}, m.AlsoChecked...)
+	covered := append([]relpath.Repo{m.repo.RepoPath(".")}, m.AlsoChecked...)
 	for _, f := range change.Files {
 		file := m.repo.RepoPath(relpath.Wiki(f.Path))
 		owners := slices.DeleteFunc(slices.Clone(roots), func(root relpath.Repo) bool { return !glob.Under(file, root) })
-		isCovered := slices.ContainsFunc(owners, func(root relpath.Repo) bool { return slices.Contains(covered, string(root)) })
+		isCovered := slices.ContainsFunc(owners, func(root relpath.Repo) bool { return slices.Contains(covered, root) })
 		if len(owners) > 0 && !isCovered {
 			change.OtherWikis = append(change.OtherWikis, string(owners[0])+"/")
-			covered = append(covered, string(owners[0]))
+			covered = append(covered, owners[0])
 		}
 	}
 	return nil

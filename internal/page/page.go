@@ -47,7 +47,7 @@ type Page struct {
 	Unreadable string
 }
 
-// Section is a heading. It runs to the next heading of the same or a lower level.
+// Section is a heading. It runs to the next heading whose Level is no greater.
 type Section struct {
 	Level  int
 	Title  string

@@ -39,7 +39,7 @@ func Of(ctx context.Context, c *outgoing.Checkout, remote outgoing.Remote, paths
 	}
 	c.Intent.Paths = paths
 	r := &Review{}
-	r.Report, err = c.Evaluate(ctx, remote, staging, true)
+	r.Report, err = c.MeasureForReview(ctx, remote, staging)
 	if fault.Is(err, fault.CodeConflict) {
 		r.Conflict = fault.From(err)
 		r.Report, err = measureLocalSide(ctx, c, remote, staging)
@@ -63,7 +63,7 @@ func measureLocalSide(ctx context.Context, c *outgoing.Checkout, remote outgoing
 	}
 	remote.Tips = maps.Clone(remote.Tips)
 	remote.Tips[c.Target.Ref] = base
-	measured, err := c.Evaluate(ctx, remote, s, true)
+	measured, err := c.MeasureForReview(ctx, remote, s)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func brokenAnchor(c *pageCheck) {
 				advice = "did you mean #" + guess + "?"
 			}
 		}
-		c.reportRef(ref, ref.String()+": "+string(target.Path)+" has no such heading or anchor; "+advice)
+		c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+": "+string(target.Path)+" has no such heading or anchor; "+advice)
 	}
 }
 

@@ -217,11 +217,7 @@ func (c *pageCheck) report(line, column int, key, message string) *Finding {
 
 // reportRef adds a finding at a reference. Its key leaves the folders out, as a move rewrites those.
 func (c *pageCheck) reportRef(ref page.Ref, message string) *Finding {
-	key := ref.Fragment
-	if c.rule != "broken-anchor" {
-		key = page.Name(ref.Target)
-	}
-	return c.report(ref.Line, ref.Column, key, message)
+	return c.report(ref.Line, ref.Column, page.Name(ref.Target), message)
 }
 
 // refs yields the page's references with their targets.

@@ -31,7 +31,7 @@ type Change struct {
 	// Renames come after Files, so a file is written under the name that it has now.
 	Renames []Rename
 	// Checkout, if set, moves the branch and the index together with the files.
-	Checkout *Checkout
+	Checkout *CheckoutMove
 }
 
 // File is the change to one file.

@@ -51,8 +51,8 @@ func (p Position) Moved() error {
 		Then("Nothing was lost. See what happened with `git reflog`, and run the command again.")
 }
 
-// Checkout is the move of the branch that is checked out, and of the index with it.
-type Checkout struct {
+// CheckoutMove is the move of the branch that is checked out, and of the index with it.
+type CheckoutMove struct {
 	From Position
 	// To is the commit that the branch moves to, and Reason is for the reflog.
 	To     git.ID
@@ -96,7 +96,7 @@ func (e storedEntry) at(path storedPath) git.IndexEntry {
 }
 
 // prepareCheckout shuts git out, and makes sure that nothing has moved since the change was worked out.
-func (t *transaction) prepareCheckout(ctx context.Context, c *Checkout) error {
+func (t *transaction) prepareCheckout(ctx context.Context, c *CheckoutMove) error {
 	if err := t.lockIndex(ctx); err != nil {
 		return err
 	}

@@ -50,13 +50,13 @@ func (w *Writer) Apply(ctx context.Context, c Change) error {
 func (w *Writer) begin(c Change) *transaction {
 	t := w.newTransaction()
 	// Removals come first, since they may make room: a file for a folder of its name, or the reverse.
-	removalsFirst := func(f File) int {
+	rank := func(f File) int {
 		if f.New == nil {
 			return 0
 		}
 		return 1
 	}
-	files := slices.SortedStableFunc(slices.Values(c.Files), func(a, b File) int { return cmp.Compare(removalsFirst(a), removalsFirst(b)) })
+	files := slices.SortedStableFunc(slices.Values(c.Files), func(a, b File) int { return cmp.Compare(rank(a), rank(b)) })
 	created := map[string]bool{}
 	for _, f := range files {
 		created[f.Path] = !f.Old.Exists()
@@ -90,7 +90,7 @@ func (w *Writer) folderForTemp(file string, created map[string]bool) string {
 }
 
 // prepare does all that can be done without touching the user's files, which is most of what a full disk can stop.
-func (t *transaction) prepare(ctx context.Context, checkout *Checkout) error {
+func (t *transaction) prepare(ctx context.Context, checkout *CheckoutMove) error {
 	if t.Repo != nil {
 		// If git cannot say, a later recovery leaves the files as it finds them.
 		t.Head, _ = t.Repo.Head(ctx)

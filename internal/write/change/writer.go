@@ -65,7 +65,7 @@ type Writer struct {
 	exchange func(temp, file string) error
 }
 
-// lockFile has the name under which the first release's edits wait for each other, and so for this one.
+// lockFile keeps the name that it has in the first release, so that commands of both releases exclude each other.
 const lockFile = "edit.lock"
 
 // Lock waits for the work tree's lock, and settles what a killed command left.

@@ -8,7 +8,7 @@
 // Editors and git keep working on the checkout meanwhile. So a command pins the
 // branch, its commit and the edits once, and works on those. It holds the work
 // tree's lock only to read them and to move the checkout, never while it waits for
-// a remote, a hook or a person.
+// a remote, a commit hook or a person.
 package publish
 
 import (
@@ -46,21 +46,21 @@ type pinnedCheckout struct {
 	tipBeforeListing git.ID
 	// trackingTip is where the target's tracking ref was then, or has been moved to since.
 	trackingTip git.ID
-	// readOnly is true if the command may not change the checkout. It then takes no lock.
-	readOnly bool
+	// mode says whether the command may change the checkout. If not, it takes no lock.
+	mode access
 }
 
 // access says whether a command may change the checkout.
-type access bool
+type access int
 
 const (
-	readOnly  access = false
-	readWrite access = true
+	readOnly access = iota
+	readWrite
 )
 
 // open pins the branch and finds its target. The result must be closed.
-func open(ctx context.Context, w Location, dir outgoing.Direction, mode access) (*pinnedCheckout, error) {
-	loader, err := corpus.OpenInGit(ctx, w.Root, corpus.Options{ReadOnly: mode == readOnly})
+func open(ctx context.Context, location Location, dir outgoing.Direction, mode access) (*pinnedCheckout, error) {
+	loader, err := corpus.OpenInGit(ctx, location.Root, corpus.Options{ReadOnly: mode == readOnly})
 	if err != nil {
 		return nil, err
 	}
@@ -70,29 +70,29 @@ func open(ctx context.Context, w Location, dir outgoing.Direction, mode access) 
 		return nil, err
 	}
 	repo = repo.WithTimeout(timeout)
-	if !w.Attended {
+	if !location.Attended {
 		repo = repo.Unattended()
 	}
-	s := &pinnedCheckout{readOnly: mode == readOnly}
-	err = s.underLock(ctx, repo, func() error {
+	pc := &pinnedCheckout{mode: mode}
+	err = pc.underLock(ctx, repo, func() error {
 		if err := change.CheckNoOperation(ctx, repo); err != nil {
 			return err
 		}
-		s.Checkout, err = outgoing.OpenCheckout(ctx, loader, repo, w.Remote, dir)
+		pc.Checkout, err = outgoing.OpenCheckout(ctx, loader, repo, location.Remote, dir)
 		if err != nil {
 			return err
 		}
-		return s.pin(ctx)
+		return pc.pin(ctx)
 	})
-	if err != nil && s.Checkout != nil {
-		s.Close()
+	if err != nil && pc.Checkout != nil {
+		pc.Close()
 	}
-	return s, err
+	return pc, err
 }
 
 // underLock runs read while no other wikitool command writes, and after what a killed one left is settled.
-func (s *pinnedCheckout) underLock(ctx context.Context, repo *git.Repo, read func() error) error {
-	if s.readOnly {
+func (pc *pinnedCheckout) underLock(ctx context.Context, repo *git.Repo, read func() error) error {
+	if pc.mode == readOnly {
 		if err := change.CheckSettled(ctx, repo); err != nil {
 			return err
 		}
@@ -107,16 +107,16 @@ func (s *pinnedCheckout) underLock(ctx context.Context, repo *git.Repo, read fun
 }
 
 // pin notes where the target's branch stands. It refuses a checkout that git is in the middle of changing.
-func (s *pinnedCheckout) pin(ctx context.Context) error {
-	locks := change.CommitLocks(s.Repo, s.Target.Branch)
+func (pc *pinnedCheckout) pin(ctx context.Context) error {
+	locks := change.CommitLocks(pc.Repo, pc.Target.Branch)
 	// git pushes even if it cannot move the tracking ref, which would then stay behind unnoticed.
-	if tracking := s.Repo.RefLock(s.Target.TrackingRef()); s.Target.Tracked && !slices.Contains(locks, tracking) {
+	if tracking := pc.Repo.RefLock(pc.Target.TrackingRef()); pc.Target.Tracked && !slices.Contains(locks, tracking) {
 		locks = append(locks, tracking)
 	}
 	if err := change.CheckGitLocks(ctx, locks...); err != nil {
 		return err
 	}
-	index, err := s.Repo.ReadIndex(ctx)
+	index, err := pc.Repo.ReadIndex(ctx)
 	if err != nil {
 		return err
 	}
@@ -124,8 +124,8 @@ func (s *pinnedCheckout) pin(ctx context.Context) error {
 		return fault.Failed(fault.CodeUnmerged, "git has an unresolved conflict in %s", plain.Line(name)).
 			Then("Resolve it, and mark it with `git add`.")
 	}
-	s.position = change.Position{Branch: s.Target.Branch}
-	s.position.Commit, err = s.Repo.Tip(ctx, s.position.Ref())
+	pc.position = change.Position{Branch: pc.Target.Branch}
+	pc.position.Commit, err = pc.Repo.Tip(ctx, pc.position.Ref())
 	return err
 }
 
@@ -133,18 +133,18 @@ func (s *pinnedCheckout) pin(ctx context.Context) error {
 const maxRestarts = 10
 
 // repin pins the same branch anew, for a command that starts over. It fails if another is checked out.
-func (s *pinnedCheckout) repin(ctx context.Context) error {
-	return s.underLock(ctx, s.Repo, func() error {
-		if err := s.pin(ctx); err != nil {
+func (pc *pinnedCheckout) repin(ctx context.Context) error {
+	return pc.underLock(ctx, pc.Repo, func() error {
+		if err := pc.pin(ctx); err != nil {
 			return err
 		}
-		return s.position.Check(ctx, s.Repo)
+		return pc.position.Check(ctx, pc.Repo)
 	})
 }
 
 // movedOnlyBy reports whether the branch has moved since it was pinned, and the reflog gives each move a reason with that prefix.
-func (s *pinnedCheckout) movedOnlyBy(ctx context.Context, prefix string) bool {
-	reasons, known := s.Repo.ReasonsSince(ctx, s.position.Ref(), s.position.Commit)
+func (pc *pinnedCheckout) movedOnlyBy(ctx context.Context, prefix string) bool {
+	reasons, known := pc.Repo.ReasonsSince(ctx, pc.position.Ref(), pc.position.Commit)
 	byOther := func(reason string) bool { return !strings.HasPrefix(reason, prefix) }
 	return known && len(reasons) > 0 && !slices.ContainsFunc(reasons, byOther)
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // commitStaged commits the very tree that was measured, whatever the files hold
-// by now. It reports false if one of the user's hooks has made something else of it.
+// by now. It reports false if one of the user's hooks has changed the files or the
+// message, in which case the gates must see the commit again.
 //
 // It takes the steps of `git commit` one by one. That command would commit to
 // whichever branch is checked out by then. It would also need an index of its own,
@@ -40,7 +41,7 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asMe
 		return false, err
 	}
 	j.commitID = id
-	j.maintenanceDue = j.Settings.Get("maintenance.auto") == "" || j.Settings.Bool("maintenance.auto")
+	j.maintenanceDue = j.GitConfig.Get("maintenance.auto") == "" || j.GitConfig.Bool("maintenance.auto")
 	// As in git, this hook cannot fail the commit.
 	if failpoint.Reach(ctx, failpoint.RunPostCommit) == nil {
 		hooks.runPostCommit(ctx)
@@ -58,7 +59,7 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asMe
 }
 
 // writeCommit makes a commit in the repository, and moves no ref. The parent may be "".
-func (s *pinnedCheckout) writeCommit(ctx context.Context, parent, tree git.ID, message string) (git.ID, error) {
+func (pc *pinnedCheckout) writeCommit(ctx context.Context, parent, tree git.ID, message string) (git.ID, error) {
 	if err := failpoint.Reach(ctx, failpoint.WriteCommit); err != nil {
 		return "", err
 	}
@@ -66,11 +67,11 @@ func (s *pinnedCheckout) writeCommit(ctx context.Context, parent, tree git.ID, m
 	if parent != "" {
 		commit.Parents = []git.ID{parent}
 	}
-	id, err := s.commitInDraft(ctx, commit)
+	id, err := pc.commitInDraft(ctx, commit)
 	if err != nil {
 		return "", err
 	}
-	return id, gitwrite.Adopt(ctx, s.Repo, s.Draft, parent, id)
+	return id, gitwrite.Adopt(ctx, pc.Repo, pc.Draft, parent, id)
 }
 
 // moveBranchToCommit moves the branch to a commit that was made from the work tree's files, and the index with it.
@@ -81,7 +82,7 @@ func (j *job) moveBranchToCommit(ctx context.Context, staging *outgoing.Staging,
 	}
 	subject, _, _ := strings.Cut(message, "\n")
 	// What has been staged since the edits were taken is newer than the commit, and stays.
-	checkout := &change.Checkout{From: j.position, To: id, Reason: "commit: " + subject, KeepRestaged: true}
+	checkout := &change.CheckoutMove{From: j.position, To: id, Reason: "commit: " + subject, KeepRestaged: true}
 	for _, c := range changes {
 		checkout.Index = append(checkout.Index, change.IndexUpdate{Old: staging.UserIndex.Entry(c.New.Path), New: c.New})
 	}

@@ -32,14 +32,14 @@ type commitHooks struct {
 	dir string
 }
 
-func (s *pinnedCheckout) findCommitHooks(ctx context.Context) (*commitHooks, error) {
-	dir, err := s.Repo.HooksDir(ctx)
-	return &commitHooks{pinnedCheckout: s, dir: dir}, err
+func (pc *pinnedCheckout) findCommitHooks(ctx context.Context) (*commitHooks, error) {
+	dir, err := pc.Repo.HooksDir(ctx)
+	return &commitHooks{pinnedCheckout: pc, dir: dir}, err
 }
 
 // has reports whether there may be a hook of that name. Newer versions of git also find hooks in the configuration.
 func (h *commitHooks) has(name string) bool {
-	for key, events := range h.Settings {
+	for key, events := range h.GitConfig {
 		if strings.HasPrefix(key, "hook.") && slices.Contains(events, name) {
 			return true
 		}

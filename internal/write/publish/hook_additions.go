@@ -21,10 +21,12 @@ type hookAdditions struct {
 	Files map[string][]relpath.Repo `json:"files"`
 }
 
-func (s *pinnedCheckout) hookAdditionsFile() string { return s.Repo.SharedFile("hook-additions.json") }
+func (pc *pinnedCheckout) hookAdditionsFile() string {
+	return pc.Repo.SharedFile("hook-additions.json")
+}
 
-func (s *pinnedCheckout) readHookAdditions() (*hookAdditions, error) {
-	record, err := state.Read[hookAdditions](s.hookAdditionsFile())
+func (pc *pinnedCheckout) readHookAdditions() (*hookAdditions, error) {
+	record, err := state.Read[hookAdditions](pc.hookAdditionsFile())
 	if record == nil || record.Files == nil {
 		record = &hookAdditions{Header: state.Current(), Files: map[string][]relpath.Repo{}}
 	}

@@ -51,8 +51,8 @@ func (m *moveState) edited() []relpath.Repo {
 
 // inspectMove reads the files that differ between two trees, and refuses if the
 // move would overwrite one that git does not track. It changes nothing.
-func (s *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*moveState, error) {
-	changes, err := s.Draft.Repo.Diff(ctx, from, to)
+func (pc *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*moveState, error) {
+	changes, err := pc.Draft.Repo.Diff(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -66,19 +66,19 @@ func (s *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*mov
 		}
 	}
 	read := func() error {
-		if err := s.position.Check(ctx, s.Repo); err != nil {
+		if err := pc.position.Check(ctx, pc.Repo); err != nil {
 			return err
 		}
-		return s.readFiles(ctx, m)
+		return pc.readFiles(ctx, m)
 	}
-	if err := s.underLock(ctx, s.Repo, func() error { return change.Retry(ctx, read) }); err != nil {
+	if err := pc.underLock(ctx, pc.Repo, func() error { return change.Retry(ctx, read) }); err != nil {
 		return nil, err
 	}
-	return m, s.checkNothingInTheWay(ctx, m)
+	return m, pc.checkNothingInTheWay(ctx, m)
 }
 
-func (s *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {
-	index, err := s.Repo.ReadIndex(ctx)
+func (pc *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {
+	index, err := pc.Repo.ReadIndex(ctx)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {
 	for _, f := range m.files {
 		name := f.New.Path
 		f.staged = index.Entry(name)
-		f.version, err = s.lookOnDisk(m, f)
+		f.version, err = pc.lookOnDisk(m, f)
 		if err != nil {
 			return err
 		}
@@ -96,14 +96,14 @@ func (s *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {
 			f.onDisk = f.Old
 		case !f.version.Exists():
 			f.onDisk = git.Entry{Path: name}
-		case s.holdsBlob(f.version, f.Old):
+		case pc.holdsBlob(f.version, f.Old):
 			f.onDisk = f.Old
 		default:
 			doubtful = append(doubtful, f.Old)
 		}
 	}
 	// These are edited, or else differ by a filter or by their line ends, which only git can tell.
-	onDisk, err := s.Draft.OnDisk(ctx, doubtful)
+	onDisk, err := pc.Draft.OnDisk(ctx, doubtful)
 	if fileVanished(err) {
 		return change.Changed("the checkout")
 	} else if err != nil {
@@ -121,15 +121,15 @@ func (s *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {
 }
 
 // lookOnDisk returns the version of a moving file. As for git, a folder of that name is no file, and nor is one behind a symlink.
-func (s *pinnedCheckout) lookOnDisk(m *moveState, f *movingFile) (change.Version, error) {
+func (pc *pinnedCheckout) lookOnDisk(m *moveState, f *movingFile) (change.Version, error) {
 	name := f.New.Path
-	if blockingParent(s.Repo.Top, name) != "" {
+	if blockingParent(pc.Repo.Top, name) != "" {
 		return change.Version{}, nil
 	}
-	if other := m.leaving[strings.ToLower(string(name))]; f.Old.ID == "" && other != "" && change.IsSameFile(s.Repo.Abs(name), s.Repo.Abs(other)) {
+	if other := m.leaving[strings.ToLower(string(name))]; f.Old.ID == "" && other != "" && change.IsSameFile(pc.Repo.Abs(name), pc.Repo.Abs(other)) {
 		return change.Version{}, nil
 	}
-	version, err := change.VersionAt(s.Repo.Abs(name))
+	version, err := change.VersionAt(pc.Repo.Abs(name))
 	if version.IsFolder() {
 		return change.Version{}, err
 	}
@@ -137,14 +137,14 @@ func (s *pinnedCheckout) lookOnDisk(m *moveState, f *movingFile) (change.Version
 }
 
 // holdsBlob reports whether a file is, byte for byte, what an entry records.
-func (s *pinnedCheckout) holdsBlob(v change.Version, e git.Entry) bool {
+func (pc *pinnedCheckout) holdsBlob(v change.Version, e git.Entry) bool {
 	text, isText := v.Text()
 	return isText && e.Mode != git.ModeSymlink && v.IsExecutable() == (e.Mode == git.ModeExecutable) &&
-		s.Repo.BlobID(text) == e.ID
+		pc.Repo.BlobID(text) == e.ID
 }
 
 // checkNothingInTheWay refuses a new file whose place is taken by an ignored file, or by others that the move does not remove.
-func (s *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState) error {
+func (pc *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState) error {
 	var blocking, untracked []relpath.Repo
 	for _, f := range m.files {
 		switch {
@@ -152,10 +152,10 @@ func (s *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState)
 		case f.version.Exists() && f.staged.ID == "":
 			untracked = append(untracked, f.New.Path)
 		case !f.version.Exists() && f.New.Mode != git.ModeGitlink:
-			blocking = append(blocking, inTheWay(s.Repo.Top, f.New.Path, m.leaving)...)
+			blocking = append(blocking, inTheWay(pc.Repo.Top, f.New.Path, m.leaving)...)
 		}
 	}
-	ignored, err := s.Repo.Ignored(ctx, untracked)
+	ignored, err := pc.Repo.Ignored(ctx, untracked)
 	if err != nil {
 		return err
 	}
@@ -163,7 +163,7 @@ func (s *pinnedCheckout) checkNothingInTheWay(ctx context.Context, m *moveState)
 	if len(blocking) == 0 {
 		return nil
 	}
-	return fault.Failed(fault.CodeFileInTheWay, "incoming files would overwrite some that git does not track here: %s", outgoing.ListPaths(s.Repo, slices.Compact(blocking))).
+	return fault.Failed(fault.CodeFileInTheWay, "incoming files would overwrite some that git does not track here: %s", outgoing.ListPaths(pc.Repo, slices.Compact(blocking))).
 		Then("Move those away, then run this command again.")
 }
 

@@ -107,6 +107,6 @@ func suggestsMissingObject(err error) bool {
 }
 
 // forgetVerified has the next command check every object, and fetch what is missing.
-func (s *pinnedCheckout) forgetVerified() {
-	_ = os.Remove(verifiedFile(s.Repo)) // there may be none
+func (pc *pinnedCheckout) forgetVerified() {
+	_ = os.Remove(verifiedFile(pc.Repo)) // there may be none
 }

@@ -76,8 +76,12 @@ type job struct {
 func Publish(ctx context.Context, o Options) (*Result, error) { return (&job{Options: o}).run(ctx) }
 
 func (j *job) run(ctx context.Context) (*Result, error) {
+	mode := readWrite
+	if j.DryRun {
+		mode = readOnly
+	}
 	var err error
-	j.pinnedCheckout, err = open(ctx, j.Location, outgoing.ToRemote, access(!j.DryRun))
+	j.pinnedCheckout, err = open(ctx, j.Location, outgoing.ToRemote, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -151,14 +155,14 @@ func (j *job) mayStartOver(ctx context.Context) bool {
 }
 
 // attempt is one whole publish, starting from where the checkout is pinned.
-// Up to the commit, it changes neither the branch, the index nor a file.
+// Until the gates have agreed, it changes neither the branch, the index nor a file, unless there is nothing to send.
 // docs/architecture.md follows it step by step.
 func (j *job) attempt(ctx context.Context) (*Result, error) {
 	staging, err := j.stageAndQueryRemote(ctx)
 	if err != nil {
 		return nil, err
 	}
-	nothingToSend, err := j.hasNothingToSend(ctx, staging)
+	nothingToSend, err := j.compareWithRemote(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
@@ -188,11 +192,11 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 	if !hasEdits {
 		return j.integrateAndPush(ctx, measured)
 	}
-	commit := j.commitStaged
+	makeCommit := j.commitStaged
 	if j.undoing {
-		commit = j.commitUndo
+		makeCommit = j.commitUndo
 	}
-	asMeasured, err := commit(ctx, staging)
+	asMeasured, err := makeCommit(ctx, staging)
 	if err != nil {
 		return nil, err
 	}
@@ -246,7 +250,7 @@ func (j *job) evaluate(ctx context.Context, staging *outgoing.Staging) (*report.
 	if err := failpoint.Reach(ctx, failpoint.Evaluate); err != nil {
 		return nil, err
 	}
-	measured, err := j.Evaluate(ctx, j.remote, staging, false)
+	measured, err := j.MeasurePublish(ctx, j.remote, staging)
 	if err != nil {
 		return nil, err
 	}
@@ -254,8 +258,9 @@ func (j *job) evaluate(ctx context.Context, staging *outgoing.Staging) (*report.
 	return measured, nil
 }
 
-// hasNothingToSend reports whether the remote has all of the staged work. It refuses work that is built on commits which the remote has dropped.
-func (j *job) hasNothingToSend(ctx context.Context, staging *outgoing.Staging) (bool, error) {
+// compareWithRemote finds out whether the remote has all of the staged work already. It refuses
+// work that is built on commits which the remote has dropped, or on none of the remote's.
+func (j *job) compareWithRemote(ctx context.Context, staging *outgoing.Staging) (nothingToSend bool, err error) {
 	dropped, err := j.droppedAncestor(ctx, staging.Head)
 	switch {
 	case err != nil:

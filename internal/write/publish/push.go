@@ -21,7 +21,7 @@ import (
 // commit, so that a token stays good.
 func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*Result, error) {
 	local := j.position.Commit
-	var race race
+	var attempts race
 	for {
 		var err error
 		if measured == nil {
@@ -52,7 +52,7 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 		}
 		err = j.push(ctx, measured, commit)
 		if err != nil {
-			err = j.afterFailedPush(ctx, &race, commit, err)
+			err = j.afterFailedPush(ctx, &attempts, commit, err)
 		}
 		switch {
 		case err == nil:
@@ -160,7 +160,7 @@ func (j *job) finishPublished(ctx context.Context, measured *report.Report, comm
 
 func (j *job) setUpstreamIfNone(ctx context.Context) {
 	section := "branch." + j.Target.Branch
-	if j.Settings.Get(section+".remote") != "" {
+	if j.GitConfig.Get(section+".remote") != "" {
 		return
 	}
 	if err := gitwrite.SetConfig(ctx, j.Repo, section+".remote", j.Target.Remote); err == nil {

@@ -97,22 +97,22 @@ func unreachableError(name string, err error) error {
 }
 
 // queryRemote asks the target what it has. With several push URLs, only what all of them have counts as sent.
-func (s *pinnedCheckout) queryRemote(ctx context.Context) error {
-	return s.queryRemoteThrough(ctx, s.Repo)
+func (pc *pinnedCheckout) queryRemote(ctx context.Context) error {
+	return pc.queryRemoteThrough(ctx, pc.Repo)
 }
 
 // queryRemoteThrough is queryRemote, with the time limit that repo has.
-func (s *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo) error {
-	t := s.Target
+func (pc *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo) error {
+	t := pc.Target
 	first := gitwrite.Address{URL: t.URLs[0]}
 	if t.Tracked {
 		first = gitwrite.Address{Name: t.Remote}
 	}
-	err := s.readKnownTip(ctx)
+	err := pc.readKnownTip(ctx)
 	if err != nil {
 		return err
 	}
-	s.remote, err = QueryRemote(ctx, repo, t.Remote, first, t.Ref)
+	pc.remote, err = QueryRemote(ctx, repo, t.Remote, first, t.Ref)
 	if err != nil {
 		return err
 	}
@@ -121,13 +121,13 @@ func (s *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo)
 		if err != nil {
 			return err
 		}
-		if other.Tips[t.Ref] != s.remoteTip() {
+		if other.Tips[t.Ref] != pc.remoteTip() {
 			return fault.Failed(fault.CodeRemotesDiffer, "the push URLs of %s disagree about %s", t.Remote, t.RemoteBranch()).
 				Then("Bring them level with `wikitool sync` and a plain `%s`, which the hook checks for each.", plain.Shell("git", "push", t.Remote, t.Branch))
 		}
-		s.remote.Have = slices.DeleteFunc(s.remote.Have, func(id git.ID) bool { return !slices.Contains(other.Have, id) })
+		pc.remote.Have = slices.DeleteFunc(pc.remote.Have, func(id git.ID) bool { return !slices.Contains(other.Have, id) })
 	}
 	return nil
 }
 
-func (s *pinnedCheckout) remoteTip() git.ID { return s.remote.Tips[s.Target.Ref] }
+func (pc *pinnedCheckout) remoteTip() git.ID { return pc.remote.Tips[pc.Target.Ref] }

@@ -21,12 +21,12 @@ type seenTips struct {
 	Tips map[string]git.ID `json:"tips"`
 }
 
-func (s *pinnedCheckout) seenKey() string {
-	return plain.Redact(s.Target.URLs[0]) + " " + string(s.Target.Ref)
+func (pc *pinnedCheckout) seenKey() string {
+	return plain.Redact(pc.Target.URLs[0]) + " " + string(pc.Target.Ref)
 }
 
-func (s *pinnedCheckout) readSeenTips() (*seenTips, error) {
-	record, err := state.Read[seenTips](s.Repo.SharedFile("seen.json"))
+func (pc *pinnedCheckout) readSeenTips() (*seenTips, error) {
+	record, err := state.Read[seenTips](pc.Repo.SharedFile("seen.json"))
 	if record == nil || record.Tips == nil {
 		record = &seenTips{Header: state.Current(), Tips: map[string]git.ID{}}
 	}
@@ -35,87 +35,87 @@ func (s *pinnedCheckout) readSeenTips() (*seenTips, error) {
 
 // recordRemoteTip remembers where the target stands. That is bookkeeping, which the
 // next command would put right, so its failure is not the command's.
-func (s *pinnedCheckout) recordRemoteTip(ctx context.Context, tip git.ID) {
+func (pc *pinnedCheckout) recordRemoteTip(ctx context.Context, tip git.ID) {
 	if tip == "" || failpoint.Reach(ctx, failpoint.NoteTip) != nil {
 		return
 	}
-	if !s.Target.Tracked {
-		if err := s.saveSeenTip(ctx, tip); err != nil {
+	if !pc.Target.Tracked {
+		if err := pc.saveSeenTip(ctx, tip); err != nil {
 			change.Notify(ctx, "cannot record where the remote stands: %v", err)
 		}
 		return
 	}
 	// If the tracking ref has moved since the remote was listed, whoever moved it knows better.
-	if s.trackingTip == tip {
+	if pc.trackingTip == tip {
 		return
 	}
-	update := gitwrite.RefUpdate{Ref: s.Target.TrackingRef(), Old: s.trackingTip, New: tip, Reason: "fetch"}
-	if err := gitwrite.UpdateRef(ctx, s.Repo, update); err == nil {
-		s.trackingTip = tip
+	update := gitwrite.RefUpdate{Ref: pc.Target.TrackingRef(), Old: pc.trackingTip, New: tip, Reason: "fetch"}
+	if err := gitwrite.UpdateRef(ctx, pc.Repo, update); err == nil {
+		pc.trackingTip = tip
 	}
 }
 
-func (s *pinnedCheckout) saveSeenTip(ctx context.Context, tip git.ID) error {
+func (pc *pinnedCheckout) saveSeenTip(ctx context.Context, tip git.ID) error {
 	// All work trees share the record.
-	unlock, err := lock.Take(ctx, s.Repo.SharedFile("seen.lock"))
+	unlock, err := lock.Take(ctx, pc.Repo.SharedFile("seen.lock"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	record, err := s.readSeenTips()
-	if err != nil || record.Tips[s.seenKey()] == tip {
+	record, err := pc.readSeenTips()
+	if err != nil || record.Tips[pc.seenKey()] == tip {
 		return err
 	}
-	record.Tips[s.seenKey()] = tip
-	return state.Write(s.Repo.SharedFile("seen.json"), record)
+	record.Tips[pc.seenKey()] = tip
+	return state.Write(pc.Repo.SharedFile("seen.json"), record)
 }
 
 // readKnownTip notes where this clone believes the target to be. It must come before the remote is asked:
 // a push that arrives after the listing would otherwise look like a commit that the remote has dropped.
-func (s *pinnedCheckout) readKnownTip(ctx context.Context) (err error) {
-	s.trackingTip, err = s.Repo.Tip(ctx, s.Target.TrackingRef())
+func (pc *pinnedCheckout) readKnownTip(ctx context.Context) (err error) {
+	pc.trackingTip, err = pc.Repo.Tip(ctx, pc.Target.TrackingRef())
 	if err != nil {
 		return err
 	}
-	if s.Target.Tracked {
-		s.tipBeforeListing = s.trackingTip
+	if pc.Target.Tracked {
+		pc.tipBeforeListing = pc.trackingTip
 		return nil
 	}
-	record, err := s.readSeenTips()
+	record, err := pc.readSeenTips()
 	if err != nil {
 		return err
 	}
-	s.tipBeforeListing = record.Tips[s.seenKey()]
+	pc.tipBeforeListing = record.Tips[pc.seenKey()]
 	return nil
 }
 
 // formerTips returns where the target had stood before the remote was asked.
 // The reflog remembers that even if an editor has fetched a rewritten branch since.
-func (s *pinnedCheckout) formerTips(ctx context.Context) ([]git.ID, error) {
-	tips := []git.ID{s.tipBeforeListing}
-	if s.Target.Tracked && s.tipBeforeListing != "" {
-		logged := s.Repo.FormerTips(ctx, s.Target.TrackingRef())
+func (pc *pinnedCheckout) formerTips(ctx context.Context) ([]git.ID, error) {
+	tips := []git.ID{pc.tipBeforeListing}
+	if pc.Target.Tracked && pc.tipBeforeListing != "" {
+		logged := pc.Repo.FormerTips(ctx, pc.Target.TrackingRef())
 		// The moves that were logged after the listing come first, and do not count.
-		tips = append(tips, logged[max(slices.Index(logged, s.tipBeforeListing), 0):]...)
+		tips = append(tips, logged[max(slices.Index(logged, pc.tipBeforeListing), 0):]...)
 	}
-	return s.Repo.PresentCommits(ctx, tips)
+	return pc.Repo.PresentCommits(ctx, tips)
 }
 
 // droppedAncestor returns the newest commit behind head that the target once had and has dropped, or "".
 // Someone may have rewritten the branch to get rid of that commit, so it must not be pushed again.
-func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head git.ID) (git.ID, error) {
-	if head == "" || s.remoteTip() == "" || head == s.remoteTip() {
+func (pc *pinnedCheckout) droppedAncestor(ctx context.Context, head git.ID) (git.ID, error) {
+	if head == "" || pc.remoteTip() == "" || head == pc.remoteTip() {
 		return "", nil
 	}
-	former, err := s.formerTips(ctx)
+	former, err := pc.formerTips(ctx)
 	if err != nil {
 		return "", err
 	}
-	dropped, err := s.Repo.Commits(ctx, git.Range{Include: former, Exclude: []git.ID{s.remoteTip()}})
+	dropped, err := pc.Repo.Commits(ctx, git.Range{Include: former, Exclude: []git.ID{pc.remoteTip()}})
 	if err != nil || len(dropped) == 0 {
 		return "", err
 	}
-	local, err := s.Repo.Commits(ctx, git.Between(s.remoteTip(), head))
+	local, err := pc.Repo.Commits(ctx, git.Between(pc.remoteTip(), head))
 	for _, id := range slices.Backward(local) {
 		if slices.Contains(dropped, id) {
 			return id, err
@@ -124,9 +124,9 @@ func (s *pinnedCheckout) droppedAncestor(ctx context.Context, head git.ID) (git.
 	return "", err
 }
 
-func (s *pinnedCheckout) rewrittenError(fork git.ID) error {
-	return fault.Failed(fault.CodeRemoteRewritten, "%s/%s was rewritten, and this branch still has commits that were taken out of it", s.Target.Remote, s.Target.RemoteBranch()).
+func (pc *pinnedCheckout) rewrittenError(fork git.ID) error {
+	return fault.Failed(fault.CodeRemoteRewritten, "%s/%s was rewritten, and this branch still has commits that were taken out of it", pc.Target.Remote, pc.Target.RemoteBranch()).
 		Then("Going on would bring them back. To carry over only your own work:\n"+
 			"  %s\n  git rebase --onto %s %s\n"+
-			"Then run this command again.", s.CommitCommand(), git.Short(s.remoteTip()), git.Short(fork))
+			"Then run this command again.", pc.CommitCommand(), git.Short(pc.remoteTip()), git.Short(fork))
 }

@@ -18,44 +18,44 @@ import (
 const clockTick = 20 * time.Millisecond
 
 // stageEdits takes the edits at or under paths as they are now.
-func (s *pinnedCheckout) stageEdits(ctx context.Context, paths []relpath.Wiki, message string) (staging *outgoing.Staging, err error) {
+func (pc *pinnedCheckout) stageEdits(ctx context.Context, paths []relpath.Wiki, message string) (staging *outgoing.Staging, err error) {
 	// git takes no heed of wikitool's lock, and a switch changes the files well before it changes HEAD.
 	attempt := func() error {
-		if err := change.CheckGitLocks(ctx, change.CommitLocks(s.Repo, "")...); err != nil {
+		if err := change.CheckGitLocks(ctx, change.CommitLocks(pc.Repo, "")...); err != nil {
 			return err
 		}
 		began := time.Now().Add(-clockTick)
-		unchanged := change.WatchIndex(s.Repo)
+		unchanged := change.WatchIndex(pc.Repo)
 		if err := failpoint.Reach(ctx, failpoint.StageEdits); err != nil {
 			return err
 		}
-		staging, err = outgoing.Stage(ctx, s.Draft, paths, message)
+		staging, err = outgoing.Stage(ctx, pc.Draft, paths, message)
 		if !unchanged() || fileVanished(err) {
 			return change.Changed("the checkout")
 		} else if err != nil {
 			return err
 		}
-		if err := s.position.Check(ctx, s.Repo); err != nil {
+		if err := pc.position.Check(ctx, pc.Repo); err != nil {
 			return err
 		}
-		if staging.Head != s.position.Commit {
-			return s.position.Moved()
+		if staging.Head != pc.position.Commit {
+			return pc.position.Moved()
 		}
-		return s.checkNotHalfSaved(staging, began)
+		return pc.checkNotHalfSaved(staging, began)
 	}
-	err = s.underLock(ctx, s.Repo, func() error { return change.Retry(ctx, attempt) })
+	err = pc.underLock(ctx, pc.Repo, func() error { return change.Retry(ctx, attempt) })
 	return staging, err
 }
 
 // checkNotHalfSaved notices a file that was staged in the moment between an editor's emptying it and writing it again.
-func (s *pinnedCheckout) checkNotHalfSaved(staging *outgoing.Staging, began time.Time) error {
-	emptyBlob := s.Repo.BlobID(nil)
+func (pc *pinnedCheckout) checkNotHalfSaved(staging *outgoing.Staging, began time.Time) error {
+	emptyBlob := pc.Repo.BlobID(nil)
 	for _, c := range staging.Changes {
 		if c.New.ID != emptyBlob || staging.UserIndex[c.New.Path].ID == emptyBlob {
 			continue
 		}
 		// A filter may empty a file for good, but does not touch it.
-		if info, err := os.Lstat(s.Repo.Abs(c.New.Path)); err == nil && info.Size() > 0 && info.ModTime().After(began) {
+		if info, err := os.Lstat(pc.Repo.Abs(c.New.Path)); err == nil && info.Size() > 0 && info.ModTime().After(began) {
 			return change.Changed(c.New.Path)
 		}
 	}

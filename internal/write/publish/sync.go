@@ -33,51 +33,51 @@ type Synced struct {
 }
 
 // Sync brings in the remote's commits, and keeps local commits and edits on top.
-func Sync(ctx context.Context, w Location) (*Synced, error) {
-	s, err := open(ctx, w, outgoing.FromRemote, readWrite)
+func Sync(ctx context.Context, location Location) (*Synced, error) {
+	pc, err := open(ctx, location, outgoing.FromRemote, readWrite)
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
+	defer pc.Close()
 	for restarts := 0; ; restarts++ {
-		res, err := s.sync(ctx)
+		res, err := pc.sync(ctx)
 		if suggestsMissingObject(err) {
-			s.forgetVerified()
+			pc.forgetVerified()
 		}
 		// A sync sends nothing, so it may as well build on a commit that was made meanwhile.
 		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) {
 			return res, err
 		}
-		if err := s.repin(ctx); err != nil {
+		if err := pc.repin(ctx); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (s *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
-	if err := s.queryRemote(ctx); err != nil {
+func (pc *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
+	if err := pc.queryRemote(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.position.Check(ctx, s.Repo); err != nil {
+	if err := pc.position.Check(ctx, pc.Repo); err != nil {
 		return nil, err
 	}
-	req, err := s.planSync(ctx)
+	req, err := pc.planSync(ctx)
 	if err != nil {
 		return nil, err
 	}
-	res, err := s.describeMove(ctx, s.position.Commit, req.to)
+	res, err := pc.describeMove(ctx, pc.position.Commit, req.to)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.move(ctx, req); err != nil {
+	if err := pc.move(ctx, req); err != nil {
 		return nil, err
 	}
-	s.recordRemoteTip(ctx, s.remoteTip())
+	pc.recordRemoteTip(ctx, pc.remoteTip())
 	return res, nil
 }
 
-func (s *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*Synced, error) {
-	res := &Synced{Status: Current, Remote: s.Target.Remote, Paths: []string{}}
+func (pc *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*Synced, error) {
+	res := &Synced{Status: Current, Remote: pc.Target.Remote, Paths: []string{}}
 	if head != "" {
 		res.Commit = &head
 		res.Previous = &head
@@ -85,16 +85,16 @@ func (s *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*
 	if next == head {
 		return res, nil
 	}
-	fork, err := s.droppedAncestor(ctx, head)
+	fork, err := pc.droppedAncestor(ctx, head)
 	if err != nil {
 		return nil, err
 	}
 	res.Status = Updated
 	res.Commit = &next
 	res.Rewritten = fork != ""
-	changes, err := s.Repo.Diff(ctx, head, next)
+	changes, err := pc.Repo.Diff(ctx, head, next)
 	for _, c := range changes {
-		name, _ := s.Repo.WikiPath(c.New.Path)
+		name, _ := pc.Repo.WikiPath(c.New.Path)
 		res.Paths = append(res.Paths, string(name))
 	}
 	return res, err
@@ -108,13 +108,13 @@ type Observer struct {
 
 // SyncEvery syncs at an interval until ctx ends. It tells the observer of each round that brings
 // commits in, or ends otherwise than the one before. It gives up only if the first is asked for wrongly.
-func SyncEvery(ctx context.Context, w Location, interval time.Duration, observer Observer) error {
+func SyncEvery(ctx context.Context, location Location, interval time.Duration, observer Observer) error {
 	// A filter or a partial clone may wait for the network too, and must not stop the loop for good.
 	const patience = 10 * time.Minute
 	previous := ""
 	for {
 		round, cancel := context.WithTimeout(ctx, patience)
-		res, err := Sync(round, w)
+		res, err := Sync(round, location)
 		cancel()
 		outcome := Current
 		if err != nil {
@@ -140,34 +140,34 @@ func SyncEvery(ctx context.Context, w Location, interval time.Duration, observer
 }
 
 // planSync returns the move that brings in the remote's commits.
-func (s *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
-	head := s.position.Commit
-	req := moveRequest{to: cmp.Or(s.remoteTip(), head), reason: bringInCommits, checkEdits: func([]relpath.Repo) error { return nil }}
-	if s.remoteTip() == "" || head == "" || head == s.remoteTip() {
+func (pc *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
+	head := pc.position.Commit
+	req := moveRequest{to: cmp.Or(pc.remoteTip(), head), reason: bringInCommits, checkEdits: func([]relpath.Repo) error { return nil }}
+	if pc.remoteTip() == "" || head == "" || head == pc.remoteTip() {
 		return req, nil
 	}
-	fork, err := s.droppedAncestor(ctx, head)
+	fork, err := pc.droppedAncestor(ctx, head)
 	if err != nil {
 		return req, err
 	}
 	if fork != "" && fork != head {
-		return req, s.rewrittenError(fork)
+		return req, pc.rewrittenError(fork)
 	}
 	if fork != "" {
 		// Edits to other files are safe; one to a file that the rewrite changed might bring back the text that was taken out.
 		req.checkEdits = func(edited []relpath.Repo) error {
 			if len(edited) > 0 {
-				return s.rewrittenError(fork)
+				return pc.rewrittenError(fork)
 			}
 			return nil
 		}
 		return req, nil
 	}
-	predicted, err := s.PredictMerge(ctx, s.remote, head)
+	predicted, err := pc.PredictMerge(ctx, pc.remote, head)
 	if err != nil || predicted == "" {
 		req.to = head
 		return req, err
 	}
-	req.to, err = s.integrate(ctx, head, predicted)
+	req.to, err = pc.integrate(ctx, head, predicted)
 	return req, err
 }

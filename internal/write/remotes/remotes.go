@@ -50,7 +50,7 @@ func Remember(repo *git.Repo, list outgoing.AllowList) error {
 }
 
 func arm(repo *git.Repo, urls []string) error {
-	return state.Write(outgoing.ArmedFile(repo), outgoing.Armed{Header: state.Current(), AllowListJSON: outgoing.AllowListJSON{URLs: urls}})
+	return state.Write(outgoing.ArmedFile(repo), outgoing.ArmedRecord{Header: state.Current(), AllowListJSON: outgoing.AllowListJSON{URLs: urls}})
 }
 
 func validList(ctx context.Context, repo *git.Repo) (outgoing.AllowList, error) {
