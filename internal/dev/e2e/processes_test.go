@@ -17,7 +17,10 @@ func gitCommands(d sandbox.Dir, args ...string) []string {
 	}
 	var commands []string
 	for line := range strings.Lines(d.Read("../trace.log")) {
-		if _, command, isOurs := strings.Cut(line, " start git --no-replace-objects "); isOurs {
+		_, command, _ := strings.Cut(line, " start git ")
+		fromBinary := strings.HasPrefix(command, "--no-replace-objects ")
+		fromHookScript := strings.HasPrefix(command, "rev-parse ")
+		if fromBinary || fromHookScript {
 			commands = append(commands, strings.TrimSpace(command))
 		}
 	}
