@@ -18,6 +18,7 @@ func gitCommands(d sandbox.Dir, args ...string) []string {
 	var commands []string
 	for line := range strings.Lines(d.Read("../trace.log")) {
 		_, command, _ := strings.Cut(line, " start git ")
+		// The binary gives this option to every git that it starts. The hook script calls git only to find the binary.
 		fromBinary := strings.HasPrefix(command, "--no-replace-objects ")
 		fromHookScript := strings.HasPrefix(command, "rev-parse ")
 		if fromBinary || fromHookScript {
