@@ -1,7 +1,7 @@
 // Package textdiff compares texts by line and by word, and merges them.
 //
 // [CountLines] and [KeepsLines] measure a change for the gates. [Words] and [Unified] show one.
-// [Merge] and [MergeLog] combine two versions.
+// [CountWords] and [Similarity] weigh one as a writer would. [Merge] and [MergeLog] combine two versions.
 package textdiff
 
 import (
@@ -13,6 +13,11 @@ import (
 
 // Block says that old[A0:A1] became new[B0:B1].
 type Block struct{ A0, A1, B0, B1 int }
+
+// Shift returns the block as it stands a items further on in the old sequence, and b in the new.
+func (block Block) Shift(a, b int) Block {
+	return Block{A0: block.A0 + a, A1: block.A1 + a, B0: block.B0 + b, B1: block.B1 + b}
+}
 
 // maxItems bounds the exact comparison, whose time can grow with the square.
 // Beyond it, items are paired in linear time, which may report more than the least change.

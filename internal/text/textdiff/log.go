@@ -51,60 +51,12 @@ func MergeLog(base, ours, theirs string) (string, bool) {
 
 func editOf(base, side []string) logEdit {
 	e := logEdit{inserted: map[int][]string{}, removed: map[int]bool{}}
-	blocks := Compare(base, side)
-	for n, block := range blocks {
-		if block.A1 > block.A0 {
-			for at := block.A0; at < block.A1; at++ {
-				e.removed[at] = true
-			}
-			// What replaces a line stays before that line's end, ahead of the other side's additions.
-			e.inserted[block.A0] = append(e.inserted[block.A0], side[block.B0:block.B1]...)
-			continue
+	for _, block := range Slide(base, side, Compare(base, side)) {
+		for at := block.A0; at < block.A1; at++ {
+			e.removed[at] = true
 		}
-		low := 0
-		high := len(side)
-		if n > 0 {
-			low = blocks[n-1].B1
-		}
-		if n+1 < len(blocks) {
-			high = blocks[n+1].B0
-		}
-		shift := bestShift(side, block.B0, block.B1, low, high)
-		e.inserted[block.A0+shift] = append(e.inserted[block.A0+shift], side[block.B0+shift:block.B1+shift]...)
-		blocks[n].B1 += shift
+		// What replaces a line stays before that line's end, ahead of the other side's additions.
+		e.inserted[block.A0] = append(e.inserted[block.A0], side[block.B0:block.B1]...)
 	}
 	return e
-}
-
-// bestShift slides the added lines[from:to] within low and high, over lines that
-// repeat their own, to where they are most like a whole entry.
-func bestShift(lines []string, from, to, low, high int) int {
-	shift := 0
-	for from+shift > low && lines[from+shift-1] == lines[to+shift-1] {
-		shift--
-	}
-	best := shift
-	bestScore := -1
-	for ; ; shift++ {
-		start := from + shift
-		end := to + shift
-		score := 0
-		switch first := lines[start]; {
-		case end == len(lines):
-			score = 4
-		case first[0] == '#' || first[0] == '=':
-			score = 3
-		case start == 0 || strings.TrimSpace(lines[start-1]) == "" && strings.TrimSpace(first) != "":
-			score = 2
-		case first[0] == '-' || first[0] == '*':
-			score = 1
-		}
-		if score > bestScore {
-			best = shift
-			bestScore = score
-		}
-		if end >= high || lines[start] != lines[end] {
-			return best
-		}
-	}
 }
