@@ -209,7 +209,7 @@ func (t *transaction) restoreIndex(ctx context.Context) error {
 func (t *transaction) checkoutMustStay(ctx context.Context) (bool, error) {
 	c := t.Checkout
 	// git may have outlived the command that started it, and still be moving the branch.
-	if err := CheckGitLocks(ctx, t.Repo.RefLock(c.From.Ref())); err != nil {
+	if err := CheckGitLocks(ctx, refLocks(t.Repo, c.From.Branch)...); err != nil {
 		return false, err
 	}
 	tip, err := t.Repo.Tip(ctx, c.From.Ref())

@@ -82,7 +82,12 @@ func WatchIndex(repo *git.Repo) (unchanged func() bool) {
 
 // CommitLocks returns the lock files of git's that would stop a commit on a branch, which may be "".
 func CommitLocks(repo *git.Repo, branch string) []string {
-	names := []string{indexLock(repo), repo.RefLock(git.HEAD)}
+	return append([]string{indexLock(repo)}, refLocks(repo, branch)...)
+}
+
+// refLocks returns the lock files that git holds while it moves a branch that is checked out. A git that is killed leaves both.
+func refLocks(repo *git.Repo, branch string) []string {
+	names := []string{repo.RefLock(git.HEAD)}
 	if branch != "" {
 		names = append(names, repo.RefLock(git.BranchRef(branch)))
 	}
