@@ -59,6 +59,14 @@ func (t Tally) beyond(other Tally) int {
 
 // CountWords returns how many words a text gains and loses. Moving or rewrapping them changes neither.
 func CountWords(before, after string) (added, removed int) {
+	// Most of a long page is the same, and need not be counted.
+	for line := range strings.Lines(before) {
+		if !strings.HasSuffix(line, "\n") || !strings.HasPrefix(after, line) {
+			break
+		}
+		before = before[len(line):]
+		after = after[len(line):]
+	}
 	old := TallyOf(before)
 	now := TallyOf(after)
 	return now.beyond(old), old.beyond(now)
