@@ -46,14 +46,15 @@ const (
 
 // The set-up is wrong.
 const (
-	ErrCodeConfig         = "config"           // a configuration file is invalid
-	ErrCodeAllowList      = "allow-list"       // the allow-list is invalid
-	ErrCodeLockFile       = "lock-file"        // the file of accepted citations cannot be read
-	ErrCodeNotARepository = "not-a-repository" // the wiki is not in git, and must be for this
-	ErrCodeBareRepository = "bare-repository"  // the repository has no work tree
-	ErrCodeTokenFile      = "token-file"       // the file with the server's token cannot be used
-	ErrCodeTokenRequired  = "token-required"   // the server may not listen there without a token
-	ErrCodeTraceDir       = "trace-dir"        // the trace folder is inside the checkout
+	ErrCodeConfig                = "config"                 // a configuration file is invalid
+	ErrCodeAllowList             = "allow-list"             // the allow-list is invalid
+	ErrCodeLockFile              = "lock-file"              // the file of accepted citations cannot be read
+	ErrCodeNotARepository        = "not-a-repository"       // the wiki is not in git, and must be for this
+	ErrCodeBareRepository        = "bare-repository"        // the repository has no work tree
+	ErrCodeUnsupportedRepository = "unsupported-repository" // the history of a SHA-256 repository cannot be read
+	ErrCodeTokenFile             = "token-file"             // the file with the server's token cannot be used
+	ErrCodeTokenRequired         = "token-required"         // the server may not listen there without a token
+	ErrCodeTraceDir              = "trace-dir"              // the trace folder is inside the checkout
 )
 
 // It is worth trying again.
@@ -70,7 +71,7 @@ const (
 // The state of the checkout is in the way.
 const (
 	ErrCodeConflict            = "conflict"              // two changes cannot both be kept
-	ErrCodeBehind              = "behind"                // the branch lacks the publish that is to be undone
+	ErrCodeBehind              = "behind"                // the branch lacks the commit that is to be undone
 	ErrCodeFetchFirst          = "fetch-first"           // a push would replace a commit that this clone lacks
 	ErrCodeDetachedHead        = "detached-head"         // no branch is checked out
 	ErrCodeUnmerged            = "unmerged"              // git has an unresolved conflict
@@ -96,6 +97,7 @@ const (
 	ErrCodeHarmfulEdit = "harmful-edit" // the edit would change more than was asked
 	ErrCodeSpansFiles  = "spans-files"  // the section lies in several files
 	ErrCodeProtected   = "protected"    // the file is immutable or append-only
+	ErrCodeUncommitted = "uncommitted"  // a restore would overwrite text that is not committed
 	ErrCodeExists      = "exists"       // the new name is taken
 	ErrCodeSymlink     = "symlink"      // the file is a symlink, or one leads to it
 	ErrCodeEncoding    = "encoding"     // the text could not be saved in the file's encoding

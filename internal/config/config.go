@@ -65,7 +65,18 @@ type Publish struct {
 	AllowedSecrets []string
 	// NetworkTimeout is how long a remote may send nothing.
 	NetworkTimeout time.Duration
+	Merge          MergeMode
 }
+
+// MergeMode says how two people's edits to a page are merged.
+type MergeMode string
+
+// The modes.
+const (
+	MergeProse MergeMode = "prose"
+	// MergeLines leaves it to git.
+	MergeLines MergeMode = "lines"
+)
 
 // Default returns the settings of a wiki that has no configuration file.
 func Default() Config {
@@ -73,7 +84,7 @@ func Default() Config {
 		Pages: []relpath.Wiki{"."}, Sources: []relpath.Wiki{"raw"}, Types: "types", Languages: []string{"en"},
 		Links: Links{SitePrefix: "/"},
 		Publish: Publish{
-			Remote: "origin", NetworkTimeout: time.Minute,
+			Remote: "origin", NetworkTimeout: time.Minute, Merge: MergeProse,
 			ConfirmAt: gates.DefaultLimits(),
 		},
 	}
@@ -117,19 +128,20 @@ func underAny(file relpath.Wiki, folders []relpath.Wiki) bool {
 	return slices.ContainsFunc(folders, func(folder relpath.Wiki) bool { return glob.Under(file, folder) })
 }
 
-func (c *Config) hidden(file relpath.Wiki) bool {
+// IsHidden reports whether a file is kept out of the wiki, by a dot in its path or by `exclude`.
+func (c *Config) IsHidden(file relpath.Wiki) bool {
 	return file.IsHidden() || glob.Match(c.Exclude, file)
 }
 
 // IsPage reports whether a file that git does not ignore is a page.
 func (c *Config) IsPage(file relpath.Wiki) bool {
 	return page.SyntaxOf(file) != page.NoSyntax && (underAny(file, c.Pages) || glob.Under(file, c.Types)) &&
-		!underAny(file, c.Sources) && !c.hidden(file)
+		!underAny(file, c.Sources) && !c.IsHidden(file)
 }
 
 // IsSource reports whether file is source material.
 func (c *Config) IsSource(file relpath.Wiki) bool {
-	return underAny(file, c.Sources) && !c.hidden(file)
+	return underAny(file, c.Sources) && !c.IsHidden(file)
 }
 
 // ParseOptions returns the settings that a parser needs.

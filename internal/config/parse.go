@@ -16,6 +16,7 @@ import (
 	"wikitool/internal/page/terms"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
@@ -52,6 +53,7 @@ func Parse(data []byte) (Config, error) {
 			"append_only":     list(&c.Publish.AppendOnly, pattern),
 			"allowed_secrets": list(&c.Publish.AllowedSecrets, word),
 			"network_timeout": scalar(&c.Publish.NetworkTimeout, duration),
+			"merge":           scalar(&c.Publish.Merge, oneOf(MergeProse, MergeLines)),
 			"confirm_at": section(keys{
 				"files": scalar(&at.Files, positive), "lines": scalar(&at.Lines, positive),
 				"deleted_pages": scalar(&at.DeletedPages, positive), "files_per_hour": scalar(&at.FilesPerHour, positive),
@@ -200,11 +202,11 @@ func duration(s string) (time.Duration, error) {
 	return d, nil
 }
 
-func oneOf(names ...string) func(string) (string, error) {
-	return func(s string) (string, error) {
-		if lower := strings.ToLower(s); slices.Contains(names, lower) {
+func oneOf[Name ~string](names ...Name) func(string) (Name, error) {
+	return func(s string) (Name, error) {
+		if lower := Name(strings.ToLower(s)); slices.Contains(names, lower) {
 			return lower, nil
 		}
-		return "", fmt.Errorf("%q is not one of %s", s, strings.Join(names, ", "))
+		return "", fmt.Errorf("%q is not one of %s", s, plain.List(names, len(names)))
 	}
 }

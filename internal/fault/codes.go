@@ -34,14 +34,15 @@ const (
 
 // The set-up is wrong.
 const (
-	CodeConfig         Code = "config"
-	CodeAllowList      Code = "allow-list"
-	CodeLockFile       Code = "lock-file"
-	CodeNotARepository Code = "not-a-repository"
-	CodeBareRepository Code = "bare-repository"
-	CodeTokenFile      Code = "token-file"
-	CodeTokenRequired  Code = "token-required"
-	CodeTraceDir       Code = "trace-dir"
+	CodeConfig                Code = "config"
+	CodeAllowList             Code = "allow-list"
+	CodeLockFile              Code = "lock-file"
+	CodeNotARepository        Code = "not-a-repository"
+	CodeBareRepository        Code = "bare-repository"
+	CodeUnsupportedRepository Code = "unsupported-repository"
+	CodeTokenFile             Code = "token-file"
+	CodeTokenRequired         Code = "token-required"
+	CodeTraceDir              Code = "trace-dir"
 )
 
 // It is worth trying again.
@@ -84,6 +85,7 @@ const (
 	CodeHarmfulEdit Code = "harmful-edit"
 	CodeSpansFiles  Code = "spans-files"
 	CodeProtected   Code = "protected"
+	CodeUncommitted Code = "uncommitted"
 	CodeExists      Code = "exists"
 	CodeSymlink     Code = "symlink"
 	CodeEncoding    Code = "encoding"

@@ -18,6 +18,12 @@ func (r *Repo) Shallow() bool {
 	return err == nil
 }
 
+// ShallowCommits returns the commits whose parents a shallow clone lacks.
+func (r *Repo) ShallowCommits() []ID {
+	listed, _ := os.ReadFile(filepath.Join(r.CommonDir, "shallow")) // a whole clone has no such file
+	return parseIDs(string(listed))
+}
+
 // AheadBehind counts the commits that only HEAD has, and that only its upstream has.
 // Both are 0 if there is no upstream.
 func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
