@@ -76,7 +76,7 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	case shellscan.Push:
 		measured, err = publish.PreviewPush(ctx, where, risk.Refspecs)
 	case shellscan.Undo:
-		measured, err = publish.PreviewUndo(ctx, where)
+		measured, err = publish.PreviewUndo(ctx, where, risk.Revision)
 	default:
 		measured, err = publish.Preview(ctx, where, paths)
 	}

@@ -33,6 +33,8 @@ const (
 	PreReceive = "pre-receive"
 	// Claude has Claude Code ask the person before a command that confirms or skips a gate.
 	Claude = "claude"
+	// Merge is a merge driver, with which a plain `git pull` merges pages as prose. It guards nothing.
+	Merge = "merge"
 )
 
 // State is the condition of a hook.
@@ -178,7 +180,7 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 	}
 	roots := []relpath.Repo{s.root()}
 	switch {
-	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude}, o.Hook):
+	case !slices.Contains([]string{PrePush, PreCommit, PreReceive, Claude, Merge}, o.Hook):
 		return Hook{}, unknownHook(o.Hook)
 	case o.Hook == PreReceive && !s.repo.Bare:
 		return Hook{}, fault.Usage(fault.CodeUsage, "%s is not a bare repository", o.Dir).
@@ -203,9 +205,12 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 		return Hook{}, err
 	}
 	var h Hook
-	if o.Hook == Claude {
+	switch o.Hook {
+	case Claude:
 		h, err = s.installClaude(ctx)
-	} else {
+	case Merge:
+		h, err = s.installDriver(ctx)
+	default:
 		h, err = s.installGitHook(ctx, o.Hook, relpath.Strings(roots))
 	}
 	h.Changed = h.Changed || moved
@@ -213,14 +218,14 @@ func Install(ctx context.Context, o Options) (Hook, error) {
 }
 
 func unknownHook(name string) error {
-	return fault.Usage(fault.CodeUsage, "there is no hook called %q", name).Then("Choose pre-push, pre-commit, pre-receive or claude.")
+	return fault.Usage(fault.CodeUsage, "there is no hook called %q", name).Then("Choose pre-push, pre-commit, pre-receive, claude or merge.")
 }
 
 func (s *installation) names() []string {
 	if s.repo.Bare {
 		return []string{PreReceive}
 	}
-	return []string{PrePush, PreCommit, Claude}
+	return []string{PrePush, PreCommit, Claude, Merge}
 }
 
 // Uninstall takes the named hooks, or all of them, out of the repository that
@@ -237,9 +242,12 @@ func Uninstall(ctx context.Context, dir string, names ...string) ([]Hook, error)
 			continue
 		}
 		var h Hook
-		if name == Claude {
+		switch name {
+		case Claude:
 			h, err = s.uninstallClaude(ctx)
-		} else {
+		case Merge:
+			h, err = s.uninstallDriver(ctx)
+		default:
 			h, err = s.uninstallGitHook(ctx, name)
 		}
 		if err != nil {
@@ -258,15 +266,25 @@ func Status(ctx context.Context, dir string) ([]Hook, error) {
 	}
 	var hooks []Hook
 	for _, name := range s.names() {
-		if name == Claude {
-			hooks = append(hooks, s.claudeStatus())
-			continue
-		}
-		p, err := s.locate(ctx, name)
+		h, err := s.describe(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		hooks = append(hooks, s.status(p))
+		hooks = append(hooks, h)
 	}
 	return hooks, nil
+}
+
+func (s *installation) describe(ctx context.Context, name string) (Hook, error) {
+	switch name {
+	case Claude:
+		return s.claudeStatus(), nil
+	case Merge:
+		return s.driverStatus(ctx)
+	}
+	p, err := s.locate(ctx, name)
+	if err != nil {
+		return Hook{}, err
+	}
+	return s.status(p), nil
 }

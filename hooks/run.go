@@ -41,6 +41,8 @@ func Run(ctx context.Context, c Call) error {
 	switch c.Hook {
 	case Claude:
 		return runClaude(ctx, c)
+	case Merge:
+		return runMerge(ctx, c)
 	case PrePush:
 		check = prePush
 	case PreReceive:

@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/relpath"
 )
 
 // StatusResult is the wiki at a glance.
@@ -20,6 +22,8 @@ type StatusResult struct {
 	Errors     int `json:"errors"`
 	Warnings   int `json:"warnings"`
 	Unreadable int `json:"unreadable_total"`
+	// Conflicts are the files at which the last publish or sync stopped, and which still do not merge.
+	Conflicts []string `json:"conflicts"`
 	Stamp
 }
 
@@ -38,15 +42,21 @@ func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
 		counts.count(report.Findings)
 		res := &StatusResult{
 			Pages: s.Len(), Types: len(groupByType(s, pages)), Errors: counts.Errors, Warnings: counts.Warnings,
-			Unreadable: len(s.Unreadable()), Stamp: stampOf(s),
+			Unreadable: len(s.Unreadable()), Conflicts: []string{}, Stamp: stampOf(s),
 		}
 		if s.Repo == nil {
 			return res, nil
 		}
 		res.Branch, err = s.Repo.Branch(ctx)
-		if err == nil {
-			res.Ahead, res.Behind, err = s.Repo.AheadBehind(ctx)
+		if err != nil {
+			return nil, err
 		}
+		conflicts, err := conflict.Known(ctx, s.Repo, res.Branch, conflict.RulesOf(s.Repo, s.Config))
+		if err != nil {
+			return nil, err
+		}
+		res.Conflicts = append(res.Conflicts, relpath.Strings(conflicts)...)
+		res.Ahead, res.Behind, err = s.Repo.AheadBehind(ctx)
 		return res, err
 	})
 }

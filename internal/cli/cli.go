@@ -20,6 +20,7 @@ import (
 
 	"wikitool/hooks"
 	"wikitool/internal/fault"
+	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/program"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
@@ -116,7 +117,7 @@ func (c *call) exitCode(err error) int {
 	c.printError(e)
 	if c.json {
 		// If this fails too, stderr has said it.
-		_ = c.printJSON(errorOutput{Error: e})
+		_ = c.printJSON(errorOutput{Error: e, Conflicts: conflict.Of(e).Places()})
 	}
 	if e.Usage {
 		return exitUsage
@@ -126,11 +127,15 @@ func (c *call) exitCode(err error) int {
 
 func (c *call) printError(e *fault.Error) {
 	fmt.Fprintf(c.Err, "wikitool: %s\n", plain.Text(e.Message))
+	if found := conflict.Of(e); found != nil {
+		fmt.Fprintln(c.Err, plain.Text(found.Text(summarySize)))
+	}
 	if e.Hint != "" {
 		fmt.Fprintln(c.Err, plain.Text(e.Hint))
 	}
 }
 
 type errorOutput struct {
-	Error *fault.Error `json:"error"`
+	Error     *fault.Error     `json:"error"`
+	Conflicts []conflict.Place `json:"conflicts,omitempty"`
 }

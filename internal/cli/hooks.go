@@ -11,6 +11,7 @@ import (
 type hooksOptions struct {
 	preCommit bool
 	server    bool
+	merge     bool
 	agent     optionalString
 	wikis     []string
 }
@@ -21,6 +22,7 @@ func hooksCommand() command {
 		boolFlag(&o.preCommit, "pre-commit", "the pre-commit hook: secrets and new lint errors in what is staged"),
 		boolFlag(&o.server, "server", "the pre-receive hook, in a bare repository"),
 		optionalFlag(&o.agent, "agent", "NAME", "the hook of a coding agent: claude").withChoices(hooks.Claude),
+		boolFlag(&o.merge, "merge", "the merge driver, with which a plain git pull merges pages as prose"),
 	}
 	return command{
 		name:    "hooks",
@@ -103,6 +105,9 @@ func (o *hooksOptions) hookNames(c *call) ([]string, error) {
 	var names []string
 	if o.preCommit {
 		names = append(names, hooks.PreCommit)
+	}
+	if o.merge {
+		names = append(names, hooks.Merge)
 	}
 	if o.agent.value == hooks.Claude {
 		names = append(names, hooks.Claude)

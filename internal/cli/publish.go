@@ -8,6 +8,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
@@ -17,6 +18,9 @@ type publishOptions struct {
 	remote  string
 	dryRun  bool
 	confirm optionalString
+	// paths is the arguments of publish, and revision that of undo.
+	paths    []relpath.Wiki
+	revision string
 }
 
 func (o *publishOptions) flags() []flag {
@@ -39,8 +43,16 @@ func publishCommand() command {
 		exits:   []int{exitRefused},
 		about:   "With paths, only those are committed, and other edits stay as they are. Earlier commits always go too.",
 		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run",
-		run:     func(c *call) error { return o.run(c, publish.Publish) },
+		run:     o.publish,
 	}
+}
+
+func (o *publishOptions) publish(c *call) (err error) {
+	o.paths, err = c.paths(c.args)
+	if err != nil {
+		return err
+	}
+	return o.run(c, publish.Publish)
 }
 
 func undoCommand() command {
@@ -49,14 +61,24 @@ func undoCommand() command {
 		name:  "undo",
 		group: groupPublish,
 		// The overview gives sync and undo one line together.
-		brief:   "Bring in changes; reverse the last publish",
-		summary: "Reverse the last publish with a new commit",
+		brief:   "Bring in changes; reverse a publish",
+		summary: "Reverse the last publish, or any one commit, with a new commit",
+		args:    "[REV]",
+		maxArgs: 1,
 		flags:   o.flags(),
 		exits:   []int{exitRefused},
 		about:   "It passes the same gates, and never rewrites history. An undo is a publish, so a second one restores the change.",
 		example: "wikitool undo --dry-run",
-		run:     func(c *call) error { return o.run(c, publish.Undo) },
+		run:     o.undo,
 	}
+}
+
+func (o *publishOptions) undo(c *call) error {
+	o.revision = c.arg(0)
+	if len(c.args) > 0 && o.revision == "" {
+		return c.usageError("the revision is empty; to reverse the last publish, give none")
+	}
+	return o.run(c, publish.Undo)
 }
 
 // publishOutput is a result with the command that confirms it.
@@ -68,13 +90,10 @@ type publishOutput struct {
 
 // run carries out a publish or an undo, whichever do is.
 func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) (*publish.Result, error)) error {
-	paths, err := c.paths(c.args)
-	if err != nil {
-		return err
-	}
 	options := publish.Options{
 		Location: c.location(o.remote),
-		Paths:    paths,
+		Paths:    o.paths,
+		Revision: o.revision,
 		Message:  strings.TrimSpace(o.message),
 		Token:    o.confirm.value,
 		DryRun:   o.dryRun,
@@ -136,8 +155,9 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		if out.Incoming != nil && o.dryRun {
 			p.line("The checkout would follow it, which changes: %s", plain.List(out.Incoming.Paths, 10))
 		} else if out.Incoming != nil {
-			printSynced(p, out.Incoming)
+			c.printSynced(p, out.Incoming)
 		}
+		printMerged(p, out.Merged)
 	case publish.Planned:
 		p.block(out.Report.Text(summarySize))
 		p.line("\nThis would be published. Nothing was changed.")
@@ -146,6 +166,7 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		for _, commit := range out.Commits[:min(len(out.Commits), 10)] {
 			p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
 		}
+		printMerged(p, out.Merged)
 	case publish.Refused:
 		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
 		if c.line.command().name == "publish" {

@@ -2,11 +2,11 @@ package cli
 
 import (
 	"math"
-	"strings"
 
 	"wikitool/internal/outgoing/review"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textdiff"
 	"wikitool/internal/write/publish"
 )
 
@@ -53,11 +53,15 @@ func (o *reviewOptions) print(c *call, p *printer, r *review.Review) {
 	}
 	p.block(r.Report.Text(math.MaxInt32))
 	printDiffs(p, r)
+	for _, d := range r.Merges {
+		p.line("\n%s %s", p.style(bold, "=== "+d.Path), p.style(dim, "(merged as prose; this is the change to their version)"))
+		printHunks(p, d.Hunks)
+	}
 	printFindingList(p, "New findings", r.New)
 	printFindingList(p, "Fixed findings", r.Fixed)
 	if r.Conflict != nil {
 		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), r.Conflict.Message)
-		p.block(strings.Replace(r.Conflict.Hint, "this command", "`wikitool publish`", 1))
+		p.block(r.ConflictText() + "\n" + r.Conflict.Hint)
 		return
 	}
 	if len(r.Gates) == 0 {
@@ -86,11 +90,15 @@ func printDiffs(p *printer, r *review.Review) {
 			if d.Note != "" {
 				p.line("%s", p.style(dim, d.Note))
 			}
-			for _, hunk := range d.Hunks {
-				p.line("%s", p.style(dim, "@ line "+plain.Number(hunk.Line)))
-				p.spans(hunk.Spans)
-			}
+			printHunks(p, d.Hunks)
 		}
+	}
+}
+
+func printHunks(p *printer, hunks []textdiff.Hunk) {
+	for _, hunk := range hunks {
+		p.line("%s", p.style(dim, "@ line "+plain.Number(hunk.Line)))
+		p.spans(hunk.Spans)
 	}
 }
 

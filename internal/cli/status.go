@@ -40,5 +40,8 @@ func runStatus(c *call) error {
 			edits = "pages edited since"
 		}
 		p.line("%s at %s, %s; %d ahead, %d behind", cmp.Or(s.Branch, "Detached"), git.Short(*s.Commit), edits, s.Ahead, s.Behind)
+		if len(s.Conflicts) > 0 {
+			p.line("%s %s. `%s` shows each place.", p.style(red, "In conflict with the remote:"), plain.List(s.Conflicts, 10), c.suggest("sync", nil))
+		}
 	})
 }

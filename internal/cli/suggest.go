@@ -14,6 +14,11 @@ type flagValue struct{ name, value string }
 // suggest returns a command for the user to paste. It has this call's root and
 // arguments, the given flags, and then more words.
 func (c *call) suggest(command string, flags []flagValue, more ...string) string {
+	return c.suggestFor(c.args, command, flags, more...)
+}
+
+// suggestFor is like suggest, with other arguments.
+func (c *call) suggestFor(args []string, command string, flags []flagValue, more ...string) string {
 	words := append([]string{program.Command()}, strings.Fields(command)...)
 	root := flagValue{name: "root", value: c.rootFlag}
 	for _, f := range slices.Concat([]flagValue{root}, flags) {
@@ -27,8 +32,8 @@ func (c *call) suggest(command string, flags []flagValue, more ...string) string
 			words = append(words, "--"+f.name, f.value)
 		}
 	}
-	if slices.ContainsFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		return plain.Shell(slices.Concat(words, more, []string{"--"}, c.args)...)
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		return plain.Shell(slices.Concat(words, more, []string{"--"}, args)...)
 	}
-	return plain.Shell(slices.Concat(words, c.args, more)...)
+	return plain.Shell(slices.Concat(words, args, more)...)
 }

@@ -1,39 +1,84 @@
 package cli
 
 import (
+	"slices"
 	"time"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/conflict"
+	"wikitool/internal/page/merge"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
 type syncOptions struct {
 	remote string
 	every  optionalString
+	keep   optionalString
 }
 
 func syncCommand() command {
 	o := &syncOptions{}
 	return command{
 		name: "sync", group: groupPublish, summary: "Bring in the remote's commits, and keep local edits",
-		about:   "It never stashes and never leaves conflict markers. On a conflict it changes nothing.",
-		flags:   []flag{remoteFlag(&o.remote), optionalFlag(&o.every, "every", "TIME", "keep going at this interval, such as 60s, whatever fails")},
-		example: "wikitool sync",
+		args: "[PATH...]", maxArgs: many,
+		about: "It never stashes and never leaves conflict markers. On a conflict it changes nothing, and shows each place.\n" +
+			"--keep settles those places, in the named files or in all. What it drops can be restored.",
+		flags: []flag{
+			remoteFlag(&o.remote),
+			optionalFlag(&o.every, "every", "TIME", "keep going at this interval, such as 60s, whatever fails"),
+			optionalFlag(&o.keep, "keep", "SIDE", "where the two sides conflict, keep mine, theirs or both").withChoices(keepChoices()...),
+		},
+		example: "wikitool sync\nwikitool sync --keep both",
 		run:     o.run,
 	}
 }
 
+func keepChoices() []string {
+	return []string{string(merge.KeepMine), string(merge.KeepTheirs), string(merge.KeepBoth)}
+}
+
 func (o *syncOptions) run(c *call) error {
-	if o.every.given {
-		return o.runRepeatedly(c)
-	}
-	res, err := publish.Sync(c.ctx, c.location(o.remote))
+	choices, err := o.choices(c)
 	if err != nil {
 		return err
 	}
-	return show(c, res, printSynced)
+	if o.every.given {
+		return o.runRepeatedly(c)
+	}
+	res, err := publish.Sync(c.ctx, c.location(o.remote), choices...)
+	if err != nil {
+		return err
+	}
+	if o.keep.given && len(res.Settled) == 0 {
+		c.warn("note: nothing was in conflict, so --keep has changed nothing")
+	}
+	return show(c, res, c.printSynced)
+}
+
+// choices returns what --keep says for each path.
+func (o *syncOptions) choices(c *call) ([]conflict.Choice, error) {
+	switch {
+	case !o.keep.given && len(c.args) > 0:
+		return nil, c.usageError("a sync brings in every file; paths go with --keep")
+	case !o.keep.given:
+		return nil, nil
+	case !slices.Contains(keepChoices(), o.keep.value):
+		return nil, c.usageError("--keep needs mine, theirs or both, not %q", o.keep.value)
+	case o.every.given:
+		return nil, c.usageError("--keep does not go with --every, which would settle conflicts that nobody has seen")
+	}
+	paths, err := c.paths(c.args)
+	if len(paths) == 0 {
+		paths = []relpath.Wiki{"."}
+	}
+	choices := make([]conflict.Choice, len(paths))
+	for i, path := range paths {
+		choices[i] = conflict.Choice{Path: path, Keep: merge.Keep(o.keep.value)}
+	}
+	return choices, err
 }
 
 func (o *syncOptions) runRepeatedly(c *call) error {
@@ -44,12 +89,12 @@ func (o *syncOptions) runRepeatedly(c *call) error {
 	location := c.location(o.remote)
 	location.Attended = false // nobody watches a loop, so a prompt for a password would stall it
 	return publish.SyncEvery(c.ctx, location, interval, publish.Observer{
-		Synced: func(res *publish.Synced) { _ = show(c, res, printSynced) },
+		Synced: func(res *publish.Synced) { _ = show(c, res, c.printSynced) },
 		Failed: func(err error) { c.printError(fault.From(err)) },
 	})
 }
 
-func printSynced(p *printer, res *publish.Synced) {
+func (c *call) printSynced(p *printer, res *publish.Synced) {
 	if res.Status != publish.Updated {
 		p.line("Up to date with %s.", res.Remote)
 		return
@@ -59,7 +104,26 @@ func printSynced(p *printer, res *publish.Synced) {
 	}
 	if len(res.Paths) == 0 {
 		p.line("Now at %s. No file changed.", git.Short(*res.Commit))
-		return
+	} else {
+		p.line("Now at %s. %s changed: %s", git.Short(*res.Commit), plain.Count(len(res.Paths), "file"), plain.List(res.Paths, 10))
 	}
-	p.line("Now at %s. %s changed: %s", git.Short(*res.Commit), plain.Count(len(res.Paths), "file"), plain.List(res.Paths, 10))
+	printMerged(p, res.Merged)
+	for _, s := range res.Settled {
+		if s.Dropped == nil {
+			p.line("Kept %s in %s", s.Keep, s.Path)
+			continue
+		}
+		if s.Path.IsOutside() {
+			p.line("Kept %s in %s. The commit %s has the other version.", s.Keep, s.Path, git.Short(*s.Dropped))
+			continue
+		}
+		restore := c.suggestFor([]string{string(s.Path)}, "restore", nil, "--at", git.Short(*s.Dropped))
+		p.line("Kept %s in %s. This brings back the other version: %s", s.Keep, s.Path, restore)
+	}
+}
+
+func printMerged(p *printer, pages []relpath.Wiki) {
+	for _, path := range pages {
+		p.line("Merged as prose: %s", path)
+	}
 }

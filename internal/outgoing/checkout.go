@@ -2,11 +2,13 @@ package outgoing
 
 import (
 	"context"
+	"slices"
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
+	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/relpath"
@@ -24,6 +26,11 @@ type Checkout struct {
 	AllowList AllowList
 	// Intent shapes the advice in errors.
 	Intent Intent
+	// Choices settle conflicts.
+	Choices []conflict.Choice
+	// Merged and Settled gather what the command's merges have done beyond git's.
+	Merged  []relpath.Wiki
+	Settled []conflict.Settlement
 }
 
 // OpenCheckout finds the target and the allow-list, without the network. The remote may be "".
@@ -62,13 +69,6 @@ func (c *Checkout) findDestination(ctx context.Context, remote string, dir Direc
 // Close removes the draft, and ends the session with git.
 func (c *Checkout) Close() { c.Draft.Close() }
 
-// AppendOnlyMatcher returns a function that says whether a file is append-only, here or on the remote. It
-// returns nil if no file is.
-func (c *Checkout) AppendOnlyMatcher(ctx context.Context, remote Remote) (func(relpath.Repo) bool, error) {
-	policy, _, err := RemoteConfig(ctx, c.Repo, remote)
-	return appendOnlyMatcher(c.Repo, c.Config, policy), err
-}
-
 // MeasurePublish measures a staged commit on its way to the target, and runs the gates.
 func (c *Checkout) MeasurePublish(ctx context.Context, remote Remote, s *Staging) (*report.Report, error) {
 	return c.measureStaged(ctx, remote, s, false)
@@ -101,5 +101,6 @@ func (c *Checkout) measureStaged(ctx context.Context, remote Remote, s *Staging,
 		return nil, err
 	}
 	measured.MergedTree = u.Result
+	measured.Merged = slices.Clone(c.Merged)
 	return measured, nil
 }

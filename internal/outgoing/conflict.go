@@ -2,10 +2,13 @@ package outgoing
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 )
@@ -31,24 +34,50 @@ func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local git.ID
 		return "", fault.Failed(fault.CodeUnrelatedHistory, "%s/%s has no commit in common with this branch", t.Remote, t.RemoteBranch()).
 			Then("%s", hint)
 	}
-	isAppendOnly, err := c.AppendOnlyMatcher(ctx, remote)
+	merger, err := c.Merger(ctx, remote)
 	if err != nil {
 		return "", err
 	}
-	merged, err := c.Draft.Merge(ctx, local, tip, isAppendOnly)
-	if err == nil && len(merged.Conflicts) > 0 {
-		err = c.ConflictError(merged.Conflicts)
+	outcome, err := merger.Merge(ctx, local, tip)
+	if err != nil {
+		return "", err
 	}
-	return merged.Tree, err
+	return c.Accept(outcome)
 }
 
-// ConflictError is the error for paths, from the top, that changed both here and on the remote.
-func (c *Checkout) ConflictError(paths []relpath.Repo) error {
-	t := c.Target
-	return fault.Failed(fault.CodeConflict, "your changes and those on %s/%s conflict in: %s", t.Remote, t.RemoteBranch(), ListPaths(c.Repo, paths)).
-		Then("Your files are as you left them. To choose between the two versions:\n  %s\n  %s\n"+
-			"Edit the pages that git names and `git add` each of them. Then run `git commit --no-edit`, and this command again.",
-			c.CommitCommand(), plain.Shell("git", "pull", "--no-rebase", t.Remote, t.RemoteBranch()))
+// Merger returns a merger that goes by the configuration here and by that on the remote.
+func (c *Checkout) Merger(ctx context.Context, remote Remote) (*conflict.Merger, error) {
+	policy, _, err := RemoteConfig(ctx, c.Repo, remote)
+	return &conflict.Merger{Draft: c.Draft, Rules: conflict.RulesOf(c.Repo, c.Config, policy), Choices: c.Choices}, err
+}
+
+// Accept returns the tree of a merge with the target, and notes how it came about. If files are still in conflict, it fails.
+func (c *Checkout) Accept(outcome conflict.Outcome) (git.ID, error) {
+	if len(outcome.Open) > 0 {
+		summary := fmt.Sprintf("your changes and those on %s/%s conflict in", c.Target.Remote, c.Target.RemoteBranch())
+		cause := &conflict.Error{Summary: summary, Files: outcome.Open}
+		return "", fault.Failed(fault.CodeConflict, "%w", cause).Then("%s", c.conflictHint())
+	}
+	c.Merged = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Merged, outcome.Merged))))
+	c.Settled = append(c.Settled, outcome.Settled...)
+	return outcome.Tree, nil
+}
+
+func (c *Checkout) conflictHint() string {
+	sync := []string{"wikitool", "sync"}
+	if c.Target.Remote != c.GitConfig.Get("branch."+c.Target.Branch+".remote") {
+		sync = append(sync, "--remote", c.Target.Remote)
+	}
+	if c.Intent.IsUndo {
+		return "Nothing was changed. Run `" + plain.Shell(sync...) + "` first."
+	}
+	hint := "Your files are as you left them. Choose what stays in these places; all else merges:\n" +
+		"  " + plain.Shell(sync...) + " --keep mine|theirs|both [PATH...]\n" +
+		"For other words, write them in your file first, and keep mine."
+	if len(c.Choices) > 0 {
+		hint += "\nThe choices that you have made are remembered, and take effect when every file has one."
+	}
+	return hint
 }
 
 // Intent is what the user has asked to publish. The zero value stands for the whole wiki.
@@ -56,6 +85,8 @@ type Intent struct {
 	// Paths are from the root.
 	Paths   []relpath.Wiki
 	Message string
+	// IsUndo is true if the change is an undo's, and so is not in the checkout.
+	IsUndo bool
 }
 
 // CommitCommand returns the git commands that commit what the user meant to publish. They

@@ -64,7 +64,7 @@ func (m *measurement) combine(ctx context.Context, commits []git.ID) (git.ID, er
 		if err != nil {
 			return "", err
 		}
-		m.conflicts = append(m.conflicts, merged.Conflicts...)
+		m.conflicts = append(m.conflicts, merged.Paths()...)
 		all, err = m.Draft.Commit(ctx, merged.Tree, "merge", all, next)
 		if err != nil {
 			return "", err

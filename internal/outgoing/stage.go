@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"wikitool/internal/atomicfile"
-	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
@@ -157,22 +156,6 @@ func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name relpath.Repo) (b
 	}
 	staged, err := repo.Tracked(ctx, git.Literal(name))
 	return len(staged) > 0, err
-}
-
-// appendOnlyMatcher returns a function that says whether any of the configurations makes a file
-// append-only. It returns nil if none has such files.
-func appendOnlyMatcher(repo *git.Repo, configs ...config.Config) func(relpath.Repo) bool {
-	var globs []string
-	for _, cfg := range configs {
-		globs = append(globs, cfg.Publish.AppendOnly...)
-	}
-	if len(globs) == 0 {
-		return nil
-	}
-	return func(name relpath.Repo) bool {
-		file, inside := repo.WikiPath(name)
-		return inside && glob.Match(globs, file)
-	}
 }
 
 // ListPaths lists paths, which are from the top, for a message.

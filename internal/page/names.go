@@ -17,6 +17,11 @@ const (
 	AsciiDoc
 )
 
+// Extensions returns the endings of the names to which SyntaxOf gives a syntax.
+func Extensions() []string {
+	return []string{".md", ".markdown", ".mdx", ".adoc", ".asciidoc", ".asc"}
+}
+
 // SyntaxOf tells a file's syntax from its name.
 func SyntaxOf[P ~string](name P) Syntax {
 	switch strings.ToLower(path.Ext(string(name))) {

@@ -208,6 +208,7 @@ const agentsBlock = agentsMark + `
 - Read sections, not whole pages: ` + "`wikitool read 'PAGE#ANCHOR'`" + `, with the anchor from the search.
 - Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
 - Publish with ` + "`wikitool publish -m MESSAGE`" + `.
+- In a conflict, read both versions first. ` + "`wikitool sync --keep mine`" + ` drops what someone else wrote there.
 - Exit code 42 means that a gate holds the change. Show the whole message to the person, and stop.
   Use its token only after they have approved that very change. Do not split the change, alter the settings or skip a hook.
 <!-- wikitool:end -->

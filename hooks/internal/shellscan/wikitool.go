@@ -47,7 +47,9 @@ func (s *scanner) wikitool(args []string) {
 		s.Action = map[string]Action{"publish": Publish, "undo": Undo}[command]
 		s.Remote = remote
 		s.Paths = nil
-		if !vague {
+		if command == "undo" {
+			s.Revision = operands[1]
+		} else if !vague {
 			s.Paths = operands[1 : len(operands)-2]
 		}
 		if confirmed {

@@ -12,6 +12,12 @@ import (
 	"wikitool/internal/text/relpath"
 )
 
+// WriteBlob stores a file's content, as it is, in the draft.
+func (d *Draft) WriteBlob(ctx context.Context, content string) (git.ID, error) {
+	out, err := d.Repo.Run(ctx, git.Command{Args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, Stdin: content})
+	return git.ID(strings.TrimSpace(out)), err
+}
+
 // OnDisk returns the entries that files would get if they were staged now.
 // The given entries name them, and supply the mode where the disk knows none.
 func (d *Draft) OnDisk(ctx context.Context, known []git.Entry) (git.Index, error) {
@@ -60,13 +66,13 @@ func (d *Draft) Render(ctx context.Context, treeish git.ID, files []relpath.Repo
 // OutsideSparseCheckout returns the paths of those entries that a sparse checkout leaves out.
 func (d *Draft) OutsideSparseCheckout(ctx context.Context, entries []git.Entry) (map[relpath.Repo]bool, error) {
 	// Before 2.41 git cannot be asked, so it checks out empty files of these names, in an empty folder.
-	empty, err := d.Repo.Output(ctx, "hash-object", "-w", "--stdin")
+	empty, err := d.WriteBlob(ctx, "")
 	if err != nil {
 		return nil, err
 	}
 	placeholders := make([]git.Entry, len(entries))
 	for i, e := range entries {
-		placeholders[i] = git.Entry{Path: e.Path, Mode: git.ModeFile, ID: git.ID(empty)}
+		placeholders[i] = git.Entry{Path: e.Path, Mode: git.ModeFile, ID: empty}
 	}
 	tree, err := d.Edit(ctx, "", placeholders)
 	if err != nil {

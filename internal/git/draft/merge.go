@@ -18,28 +18,49 @@ const maxLog = 64 << 20
 // Merged is the outcome of a merge.
 type Merged struct {
 	// Tree has conflict markers in it if there are conflicts.
-	Tree git.ID
-	// Conflicts are paths from the top.
-	Conflicts []relpath.Repo
+	Tree      git.ID
+	Conflicts []Conflict
 }
+
+// Conflict is a file that git could not merge.
+type Conflict struct {
+	// Name is its path from the top. InTree is where the merged tree has it,
+	// which differs if the other side has given that name to a folder.
+	Name, InTree relpath.Repo
+	// These are the base's version, ours and theirs. Any of them may be absent.
+	Ancestor, Ours, Other git.Entry
+}
+
+// Paths returns the names of the files in conflict.
+func (m Merged) Paths() []relpath.Repo {
+	paths := make([]relpath.Repo, len(m.Conflicts))
+	for i, c := range m.Conflicts {
+		paths[i] = c.Name
+	}
+	return paths
+}
+
+// DriverName is what git's configuration calls wikitool's merge driver.
+const DriverName = "wikitool"
+
+// LineDriver is the command of a merge driver that merges as git itself does.
+const LineDriver = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1"
 
 // Merge merges two commits, and touches no file. In a file that isAppendOnly
 // accepts, additions from both sides are kept whole. That function may be nil.
 func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly func(path relpath.Repo) bool) (Merged, error) {
-	out, err := d.Repo.Output(ctx, "-c", "merge.directoryRenames=false", "merge-tree", "--write-tree", "-z", "--name-only",
-		"--no-messages", "--allow-unrelated-histories", string(ours), string(theirs))
+	// If wikitool's driver merged a page in here, nobody would be told of it.
+	out, err := d.Repo.Output(ctx, "-c", "merge.directoryRenames=false", "-c", "merge."+DriverName+".driver="+LineDriver,
+		"merge-tree", "--write-tree", "-z", "--no-messages", "--allow-unrelated-histories", string(ours), string(theirs))
 	records := git.Records(out)
 	if err != nil && (!git.Exited(err, 1) || len(records) == 0) {
 		return Merged{}, err
 	}
-	m := Merged{Tree: git.ID(records[0])}
-	for _, file := range slices.Compact(records[1:]) {
-		m.Conflicts = append(m.Conflicts, relpath.Repo(file))
-	}
+	m := Merged{Tree: git.ID(records[0]), Conflicts: parseConflicts(records[1:], ours, theirs)}
 	if err != nil && len(m.Conflicts) == 0 {
-		m.Conflicts = []relpath.Repo{"."}
+		m.Conflicts = []Conflict{{Name: ".", InTree: "."}}
 	}
-	resolved, err := d.resolveEditorState(ctx, ours, theirs, m.Conflicts)
+	resolved, err := d.resolveEditorState(ctx, ours, theirs, m.Paths())
 	if err != nil {
 		return m, err
 	}
@@ -53,11 +74,35 @@ func (d *Draft) Merge(ctx context.Context, ours, theirs git.ID, isAppendOnly fun
 	if len(resolved) == 0 {
 		return m, nil
 	}
-	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(path relpath.Repo) bool {
-		return slices.ContainsFunc(resolved, func(e git.Entry) bool { return e.Path == path })
+	m.Conflicts = slices.DeleteFunc(m.Conflicts, func(c Conflict) bool {
+		return slices.ContainsFunc(resolved, func(e git.Entry) bool { return e.Path == c.InTree })
 	})
 	m.Tree, err = d.Edit(ctx, m.Tree, resolved)
 	return m, err
+}
+
+// parseConflicts reads records of the form "<mode> <id> <stage>\t<path>". Those of one path stand together.
+func parseConflicts(records []string, ours, theirs git.ID) []Conflict {
+	var conflicts []Conflict
+	for _, record := range records {
+		meta, inTree, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(meta)
+		entry := git.Entry{Path: relpath.Repo(inTree), Mode: fields[0], ID: git.ID(fields[1])}
+		if len(conflicts) == 0 || conflicts[len(conflicts)-1].InTree != entry.Path {
+			// git moves a file out of a folder's way by adding its side's name.
+			name := strings.TrimSuffix(strings.TrimSuffix(inTree, "~"+string(ours)), "~"+string(theirs))
+			conflicts = append(conflicts, Conflict{Name: relpath.Repo(name), InTree: entry.Path})
+		}
+		switch c := &conflicts[len(conflicts)-1]; fields[2] {
+		case "1":
+			c.Ancestor = entry
+		case "2":
+			c.Ours = entry
+		default:
+			c.Other = entry
+		}
+	}
+	return conflicts
 }
 
 // IsEditorState reports whether a file only records an editor's windows. It
@@ -130,11 +175,11 @@ func (d *Draft) mergeLogs(ctx context.Context, ours, theirs git.ID, isAppendOnly
 		} else if !ok {
 			continue
 		}
-		id, err := d.Repo.Run(ctx, git.Command{Args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, Stdin: text})
+		id, err := d.WriteBlob(ctx, text)
 		if err != nil {
 			return nil, err
 		}
-		merged = append(merged, git.Entry{Path: c.New.Path, Mode: c.New.Mode, ID: git.ID(strings.TrimSpace(id))})
+		merged = append(merged, git.Entry{Path: c.New.Path, Mode: c.New.Mode, ID: id})
 	}
 	return merged, nil
 }
@@ -153,11 +198,18 @@ func (d *Draft) mergeLog(ctx context.Context, base, ours, theirs git.ID) (text s
 			return "", false, err
 		}
 		texts[i] = string(data)
+	}
+	text, ok = MergeLog(texts[0], texts[1], texts[2])
+	return text, ok, nil
+}
+
+// MergeLog merges the contents of an append-only file. It reports false if they must be left to git.
+func MergeLog(base, ours, theirs string) (string, bool) {
+	for _, text := range [...]string{base, ours, theirs} {
 		// A binary file has no lines to merge, and neither has a pointer to one in LFS.
-		if strings.Contains(texts[i], "\x00") || strings.HasPrefix(texts[i], "version https://git-lfs") {
-			return "", false, nil
+		if strings.Contains(text, "\x00") || strings.HasPrefix(text, "version https://git-lfs") {
+			return "", false
 		}
 	}
-	text, ok = textdiff.MergeLog(texts[0], texts[1], texts[2])
-	return text, ok, nil
+	return textdiff.MergeLog(base, ours, theirs)
 }

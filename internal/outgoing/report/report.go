@@ -11,6 +11,7 @@ import (
 	"wikitool/gates"
 	"wikitool/internal/git"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/relpath"
 )
 
 // Report is a measured change, and the gates' verdict on it.
@@ -28,6 +29,8 @@ type Report struct {
 	Base git.ID
 	// MergedTree is the result of the change on top of commits that the checkout lacks, or "" if there are none.
 	MergedTree git.ID
+	// Merged are the pages that were merged as prose, where git found a conflict.
+	Merged []relpath.Wiki
 	// New and Fixed are set for a review.
 	New, Fixed []lint.Finding
 }

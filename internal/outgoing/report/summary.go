@@ -29,6 +29,8 @@ type Summary struct {
 	Token   string         `json:"token"`
 	Errors  []lint.Finding `json:"errors"`
 	Secrets []Secret       `json:"secrets"`
+	// Merged are the pages that were merged as prose.
+	Merged []relpath.Wiki `json:"merged"`
 }
 
 // FileChange is one file of a summary.
@@ -65,6 +67,7 @@ func (r *Report) Summary() Summary {
 		Gates:   append([]gates.Trip{}, r.Verdict.Trips...),
 		Errors:  []lint.Finding{},
 		Secrets: []Secret{},
+		Merged:  append([]relpath.Wiki{}, r.Merged...),
 	}
 	if len(s.Gates) > 0 {
 		s.Token = r.Verdict.Token

@@ -99,6 +99,9 @@ func (r *Report) Text(size int) string {
 		return b.String()
 	}
 	b.WriteString("Change: " + s.Totals() + "\n")
+	if len(s.Merged) > 0 {
+		b.WriteString("Merged as prose: " + plain.List(s.Merged, max(size/600, 3)) + "\n")
+	}
 	var losses []string
 	for _, ref := range r.Change.Refs {
 		if ref.Deleted {

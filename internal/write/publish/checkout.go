@@ -48,6 +48,8 @@ type pinnedCheckout struct {
 	trackingTip git.ID
 	// mode says whether the command may change the checkout. If not, it takes no lock.
 	mode access
+	// droppedEdits is the commit that keeps what a choice has dropped of this side, or "".
+	droppedEdits git.ID
 }
 
 // access says whether a command may change the checkout.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wikitool/internal/git"
+	"wikitool/internal/page/merge"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
 )
@@ -59,15 +60,15 @@ func (pc *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, 
 	if err != nil {
 		return "", err
 	}
-	isAppendOnly, err := pc.AppendOnlyMatcher(ctx, pc.remote)
+	merger, err := pc.Merger(ctx, pc.remote)
 	if err != nil {
 		return "", err
 	}
 	for _, c := range commits {
 		tree := predicted
 		if len(commits) > 1 {
-			merged, err := pc.Draft.Apply(ctx, c.Parents[0], c.ID, onto.Tree, isAppendOnly)
-			if err != nil || len(merged.Conflicts) > 0 {
+			merged, err := merger.Apply(ctx, merge.Sides[git.ID]{Base: c.Parents[0], Mine: c.ID, Theirs: onto.Tree})
+			if err != nil || len(merged.Open) > 0 {
 				return "", err
 			}
 			tree = merged.Tree

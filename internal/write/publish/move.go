@@ -7,6 +7,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/page/merge"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
@@ -70,12 +71,16 @@ func (pc *pinnedCheckout) apply(ctx context.Context, c change.Change) error {
 // planMove works out the new index and the new files. It holds no lock, since a filter may use the network.
 func (pc *pinnedCheckout) planMove(ctx context.Context, state *moveState, req moveRequest) (change.Change, error) {
 	c := change.Change{Checkout: &change.CheckoutMove{From: pc.position, To: req.to, Reason: req.reason}}
+	// The files come first, so that a conflict shows the text that the user sees.
+	onDisk, err := pc.mergeEdits(ctx, state, req.to, func(f *movingFile) git.Entry { return f.onDisk })
+	if err != nil {
+		return c, err
+	}
 	inIndex, err := pc.mergeEdits(ctx, state, req.to, func(f *movingFile) git.Entry { return f.staged })
 	if err != nil {
 		return c, err
 	}
-	onDisk, err := pc.mergeEdits(ctx, state, req.to, func(f *movingFile) git.Entry { return f.onDisk })
-	if err != nil {
+	if err := pc.saveDropped(ctx, inIndex.edited, onDisk.edited); err != nil {
 		return c, err
 	}
 	if inIndex.tree != req.to {
@@ -104,7 +109,9 @@ func (pc *pinnedCheckout) planMove(ctx context.Context, state *moveState, req mo
 
 // mergedLayer is one layer of the checkout, the index or the files, after a move.
 type mergedLayer struct {
-	// tree is the new commit with the layer's edits merged in.
+	// edited is the old commit with the layer's edits, or "" if there are none.
+	edited git.ID
+	// tree is the new commit with those edits merged in.
 	tree git.ID
 	// changes lead there from what the layer has now.
 	changes []git.Change
@@ -127,23 +134,23 @@ func (pc *pinnedCheckout) mergeEdits(ctx context.Context, state *moveState, to g
 	if len(edits) == 0 {
 		return result, nil
 	}
-	isAppendOnly, err := pc.AppendOnlyMatcher(ctx, pc.remote)
+	merger, err := pc.Merger(ctx, pc.remote)
 	if err != nil {
 		return result, err
 	}
-	edited, err := pc.Draft.Edit(ctx, pc.position.Commit, edits)
+	result.edited, err = pc.Draft.Edit(ctx, pc.position.Commit, edits)
 	if err != nil {
 		return result, err
 	}
-	merged, err := pc.Draft.Apply(ctx, pc.position.Commit, edited, to, isAppendOnly)
+	outcome, err := merger.Apply(ctx, merge.Sides[git.ID]{Base: pc.position.Commit, Mine: result.edited, Theirs: to})
 	if err != nil {
 		return result, err
 	}
-	if len(merged.Conflicts) > 0 {
-		return result, pc.ConflictError(merged.Conflicts)
+	result.tree, err = pc.Accept(outcome)
+	if err != nil {
+		return result, err
 	}
-	result.tree = merged.Tree
-	result.changes, err = pc.Draft.Repo.Diff(ctx, edited, merged.Tree)
+	result.changes, err = pc.Draft.Repo.Diff(ctx, result.edited, result.tree)
 	result.changes = slices.DeleteFunc(result.changes, func(c git.Change) bool {
 		f := state.byPath[c.New.Path]
 		return f != nil && layer(f) != c.Old // one that builds on the incoming file

@@ -68,10 +68,10 @@ func Preview(ctx context.Context, location Location, paths []relpath.Wiki) (*rep
 	})
 }
 
-// PreviewUndo measures an undo, without the network.
-func PreviewUndo(ctx context.Context, location Location) (*report.Report, error) {
+// PreviewUndo measures an undo, without the network. The revision may be "".
+func PreviewUndo(ctx context.Context, location Location, revision string) (*report.Report, error) {
 	return preview(ctx, location, func(pc *pinnedCheckout) (*report.Report, error) {
-		staging, err := pc.stageUndo(ctx, "")
+		staging, err := pc.stageUndo(ctx, revision, "")
 		if err != nil {
 			return nil, err
 		}

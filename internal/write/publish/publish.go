@@ -21,10 +21,12 @@ import (
 type Options struct {
 	Location
 	// Paths, from the root, are all that is committed. With none, the whole wiki is.
-	Paths   []relpath.Wiki
-	Message string
-	Token   string
-	DryRun  bool
+	Paths []relpath.Wiki
+	// Revision names the commit that an undo reverses. Without it, that is the last publish.
+	Revision string
+	Message  string
+	Token    string
+	DryRun   bool
 	// Ask, if set, puts a change that needs a token to a person.
 	Ask func(*report.Report) bool
 }
@@ -86,7 +88,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	defer j.close(ctx)
-	j.Intent = outgoing.Intent{Paths: j.Paths, Message: j.Message}
+	j.Intent = outgoing.Intent{Paths: j.Paths, Message: j.Message, IsUndo: j.undoing}
 	if !j.DryRun {
 		if err := remotes.Remember(j.Repo, j.AllowList); err != nil {
 			return nil, err
@@ -101,6 +103,10 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 	}
 	j.addedByHooks = additions.Files[j.position.Branch]
 	res, err := j.attemptWithRestarts(ctx)
+	// Neither a refusal nor an undo says whether the checkout's own work would merge.
+	if !j.DryRun && !j.undoing && (err != nil || res.Status != Refused) {
+		j.recordConflict(ctx, err)
+	}
 	if err != nil {
 		return nil, j.mentionCommit(err)
 	}
@@ -121,7 +127,7 @@ func (j *job) mentionCommit(err error) error {
 	if j.commitID == "" || fault.Is(failure, fault.CodePushFailed) {
 		return err // a failed push names the commit itself
 	}
-	withCommit := fault.Failed(fault.Code(failure.Code), "%s", failure.Message)
+	withCommit := fault.Failed(fault.Code(failure.Code), "%w", failure)
 	withCommit.Usage = failure.Usage
 	return withCommit.Then("%s\nBefore that, this command committed your work on %s. The commit stays, and goes with the next publish.", failure.Hint, plain.Line(j.position.Branch))
 }
@@ -227,7 +233,7 @@ func (j *job) stageAndQueryRemote(ctx context.Context) (*outgoing.Staging, error
 		if err := j.queryRemote(ctx); err != nil {
 			return nil, err
 		}
-		return j.stageUndo(ctx, j.Message)
+		return j.stageUndo(ctx, j.Revision, j.Message)
 	}
 	// The edits come first, so that what goes out does not depend on how long the remote takes.
 	staging, err := j.stageEdits(ctx, j.Paths, j.Message)
@@ -298,6 +304,7 @@ func (j *job) finishWithNothingToSend(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	j.recordRemoteTip(ctx, j.remoteTip())
+	res.Merged = append(res.Merged, j.Merged...)
 	return res, nil
 }
 

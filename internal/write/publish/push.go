@@ -154,6 +154,8 @@ func (j *job) finishPublished(ctx context.Context, measured *report.Report, comm
 	// Whatever the gates held back has been approved.
 	res.Gates = res.Gates[:0]
 	res.Token = ""
+	// An edit that was saved meanwhile may have been merged too.
+	res.Merged = append(res.Merged[:0], j.Merged...)
 	res.Commits = slices.DeleteFunc(res.Commits, func(c report.Commit) bool { return c.ID == j.commitID })
 	return res
 }

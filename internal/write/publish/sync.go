@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
@@ -30,22 +32,26 @@ type Synced struct {
 	Previous *git.ID `json:"previous"`
 	// Rewritten is true if the remote had dropped commits, and the checkout followed.
 	Rewritten bool `json:"rewritten"`
+	// Merged are the pages that were merged as prose.
+	Merged  []relpath.Wiki `json:"merged"`
+	Settled []Settled      `json:"settled"`
 }
 
-// Sync brings in the remote's commits, and keeps local commits and edits on top.
-func Sync(ctx context.Context, location Location) (*Synced, error) {
+// Sync brings in the remote's commits, and keeps local commits and edits on top. The choices settle conflicts.
+func Sync(ctx context.Context, location Location, choices ...conflict.Choice) (*Synced, error) {
 	pc, err := open(ctx, location, outgoing.FromRemote, readWrite)
 	if err != nil {
 		return nil, err
 	}
 	defer pc.Close()
 	for restarts := 0; ; restarts++ {
-		res, err := pc.sync(ctx)
+		res, err := pc.sync(ctx, choices)
 		if suggestsMissingObject(err) {
 			pc.forgetVerified()
 		}
 		// A sync sends nothing, so it may as well build on a commit that was made meanwhile.
 		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) {
+			pc.recordConflict(ctx, err)
 			return res, err
 		}
 		if err := pc.repin(ctx); err != nil {
@@ -54,12 +60,15 @@ func Sync(ctx context.Context, location Location) (*Synced, error) {
 	}
 }
 
-func (pc *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
+func (pc *pinnedCheckout) sync(ctx context.Context, choices []conflict.Choice) (*Synced, error) {
 	if err := pc.queryRemote(ctx); err != nil {
 		return nil, err
 	}
 	if err := pc.position.Check(ctx, pc.Repo); err != nil {
 		return nil, err
+	}
+	if len(choices) > 0 {
+		pc.Choices = slices.Concat(pc.waitingChoices(), choices)
 	}
 	req, err := pc.planSync(ctx)
 	if err != nil {
@@ -73,11 +82,13 @@ func (pc *pinnedCheckout) sync(ctx context.Context) (*Synced, error) {
 		return nil, err
 	}
 	pc.recordRemoteTip(ctx, pc.remoteTip())
+	res.Merged = append(res.Merged, pc.Merged...)
+	res.Settled = pc.describeSettled()
 	return res, nil
 }
 
 func (pc *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*Synced, error) {
-	res := &Synced{Status: Current, Remote: pc.Target.Remote, Paths: []string{}}
+	res := &Synced{Status: Current, Remote: pc.Target.Remote, Paths: []string{}, Merged: []relpath.Wiki{}, Settled: []Settled{}}
 	if head != "" {
 		res.Commit = &head
 		res.Previous = &head

@@ -8,82 +8,147 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/conflict"
+	"wikitool/internal/page/merge"
 	"wikitool/internal/text/relpath"
 )
 
-// Undo reverses this checkout's last publish with a new commit, through the same gates.
+// Undo reverses a commit, or else this checkout's last publish, with a new commit that passes the same gates.
 func Undo(ctx context.Context, o Options) (*Result, error) {
 	return (&job{Options: o, undoing: true}).run(ctx)
 }
 
-// lastPublish returns the newest push from here that changed the wiki on the target, and its change reversed.
-func (pc *pinnedCheckout) lastPublish(ctx context.Context) (outgoing.Push, []git.Entry, error) {
+// reversal is a change that is to be undone.
+type reversal struct {
+	// It led from before, which is "" for a first commit, to after.
+	before, after git.ID
+	// name is what a message calls it.
+	name string
+	// entries are the wiki's files that it changed, as they were before.
+	entries []git.Entry
+}
+
+func (pc *pinnedCheckout) reverse(ctx context.Context, before, after git.ID, name string) (reversal, error) {
+	r := reversal{before: before, after: after, name: name}
+	changes, err := pc.Repo.Diff(ctx, after, before)
+	for _, c := range changes {
+		if pc.Repo.InWiki(c.New.Path) {
+			r.entries = append(r.entries, c.New)
+		}
+	}
+	return r, err
+}
+
+// lastPublish returns the newest push from here that changed the wiki on the target.
+func (pc *pinnedCheckout) lastPublish(ctx context.Context) (reversal, error) {
 	var pushes []outgoing.Push
 	var err error
 	if pc.remoteTip() != "" {
 		pushes, err = outgoing.ArrivedPushes(ctx, pc.Repo, []git.ID{pc.remoteTip()}, func(p outgoing.Push) bool { return p.Ref == pc.Target.Ref })
 	}
 	if err != nil {
-		return outgoing.Push{}, nil, err
+		return reversal{}, err
 	}
 	for _, p := range slices.Backward(pushes) {
 		if p.Old == "" {
-			return p, nil, fault.Failed(fault.CodeNothingToUndo, "the last publish created the branch, so there is no earlier state of it").
+			return reversal{}, fault.Failed(fault.CodeNothingToUndo, "the last publish created the branch, so there is no earlier state of it").
 				Then("Edit or delete the pages, and publish that.")
 		}
-		changes, err := pc.Repo.Diff(ctx, p.New, p.Old)
-		if err != nil {
-			return p, nil, err
-		}
-		var reversed []git.Entry
-		for _, c := range changes {
-			if pc.Repo.InWiki(c.New.Path) {
-				reversed = append(reversed, c.New)
-			}
-		}
-		if len(reversed) > 0 {
-			return p, reversed, nil
+		r, err := pc.reverse(ctx, p.Old, p.New, "the publish "+git.Short(p.Old)+".."+git.Short(p.New))
+		if err != nil || len(r.entries) > 0 {
+			return r, err
 		}
 	}
-	return outgoing.Push{}, nil, fault.Failed(fault.CodeNothingToUndo, "nothing has been published to %s/%s from this clone", pc.Target.Remote, pc.Target.RemoteBranch()).
-		Then("To reverse some other commit, run `git revert COMMIT`, then `wikitool publish`.")
+	return reversal{}, fault.Failed(fault.CodeNothingToUndo, "nothing has been published to %s/%s from this clone", pc.Target.Remote, pc.Target.RemoteBranch()).
+		Then("To reverse some other commit, find it with `wikitool history`, and run `wikitool undo REV`.")
 }
 
-// stageUndo proposes the commit that reverses the last publish. The message may be "".
-func (pc *pinnedCheckout) stageUndo(ctx context.Context, message string) (*outgoing.Staging, error) {
-	last, reversed, err := pc.lastPublish(ctx)
+// namedCommit returns the change of one commit. That of a merge is all that it brought to its first parent.
+func (pc *pinnedCheckout) namedCommit(ctx context.Context, revision string) (reversal, error) {
+	id, err := pc.Repo.Commit(ctx, revision)
+	if err != nil {
+		return reversal{}, err
+	}
+	if slices.Contains(pc.Repo.ShallowCommits(), id) {
+		return reversal{}, fault.Failed(fault.CodeNothingToUndo, "this clone is shallow, and lacks what came before %s", git.Short(id)).
+			Then("Run `git fetch --unshallow` first.")
+	}
+	commit, err := pc.Repo.ReadCommit(ctx, id)
+	if err != nil {
+		return reversal{}, err
+	}
+	var parent git.ID
+	if len(commit.Parents) > 0 {
+		parent = commit.Parents[0]
+	}
+	r, err := pc.reverse(ctx, parent, id, "the commit "+git.Short(id))
+	if err == nil && len(r.entries) == 0 {
+		return r, fault.Failed(fault.CodeNothingToUndo, "%s changed no file of the wiki", r.name).Then("Find the commit with `wikitool history`.")
+	}
+	return r, err
+}
+
+// findReversal returns the change that an undo is about. The revision may be "".
+func (pc *pinnedCheckout) findReversal(ctx context.Context, revision string) (r reversal, err error) {
+	if revision == "" {
+		r, err = pc.lastPublish(ctx)
+	} else {
+		r, err = pc.namedCommit(ctx, revision)
+	}
+	if err != nil {
+		return r, err
+	}
+	isOnBranch := false
+	if pc.position.Commit != "" {
+		isOnBranch, err = pc.Repo.IsAncestor(ctx, r.after, pc.position.Commit)
+	}
+	switch {
+	case err != nil || isOnBranch:
+		return r, err
+	case revision == "":
+		return r, fault.Failed(fault.CodeBehind, "this branch lacks the last publish, %s", git.Short(r.after)).Then("Run `wikitool sync` first.")
+	}
+	return r, fault.Failed(fault.CodeBehind, "this branch lacks %s", r.name).
+		Then("Run `wikitool sync` first. If a sync has since given the commit another id, `wikitool history` shows that.")
+}
+
+// reverseOnBranch returns the branch's tree with the change taken out, and all that came later kept.
+func (pc *pinnedCheckout) reverseOnBranch(ctx context.Context, r reversal) (git.ID, error) {
+	merger, err := pc.Merger(ctx, pc.remote)
+	if err != nil {
+		return "", err
+	}
+	reversed, err := pc.Draft.Edit(ctx, r.after, r.entries)
+	if err != nil {
+		return "", err
+	}
+	outcome, err := merger.Apply(ctx, merge.Sides[git.ID]{Base: r.after, Mine: pc.position.Commit, Theirs: reversed})
+	if err != nil {
+		return "", err
+	}
+	if len(outcome.Open) == 0 {
+		return pc.Accept(outcome)
+	}
+	hint := "Nothing was changed. Edit those places, and publish that."
+	if r.before != "" {
+		hint += "\nOr put a page or a section back as it was, which also takes out the later changes there:\n" +
+			"  wikitool restore PAGE[#SECTION] --at " + git.Short(r.before)
+	}
+	cause := &conflict.Error{Summary: "the published lines have been changed again in", Files: outcome.Open, InUndo: true}
+	return "", fault.Failed(fault.CodeConflict, "%w", cause).Then("%s", hint)
+}
+
+// stageUndo proposes the commit that reverses a change. The revision and the message may be "".
+func (pc *pinnedCheckout) stageUndo(ctx context.Context, revision, message string) (*outgoing.Staging, error) {
+	r, err := pc.findReversal(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
 	staging := &outgoing.Staging{Head: pc.position.Commit, Message: message}
-	hasLastPublish := false
-	if staging.Head != "" {
-		hasLastPublish, err = pc.Repo.IsAncestor(ctx, last.New, staging.Head)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if !hasLastPublish {
-		return nil, fault.Failed(fault.CodeBehind, "this branch lacks the last publish, %s", git.Short(last.New)).
-			Then("Run `wikitool sync` first.")
-	}
-	isAppendOnly, err := pc.AppendOnlyMatcher(ctx, pc.remote)
+	staging.Tree, err = pc.reverseOnBranch(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	before, err := pc.Draft.Edit(ctx, last.New, reversed)
-	if err != nil {
-		return nil, err
-	}
-	merged, err := pc.Draft.Apply(ctx, last.New, before, staging.Head, isAppendOnly)
-	if err != nil {
-		return nil, err
-	}
-	if len(merged.Conflicts) > 0 {
-		return nil, fault.Failed(fault.CodeConflict, "the published lines have been changed again in: %s", outgoing.ListPaths(pc.Repo, merged.Conflicts)).
-			Then("Nothing was changed. See the publish with `git diff %s %s`, edit the pages by hand, and publish that.", git.Short(last.Old), git.Short(last.New))
-	}
-	staging.Tree = merged.Tree
 	staging.Commit = staging.Head
 	if changes, err := pc.Draft.Repo.Diff(ctx, staging.Head, staging.Tree); err != nil || len(changes) == 0 {
 		return staging, err
@@ -96,11 +161,11 @@ func (pc *pinnedCheckout) stageUndo(ctx context.Context, message string) (*outgo
 		return nil, err
 	}
 	if staging.Message == "" {
-		subject, err := pc.Repo.Subject(ctx, last.New)
+		subject, err := pc.Repo.Subject(ctx, r.after)
 		if err != nil {
 			return nil, err
 		}
-		staging.Message = fmt.Sprintf("Undo \"%s\"\n\nThis reverses the publish %s..%s.", subject, git.Short(last.Old), git.Short(last.New))
+		staging.Message = fmt.Sprintf("Undo \"%s\"\n\nThis reverses %s.", subject, r.name)
 	}
 	staging.Commit, err = pc.Draft.Commit(ctx, staging.Tree, staging.Message, staging.Head)
 	return staging, err
@@ -119,5 +184,6 @@ func (pc *pinnedCheckout) refuseEditsInUndo(edited []relpath.Repo) error {
 		return nil
 	}
 	return fault.Failed(fault.CodeConflict, "you have edited files that the undo must change: %s", outgoing.ListPaths(pc.Repo, edited)).
-		Then("Nothing was changed. Set the edits aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
+		Then("Nothing was changed. Publish the edits, and then name the commit to reverse: `wikitool undo REV`.\n" +
+			"Or set them aside with `git stash`, run this command again, and bring them back with `git stash pop`.")
 }
