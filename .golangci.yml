@@ -58,6 +58,7 @@ linters:
             - wikitool/internal/git/draft$
             - wikitool/internal/httpguard$
             - wikitool/internal/outgoing$
+            - wikitool/internal/outgoing/conflict$
             - wikitool/internal/outgoing/report$
             - wikitool/internal/outgoing/review$
             - wikitool/internal/outgoing/secrets$
@@ -65,10 +66,12 @@ linters:
             - wikitool/internal/page/asciidoc$
             - wikitool/internal/page/fields$
             - wikitool/internal/page/markdown$
+            - wikitool/internal/page/merge$
             - wikitool/internal/page/terms$
             - wikitool/internal/parallel$
             - wikitool/internal/program$
             - wikitool/internal/query/code$
+            - wikitool/internal/query/history$
             - wikitool/internal/query/links$
             - wikitool/internal/query/lint$
             - wikitool/internal/query/locate$
@@ -84,6 +87,7 @@ linters:
             - wikitool/internal/text/relpath$
             - wikitool/internal/text/textdiff$
             - wikitool/internal/text/textfile$
+            - wikitool/internal/text/when$
         pure:
           files: ["${config-path}/gates/**", "!$test"]
           list-mode: lax

@@ -79,7 +79,7 @@ func typeOf(param string) string {
 	switch param {
 	case "limit", "offset", "depth":
 		return "integer"
-	case "full", "outline":
+	case "full", "outline", "diff":
 		return "boolean"
 	case "where":
 		return "array"

@@ -35,7 +35,7 @@ type Options struct {
 }
 
 // Extras returns the names that Options.Tools may hold.
-func Extras() []string { return []string{"code", "skills", "memory"} }
+func Extras() []string { return []string{"code", "skills", "memory", "history"} }
 
 // Server serves one wiki. It keeps no state between calls, and is safe for concurrent use.
 type Server struct {

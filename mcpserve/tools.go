@@ -27,6 +27,9 @@ type arguments struct {
 	Kind    string     `json:"kind"`
 	Symbol  string     `json:"symbol"`
 	Since   string     `json:"since"`
+	Author  string     `json:"author"`
+	Find    string     `json:"find"`
+	Diff    bool       `json:"diff"`
 	Depth   int        `json:"depth"`
 	Where   stringList `json:"where"`
 	Full    bool       `json:"full"`
@@ -138,7 +141,7 @@ func (s *Server) tools(c *connection) []tool {
 	}
 }
 
-// extraTools returns those that were asked for. Each has an operation, since agents pick badly among many similar tools.
+// extraTools returns those that were asked for. Each is one tool, since agents pick badly among many similar ones.
 func (s *Server) extraTools() []tool {
 	return slices.DeleteFunc([]tool{
 		{
@@ -169,6 +172,22 @@ func (s *Server) extraTools() []tool {
 					Kind:     a.Kind,
 					Limit:    a.Limit,
 					MaxBytes: wiki.ReplySize,
+				})
+			}),
+		},
+		{
+			name:        "history",
+			description: "Changes, newest first: to the wiki, or to PAGE or PAGE#SECTION, even a deleted one. since: a revision, a date or 7d. find: text that was added or removed. diff: the words.",
+			params:      []string{"page", "since", "author", "find", "diff", "limit", "offset"},
+			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.HistoryResult, error) {
+				return s.wiki.History(ctx, wiki.HistoryRequest{
+					Page:     a.Page,
+					Since:    a.Since,
+					Author:   a.Author,
+					Find:     a.Find,
+					Diff:     a.Diff,
+					MaxPages: listLimit,
+					Window:   a.window(0),
 				})
 			}),
 		},

@@ -26,7 +26,7 @@ type CodeRequest struct {
 	Symbol string
 	// Depth is how many calls are followed. The default is 1, and 3 for an impact.
 	Depth int
-	// Since starts an impact from all that has changed since a git revision.
+	// Since starts an impact from all that has changed since a git revision, a date, or a span such as "7d".
 	Since string
 	// Window has no limit by default.
 	Window
@@ -160,7 +160,7 @@ func (q *codeQuery) findStart(ctx context.Context) (*code.Changes, error) {
 	case q.snapshot.Repo == nil:
 		return nil, git.NotRepository(q.Root())
 	}
-	commit, err := q.snapshot.Repo.Commit(ctx, q.req.Since)
+	commit, err := q.snapshot.Repo.CommitBefore(ctx, q.req.Since)
 	if err != nil {
 		return nil, err
 	}

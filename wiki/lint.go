@@ -19,7 +19,7 @@ type LintRequest struct {
 	Paths []string
 	// Rules, if set, are the only rules to report. One that is off runs as a warning.
 	Rules []string
-	// Since is a git revision. Findings that it already had are left out.
+	// Since is a git revision, a date, or a span such as "7d". Findings that the wiki had then are left out.
 	Since string
 	// Window has no limit by default.
 	Window
@@ -90,7 +90,7 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		}
 		findings := report.Findings
 		if req.Since != "" {
-			then := func() (*corpus.Snapshot, error) { return w.snapshotAt(ctx, corpus.Pages, req.Since, &s.Config) }
+			then := func() (*corpus.Snapshot, error) { return w.snapshotBefore(ctx, req.Since, s.Config) }
 			before, err := corpus.RetryIfCacheCorrupt(then, func(old *corpus.Snapshot) (*lint.Report, error) {
 				return lint.Run(ctx, old, lint.Options{Enable: req.Rules})
 			})

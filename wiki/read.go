@@ -34,7 +34,7 @@ type ReadRequest struct {
 	Offset int
 	// MaxBytes is the size of the largest reply. The default is ReplySize.
 	MaxBytes int
-	// At is a git revision to read instead of the working tree.
+	// At is a git revision, a date, or a span such as "7d", to read instead of the working tree.
 	At string
 }
 

@@ -38,7 +38,7 @@ type SearchRequest struct {
 	Sort string
 	// In is [InPages], the default, [InSources], [InAll] or [InMemory].
 	In string
-	// At is a git revision to search instead of the working tree.
+	// At is a git revision, a date, or a span such as "7d", to search instead of the working tree.
 	At string
 	// Window's Limit is 10 by default.
 	Window

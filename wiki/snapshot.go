@@ -6,6 +6,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/relpath"
 )
@@ -50,23 +51,41 @@ func (w *Wiki) runLoad(ctx context.Context, scope corpus.Scope, l *sharedLoad) {
 	}
 }
 
-// snapshotAt returns the wiki at a revision. It is read with the given configuration, or with nil, with its own.
-func (w *Wiki) snapshotAt(ctx context.Context, scope corpus.Scope, rev string, cfg *config.Config) (*corpus.Snapshot, error) {
-	repo := w.loader.Repo()
-	if repo == nil {
-		return nil, fault.Usage(fault.CodeNotARepository, "the wiki is not in git, so it has no revision %q", rev).
+// repoFor returns the repository in which to look for a revision, a date or a span.
+func (w *Wiki) repoFor(when string) (*git.Repo, error) {
+	if w.loader.Repo() == nil {
+		return nil, fault.Usage(fault.CodeNotARepository, "the wiki is not in git, so it has no revision %q", when).
 			Then("Leave the revision out.")
 	}
-	commit, err := repo.Commit(ctx, rev)
+	return w.loader.Repo(), nil
+}
+
+// snapshotAt returns the wiki as it was, with the configuration that it had.
+func (w *Wiki) snapshotAt(ctx context.Context, scope corpus.Scope, when string) (*corpus.Snapshot, error) {
+	repo, err := w.repoFor(when)
 	if err != nil {
 		return nil, err
 	}
-	if cfg == nil {
-		// Settings that were invalid then cannot be fixed now, so the defaults stand in.
-		own, _ := corpus.ConfigAt(ctx, repo, commit)
-		cfg = &own
+	commit, err := repo.CommitAt(ctx, when)
+	if err != nil {
+		return nil, err
 	}
-	return w.loader.At(ctx, repo, *cfg, scope, commit)
+	// Settings that were invalid then cannot be fixed now, so the defaults stand in.
+	cfg, _ := corpus.ConfigAt(ctx, repo, commit)
+	return w.loader.At(ctx, repo, cfg, scope, commit)
+}
+
+// snapshotBefore returns the pages from which a --since counts, read with a given configuration.
+func (w *Wiki) snapshotBefore(ctx context.Context, when string, cfg config.Config) (*corpus.Snapshot, error) {
+	repo, err := w.repoFor(when)
+	if err != nil {
+		return nil, err
+	}
+	commit, err := repo.CommitBefore(ctx, when)
+	if err != nil {
+		return nil, err
+	}
+	return w.loader.At(ctx, repo, cfg, corpus.Pages, commit)
 }
 
 // withSnapshot calls answer with a snapshot of the working tree or, if rev is not "", of that revision.
@@ -85,7 +104,7 @@ func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev s
 			return w.memories.Load(ctx, config.Config{Pages: []relpath.Wiki{"."}, Languages: cfg.Languages}, corpus.Pages)
 		}
 		if rev != "" {
-			return w.snapshotAt(ctx, scope, rev, nil)
+			return w.snapshotAt(ctx, scope, rev)
 		}
 		return w.currentSnapshot(ctx, scope)
 	}, answer)

@@ -1,4 +1,4 @@
-// Package wiki reads a wiki: it searches, reads, explores, lists, lints and renders pages.
+// Package wiki reads a wiki: it searches, reads, explores, lists, lints and renders pages, and tells their history.
 //
 // [Open] returns a [Wiki], which has a method for each question. Its results are the structs that the
 // wikitool command prints under --json, that the MCP server sends, and that the browser shows. An
@@ -16,6 +16,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
+	"wikitool/internal/query/history"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/lint"
 )
@@ -34,6 +35,8 @@ type Wiki struct {
 
 	graphMu sync.Mutex
 	graph   *links.Graph
+
+	historyMemo history.Memo
 }
 
 // Option changes how a wiki is opened.

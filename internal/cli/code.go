@@ -46,7 +46,7 @@ func codeQueryCommand(op, args, summary string) command {
 	case wiki.OpCallers, wiki.OpCallees:
 		cmd.flags = append(window, depth)
 	case wiki.OpImpact:
-		since := stringFlag(&o.request.Since, "since", "REV", "start from all that changed since a git revision")
+		since := stringFlag(&o.request.Since, "since", "REV", "start from all that changed since a revision, a date or a span such as 7d")
 		cmd.flags = append(window, depth, since)
 		cmd.minArgs = 0
 	}

@@ -45,8 +45,8 @@ const (
 func commands() []command {
 	return []command{
 		initCommand(), doctorCommand(), versionCommand(), completionCommand(),
-		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(), webCommand(),
-		newCommand(), editCommand(), mvCommand(), lintCommand(),
+		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(), historyCommand(), webCommand(),
+		newCommand(), editCommand(), mvCommand(), restoreCommand(), lintCommand(),
 		publishCommand(), reviewCommand(), syncCommand(), undoCommand(),
 		remotesCommand(), hooksCommand(),
 		mcpCommand(), codeCommand(), skillsCommand(), memoryCommand(),

@@ -24,7 +24,7 @@ func doctorCommand() command {
 		summary: "Check the wiki and its set-up, and say how to fix them",
 		about:   "With CI=true it checks only the content and the configuration.",
 		flags: []flag{
-			stringFlag(&o.since, "since", "REV", "count only the lint errors that are new since a git revision"),
+			stringFlag(&o.since, "since", "REV", "count only the lint errors that are new since a revision, a date or a span such as 7d"),
 			boolFlag(&o.strict, "strict", "exit with 1 on a warning too"),
 			boolFlag(&o.online, "online", "also check that the remote answers"),
 		},

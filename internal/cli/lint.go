@@ -30,7 +30,7 @@ type lintOptions struct {
 func lintCommand() command {
 	o := &lintOptions{}
 	flags := []flag{
-		stringFlag(&o.request.Since, "since", "REV", "report only what is new since a git revision"),
+		stringFlag(&o.request.Since, "since", "REV", "report only what is new since a revision, a date or a span such as 7d"),
 		listFlag(&o.request.Rules, "rule", "NAME", "report only this rule, and all of its findings").withChoices(ruleNames()...),
 		boolFlag(&o.fix, "fix", "repair what has one right answer"),
 		dryRunFlag(&o.dryRun),

@@ -23,7 +23,7 @@ func (s *selection) flags() []flag {
 }
 
 func atFlag(field *string) flag {
-	return stringFlag(field, "at", "REV", "the wiki as it was at a git revision")
+	return stringFlag(field, "at", "REV", "the wiki as it was at a revision, a date, or a span ago such as 7d")
 }
 
 // windowFlags page through a list. The help words the default limit as given.

@@ -122,7 +122,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		if d.repoErr != nil {
 			return nil, d.repoErr
 		}
-		if _, err := d.repo.Commit(ctx, o.Since); err != nil {
+		if _, err := d.repo.CommitBefore(ctx, o.Since); err != nil {
 			return nil, err
 		}
 	}

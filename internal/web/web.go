@@ -54,6 +54,8 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 	mux.Handle("GET /{$}", view(s, "page", s.page))
 	mux.Handle("GET /page/{path...}", view(s, "page", s.page))
 	mux.Handle("GET /search", view(s, "search", s.search))
+	mux.Handle("GET /history", view(s, "history", s.history))
+	mux.Handle("GET /history/{path...}", view(s, "history", s.history))
 	mux.Handle("GET /health", view(s, "health", s.health))
 	mux.Handle("GET /review", view(s, "review", s.review))
 	return readOnly(mux), nil
@@ -61,14 +63,16 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"pageURL": func(path, anchor string) string { return render.PageURL(relpath.Wiki(path), anchor) },
-		"count":   plain.Count,
-		"number":  plain.Number,
-		"short":   git.Short[git.ID],
-		"marked":  marked,
-		"changed": changed,
-		"visible": plain.Text,
-		"list":    func(values []string) string { return strings.Join(values, ", ") },
+		"pageURL":    func(path, anchor string) string { return render.PageURL(relpath.Wiki(path), anchor) },
+		"historyURL": historyURL,
+		"count":      plain.Count,
+		"number":     plain.Number,
+		"short":      git.Short[git.ID],
+		"shortID":    git.Short[string],
+		"marked":     marked,
+		"changed":    changed,
+		"visible":    plain.Text,
+		"list":       func(values []string) string { return strings.Join(values, ", ") },
 	}
 }
 

@@ -57,7 +57,8 @@ func TestBrowserFromSearchToReview(t *testing.T) {
 		chromedp.Navigate(site+"search"), chromedp.SendKeys(css("input[name=q]"), "hedgehogs"),
 		chromedp.Poll[chromedp.Void](`location.search == "?q=hedgehogs"`), chromedp.KeyEvent(kb.ArrowDown+kb.Enter),
 		chromedp.WaitVisible(css("h1#slugs")), chromedp.Click(css(".backlinks a")),
-		chromedp.WaitVisible(css("h1#courgette")), chromedp.Click(css(`header a[href="/review"]`)),
+		chromedp.WaitVisible(css("h1#courgette")), chromedp.Click(css(".path a")),
+		chromedp.Click(css(".change summary")), chromedp.WaitVisible(css(".change ins")), chromedp.Click(css(`header a[href="/review"]`)),
 		chromedp.WaitVisible(css(".confirm button")), chromedp.Poll[chromedp.Void](`document.readyState == "complete"`),
 		chromedp.Click(css(".confirm button")), chromedp.Poll[chromedp.Void](`document.querySelector(".confirm button").textContent != "Copy"`),
 	))

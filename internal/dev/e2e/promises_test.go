@@ -213,7 +213,7 @@ func leaves(path string, value any, describe func(leaf any) string) (facts []str
 func TestPromisedMCPSchemas(t *testing.T) {
 	t.Parallel()
 	d := exampleWiki(t)
-	session := overStdio(t, d, "--tools", "code,skills,memory")
+	session := overStdio(t, d, "--tools", "code,skills,memory,history")
 	tools, err := session.ListTools(t.Context(), nil)
 	d.Must(err)
 	var facts []string
@@ -252,7 +252,7 @@ func TestPromisedJSON(t *testing.T) {
 			t.Fatalf("%s: %v", line, err)
 		}
 		for _, m := range regexp.MustCompile(`"(\w+)":null`).FindAllStringSubmatch(text, -1) {
-			if !slices.Contains([]string{"commit", "previous", "next_offset", "conflict", "schema", "branch", "ahead", "behind"}, m[1]) {
+			if !slices.Contains([]string{"commit", "previous", "next_offset", "conflict", "schema", "branch", "ahead", "behind", "ends_at", "dropped"}, m[1]) {
 				t.Errorf("%s: %s is null; an empty list is []", label, m[1])
 			}
 		}

@@ -70,9 +70,10 @@ func TestTheSiteRendersPagesAndServesNothingElse(t *testing.T) {
 	if _, body := get("review"); !strings.Contains(body, "last fetched 2020-01-0") {
 		t.Error("a failed fetch counts as the last one")
 	}
-	d.Clone("other").OK("sh", "-ec", "echo Stale. >>b.md; git commit -qam Theirs; git push -q")
+	d.Clone("other").OK("sh", "-ec", "git rm -q b.md; git commit -qam Theirs; git push -q")
 	d.Git("fetch", "-q")
-	if _, body := get("review"); !strings.Contains(body, "conflict in: b.md") || !strings.Contains(body, "<ins>Fresh.") || strings.Contains(body, "✓") {
+	if _, body := get("review"); !strings.Contains(body, "conflict in: b.md") || !strings.Contains(body, "<ins>Fresh.") ||
+		!strings.Contains(body, "they deleted it") || strings.Contains(body, "✓") {
 		t.Errorf("a conflict must be named, with the local change and no verdict:\n%s", body)
 	}
 	d.Git("fetch", "origin")

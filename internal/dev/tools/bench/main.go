@@ -21,6 +21,7 @@ func main() {
 	beir := flag.String("beir", "", "score the judged set in this folder, in BEIR's layout, instead")
 	titles := flag.String("titles", "", "measure how often pages of this wiki are found by title and summary, instead")
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
+	commits := flag.Int("history", 0, "measure a page's history among this many generated commits, instead")
 	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
 	skills := flag.String("skills", "", "score skills search on the catalogue of this wiki, instead")
 	tasks := flag.String("tasks", "internal/dev/tools/bench/testdata/skill-tasks.tsv", "the tasks for -skills")
@@ -46,6 +47,9 @@ func main() {
 		b := &bench{binary: abs, dir: dir, words: strings.Fields(*query)}
 		if *load {
 			return b.load(*large)
+		}
+		if *commits > 0 {
+			return b.history(*commits)
 		}
 		return b.table(*large, *small)
 	}))

@@ -54,6 +54,19 @@ j sync sync
 git clone -q ../remote.git ../other
 (cd ../other && echo More >>odd.md && git commit -qam More && git push -q)
 j sync sync
+(cd ../other && echo Theirs >>odd.md && git commit -qam Again && git push -q)
+echo Mine >>odd.md
+j review review
+j sync sync
+(cd ../other && echo Theirs >both.md && git add -A && git commit -qm Both && git push -q)
+echo Mine >both.md
+j review review
+j sync sync
+j status status
+j sync sync --keep theirs
+j history history --limit 1
+j history history jobs/Slugs.md --diff
+j restore restore jobs/Slugs.md --dry-run
 echo "AKIA""Q7RZ3M5TLW2XK4VB" >key.md
 j publish publish
 rm key.md
