@@ -1,7 +1,9 @@
 package merge
 
 import (
+	"regexp"
 	"slices"
+	"sync"
 
 	"wikitool/internal/text/textdiff"
 )
@@ -61,10 +63,10 @@ func (a *aligner) measure() {
 	}
 	tallies := make([]textdiff.Tally, len(now))
 	for j, text := range now {
-		tallies[j] = textdiff.TallyOf(text)
+		tallies[j] = wordsOfLine(text)
 	}
 	for _, text := range old {
-		tally := textdiff.TallyOf(text)
+		tally := wordsOfLine(text)
 		row := make([]float64, len(now))
 		for j := range now {
 			row[j] = textdiff.Similarity(tally, tallies[j])
@@ -72,6 +74,13 @@ func (a *aligner) measure() {
 		a.similarity = append(a.similarity, row)
 	}
 }
+
+// wordsOfLine leaves out the number of an item, which passes to another item when a list is renumbered.
+func wordsOfLine(text string) textdiff.Tally {
+	return textdiff.TallyOf(text[len(itemNumber().FindString(text)):])
+}
+
+var itemNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\d+[.)]\s`) })
 
 // split divides an edit at its most similar pair of lines, and then does so with what lies on either side.
 func (a *aligner) split(block textdiff.Block) edits {

@@ -42,6 +42,8 @@ type line struct {
 
 func (l line) isBlank() bool { return strings.TrimSpace(l.text) == "" }
 
+func (l line) indent() int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
+
 // lines is a run of lines.
 type lines []line
 
@@ -89,10 +91,31 @@ func (d *document) linesFrom(offset int) lines {
 			all[i].isCode = true
 		}
 	}
+	markFormulas(all)
 	for _, section := range d.Sections {
 		all[section.Line-1].isHeading = true
 	}
 	return joinWrapped(all[strings.Count(d.text[:offset], "\n"):])
+}
+
+// markFormulas marks the lines from one "$$" to the next as code. Half of each side's formula is no formula.
+func markFormulas(all lines) {
+	start := -1
+	for i, l := range all {
+		if l.isCode || !strings.Contains(l.text, "$$") {
+			continue
+		}
+		if start < 0 {
+			start = i
+			if strings.Count(l.text, "$$")%2 == 1 {
+				continue
+			}
+		}
+		for inside := start; inside <= i; inside++ {
+			all[inside].isCode = true
+		}
+		start = -1
+	}
 }
 
 // joinWrapped joins the lines of a link or a code span that is wrapped.

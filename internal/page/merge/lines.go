@@ -1,10 +1,7 @@
 package merge
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"wikitool/internal/text/textdiff"
 )
@@ -94,50 +91,21 @@ func (m lineMerge) mergeOverlap(r region) pieces {
 	if text, ok := m.byWord(r); ok {
 		return pieces{{text: text}}
 	}
-	return pieces{m.conflict(r)}
+	conflict := m.conflict(r)
+	conflict.isProse = !m.hasCode(r)
+	return pieces{conflict}
+}
+
+func (m lineMerge) hasCode(r region) bool {
+	v := cut(m.Sides, r)
+	return v.Base.hasCode() || v.Mine.hasCode() || v.Theirs.hasCode()
 }
 
 func (m lineMerge) byWord(r region) (string, bool) {
-	v := cut(m.Sides, r)
-	if v.Base.hasCode() || v.Mine.hasCode() || v.Theirs.hasCode() {
+	if m.hasCode(r) {
 		return "", false
 	}
-	return mergeWords(each(v, lines.text))
-}
-
-// bothAdditions keeps what both sides have added in one place, each whole.
-func (m lineMerge) bothAdditions(r region) piece {
-	v := cut(m.Sides, r)
-	texts := each(v, lines.text)
-	switch {
-	case strings.HasPrefix(texts.Mine, texts.Theirs):
-		return piece{text: texts.Mine}
-	case strings.HasPrefix(texts.Theirs, texts.Mine):
-		return piece{text: texts.Theirs}
-	}
-	theirNames := v.Theirs.definedNames()
-	for name := range v.Mine.definedNames() {
-		if theirNames[name] > 0 {
-			return m.conflict(r)
-		}
-	}
-	return piece{text: m.both(r)}
-}
-
-// both returns their version of a region and then mine, since theirs was published first.
-func (m lineMerge) both(r region) string {
-	v := cut(m.Sides, r)
-	first := v.Theirs
-	second := v.Mine
-	// Text that goes on with a section must not land under the other side's new heading.
-	if first.hasHeading() && !second.opensSection() && (first.opensSection() || !second.hasHeading()) {
-		first, second = second, first
-	}
-	startsBlock := r.from == 0 || m.Base[r.from-1].isBlank() && !m.Base[r.from-1].isCode
-	if startsBlock {
-		return joinBlocks(first.text(), second.text())
-	}
-	return first.text() + second.text()
+	return mergeWords(each(cut(m.Sides, r), lines.text))
 }
 
 func (m lineMerge) conflict(r region) piece {
@@ -149,19 +117,4 @@ func (m lineMerge) conflict(r region) piece {
 		place.Line = lastOf(m.Mine).number
 	}
 	return piece{place: place, text: m.both(r)}
-}
-
-// An item of a list, a row of a table, or an attribute in AsciiDoc.
-var listItem = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:[-*+.]+\s|\d+[.)]\s|\||:[\w-]+:)`)
-})
-
-// joinBlocks joins two texts that each start a block. Unless they make one list, a blank line keeps them two paragraphs.
-func joinBlocks(first, second string) string {
-	areApart := first == "" || second == "" || strings.HasSuffix("\n"+first, "\n\n") || strings.HasPrefix(second, "\n")
-	areOneList := listItem().MatchString(first) && listItem().MatchString(second)
-	if areApart || areOneList {
-		return first + second
-	}
-	return first + "\n" + second
 }

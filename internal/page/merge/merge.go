@@ -66,7 +66,7 @@ type Result struct {
 }
 
 // File merges three versions of a file. The base is nil if both sides have created it, which is always a conflict.
-// It reports false if they are not text, or if the result cannot be stored in their encoding.
+// It reports false if they are not text, are too long, or if the result cannot be stored in their encoding.
 func File(versions Sides[[]byte], o Options) (Result, bool) {
 	files := each(versions, decode)
 	if files.Base == nil || files.Mine == nil || files.Theirs == nil {
@@ -97,11 +97,14 @@ func File(versions Sides[[]byte], o Options) (Result, bool) {
 	return result, err == nil
 }
 
-// decode returns nil for what is not text, or could not be written back byte for byte.
+// maxLines bounds the memory of a merge, in which each line takes far more room than its text.
+const maxLines = 500_000
+
+// decode returns nil for what is not text, is too long, or could not be written back byte for byte.
 func decode(data []byte) *textfile.File {
 	file, err := textfile.Decode(data)
 	// A pointer to a file in Git LFS is text, but not the file's.
-	if err != nil || strings.HasPrefix(file.Text, "version https://git-lfs") {
+	if err != nil || strings.HasPrefix(file.Text, "version https://git-lfs") || strings.Count(file.Text, "\n") > maxLines {
 		return nil
 	}
 	again, err := file.Encode(file.Text)

@@ -40,6 +40,14 @@ func TestEditsThatMerge(t *testing.T) {
 			"# A\n\nOld.\n", "# A\n\nOld.\n\nMore of A.\n", "# A\n\nOld.\n\n# B\n\nNew.\n",
 			"# A\n\nOld.\n\nMore of A.\n\n# B\n\nNew.\n",
 		},
+		{"an item stays under its parent", "- a\n  - b\n", "- a\n  - b\n  - m\n", "- a\n  - b\n- t\n", "- a\n  - b\n  - m\n- t\n"},
+		{"a row stays in its table", "|a|\n|-|\n", "|a|\n|-|\n|m|\n", "|a|\n|-|\n\nNote.\n", "|a|\n|-|\n|m|\n\nNote.\n"},
+		{"a line stays out of a quotation", "One.\n", "One.\nMine.\n", "One.\n\n> Theirs.\n", "One.\nMine.\n\n> Theirs.\n"},
+		{
+			"renumbered steps keep their order",
+			"1. dig\n2. sow\n3. water\n", "1. dig\n2. rake\n3. sow\n4. water\n", "1. dig\n2. sow\n3. water\n4. weed\n",
+			"1. dig\n2. rake\n3. sow\n4. water\n4. weed\n",
+		},
 		{"a deletion beside an edit", "a one\nb two\n", "b two\n", "a one\nb TWO\n", "b TWO\n"},
 		{
 			"a paragraph wrapped anew",
@@ -87,6 +95,8 @@ func TestEditsThatConflict(t *testing.T) {
 		{"two parts of a number", "It is 1,200.50 now.\n", "It is 2,200.50 now.\n", "It is 1,200.75 now.\n"},
 		{"a code span", "Run `cp -r a b`.\n", "Run `mv -r a b`.\n", "Run `cp -r a c`.\n"},
 		{"a line of code", "```\ncp -r a b\n```\n", "```\nmv -r a b\n```\n", "```\ncp -r a c\n```\n"},
+		{"a formula", "$$\na + b = c\n$$\n", "$$\nx + b = c\n$$\n", "$$\na + b = y\n$$\n"},
+		{"a new column and a new row", "|a|b|\n|-|-|\n|1|2|\n", "|a|m|b|\n|-|-|-|\n|1|0|2|\n", "|a|b|\n|-|-|\n|1|2|\n|3|4|\n"},
 		{"an edit and a deletion", "a\nb c d\ne\n", "a\ne\n", "a\nb c D\ne\n"},
 		{"an addition to a deleted section", "# A\n\na\n\n# B\n\nb\n", "# A\n\na\n", "# A\n\na\n\n# B\n\nb\nmore\n"},
 		{"a deleted line that was moved", "x\ny\nz\nw\n", "y\nz\nw\n", "y\nz\nw\nx\n"},
@@ -141,6 +151,23 @@ func TestKeepSettlesOnlyThePlaces(t *testing.T) {
 		got := mergeTexts(t, texts, Options{Syntax: page.Markdown, Keep: keep})
 		if string(got.Data) != want || !slices.Equal(got.Places, places) {
 			t.Errorf("keeping %q: got %q with the places %+v", keep, got.Data, got.Places)
+		}
+	}
+}
+
+func TestKeepLeavesTheOtherSentencesOfALine(t *testing.T) {
+	texts := Sides[string]{
+		Base:   "Sow in May. Water well in summer. Pick in autumn.\n",
+		Mine:   "Sow in June. Water daily in summer. Pick in autumn.\n",
+		Theirs: "Sow in April. Water well in summer. Pick in winter.\n",
+	}
+	for keep, want := range map[Keep]string{
+		KeepMine:   "Sow in June. Water daily in summer. Pick in winter.\n",
+		KeepTheirs: "Sow in April. Water daily in summer. Pick in winter.\n",
+		KeepBoth:   texts.Theirs + "\n" + texts.Mine,
+	} {
+		if got := mergeTexts(t, texts, Options{Syntax: page.Markdown, Keep: keep}); string(got.Data) != want {
+			t.Errorf("keeping %s: got %q, want %q", keep, got.Data, want)
 		}
 	}
 }

@@ -10,6 +10,8 @@ type piece struct {
 	// For a place, text is what stands there if both versions are kept.
 	text  string
 	place *Place
+	// isProse is true for a place that may be divided into sentences.
+	isProse bool
 }
 
 // pieces is a merged text, in order.
@@ -36,6 +38,8 @@ func (ps pieces) text(keep Keep) string {
 		switch {
 		case p.place == nil, keep == KeepBoth:
 			text.WriteString(p.text)
+		case keep != "" && p.isProse:
+			text.WriteString(narrow(p.place.Sides, keep))
 		case keep == KeepMine:
 			text.WriteString(p.place.Mine)
 		case keep == KeepTheirs:

@@ -45,7 +45,7 @@ func (w *writer) line() []string {
 	case 2, 3:
 		return nil
 	}
-	return w.words(12)
+	return slices.Concat(w.words(6), []string{"."}, w.words(6))
 }
 
 func (w *writer) page() draftPage {
@@ -123,6 +123,15 @@ func TestAMergeKeepsWhatWasAddedAndDropsWhatWasDeleted(t *testing.T) {
 			fail("it merges only one way round")
 		}
 		if result.Data == nil {
+			// A choice may drop only what the other side wrote.
+			for keep, marks := range map[Keep]string{KeepMine: "m", KeepTheirs: "t", KeepBoth: "mt"} {
+				kept := wordsOf(string(mergeTexts(t, texts, Options{Syntax: page.Markdown, Keep: keep}).Data))
+				for _, w := range wordsOf(texts.Mine + texts.Theirs) {
+					if strings.Contains(marks, w[:1]) && !slices.Contains(kept, w) {
+						fail(fmt.Sprint("keeping ", keep, " loses ", w))
+					}
+				}
+			}
 			continue
 		}
 		merges++

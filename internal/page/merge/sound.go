@@ -2,19 +2,22 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"wikitool/internal/page"
 	"wikitool/internal/text/textdiff"
+	"wikitool/internal/text/textfile"
 )
 
 // isSound checks a merge as a whole. Two changes that are each harmless where they stand can still, together,
-// leave a page that does not parse, define one footnote twice, or bring back what one side deleted.
+// leave a page that does not parse, define one footnote twice, put cells in the wrong column, or bring back what one side deleted.
 func isSound(merged pieces, docs Sides[*document], syntax page.Syntax) bool {
 	if bringsBackDeleted(merged.text(""), docs) {
 		return false
 	}
 	result := parse(merged.text(KeepMine), syntax)
-	return parsesAsWell(result, docs) && !definesTwice(result, docs)
+	keepsColumns := syntax != page.Markdown || raggedRows(result) <= raggedRows(docs.Mine)+raggedRows(docs.Theirs)
+	return keepsColumns && parsesAsWell(result, docs) && !definesTwice(result, docs)
 }
 
 // bringsBackDeleted reports whether one side deleted a word that the other only moved, so that it is still there.
@@ -53,4 +56,23 @@ func definesTwice(result *document, docs Sides[*document]) bool {
 		}
 	}
 	return false
+}
+
+// raggedRows counts the rows of tables that have more or fewer cells than their header,
+// as one side's new row does when the other has added a column.
+func raggedRows(d *document) int {
+	text := textfile.NewLines(d.text)
+	cells := func(line int) int {
+		row := strings.ReplaceAll(strings.TrimLeft(text.Text(line), "> \t"), `\|`, "")
+		return strings.Count(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(row), "|"), "|"), "|")
+	}
+	ragged := 0
+	for _, block := range d.Blocks {
+		for row := 1; row < block.Lines && block.Kind == page.TableBlock; row++ {
+			if cells(block.Line+row) != cells(block.Line) {
+				ragged++
+			}
+		}
+	}
+	return ragged
 }
