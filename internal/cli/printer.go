@@ -91,10 +91,11 @@ func (p *printer) spans(spans []textdiff.Span) {
 			open = "{+"
 			shut = "+}"
 		}
+		isBlank := strings.TrimSpace(span.Text) == ""
 		for line := range strings.Lines(plain.Text(span.Text)) {
 			// A line break that comes or goes has no letters to mark, so it gets a sign.
 			words, ended := strings.CutSuffix(line, "\n")
-			if words == "" && open != "" && strings.TrimSpace(span.Text) == "" {
+			if words == "" && open != "" && isBlank {
 				words = "¶"
 			}
 			if words != "" {

@@ -40,7 +40,7 @@ func Words(old, new string) []Hunk {
 		h := Hunk{Line: at + 1}
 		for _, block := range group {
 			h.add(Same, strings.Join(b[at:block.B0], ""))
-			h.addWords(splitWords(strings.Join(a[block.A0:block.A1], "")), splitWords(strings.Join(b[block.B0:block.B1], "")))
+			h.addWords(strings.Join(a[block.A0:block.A1], ""), strings.Join(b[block.B0:block.B1], ""))
 			at = block.B1
 		}
 		h.add(Same, strings.Join(b[at:min(at+1, len(b))], ""))
@@ -69,7 +69,15 @@ func (h *Hunk) add(op Op, text string) {
 	}
 }
 
-func (h *Hunk) addWords(a, b []string) {
+func (h *Hunk) addWords(before, after string) {
+	// A new or a deleted page has no words to pair, and may be very long.
+	if before == "" || after == "" {
+		h.add(Removed, before)
+		h.add(Added, after)
+		return
+	}
+	a := splitWords(before)
+	b := splitWords(after)
 	var blocks []Block
 	for _, block := range Compare(a, b) {
 		// A space or a short word that happens to stay would chop a new sentence into bits.
