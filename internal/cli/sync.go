@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/conflict"
@@ -70,15 +71,19 @@ func (o *syncOptions) choices(c *call) ([]conflict.Choice, error) {
 	case o.every.given:
 		return nil, c.usageError("--keep does not go with --every, which would settle conflicts that nobody has seen")
 	}
-	paths, err := c.paths(c.args)
-	if len(paths) == 0 {
-		paths = []relpath.Wiki{"."}
+	keep := merge.Keep(o.keep.value)
+	if len(c.args) == 0 {
+		return []conflict.Choice{{Path: ".", Keep: keep}}, nil
 	}
-	choices := make([]conflict.Choice, len(paths))
-	for i, path := range paths {
-		choices[i] = conflict.Choice{Path: path, Keep: merge.Keep(o.keep.value)}
+	var choices []conflict.Choice
+	for _, name := range c.args {
+		if name == "" {
+			return nil, c.usageError("a path is empty")
+		}
+		// It may lie outside the wiki, since a sync brings in the whole repository.
+		choices = append(choices, conflict.Choice{Path: config.FromRoot(c.root(), workingDir(), name), Keep: keep})
 	}
-	return choices, err
+	return choices, nil
 }
 
 func (o *syncOptions) runRepeatedly(c *call) error {
@@ -109,17 +114,24 @@ func (c *call) printSynced(p *printer, res *publish.Synced) {
 	}
 	printMerged(p, res.Merged)
 	for _, s := range res.Settled {
-		if s.Dropped == nil {
-			p.line("Kept %s in %s", s.Keep, s.Path)
-			continue
-		}
-		if s.Path.IsOutside() {
-			p.line("Kept %s in %s. The commit %s has the other version.", s.Keep, s.Path, git.Short(*s.Dropped))
-			continue
-		}
-		restore := c.suggestFor([]string{string(s.Path)}, "restore", nil, "--at", git.Short(*s.Dropped))
-		p.line("Kept %s in %s. This brings back the other version: %s", s.Keep, s.Path, restore)
+		p.line("Kept %s in %s.%s", s.Keep, s.Path, c.wayBack(s))
 	}
+}
+
+// wayBack says how to get what a choice has dropped.
+func (c *call) wayBack(s publish.Settled) string {
+	if s.Dropped == nil {
+		return ""
+	}
+	commit := git.Short(*s.Dropped)
+	if s.Path.IsOutside() {
+		return " This shows the other version: " + plain.Shell("git", "-C", c.root(), "show", commit+":"+string(s.Path))
+	}
+	restore := c.suggestFor([]string{string(s.Path)}, "restore", nil, "--at", commit)
+	if s.Keep == merge.KeepMine {
+		return " Once yours is committed, this brings back the other version: " + restore
+	}
+	return " This brings back the other version: " + restore
 }
 
 func printMerged(p *printer, pages []relpath.Wiki) {

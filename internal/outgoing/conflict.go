@@ -53,13 +53,13 @@ func (c *Checkout) Merger(ctx context.Context, remote Remote) (*conflict.Merger,
 
 // Accept returns the tree of a merge with the target, and notes how it came about. If files are still in conflict, it fails.
 func (c *Checkout) Accept(outcome conflict.Outcome) (git.ID, error) {
+	c.Settled = append(c.Settled, outcome.Settled...)
 	if len(outcome.Open) > 0 {
 		summary := fmt.Sprintf("your changes and those on %s/%s conflict in", c.Target.Remote, c.Target.RemoteBranch())
 		cause := &conflict.Error{Summary: summary, Files: outcome.Open}
 		return "", fault.Failed(fault.CodeConflict, "%w", cause).Then("%s", c.conflictHint())
 	}
 	c.Merged = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Merged, outcome.Merged))))
-	c.Settled = append(c.Settled, outcome.Settled...)
 	return outcome.Tree, nil
 }
 
@@ -74,7 +74,7 @@ func (c *Checkout) conflictHint() string {
 	hint := "Your files are as you left them. Choose what stays in these places; all else merges:\n" +
 		"  " + plain.Shell(sync...) + " --keep mine|theirs|both [PATH...]\n" +
 		"For other words, write them in your file first, and keep mine."
-	if len(c.Choices) > 0 {
+	if len(c.Settled) > 0 {
 		hint += "\nThe choices that you have made are remembered, and take effect when every file has one."
 	}
 	return hint

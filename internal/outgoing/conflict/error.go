@@ -104,7 +104,7 @@ func (p Place) note(inUndo bool) string {
 	case p.Kind == BothEdited:
 		return ""
 	case p.Kind == NotText:
-		return " (changed on both sides, and not text)"
+		return " (changed on both sides, and too long or not text)"
 	case inUndo:
 		return " (the whole file)"
 	}

@@ -2,6 +2,7 @@ package conflict
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,9 @@ type contested struct {
 	draft.Conflict
 	// mergedTree is what git has made of all the files.
 	mergedTree git.ID
-	contents   merge.Sides[[]byte]
+	// movedTo is its new name, if one side has given it one that git did not notice.
+	movedTo  relpath.Repo
+	contents merge.Sides[[]byte]
 	// syntax is NoSyntax unless the file may be merged as prose.
 	syntax page.Syntax
 	// isReadable is false for a file that is too large, a symlink or a submodule.
@@ -121,13 +124,13 @@ func (f *contested) resolveText(ctx context.Context, result merge.Result) ([]git
 	if result.Data == nil {
 		return nil, nil
 	}
-	entry := git.Entry{Path: f.InTree, Mode: f.Other.Mode}
+	entry := git.Entry{Path: cmp.Or(f.movedTo, f.InTree), Mode: f.Other.Mode}
 	if f.Ours.Mode != f.Ancestor.Mode {
 		entry.Mode = f.Ours.Mode
 	}
 	var err error
 	entry.ID, err = f.Draft.WriteBlob(ctx, string(result.Data))
-	return []git.Entry{entry}, err
+	return []git.Entry{{Path: f.InTree}, entry}, err
 }
 
 func (f *contested) place(kind Kind, p merge.Place) Place {
@@ -169,7 +172,7 @@ func (f *contested) keepWhole(ctx context.Context, keep merge.Keep) ([]git.Entry
 		if side.entry.ID == "" || keep != side.name && keep != merge.KeepBoth {
 			continue
 		}
-		side.entry.Path = f.Name
+		side.entry.Path = cmp.Or(f.movedTo, f.Name)
 		if isTaken {
 			var err error
 			side.entry.Path, err = f.freeName(ctx, side.name)

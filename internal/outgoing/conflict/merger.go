@@ -54,10 +54,14 @@ type Settlement struct {
 // Merge merges two commits.
 func (m *Merger) Merge(ctx context.Context, mine, theirs git.ID) (Outcome, error) {
 	byGit, err := m.Draft.Merge(ctx, mine, theirs, m.Rules.appendOnlyMatcher())
+	if err != nil || len(byGit.Conflicts) == 0 {
+		return Outcome{Tree: byGit.Tree}, err
+	}
+	base, err := m.Draft.Repo.MergeBase(ctx, mine, theirs)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return m.resolve(ctx, byGit, merge.Sides[git.ID]{Mine: mine, Theirs: theirs})
+	return m.resolve(ctx, byGit, merge.Sides[git.ID]{Base: base, Mine: mine, Theirs: theirs})
 }
 
 // Apply merges two trees or commits that both come from a given base.
@@ -76,6 +80,9 @@ func (m *Merger) resolve(ctx context.Context, byGit draft.Merged, trees merge.Si
 	for _, conflict := range byGit.Conflicts {
 		f := &contested{Merger: m, Conflict: conflict, mergedTree: byGit.Tree}
 		if err := f.load(ctx, trees); err != nil {
+			return outcome, err
+		}
+		if err := f.followMove(ctx, trees, resolved); err != nil {
 			return outcome, err
 		}
 		keep := m.choiceFor(f.Path)

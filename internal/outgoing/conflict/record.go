@@ -23,7 +23,19 @@ type Record struct {
 	Tip   git.ID `json:"tip"`
 	Files []File `json:"files"`
 	// Choices were made for other files. They wait until every file has one.
-	Choices []Choice `json:"choices"`
+	Choices []WaitingChoice `json:"choices"`
+}
+
+// WaitingChoice is a choice for one file, which holds only while that file stays as it was.
+type WaitingChoice struct {
+	Choice
+	Digest string `json:"digest"`
+}
+
+// Waiting returns a choice for a file as it is on disk now.
+func Waiting(repo *git.Repo, choice Choice) WaitingChoice {
+	data, _ := os.ReadFile(repo.Abs(repo.RepoPath(choice.Path))) // it may have been deleted
+	return WaitingChoice{Choice: choice, Digest: state.Digest(data)}
 }
 
 // RecordFile returns the path of a work tree's record.

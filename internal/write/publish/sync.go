@@ -175,6 +175,9 @@ func (pc *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
 		return req, nil
 	}
 	predicted, err := pc.PredictMerge(ctx, pc.remote, head)
+	if inCommits := conflict.Of(err); inCommits != nil {
+		return req, pc.withConflictsOnDisk(ctx, inCommits)
+	}
 	if err != nil || predicted == "" {
 		req.to = head
 		return req, err

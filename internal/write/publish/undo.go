@@ -150,7 +150,12 @@ func (pc *pinnedCheckout) stageUndo(ctx context.Context, revision, message strin
 		return nil, err
 	}
 	staging.Commit = staging.Head
-	if changes, err := pc.Draft.Repo.Diff(ctx, staging.Head, staging.Tree); err != nil || len(changes) == 0 {
+	changes, err := pc.Draft.Repo.Diff(ctx, staging.Head, staging.Tree)
+	if err == nil && len(changes) == 0 && revision != "" {
+		return nil, fault.Failed(fault.CodeNothingToUndo, "%s has been reversed already", r.name).
+			Then("Nothing was changed. If that has not gone out yet, run `wikitool publish`.")
+	}
+	if err != nil || len(changes) == 0 {
 		return staging, err
 	}
 	state, err := pc.inspectMove(ctx, staging.Head, staging.Tree)
