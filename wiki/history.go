@@ -180,8 +180,14 @@ func (q *historyQuery) findPage(ctx context.Context) error {
 	found, err := withSnapshot(ctx, q.Wiki, corpus.Pages, "", func(s *corpus.Snapshot) (history.Located, error) {
 		return q.past.Locate(s, q.req.Page)
 	})
-	q.query.Target = history.Target{Path: cmp.Or(found.MovedTo, found.Path), Section: found.Section}
+	if err != nil {
+		return err
+	}
+	q.query.Target, err = q.past.Latest(history.Target{Path: cmp.Or(found.MovedTo, found.Path), Section: found.Section})
 	q.res.Path = string(q.query.Path)
+	if q.query.Section != found.Section {
+		q.res.Notes = append(q.res.Notes, "the heading was reworded, and this is the history of #"+q.query.Section)
+	}
 	if found.MovedTo != "" {
 		q.res.Notes = append(q.res.Notes, fmt.Sprintf("%s was renamed, and this is the history of %s", found.Path, found.MovedTo))
 	}

@@ -50,7 +50,9 @@ func (o *historyOptions) run(c *call) error {
 			}
 			printChange(p, change)
 		}
-		if len(res.Changes) == 0 {
+		if len(res.Changes) == 0 && o.request.Offset > 0 {
+			p.line("No more changes.")
+		} else if len(res.Changes) == 0 {
 			p.line("No changes.")
 		}
 		if res.NextOffset != nil {

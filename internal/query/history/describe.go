@@ -47,8 +47,10 @@ func (h *History) Describe(c Change, n int) (PageChange, error) {
 		p.Status = Renamed
 		p.From = e.before.Path
 	}
-	if e.after.IsSection && e.after.IsThere() {
-		p.Line = e.after.Page().Sections[e.after.Section].Line
+	for _, part := range [...]Part{e.before, e.after} {
+		if part.IsSection && part.IsThere() {
+			p.Line = part.Page().Sections[part.Section].Line
+		}
 	}
 	p.Added, p.Removed = textdiff.CountWords(p.Before, p.After)
 	p.Changed, p.Deleted = compareSections(e.before.Version, e.after.Version).anchors(e.before, e.after)

@@ -6,6 +6,7 @@ import (
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
+	"wikitool/internal/text/textdiff"
 )
 
 // track is where a page, or a section, stands in one commit. Each line of history has its own,
@@ -123,6 +124,7 @@ func (f *follower) editToSection(s *step, e *edit, t track) (*edit, track, error
 		if !e.before.IsThere() {
 			return nil, earlier, nil
 		}
+		e.after = e.before.In(e.after.Version)
 		return e, earlier, nil
 	}
 	t = t.leadingTo(t.path, e.after)
@@ -151,7 +153,7 @@ func (f *follower) editFromOtherPage(s *step, e *edit, t track) (*edit, track, e
 			return nil, t, err
 		}
 		for _, i := range compareSections(before, after).deleted {
-			if body.similarity(before.bodyPrint(i)) >= leastSimilarity {
+			if body.Similarity(before.bodyPrint(i)) >= textdiff.SameText {
 				e.before = Part{Version: before, IsSection: true, Section: i}
 				return e, t.leadingTo(oldPath(file), e.before), nil
 			}

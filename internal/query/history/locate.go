@@ -25,40 +25,63 @@ type Located struct {
 
 // Locate finds the page of "PAGE" or "PAGE#SECTION" among those that the wiki has now, and else among those that it has had.
 func (h *History) Locate(now *corpus.Snapshot, address string) (Located, error) {
-	name, section, _ := strings.Cut(strings.TrimSpace(address), "#")
-	name = strings.TrimPrefix(path.Clean(strings.TrimSpace(name)), "/")
-	number, sectionNow, errNow := locate.Page(h.ctx, now, address)
+	number, section, errNow := locate.Page(h.ctx, now, address)
+	readings := readingsOf(address)
+	// exact is the first that could be a page's very path, or zero.
+	var exact Target
+	if i := slices.IndexFunc(readings, func(t Target) bool { return h.isPage(h.repoPath(t.Path)) }); i >= 0 {
+		exact = readings[i]
+	}
 	var current Located
 	if errNow == nil {
-		current.Target = Target{Path: now.Path(number), Section: sectionNow}
-		// The very path of a deleted page must not be taken for a namesake in some folder.
-		if page.TrimExt(string(current.Path)) == page.TrimExt(name) || !h.isPage(h.repoPath(relpath.Wiki(name))) {
+		current.Target = Target{Path: now.Path(number), Section: section}
+		// The path of a deleted page must not be taken for a namesake in some folder.
+		if exact.Path == "" || exact.Path == current.Path {
 			return current, nil
 		}
 	}
-	gone, err := h.formerPages(now, relpath.Wiki(name))
+	gone, err := h.formerPages(now, exact.Path)
 	if err != nil {
 		return Located{}, err
 	}
-	found := slices.DeleteFunc(slices.Clone(gone), func(p formerPage) bool { return page.TrimExt(p.Path) != page.TrimExt(relpath.Wiki(name)) })
-	if len(found) == 0 && fault.Is(errNow, fault.CodeNoSuchPage) {
-		found, err = h.thoseCalled(name, gone)
-	}
-	switch {
-	case err != nil:
-		return Located{}, err
-	case len(found) == 0:
-		return current, errNow
-	case len(found) > 1:
-		paths := make([]relpath.Wiki, len(found))
-		for i, p := range found {
-			paths[i] = p.Path
+	for _, reading := range readings {
+		hasThatPath := func(p formerPage) bool { return p.Path == reading.Path || page.TrimExt(p.Path) == reading.Path }
+		found := slices.DeleteFunc(slices.Clone(gone), func(p formerPage) bool { return !hasThatPath(p) })
+		if len(found) == 0 && fault.Is(errNow, fault.CodeNoSuchPage) {
+			found, err = h.thoseCalled(string(reading.Path), gone)
 		}
-		return Located{}, fault.Usage(fault.CodeAmbiguousPage, "%q names %d former pages: %s", name, len(found), plain.List(paths, 10)).
-			Then("Give one of those paths.")
+		if err != nil {
+			return Located{}, err
+		}
+		if len(found) > 0 {
+			return theOnly(found, reading)
+		}
 	}
-	found[0].Section = strings.TrimSpace(section)
-	return found[0].Located, nil
+	return current, errNow
+}
+
+// readingsOf returns the ways to divide an address. A name may hold a "#" itself, so the longest comes first.
+func readingsOf(address string) []Target {
+	const most = 10
+	var readings []Target
+	for end := len(address); end > 0 && len(readings) < most; end = strings.LastIndexByte(address[:end], '#') {
+		name := strings.TrimPrefix(path.Clean(strings.TrimSpace(address[:end])), "/")
+		readings = append(readings, Target{Path: relpath.Wiki(name), Section: strings.TrimSpace(strings.TrimPrefix(address[end:], "#"))})
+	}
+	return readings
+}
+
+func theOnly(found []formerPage, named Target) (Located, error) {
+	if len(found) == 1 {
+		found[0].Section = named.Section
+		return found[0].Located, nil
+	}
+	paths := make([]relpath.Wiki, len(found))
+	for i, p := range found {
+		paths[i] = p.Path
+	}
+	return Located{}, fault.Usage(fault.CodeAmbiguousPage, "%q names %d former pages: %s", named.Path, len(found), plain.List(paths, 10)).
+		Then("Give one of those paths.")
 }
 
 // formerPage is a name that a page has had, with its last content.

@@ -92,3 +92,21 @@ func (h *History) EverWas(t Target, text Part) (bool, error) {
 	}
 	return false, nil
 }
+
+// Latest returns a section under the last name that it has had.
+func (h *History) Latest(t Target) (Target, error) {
+	tried := map[string]bool{"": true}
+	for !tried[t.Section] {
+		tried[t.Section] = true
+		for c, err := range h.List(Query{Target: t}) {
+			if err != nil {
+				return t, err
+			}
+			if after := c.edits[0].after; after.IsThere() && !PartOf(after.Version, t.Section).IsThere() {
+				t.Section = after.Page().Sections[after.Section].Anchor
+			}
+			break
+		}
+	}
+	return t, nil
+}

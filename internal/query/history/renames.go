@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"hash/fnv"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -12,12 +11,8 @@ import (
 	"wikitool/internal/text/textdiff"
 )
 
-const (
-	// leastSimilarity is the share of its text that a page or a section keeps if it is the same one. It is git's too.
-	leastSimilarity = 0.5
-	// mostPairs bounds how many pages or sections of one commit are each compared with each other.
-	mostPairs = 250_000
-)
+// mostPairs bounds how many pages or sections of one commit are each compared with each other.
+const mostPairs = 250_000
 
 // renames pairs the pages that a commit deletes with those that it adds.
 type renames struct {
@@ -25,7 +20,7 @@ type renames struct {
 	changes []cache.FileChange
 	// deleted and added are the indexes of the changes that have no partner yet.
 	deleted, added []int
-	prints         map[plumbing.Hash]fingerprint
+	prints         map[plumbing.Hash]textdiff.Fingerprint
 }
 
 // pairRenames joins the deletion and the addition of each moved page into one change.
@@ -41,7 +36,7 @@ func (h *History) pairRenames(changes []cache.FileChange) ([]cache.FileChange, e
 	if len(r.deleted) == 0 || len(r.added) == 0 {
 		return changes, nil
 	}
-	r.prints = map[plumbing.Hash]fingerprint{}
+	r.prints = map[plumbing.Hash]textdiff.Fingerprint{}
 	blob := func(c cache.FileChange) string { return cmp.Or(c.Before, c.After).String() }
 	name := func(c cache.FileChange) string { return page.Name(c.Path) }
 	// The surest matches come first, and leave few pages for the last round, in which any two may pair.
@@ -102,10 +97,10 @@ func (r *renames) similarity(a, b plumbing.Hash) (float64, error) {
 			if err != nil {
 				return 0, err
 			}
-			r.prints[id] = fingerprintOf(NewVersion("", data).Text)
+			r.prints[id] = textdiff.FingerprintOf(NewVersion("", data).Text)
 		}
 	}
-	return r.prints[a].similarity(r.prints[b]), nil
+	return r.prints[a].Similarity(r.prints[b]), nil
 }
 
 // match says how alike an old page or section and a new one are.
@@ -116,7 +111,7 @@ type match struct {
 
 // bestMatches takes the matches that are good enough, the best first, and uses nothing twice.
 func bestMatches(candidates []match) []match {
-	candidates = slices.DeleteFunc(candidates, func(m match) bool { return m.score < leastSimilarity })
+	candidates = slices.DeleteFunc(candidates, func(m match) bool { return m.score < textdiff.SameText })
 	slices.SortStableFunc(candidates, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	usedBefore := map[int]bool{}
 	usedAfter := map[int]bool{}
@@ -129,41 +124,4 @@ func bestMatches(candidates []match) []match {
 		}
 	}
 	return best
-}
-
-// fingerprint has a hash of each pair of neighbouring words in a text, sorted.
-// Any two pages share many single words, and git's lines differ as soon as a paragraph is touched.
-type fingerprint []uint32
-
-func fingerprintOf(text string) fingerprint {
-	var pairs fingerprint
-	hash := fnv.New32a()
-	previous := ""
-	for word := range textdiff.WordsOf(text) {
-		hash.Reset()
-		_, _ = hash.Write([]byte(previous + " " + word)) // a hash cannot fail
-		pairs = append(pairs, hash.Sum32())
-		previous = word
-	}
-	slices.Sort(pairs)
-	return pairs
-}
-
-// similarity returns the share of the longer text that both have.
-func (f fingerprint) similarity(other fingerprint) float64 {
-	longer := max(len(f), len(other), 1)
-	shared := 0
-	for len(f) > 0 && len(other) > 0 {
-		order := cmp.Compare(f[0], other[0])
-		if order == 0 {
-			shared++
-		}
-		if order <= 0 {
-			f = f[1:]
-		}
-		if order >= 0 {
-			other = other[1:]
-		}
-	}
-	return float64(shared) / float64(longer)
 }

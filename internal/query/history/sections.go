@@ -68,7 +68,7 @@ func (m *sectionMatcher) matchSimilar() {
 	if (len(old)-len(m.taken))*(len(m.origins)-len(m.taken)) > mostPairs {
 		return
 	}
-	prints := make([]fingerprint, len(old))
+	prints := make([]textdiff.Fingerprint, len(old))
 	var free []int
 	for i := range old {
 		if !m.taken[i] {
@@ -81,9 +81,9 @@ func (m *sectionMatcher) matchSimilar() {
 		if origin == page.NoSection && len(free) > 0 {
 			own := m.after.bodyPrint(j)
 			for _, i := range free {
-				score := own.similarity(prints[i])
-				if score < leastSimilarity && isReworded(old[i], m.after.Page().Sections[j]) {
-					score = leastSimilarity
+				score := own.Similarity(prints[i])
+				if score < textdiff.SameText && isReworded(old[i], m.after.Page().Sections[j]) {
+					score = textdiff.SameText
 				}
 				candidates = append(candidates, match{before: i, after: j, score: score})
 			}
@@ -96,16 +96,16 @@ func (m *sectionMatcher) matchSimilar() {
 
 // isReworded reports whether a heading has kept most of its words, as "Open tasks (3)" does when it becomes "Open tasks (2)".
 func isReworded(before, after page.Section) bool {
-	return before.Level == after.Level && textdiff.Similarity(textdiff.TallyOf(before.Title), textdiff.TallyOf(after.Title)) > leastSimilarity
+	return before.Level == after.Level && textdiff.Similarity(textdiff.TallyOf(before.Title), textdiff.TallyOf(after.Title)) > textdiff.SameText
 }
 
 // bodyPrint returns the fingerprint of what stands under a heading: its own text, or else that of its children.
-func (v *Version) bodyPrint(i int) fingerprint {
+func (v *Version) bodyPrint(i int) textdiff.Fingerprint {
 	s := v.Page().Sections[i]
-	if own := fingerprintOf(v.ownText(i)[s.Body-s.Start:]); len(own) > 0 {
+	if own := textdiff.FingerprintOf(v.ownText(i)[s.Body-s.Start:]); len(own) > 0 {
 		return own
 	}
-	return fingerprintOf(v.SectionText(i)[s.Body-s.Start:])
+	return textdiff.FingerprintOf(v.SectionText(i)[s.Body-s.Start:])
 }
 
 // sectionChanges says what has become of a page's sections.
@@ -175,6 +175,15 @@ func PartOf(v *Version, section string) Part {
 
 // IsThere reports whether the page, and the section if there is one, exist.
 func (p Part) IsThere() bool { return p.Exists && (!p.IsSection || p.Section != page.NoSection) }
+
+// In returns what a section has become in a later version, if it is there under another heading with much the same text.
+func (p Part) In(later *Version) Part {
+	i := slices.Index(MatchSections(p.Version, later), p.Section)
+	if i != page.NoSection && p.bodyPrint(p.Section).Similarity(later.bodyPrint(i)) < textdiff.SameText {
+		i = page.NoSection
+	}
+	return Part{Version: later, IsSection: true, Section: i}
+}
 
 // Content returns the part's text.
 func (p Part) Content() string {

@@ -56,19 +56,25 @@ type restoration struct {
 }
 
 func (r *restoration) run(ctx context.Context, address string) (*Result, error) {
-	if file, ok := r.asOtherFile(ctx, address); ok {
-		return r.restoreFile(ctx, file)
+	// A commit off the branch may have a file that the branch has never had.
+	r.target.Path = r.fileInCommit(ctx, address)
+	if r.target.Path == "" {
+		found, err := r.past.Locate(r.snapshot, address)
+		if err != nil {
+			return nil, err
+		}
+		r.target = found.Target
+	} else if !r.cfg.IsPage(r.target.Path) {
+		return r.restoreFile(ctx, r.target.Path)
 	}
-	found, err := r.past.Locate(r.snapshot, address)
-	if err != nil {
-		return nil, err
-	}
-	r.target = found.Target
 	if err := r.readPresent(); err != nil {
 		return nil, err
 	}
 	if err := r.findOld(); err != nil {
 		return nil, err
+	}
+	if r.old.IsSection && !r.now.IsThere() {
+		r.now = r.old.In(r.now.Version) // if its heading has only been reworded, it must not come back twice
 	}
 	switch {
 	case r.old.Equal(r.now):

@@ -14,23 +14,21 @@ import (
 	"wikitool/internal/write/change"
 )
 
-// asOtherFile reports whether an address is the path of a file in the commit that was asked for, and is no page.
-// That is how an attachment comes back that `sync --keep` has dropped.
-func (r *restoration) asOtherFile(ctx context.Context, address string) (relpath.Wiki, bool) {
+// fileInCommit returns an address as a path if the commit that was asked for has such a file, and else "".
+func (r *restoration) fileInCommit(ctx context.Context, address string) relpath.Wiki {
 	file := relpath.Wiki(path.Clean(address))
-	if r.Commit == "" || file.IsOutside() || path.IsAbs(string(file)) || r.cfg.IsPage(file) {
-		return "", false
+	if r.Commit == "" || file.IsOutside() || path.IsAbs(string(file)) {
+		return ""
 	}
 	repo := r.past.Repo
-	id, _ := repo.Resolve(ctx, repo.FileAt(r.Commit, repo.RepoPath(file))) // then it is looked for as a page
-	if id == "" {
-		return "", false
+	objects, err := repo.Inspect(ctx, []string{repo.FileAt(r.Commit, repo.RepoPath(file))})
+	if err != nil || objects[0].Type != git.BlobObject {
+		return ""
 	}
-	objects, err := repo.InspectIDs(ctx, []git.ID{id})
-	return file, err == nil && objects[0].Type == git.BlobObject
+	return file
 }
 
-// restoreFile puts back a whole file as a checkout would write it, through the user's filters.
+// restoreFile puts back a file that is no page, such as an attachment, as a checkout would write it, through the user's filters.
 func (r *restoration) restoreFile(ctx context.Context, file relpath.Wiki) (*Result, error) {
 	repo := r.past.Repo
 	name := repo.RepoPath(file)
