@@ -1,6 +1,7 @@
 // Package textdiff compares texts by line and by word, and merges them.
 //
-// [CountLines] and [KeepsLines] measure a change for the gates. [Words] and [Unified] show one.
+// [CountLines], [KeepsLines] and [Additions] measure a change for the gates. [Words] and [Unified] show
+// one, and [Revise] one of many files, between which text may have moved.
 // [CountWords] and [Similarity] weigh one as a writer would. [Merge] and [MergeLog] combine two versions.
 package textdiff
 

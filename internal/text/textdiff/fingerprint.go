@@ -30,7 +30,15 @@ func FingerprintOf(text string) Fingerprint {
 
 // Similarity returns the share of the longer text that both have.
 func (f Fingerprint) Similarity(other Fingerprint) float64 {
-	longer := max(len(f), len(other), 1)
+	return float64(f.shared(other)) / float64(max(len(f), len(other), 1))
+}
+
+// overlap is like Similarity for texts of one length, and more lenient if one is a part of the other.
+func (f Fingerprint) overlap(other Fingerprint) float64 {
+	return float64(2*f.shared(other)) / float64(max(len(f)+len(other), 1))
+}
+
+func (f Fingerprint) shared(other Fingerprint) int {
 	shared := 0
 	for len(f) > 0 && len(other) > 0 {
 		order := cmp.Compare(f[0], other[0])
@@ -44,5 +52,5 @@ func (f Fingerprint) Similarity(other Fingerprint) float64 {
 			other = other[1:]
 		}
 	}
-	return float64(shared) / float64(longer)
+	return shared
 }
