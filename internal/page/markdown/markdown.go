@@ -87,8 +87,13 @@ type walker struct {
 func (w *walker) walk(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		outer := w.within
+		firstRef := len(w.page.Refs)
 		w.visit(node)
+		hasSplitLinks := node.Kind() == extast.KindTableRow && len(w.page.Refs) > firstRef
 		w.walk(node)
+		if hasSplitLinks {
+			w.linksInDroppedCells(node.Pos(), firstRef)
+		}
 		w.within = outer
 		if node.Kind() == ast.KindParagraph || node.Kind() == extast.KindTableCell {
 			w.inCodeTag = false

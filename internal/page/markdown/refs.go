@@ -90,3 +90,21 @@ func (w *walker) splitWikilinks(row int) {
 		i += max(n-1, 0)
 	}
 }
+
+// linksInDroppedCells finds the links that a split wikilink has pushed past a row's last column, where the
+// table drops them. Otherwise a dead one would look new once the pipe is escaped.
+// The references of the row so far start at the index firstRef.
+func (w *walker) linksInDroppedCells(row, firstRef int) {
+	line, _, _ := strings.Cut(w.body[row:], "\n")
+	alone := walker{page: &page.Page{}, opts: w.opts, lines: w.lines, slugs: page.Slugger{}, body: line, src: []byte(line), base: w.base + row, within: w.within}
+	alone.walk(markdownParser().Parse(alone.src))
+	known := map[int]bool{}
+	for _, ref := range w.page.Refs[firstRef:] {
+		known[ref.Start] = true
+	}
+	for _, ref := range alone.page.Refs {
+		if !known[ref.Start] {
+			w.page.Refs = append(w.page.Refs, ref)
+		}
+	}
+}
