@@ -57,8 +57,8 @@ linters:
             - wikitool/internal/git$
             - wikitool/internal/git/draft$
             - wikitool/internal/httpguard$
-            - wikitool/internal/outgoing$
             - wikitool/internal/outgoing/conflict$
+            - wikitool/internal/outgoing/digest$
             - wikitool/internal/outgoing/report$
             - wikitool/internal/outgoing/review$
             - wikitool/internal/outgoing/secrets$
@@ -80,6 +80,7 @@ linters:
             - wikitool/internal/query/search$
             - wikitool/internal/query/skills$
             - wikitool/internal/state$
+            - wikitool/internal/text/disguise$
             - wikitool/internal/text/glob$
             - wikitool/internal/text/jsonedit$
             - wikitool/internal/text/near$

@@ -69,6 +69,12 @@ type File struct {
 	LosesLines bool
 	// Source is true for source material.
 	Source bool
+	// LostWords counts the words that the change removes from the file, and puts nowhere else.
+	LostWords int
+	// Bytes is how much of the file changes. Like Added, it includes what only the outgoing history has.
+	Bytes int
+	// Binary is true for a file whose content is not text, such as an image.
+	Binary bool
 }
 
 // Version is a file on one side of a change.
@@ -77,6 +83,8 @@ type Version struct {
 	Mode, Blob string
 	Lines      int
 	Page       bool
+	// Words is needed only where the file loses some.
+	Words int
 }
 
 // Finding is a lint error.
@@ -89,15 +97,32 @@ type Finding struct {
 // Secret is a credential that the change adds.
 type Secret struct {
 	Kind string
-	// Path is empty for one in the message of a commit or a tag.
+	// Path is empty unless the credential is in a file, or in a file's name.
 	Path string
+	// Line is 0 for a name.
 	Line int
 	// Commit is empty if it has not been committed yet.
 	Commit string
 	// Masked is enough of the value to find it, and no more.
 	Masked      string
 	Fingerprint string
+	// Name says which name holds the credential. It is empty for one in a file or a message.
+	Name Name
+	// OnlyInCommit is true if the file no longer has the credential. Line then counts in the file as Commit has it.
+	OnlyInCommit bool
 }
+
+// Name is a kind of name that a push sends.
+type Name string
+
+// The kinds of name.
+const (
+	FileName Name = "file"
+	// RefName is that of a branch or a tag.
+	RefName Name = "ref"
+	// AuthorName is the name and the address of an author, a committer or a tagger.
+	AuthorName Name = "author"
+)
 
 // Policy is the rules that a change is held to.
 type Policy struct {
@@ -107,6 +132,8 @@ type Policy struct {
 	Limits Limits
 	// Uncounted, Immutable and AppendOnly are globs from the wiki's root.
 	Uncounted, Immutable, AppendOnly []string
+	// AlwaysConfirm are globs too. Every change to such a file needs a token.
+	AlwaysConfirm []string
 	// AllowedSecrets holds the fingerprints of false alarms.
 	AllowedSecrets []string
 	// Invalid says why the remote's policy could not be used, if it could not.
@@ -123,9 +150,12 @@ type AllowList struct {
 // Limits are the figures at which a change needs a token.
 type Limits struct {
 	Files, Lines, DeletedPages, FilesPerHour int
+	LostWords                                int
+	// TextBytes covers the files whose lines count. Bytes covers images and new sources too.
+	TextBytes, Bytes int
 }
 
 // DefaultLimits returns the limits of a wiki that sets none.
 func DefaultLimits() Limits {
-	return Limits{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20}
+	return Limits{Files: 10, Lines: 1000, DeletedPages: 3, FilesPerHour: 20, LostWords: 1000, TextBytes: 1_000_000, Bytes: 10_000_000}
 }

@@ -112,8 +112,17 @@ func token(c *Change, p *Policy) string {
 	add("immutable", p.Immutable...)
 	add("append-only", p.AppendOnly...)
 	add("allowed-secrets", p.AllowedSecrets...)
+	// These count only once they are set, so that a token from before an upgrade still fits its change.
+	if len(p.AlwaysConfirm) > 0 {
+		add("always-confirm", p.AlwaysConfirm...)
+	}
+	if sizes := p.Limits.sizes(); sizes != DefaultLimits().sizes() {
+		add("sizes", fmt.Sprint(sizes))
+	}
 	return Token(facts...)
 }
+
+func (l Limits) sizes() [3]int { return [3]int{l.LostWords, l.TextBytes, l.Bytes} }
 
 // Token returns the 12 hex digits that stand for a set of facts, in any order.
 func Token(facts ...string) string {

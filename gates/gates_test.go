@@ -52,6 +52,8 @@ func TestWhatATokenCovers(t *testing.T) {
 		func(c *gates.Change, _ *gates.Policy) { c.History = []string{"3"} },
 		func(c *gates.Change, _ *gates.Policy) { c.Secrets = []gates.Secret{{}} },
 		func(_ *gates.Change, p *gates.Policy) { p.Limits.Files = 11 },
+		func(_ *gates.Change, p *gates.Policy) { p.Limits.LostWords = 11 },
+		func(_ *gates.Change, p *gates.Policy) { p.AlwaysConfirm = []string{"a"} },
 	} {
 		if token(alter) == same {
 			t.Errorf("change %d left the token alive", i)

@@ -1,6 +1,9 @@
 package gates
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestMassUpdate(t *testing.T) {
 	drafts := Policy{Uncounted: []string{"drafts"}}
@@ -62,6 +65,67 @@ func TestMassUpdate(t *testing.T) {
 		{
 			name: "the default branch is deleted", change: Change{Refs: []Ref{{Name: "refs/heads/main", Default: true, Deleted: true}}},
 			reason: "the default branch, main, would be deleted",
+		},
+	})
+}
+
+func TestMassUpdateWeighsWordsAndBytes(t *testing.T) {
+	// losing is a page of so many lines and words, of which some are left and some are lost. The rest has moved.
+	losing := func(path string, lines, words, left, lost int) File {
+		f := resized(path, lines, lines)
+		f.Old.Words = words
+		f.New.Words = left
+		f.LostWords = lost
+		return f
+	}
+	oneLine := func(bytes int) File { return File{Path: "a.md", Status: Added, Added: 1, Bytes: bytes} }
+	image := func(bytes int) File { return File{Path: "a.png", Status: Added, Bytes: bytes, Binary: true} }
+	source := File{Path: "raw/a.txt", Status: Added, Source: true, Bytes: 9_000_000}
+	testGate(t, MassUpdate, true, []gateCase{
+		{name: "999 lost words", change: changeOf(losing("a.md", 9, 5000, 4001, 999))},
+		{
+			name: "1,000 in two pages", change: changeOf(losing("a.md", 9, 5000, 4600, 400), losing("b.md", 9, 5000, 4400, 600)),
+			reason: "1,000 lost words, from b.md and 1 more (confirm at 1,000)",
+		},
+		{name: "a raised limit", change: changeOf(losing("a.md", 9, 5000, 4000, 1000)), policy: Policy{Limits: Limits{LostWords: 2000}}},
+		{name: "an uncounted page", change: changeOf(losing("a.md", 9, 5000, 0, 5000)), policy: Policy{Uncounted: []string{"a.md"}}},
+
+		{name: "blank lines in place of text", change: changeOf(losing("a.md", 20, 40, 0, 40)), reason: "emptied: a.md"},
+		{name: "a few long lines cut to a fifth", change: changeOf(losing("a.md", 3, 100, 20, 80)), reason: "emptied: a.md"},
+		{name: "a short note", change: changeOf(losing("a.md", 3, 99, 0, 99))},
+		{name: "the words have moved", change: changeOf(losing("a.md", 3, 500, 0, 10))},
+		{name: "a page is rewritten", change: changeOf(losing("a.md", 3, 500, 500, 500))},
+
+		{name: "a long line", change: changeOf(oneLine(999_999))},
+		{name: "a line of a megabyte", change: changeOf(oneLine(1_000_000)), reason: "1,000,000 bytes of text (confirm at 1,000,000)"},
+		{name: "a photo", change: changeOf(image(9_999_999))},
+		{name: "a long source", change: changeOf(source)},
+		{name: "a photo and a source", change: changeOf(image(1_000_000), source), reason: "10,000,000 bytes (confirm at 10,000,000)"},
+	})
+}
+
+func TestAMoveCountsAsWhatItIs(t *testing.T) {
+	drafts := Policy{Uncounted: []string{"drafts"}}
+	long := func(from, to string) File {
+		f := renamed(from, to)
+		f.Source = strings.HasPrefix(to, "raw/")
+		f.Old.Page = !strings.HasPrefix(from, "raw/")
+		f.New.Page = !f.Source
+		f.Old.Lines = 1000
+		f.New.Lines = 1000
+		return f
+	}
+	const lines = "1,000 changed lines (confirm at 1,000)"
+	testGate(t, MassUpdate, true, []gateCase{
+		{name: "among pages", change: changeOf(long("a.md", "b.md")), policy: drafts},
+		{name: "among sources", change: changeOf(long("raw/a.md", "raw/b.md")), policy: drafts},
+		{name: "among uncounted files", change: changeOf(long("drafts/a.md", "drafts/b.md")), policy: drafts},
+		{name: "a source becomes a page", change: changeOf(long("raw/a.md", "a.md")), reason: lines},
+		{name: "a page becomes a source", change: changeOf(long("a.md", "raw/a.md")), reason: lines},
+		{name: "out of uncounted", change: changeOf(long("drafts/a.md", "a.md")), policy: drafts, reason: lines},
+		{
+			name: "into uncounted", policy: drafts, reason: "3 deleted pages (confirm at 3)",
+			change: changeOf(renamed("a.md", "drafts/a.md"), renamed("b.md", "drafts/b.md"), renamed("c.md", "drafts/c.md")),
 		},
 	})
 }

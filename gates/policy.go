@@ -1,29 +1,63 @@
 package gates
 
 import (
+	"path"
+	"slices"
 	"strings"
+	"sync"
 
-	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 )
 
 // PolicyFile names the gate that holds a change to the rules themselves.
 const PolicyFile = "policy"
 
-// steersGates reports whether a file decides what the gates see, or what an agent may do.
+// steersGates reports whether a file decides what the gates see, what an agent does, or who checks a change.
 func steersGates(file string) bool {
 	for strings.HasPrefix(file, "../") {
 		file = file[len("../"):]
 	}
 	// In lower case, since many file systems take any case for the same name.
-	return glob.Match([]string{
-		"**/{.wikitool.yml,.wikitool-remotes.json,.gitattributes,.mcp.json}",
-		"**/.claude/{settings.json,settings.local.json,hooks}",
-		"**/{.cursor/mcp.json,.cursor/hooks.json,.vscode/mcp.json,.codex/config.toml,.gemini/settings.json}",
-		"**/{.husky,.githooks,.lefthook}",
-		"**/{lefthook,.lefthook}.{yml,yaml,toml,json}",
-	}, strings.ToLower(file))
+	lower := strings.ToLower(file)
+	if isInstructions(path.Base(lower)) {
+		// In a folder of pages, "agents.md" or "Claude.md" is a page about its subject.
+		stem, _, _ := strings.Cut(path.Base(file), ".")
+		isAtTop := path.Dir(file) == "."
+		if isAtTop || strings.HasPrefix(path.Base(path.Dir(file)), ".") || stem == strings.ToUpper(stem) {
+			return true
+		}
+	}
+	steps := strings.Split(lower, "/")
+	for i, step := range steps {
+		withNext := path.Join(steps[i:min(i+2, len(steps))]...)
+		if slices.Contains(ruleFiles(), step) || slices.Contains(ruleFiles(), withNext) {
+			return true
+		}
+	}
+	return false
 }
+
+func isInstructions(name string) bool {
+	return slices.Contains([]string{"agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"}, name)
+}
+
+// ruleFiles lists files, and folders with all that is in them, at any depth.
+var ruleFiles = sync.OnceValue(func() []string {
+	return strings.Fields(`
+		.wikitool.yml .wikitool-remotes.json .gitattributes .lfsconfig
+
+		.mcp.json .vscode/mcp.json .agents .codex .gemini .opencode opencode.json opencode.jsonc
+		.claude/settings.json .claude/settings.local.json .claude/hooks .claude/rules .claude/agents .claude/commands .claude/skills
+		.cursor/mcp.json .cursor/hooks.json .cursor/hooks .cursor/rules .cursor/commands .cursor/skills .cursorrules
+		.windsurf .windsurfrules .clinerules
+		.github/copilot-instructions.md .github/instructions .github/agents .github/prompts .github/skills .github/hooks
+
+		.husky .githooks .lefthook .pre-commit-config.yaml
+		lefthook.yml lefthook.yaml lefthook.toml lefthook.json .lefthook.yml .lefthook.yaml .lefthook.toml .lefthook.json
+
+		codeowners .github/workflows .github/actions .gitea/workflows .forgejo/workflows .gitlab-ci.yml .gitlab/ci .circleci .buildkite
+		.woodpecker .woodpecker.yml .woodpecker.yaml .drone.yml .travis.yml azure-pipelines.yml bitbucket-pipelines.yml jenkinsfile`)
+})
 
 // checkPolicy objects to a change of the rules themselves, and to one whose rules could not be
 // applied.

@@ -5,10 +5,10 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// Protected names the gate that holds a change to an immutable or append-only file.
+// Protected names the gate that holds a change to an immutable, append-only or always-confirmed file.
 const Protected = "protected"
 
-// Protects reports whether the protected gate objects to the change in a file.
+// Protects reports whether the change in a file is one that an immutable or append-only file must not have.
 func (p *Policy) Protects(f File) bool {
 	if f.outside() || f.Status == Added || f.Status == Transient {
 		return false
@@ -17,10 +17,18 @@ func (p *Policy) Protects(f File) bool {
 	return glob.Match(p.Immutable, path) || glob.Match(p.AppendOnly, path) && (f.LosesLines || f.Status != Modified)
 }
 
-// checkProtected objects if an immutable file changes, or an append-only one loses a line.
+// AlwaysConfirms reports whether every change to a file needs a token, under its old name or its new one.
+func (p *Policy) AlwaysConfirms(f File) bool {
+	return !f.outside() && (glob.Match(p.AlwaysConfirm, f.Path) || glob.Match(p.AlwaysConfirm, f.formerPath()))
+}
+
+// checkProtected objects if an immutable or always-confirmed file changes, or an append-only one loses a line.
 func checkProtected(c *Change, p *Policy) []string {
-	var changed, shortened, reasons []string
+	var changed, shortened, watched, reasons []string
 	for _, f := range c.Files {
+		if p.AlwaysConfirms(f) {
+			watched = append(watched, f.Path)
+		}
 		switch path := f.formerPath(); {
 		case !p.Protects(f):
 		case glob.Match(p.Immutable, path):
@@ -34,6 +42,9 @@ func checkProtected(c *Change, p *Policy) []string {
 	}
 	if len(shortened) > 0 {
 		reasons = append(reasons, "append-only, but loses lines: "+plain.List(shortened, mostNamed))
+	}
+	if len(watched) > 0 {
+		reasons = append(reasons, "listed under always_confirm: "+plain.List(watched, mostNamed))
 	}
 	return reasons
 }

@@ -21,3 +21,17 @@ func TestProtected(t *testing.T) {
 		{name: "both kinds", change: changeOf(deleted("log.md"), deleted("raw/a.md")), policy: policy, reason: changed + "; " + shortened},
 	})
 }
+
+func TestAlwaysConfirm(t *testing.T) {
+	policy := Policy{AlwaysConfirm: []string{"safety", "**/dose.md"}, Uncounted: []string{"safety"}}
+	const listed = "listed under always_confirm: "
+	testGate(t, Protected, true, []gateCase{
+		{name: "another file", change: changeOf(added("a.md", 1), added("../dose.md", 1)), policy: policy},
+		{name: "a new file", change: changeOf(added("safety/a.md", 1)), policy: policy, reason: listed + "safety/a.md"},
+		{name: "one more line", change: changeOf(resized("cat/dose.md", 1, 2)), policy: policy, reason: listed + "cat/dose.md"},
+		{name: "a deletion", change: changeOf(deleted("dose.md")), policy: policy, reason: listed + "dose.md"},
+		{name: "a move out", change: changeOf(renamed("safety/a.md", "a.md")), policy: policy, reason: listed + "a.md"},
+		{name: "a move in", change: changeOf(renamed("a.md", "safety/a.md")), policy: policy, reason: listed + "safety/a.md"},
+		{name: "only in the history", change: changeOf(File{Path: "dose.md", Status: Transient}), policy: policy, reason: listed + "dose.md"},
+	})
+}

@@ -14,9 +14,9 @@ import (
 	"wikitool/hooks/internal/shellscan"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
+	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
@@ -65,9 +65,12 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 		cwd = shellPath(cwd, dir)
 	}
 	root := rootOf(ctx, cwd, risk)
-	paths := make([]relpath.Wiki, len(risk.Paths))
-	for i, name := range risk.Paths {
-		paths[i] = config.FromRoot(root, cwd, name)
+	var scope outgoing.Scope
+	for _, name := range risk.Paths {
+		scope.Paths = append(scope.Paths, config.FromRoot(root, cwd, name))
+	}
+	for _, name := range risk.Except {
+		scope.Except = append(scope.Except, config.FromRoot(root, cwd, name))
 	}
 	where := publish.Location{Root: root, Remote: risk.Remote}
 	var measured *report.Report
@@ -78,7 +81,7 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	case shellscan.Undo:
 		measured, err = publish.PreviewUndo(ctx, where, risk.Revision)
 	default:
-		measured, err = publish.Preview(ctx, where, paths)
+		measured, err = publish.Preview(ctx, where, scope)
 	}
 	if err != nil {
 		return "wikitool could not measure the change: " + fault.From(err).Message

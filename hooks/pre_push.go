@@ -35,7 +35,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	}
 	advice := report.Advice{Opening: "Nothing was pushed."}
 	if measured := outgoing.CheckRemote(name, []string{url}, list.List); measured != nil {
-		return g.refuse(measured, advice)
+		return g.refuse(ctx, measured, advice)
 	}
 	if len(updates) == 0 || os.Getenv(publish.PassEnv) == publish.Pass(g.repo, updates...) {
 		return nil
@@ -69,9 +69,9 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		if isCurrentBranch && len(measured.Change.Refs[0].Discarded) == 0 {
 			advice.Review = "wikitool review"
 		}
-		return g.refuse(measured, advice)
+		return g.refuse(ctx, measured, advice)
 	}
-	return publish.Record(ctx, g.repo, measured, token != "", updates...)
+	return publish.Record(ctx, g.repo, measured, updates...)
 }
 
 // queryRemote asks the remote what it has. It also returns all the URLs of the push:

@@ -96,7 +96,10 @@ type gateRun struct {
 	outgoing.Measurer
 }
 
-func (g *gateRun) refuse(measured *report.Report, a report.Advice) error {
+func (g *gateRun) refuse(ctx context.Context, measured *report.Report, a report.Advice) error {
+	if err := measured.Explain(ctx, g.Draft.Repo); err != nil {
+		return err
+	}
 	fmt.Fprint(g.Stderr, measured.Refusal(a))
 	return ErrRefused
 }

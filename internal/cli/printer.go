@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/internal/text/disguise"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textdiff"
 )
@@ -91,8 +92,13 @@ func (p *printer) spans(spans []textdiff.Span) {
 			open = "{+"
 			shut = "+}"
 		}
+		// The text of a move is shown once, with the move.
+		if span.Moved != nil {
+			b.WriteString(string(p.style(dim, "("+span.MoveNote()+")")) + "\n")
+			continue
+		}
 		isBlank := strings.TrimSpace(span.Text) == ""
-		for line := range strings.Lines(plain.Text(span.Text)) {
+		for line := range strings.Lines(disguise.Reveal(span.Text)) {
 			// A line break that comes or goes has no letters to mark, so it gets a sign.
 			words, ended := strings.CutSuffix(line, "\n")
 			if words == "" && open != "" && isBlank {

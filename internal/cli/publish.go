@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
 
@@ -18,8 +18,9 @@ type publishOptions struct {
 	remote  string
 	dryRun  bool
 	confirm optionalString
-	// paths is the arguments of publish, and revision that of undo.
-	paths    []relpath.Wiki
+	except  []string
+	// scope is the arguments of publish, with except, and revision that of undo.
+	scope    outgoing.Scope
 	revision string
 }
 
@@ -39,16 +40,16 @@ func publishCommand() command {
 		summary: "Commit, bring in the remote's commits, and push, if the gates allow",
 		args:    "[PATH...]",
 		maxArgs: many,
-		flags:   o.flags(),
+		flags:   append(o.flags(), exceptFlag(&o.except)),
 		exits:   []int{exitRefused},
-		about:   "With paths, only those are committed, and other edits stay as they are. Earlier commits always go too.",
+		about:   "With paths, only those are committed; with --except, all but those. Other edits stay as they are.\nEarlier commits always go too.",
 		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run",
 		run:     o.publish,
 	}
 }
 
 func (o *publishOptions) publish(c *call) (err error) {
-	o.paths, err = c.paths(c.args)
+	o.scope, err = c.scope(o.except)
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ type publishOutput struct {
 func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) (*publish.Result, error)) error {
 	options := publish.Options{
 		Location: c.location(o.remote),
-		Paths:    o.paths,
+		Scope:    o.scope,
 		Revision: o.revision,
 		Message:  strings.TrimSpace(o.message),
 		Token:    o.confirm.value,
@@ -126,6 +127,29 @@ func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) 
 	return errRefused
 }
 
+func exceptFlag(field *[]string) flag {
+	return listFlag(field, "except", "PATH", "leave out this file or folder")
+}
+
+// scope returns what a publish or a review takes: the arguments, without the paths to leave out.
+func (c *call) scope(except []string) (scope outgoing.Scope, err error) {
+	scope.Paths, err = c.paths(c.args)
+	if err != nil {
+		return scope, err
+	}
+	scope.Except, err = c.paths(except)
+	return scope, err
+}
+
+// sharedFlags returns the flags that a review and a publish must both have to mean the same change.
+func sharedFlags(remote string, except []string) []flagValue {
+	flags := []flagValue{{name: "remote", value: remote}}
+	for _, path := range except {
+		flags = append(flags, flagValue{name: "except", value: path})
+	}
+	return flags
+}
+
 func (c *call) location(remote string) publish.Location {
 	return publish.Location{Root: c.root(), Remote: remote, Attended: c.isAttended()}
 }
@@ -136,9 +160,13 @@ func (o *publishOptions) output(c *call, res *publish.Result) publishOutput {
 	if res.Status != publish.Refused {
 		return out
 	}
-	out.Hint = "Show this result to the person you work for, and stop."
+	advice := strings.ReplaceAll(res.Report.AdviceForAgents("this result"), "\n", " ")
+	out.Hint = strings.ToUpper(advice[:1]) + advice[1:]
+	if res.Report.LintSettingsDiffer {
+		out.Hint += " " + report.OtherLintSettings
+	}
 	if token := res.Report.Verdict.Token; token != "" {
-		flags := []flagValue{{name: "remote", value: o.remote}, {name: "message", value: o.message}}
+		flags := append(sharedFlags(o.remote, o.except), flagValue{name: "message", value: o.message})
 		out.Token = token
 		out.Confirm = c.suggest(c.line.command().name, flags, "--confirm", token)
 	}
@@ -170,7 +198,7 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 	case publish.Refused:
 		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
 		if c.line.command().name == "publish" {
-			advice.Review = c.suggest("review", []flagValue{{name: "remote", value: o.remote}})
+			advice.Review = c.suggest("review", sharedFlags(o.remote, o.except))
 		}
 		if out.Commit != nil {
 			advice.Opening = "Nothing was pushed. The commit " + git.Short(*out.Commit) + " was made and stays here."

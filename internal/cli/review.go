@@ -2,9 +2,14 @@ package cli
 
 import (
 	"math"
+	"strings"
 
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing/digest"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/disguise"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/write/publish"
@@ -13,6 +18,7 @@ import (
 type reviewOptions struct {
 	remote  string
 	offline bool
+	except  []string
 }
 
 func reviewCommand() command {
@@ -21,77 +27,151 @@ func reviewCommand() command {
 		name:    "review",
 		group:   groupPublish,
 		brief:   "Show all that a publish would send",
-		summary: "Show all that a publish would send, word by word",
+		summary: "Show all that a publish would send, with what needs eyes first",
 		args:    "[PATH...]",
 		maxArgs: many,
 		about:   "Without colour, [-this-] is removed and {+this+} is added. It exits with 0 whatever the gates say.",
-		flags:   []flag{remoteFlag(&o.remote), boolFlag(&o.offline, "offline", "take the remote as it was last fetched")},
-		example: "wikitool review",
+		flags:   []flag{remoteFlag(&o.remote), boolFlag(&o.offline, "offline", "take the remote as it was last fetched"), exceptFlag(&o.except)},
+		example: "wikitool review\nwikitool review --except drafts",
 		run:     o.run,
 	}
 }
 
-func (o *reviewOptions) run(c *call) error {
-	paths, err := c.paths(c.args)
-	if err != nil {
-		return err
-	}
-	res, err := publish.Review(c.ctx, c.location(o.remote), paths, o.offline)
-	if err != nil {
-		return err
-	}
-	return show(c, res, func(p *printer, r *review.Review) { o.print(c, p, r) })
+// reviewOutput is a review with the command that publishes exactly what it shows.
+type reviewOutput struct {
+	*review.Review
+	Confirm string `json:"confirm_command,omitempty"`
 }
 
-func (o *reviewOptions) print(c *call, p *printer, r *review.Review) {
-	if r.Offline {
-		c.warn("note: the remote was not asked; this is against what was last fetched")
+func (o *reviewOptions) run(c *call) error {
+	scope, err := c.scope(o.except)
+	if err != nil {
+		return err
 	}
-	if len(r.Changes)+len(r.Commits)+len(r.Gates)+r.Known == 0 {
-		p.line("Nothing to publish.")
-		return
+	res, err := publish.Review(c.ctx, publish.ReviewOptions{Location: c.location(o.remote), Scope: scope, Offline: o.offline})
+	if err != nil {
+		return err
 	}
-	p.block(r.Report.Text(math.MaxInt32))
-	printDiffs(p, r)
+	out := reviewOutput{Review: res}
+	if res.Token != "" {
+		out.Confirm = c.suggest("publish", sharedFlags(o.remote, o.except), "--confirm", res.Token)
+	}
+	return show(c, out, func(p *printer, out reviewOutput) {
+		if out.Offline {
+			c.warn("note: the remote was not asked; this is against what was last fetched")
+		}
+		if out.Status == review.Nothing {
+			p.line("Nothing to publish.")
+			return
+		}
+		printReviewed(p, out.Review)
+		printVerdict(p, out)
+	})
+}
+
+func printReviewed(p *printer, r *review.Review) {
+	p.block(r.Report.Heading(math.MaxInt32))
+	printAttention(p, r.Attention)
+	printGroups(p, r.Groups)
+	printMoves(p, r.Moves)
+	printCommits(p, r.Commits)
+	for _, folder := range r.Rest() {
+		for _, f := range folder.Files {
+			printDiff(p, f)
+		}
+	}
 	for _, d := range r.Merges {
 		p.line("\n%s %s", p.style(bold, "=== "+d.Path), p.style(dim, "(merged as prose; this is the change to their version)"))
 		printHunks(p, d.Hunks)
 	}
 	printFindingList(p, "New findings", r.New)
 	printFindingList(p, "Fixed findings", r.Fixed)
-	if r.Conflict != nil {
-		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), r.Conflict.Message)
-		p.block(r.ConflictText() + "\n" + r.Conflict.Hint)
-		return
+}
+
+func printVerdict(p *printer, out reviewOutput) {
+	// A terminal is left showing the end of a long review.
+	if count := len(out.Attention); count > 0 {
+		p.line("\nUnder %q, at the top: %s.", report.AttentionTitle, plain.Count(count, "item"))
 	}
-	if len(r.Gates) == 0 {
-		p.line("\nNo gate holds this back.")
-		return
+	if len(out.Gates) > 0 {
+		p.line("\n%s", p.style(bold, "Held back by"))
+		p.block(out.Report.Objections())
 	}
-	p.line("\n%s", p.style(bold, "Held back by"))
-	p.block(r.Report.Objections())
-	if r.Token == "" {
+	if out.Report.LintSettingsDiffer {
+		p.line("%s", report.OtherLintSettings)
+	}
+	switch {
+	case out.Obstacle != nil:
+		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), out.Obstacle.Message)
+		p.block(out.ConflictText() + "\n" + out.Obstacle.Hint)
+	case out.Confirm == "":
 		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
-	} else {
-		confirm := c.suggest("publish", []flagValue{{name: "remote", value: o.remote}}, "--confirm", r.Token)
-		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", confirm)
+	case out.Status == review.Ready:
+		p.line("\nNo gate holds this back. This publishes it as shown, and no later edit:\n\n  %s", out.Confirm)
+	default:
+		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", out.Confirm)
 	}
 }
 
-func printDiffs(p *printer, r *review.Review) {
-	byPath := map[string]review.Diff{}
-	for _, d := range r.Diffs {
-		byPath[d.Path] = d
+func printAttention(p *printer, items []digest.Item) {
+	if len(items) > 0 {
+		p.line("\n%s", p.style(bold, report.AttentionTitle))
 	}
-	for _, group := range r.Groups() {
-		for _, f := range group.Files {
-			p.line("\n%s %s", p.style(bold, "=== "+f.Path), p.style(dim, "("+string(f.Status)+")"))
-			d := byPath[f.Path]
-			if d.Note != "" {
-				p.line("%s", p.style(dim, d.Note))
+	for _, item := range items {
+		p.line("  %s: %s: %s", item.Place(), p.style(yellow, string(item.Kind)), item.Message)
+	}
+}
+
+func printGroups(p *printer, groups []digest.Group) {
+	const width = 100
+	for _, g := range groups {
+		p.line("\n%s", p.style(bold, "The same edit in "+plain.Count(len(g.Paths), "file")))
+		p.spans(g.Example)
+		line := " "
+		for i, path := range g.Paths {
+			if i > 0 && len(line)+len(path) > width {
+				p.line("%s", p.style(dim, line))
+				line = " "
 			}
-			printHunks(p, d.Hunks)
+			line += " " + path + ","
 		}
+		p.line("%s", p.style(dim, strings.TrimSuffix(line, ",")))
+	}
+}
+
+func printMoves(p *printer, moves []*textdiff.Move) {
+	for _, move := range moves {
+		p.line("\n%s", p.style(bold, "Moved "+report.MoveTitle(move)))
+		p.spans(move.Spans)
+	}
+}
+
+func printCommits(p *printer, commits []report.Commit) {
+	if len(commits) > 0 {
+		p.line("\n%s", p.style(bold, plain.Count(len(commits), "commit")+" made earlier"))
+	}
+	for _, c := range commits {
+		subject, body, _ := strings.Cut(disguise.Reveal(c.Message), "\n")
+		p.line("  %s %s %s", git.Short(c.ID), subject, p.style(dim, "("+c.Author+")"))
+		for line := range strings.Lines(strings.TrimSpace(body)) {
+			p.block("    " + line)
+		}
+	}
+}
+
+func printDiff(p *printer, f review.File) {
+	size := " " + f.Size()
+	if f.Outside() {
+		size = " outside the wiki"
+	}
+	p.line("\n%s %s", p.style(bold, "=== "+disguise.Reveal(f.Path)), p.style(dim, "("+f.Label()+")"+size))
+	if f.Diff.Note != "" {
+		p.line("%s", p.style(dim, f.Diff.Note))
+	}
+	printHunks(p, f.Diff.Hunks)
+	for _, earlier := range f.Diff.Earlier {
+		p.line("%s", p.style(yellow, strings.TrimSpace("Only in commit "+git.Short(earlier.Commit)+": "+earlier.Note)))
+		printHunks(p, earlier.Hunks)
 	}
 }
 

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"wikitool/internal/httpguard"
+	"wikitool/internal/outgoing/review"
 	"wikitool/internal/program"
 	"wikitool/internal/web"
+	"wikitool/internal/write/publish"
 )
 
 type webOptions struct {
@@ -39,7 +42,9 @@ func (o *webOptions) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	handler, err := web.New(c.ctx, c.root())
+	handler, err := web.New(c.ctx, c.root(), func(ctx context.Context) (*review.Review, error) {
+		return publish.Review(ctx, publish.ReviewOptions{Location: publish.Location{Root: c.root()}, Offline: true, Images: true})
+	})
 	if err != nil {
 		return err
 	}

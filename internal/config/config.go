@@ -62,6 +62,7 @@ type Publish struct {
 	Uncounted      []string
 	Immutable      []string
 	AppendOnly     []string
+	AlwaysConfirm  []string
 	AllowedSecrets []string
 	// NetworkTimeout is how long a remote may send nothing.
 	NetworkTimeout time.Duration
@@ -147,6 +148,14 @@ func (c *Config) IsSource(file relpath.Wiki) bool {
 // ParseOptions returns the settings that a parser needs.
 func (c *Config) ParseOptions() page.Options { return page.Options{LabelFirst: c.Links.LabelFirst} }
 
+// LintsLike reports whether two configurations have the same settings for pages, links and lint.
+func (c *Config) LintsLike(other *Config) bool {
+	sameSetting := func(a, b LintSetting) bool { return a.Glob == b.Glob && a.Rule == b.Rule && a.Severity == b.Severity }
+	samePages := slices.Equal(c.Pages, other.Pages) && slices.Equal(c.Sources, other.Sources) && slices.Equal(c.Exclude, other.Exclude)
+	sameLinks := c.WantedPages == other.WantedPages && c.Links == other.Links
+	return samePages && sameLinks && c.Types == other.Types && slices.EqualFunc(c.Lint, other.Lint, sameSetting)
+}
+
 // Policy returns the rules that the configuration sets for the gates. It has no allow-list, which is a file of its own.
 func (c *Config) Policy() gates.Policy {
 	return gates.Policy{
@@ -154,6 +163,7 @@ func (c *Config) Policy() gates.Policy {
 		Uncounted:      c.Publish.Uncounted,
 		Immutable:      c.Publish.Immutable,
 		AppendOnly:     c.Publish.AppendOnly,
+		AlwaysConfirm:  c.Publish.AlwaysConfirm,
 		AllowedSecrets: c.Publish.AllowedSecrets,
 	}
 }

@@ -51,12 +51,15 @@ func Parse(data []byte) (Config, error) {
 			"uncounted":       list(&c.Publish.Uncounted, pattern),
 			"immutable":       list(&c.Publish.Immutable, pattern),
 			"append_only":     list(&c.Publish.AppendOnly, pattern),
+			"always_confirm":  list(&c.Publish.AlwaysConfirm, pattern),
 			"allowed_secrets": list(&c.Publish.AllowedSecrets, word),
 			"network_timeout": scalar(&c.Publish.NetworkTimeout, duration),
 			"merge":           scalar(&c.Publish.Merge, oneOf(MergeProse, MergeLines)),
 			"confirm_at": section(keys{
 				"files": scalar(&at.Files, positive), "lines": scalar(&at.Lines, positive),
 				"deleted_pages": scalar(&at.DeletedPages, positive), "files_per_hour": scalar(&at.FilesPerHour, positive),
+				"lost_words": scalar(&at.LostWords, positive),
+				"text_bytes": scalar(&at.TextBytes, positive), "bytes": scalar(&at.Bytes, positive),
 			}),
 		}),
 	})(tree)

@@ -62,6 +62,7 @@ const (
 	CodeBehind              Code = "behind"
 	CodeFetchFirst          Code = "fetch-first"
 	CodeDetachedHead        Code = "detached-head"
+	CodeCommitted           Code = "committed"
 	CodeUnmerged            Code = "unmerged"
 	CodeOperationInProgress Code = "operation-in-progress"
 	CodeFileInTheWay        Code = "file-in-the-way"

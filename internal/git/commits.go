@@ -142,6 +142,13 @@ func (r *Repo) LastChanged(ctx context.Context, commit ID, file relpath.Repo) (t
 	return time.Parse(time.RFC3339, out)
 }
 
+// LastChangesToWiki lists, newest first, that many of the steps of a branch that changed the wiki. A merge
+// is one step. A commit with no parent here is none.
+func (r *Repo) LastChangesToWiki(ctx context.Context, tip ID, count int) ([]ID, error) {
+	out, err := r.Output(ctx, "rev-list", "--first-parent", "--min-parents=1", fmt.Sprint("--max-count=", count), string(tip), "--", Literal(r.Prefix))
+	return parseIDs(out), err
+}
+
 // Subject returns the first paragraph of a commit's message, on one line.
 func (r *Repo) Subject(ctx context.Context, commit ID) (string, error) {
 	return r.Output(ctx, "rev-list", "--max-count=1", "--no-commit-header", "--format=%s", string(commit), "--")

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -126,4 +127,16 @@ func (r *Repo) IsSubmodule(ctx context.Context, folder relpath.Repo) bool {
 	// There may be no such file.
 	out, _ := r.Output(ctx, "config", "--file", ".gitmodules", "--get-regexp", "--fixed-value", `^submodule\..*\.path$`, string(folder))
 	return out != ""
+}
+
+// People returns the names and the addresses that the settings and the environment give a new commit. It starts no process.
+func (s Settings) People(getenv func(string) string) []string {
+	var people []string
+	for _, role := range [...]string{"author", "committer"} {
+		for _, part := range [...]string{"name", "email"} {
+			variable := strings.ToUpper("git_" + role + "_" + part)
+			people = append(people, cmp.Or(getenv(variable), s.Get(role+"."+part), s.Get("user."+part)))
+		}
+	}
+	return people
 }

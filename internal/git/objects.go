@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 
 	"wikitool/internal/text/relpath"
 )
@@ -137,10 +138,18 @@ type CommitInfo struct {
 	ID      ID
 	Tree    ID
 	Parents []ID
-	// Author is "name <email> seconds zone".
-	Author   string
-	Encoding string
-	Message  string
+	// Author is "name <email> seconds zone", and so is Committer, which is only read.
+	Author    string
+	Committer string
+	Encoding  string
+	Message   string
+}
+
+// Time returns when the commit was made, or the start of 1970 if it does not say.
+func (c CommitInfo) Time() time.Time {
+	var seconds int64
+	_, _ = fmt.Sscan(c.Committer[strings.LastIndexByte(c.Committer, '>')+1:], &seconds)
+	return time.Unix(seconds, 0)
 }
 
 // ReadCommit parses a commit.
@@ -156,6 +165,8 @@ func (r *Repo) ReadCommit(ctx context.Context, id ID) (CommitInfo, error) {
 			c.Parents = append(c.Parents, ID(value))
 		case "author":
 			c.Author = value
+		case "committer":
+			c.Committer = value
 		case "encoding":
 			c.Encoding = value
 		}
@@ -163,12 +174,28 @@ func (r *Repo) ReadCommit(ctx context.Context, id ID) (CommitInfo, error) {
 	return c, err
 }
 
-// ReadTag returns the object that an annotated tag points at, and the tag's message.
-func (r *Repo) ReadTag(ctx context.Context, id ID) (target ID, message string, err error) {
+// TagInfo is the content of an annotated tag.
+type TagInfo struct {
+	Target                ID
+	Name, Tagger, Message string
+}
+
+// ReadTag parses an annotated tag.
+func (r *Repo) ReadTag(ctx context.Context, id ID) (TagInfo, error) {
 	data, err := r.ReadObject(ctx, id, maxCommit)
 	headers, message, _ := strings.Cut(string(data), "\n\n")
-	first, _, _ := strings.Cut(strings.TrimPrefix(headers, "object "), "\n")
-	return ID(first), message, err
+	tag := TagInfo{Message: message}
+	for line := range strings.SplitSeq(headers, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "object":
+			tag.Target = ID(value)
+		case "tag":
+			tag.Name = value
+		case "tagger":
+			tag.Tagger = value
+		}
+	}
+	return tag, err
 }
 
 // FilesContaining returns, as names for Inspect, the files of some commits that hold any of the needles.

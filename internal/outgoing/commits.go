@@ -83,7 +83,7 @@ func (m *measurement) acceptAllowedSecrets(ctx context.Context, changes []git.Ch
 	}
 }
 
-// describeCommits lists the commits in the report, and scans their messages for credentials.
+// describeCommits lists the commits in the report, and scans their messages and authors for credentials.
 func (m *measurement) describeCommits(ctx context.Context, commits []git.ID) error {
 	for _, id := range commits {
 		info, err := m.repo.ReadCommit(ctx, id)
@@ -91,14 +91,19 @@ func (m *measurement) describeCommits(ctx context.Context, commits []git.ID) err
 			return err
 		}
 		m.scanMessage(id, info.Message)
+		if err := m.scanAuthors(ctx, info); err != nil {
+			return err
+		}
 		if id != m.Uncommitted {
-			m.report.Commits = append(m.report.Commits, report.Commit{ID: id, Subject: subject(info.Message)})
+			m.report.Commits = append(m.report.Commits, describeCommit(info))
 		}
 	}
 	return nil
 }
 
-func subject(message string) string {
-	first, _, _ := strings.Cut(secrets.Mask(message), "\n")
-	return plain.Clip(first, 100)
+func describeCommit(info git.CommitInfo) report.Commit {
+	message := strings.TrimSpace(secrets.Mask(info.Message))
+	subject, _, _ := strings.Cut(message, "\n")
+	author := info.Author[:strings.LastIndexByte(info.Author, '>')+1]
+	return report.Commit{ID: info.ID, Subject: plain.Clip(subject, 100), Author: secrets.Mask(author), Message: message}
 }

@@ -10,7 +10,6 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/text/relpath"
 )
 
 // PredictMerge returns the tree that a local commit gives on top of the target's tip, or
@@ -82,8 +81,7 @@ func (c *Checkout) conflictHint() string {
 
 // Intent is what the user has asked to publish. The zero value stands for the whole wiki.
 type Intent struct {
-	// Paths are from the root.
-	Paths   []relpath.Wiki
+	Scope
 	Message string
 	// IsUndo is true if the change is an undo's, and so is not in the checkout.
 	IsUndo bool
@@ -97,7 +95,7 @@ func (c *Checkout) CommitCommand() string {
 		message = "My edits"
 	}
 	var scope []string
-	for _, name := range scopeOf(c.Repo, c.Intent.Paths) {
+	for _, name := range c.Intent.fromTop(c.Repo) {
 		if strings.ContainsAny(string(name), `*?[\!^:`) {
 			scope = append(scope, git.Literal(name))
 		} else if name != "." {
@@ -106,6 +104,12 @@ func (c *Checkout) CommitCommand() string {
 			scope = nil
 			break
 		}
+	}
+	if scope == nil && len(c.Intent.Except) > 0 {
+		scope = []string{":/"}
+	}
+	for _, name := range c.Intent.Except {
+		scope = append(scope, ":(top,literal,exclude)"+string(c.Repo.RepoPath(name)))
 	}
 	add := append([]string{"git", "add", "-A"}, scope...)
 	commit := append([]string{"git", "commit", "-m", message}, scope...)

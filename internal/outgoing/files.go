@@ -2,10 +2,10 @@ package outgoing
 
 import (
 	"context"
-	"strings"
 
 	"wikitool/gates"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/digest"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
@@ -14,6 +14,7 @@ import (
 // It reports whether the net change touches the wiki.
 func (m *measurement) measureFiles(ctx context.Context, changes, history []git.Change) (touchesWiki bool, err error) {
 	for _, c := range history {
+		m.scanNewPath(c)
 		if err := m.scanBlob(ctx, c); err != nil {
 			return false, err
 		}
@@ -26,13 +27,12 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 		if err := m.scanBlob(ctx, c); err != nil {
 			return false, err
 		}
-		f, err := m.measureFile(ctx, c, interim.byPath[c.New.Path])
-		if err != nil {
+		m.scanNewPath(c)
+		if err := m.addFile(ctx, c, interim.byPath[c.New.Path]); err != nil {
 			return false, err
 		}
 		delete(interim.byPath, c.New.Path)
-		m.report.Change.Files = append(m.report.Change.Files, f)
-		touchesWiki = touchesWiki || !strings.HasPrefix(f.Path, "../")
+		touchesWiki = touchesWiki || m.repo.InWiki(c.New.Path)
 	}
 	// The files that are left end as they began, or are gone again. Their interim versions go out all the same.
 	for _, path := range interim.paths {
@@ -41,17 +41,37 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 			continue
 		}
 		original := interim.originals[path]
-		f, err := m.measureFile(ctx, git.Change{Old: original, New: original}, versions)
-		if err != nil {
+		if err := m.addFile(ctx, git.Change{Old: original, New: original}, versions); err != nil {
 			return false, err
 		}
-		last := versions[len(versions)-1]
+		files := m.report.Change.Files
+		f := &files[len(files)-1]
+		last := versions[len(versions)-1].New
 		f.Status = gates.Transient
 		f.New.Mode = last.Mode
 		f.New.Blob = string(last.ID)
-		m.report.Change.Files = append(m.report.Change.Files, f)
 	}
 	return touchesWiki, nil
+}
+
+// addFile adds to the report the change to one file, which went through the interim versions on its way.
+func (m *measurement) addFile(ctx context.Context, c git.Change, interim []git.Change) error {
+	f, before, after, err := m.measureFile(ctx, c)
+	if err != nil {
+		return err
+	}
+	if m.repo.InWiki(c.New.Path) {
+		m.weigh(&f, before, after)
+		if err := m.countInterim(ctx, &f, interim, before, after); err != nil {
+			return err
+		}
+	}
+	for _, version := range interim {
+		earlier := digest.Earlier{File: len(m.report.Change.Files), Commit: version.Commit, Mode: version.New.Mode, Blob: version.New.ID}
+		m.report.Earlier = append(m.report.Earlier, earlier)
+	}
+	m.report.Change.Files = append(m.report.Change.Files, f)
+	return nil
 }
 
 // interimVersions are the versions of files that the outgoing commits have, and their result does not.
@@ -59,7 +79,7 @@ type interimVersions struct {
 	// paths and blobs are in the order in which the commits bring them.
 	paths  []relpath.Repo
 	blobs  []git.ID
-	byPath map[relpath.Repo][]git.Entry
+	byPath map[relpath.Repo][]git.Change
 	// originals holds each file as it was before the first commit that changed it.
 	originals map[relpath.Repo]git.Entry
 }
@@ -69,7 +89,7 @@ func interimVersionsOf(history, netChange []git.Change) interimVersions {
 	for _, c := range netChange {
 		final[c.New.ID] = true
 	}
-	interim := interimVersions{byPath: map[relpath.Repo][]git.Entry{}, originals: map[relpath.Repo]git.Entry{}}
+	interim := interimVersions{byPath: map[relpath.Repo][]git.Change{}, originals: map[relpath.Repo]git.Entry{}}
 	for _, c := range history {
 		path := c.New.Path
 		if _, seen := interim.originals[path]; !seen {
@@ -81,7 +101,7 @@ func interimVersionsOf(history, netChange []git.Change) interimVersions {
 		if interim.byPath[path] == nil {
 			interim.paths = append(interim.paths, path)
 		}
-		interim.byPath[path] = append(interim.byPath[path], c.New)
+		interim.byPath[path] = append(interim.byPath[path], c)
 		interim.blobs = append(interim.blobs, c.New.ID)
 	}
 	return interim
@@ -102,11 +122,11 @@ func (m *measurement) splitAtRoot(changes []git.Change) []git.Change {
 	return split
 }
 
-// measureFile describes the change to one file, which went through the interim versions on its way.
-func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []git.Entry) (gates.File, error) {
+// measureFile describes the change to one file, by its lines. If the file is in the wiki, it also returns both contents.
+func (m *measurement) measureFile(ctx context.Context, c git.Change) (f gates.File, before, after *content, err error) {
 	path, inside := m.repo.WikiPath(c.New.Path)
 	oldPath, _ := m.repo.WikiPath(c.Old.Path)
-	f := gates.File{
+	f = gates.File{
 		Path: string(path), Status: gates.Modified, Source: inside && m.cfg.IsSource(path),
 		Old: gates.Version{Mode: c.Old.Mode, Blob: string(c.Old.ID), Page: inside && c.Old.IsBlob() && m.cfg.IsPage(oldPath)},
 		New: gates.Version{Mode: c.New.Mode, Blob: string(c.New.ID), Page: inside && c.New.IsBlob() && m.cfg.IsPage(path)},
@@ -121,30 +141,28 @@ func (m *measurement) measureFile(ctx context.Context, c git.Change, interim []g
 		f.OldPath = string(oldPath)
 	}
 	if !inside {
-		return f, nil
+		return f, nil, nil, nil
 	}
-	before, err := m.readContent(ctx, c.Old, false)
+	before, err = m.readContent(ctx, c.Old, false)
 	if err != nil {
-		return f, err
+		return f, nil, nil, err
 	}
-	after, err := m.readContent(ctx, c.New, false)
+	after, err = m.readContent(ctx, c.New, false)
 	if err != nil {
-		return f, err
+		return f, nil, nil, err
 	}
 	f.Old.Lines = len(before.lines.Hashes())
 	f.New.Lines = len(after.lines.Hashes())
 	f.Added, f.Removed = textdiff.CountLines(&before.lines, &after.lines)
 	binaryChange := f.Old.Lines+f.New.Lines == 0 && c.Old.ID != c.New.ID
 	f.LosesLines = binaryChange || !textdiff.KeepsLines(&before.lines, &after.lines)
-	added, err := m.countInterimLines(ctx, interim, before, after)
-	f.Added += added
-	return f, err
+	return f, before, after, nil
 }
 
-// countInterimLines counts the lines that some version has, and that the file has neither before nor after.
-func (m *measurement) countInterimLines(ctx context.Context, versions []git.Entry, before, after *content) (int, error) {
+// countInterim adds to a file the lines that some version has, and that it has neither before nor after, and likewise the bytes.
+func (m *measurement) countInterim(ctx context.Context, f *gates.File, versions []git.Change, before, after *content) error {
 	if len(versions) == 0 {
-		return 0, nil
+		return nil
 	}
 	seen := map[uint64]bool{}
 	markSeen := func(c *content) {
@@ -154,18 +172,25 @@ func (m *measurement) countInterimLines(ctx context.Context, versions []git.Entr
 	}
 	markSeen(before)
 	markSeen(after)
-	count := 0
-	for _, entry := range versions {
-		version, err := m.readContent(ctx, entry, false)
+	largest := max(before.size, after.size)
+	for _, c := range versions {
+		version, err := m.readContent(ctx, c.New, false)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		for _, line := range version.lines.Hashes() {
 			if !seen[line] {
-				count++
+				f.Added++
 			}
 		}
 		markSeen(version)
+		f.Binary = f.Binary || version.binary
+		if version.binary {
+			f.Bytes += version.size
+		} else {
+			f.Bytes += max(version.size-largest, 0)
+			largest = max(largest, version.size)
+		}
 	}
-	return count, nil
+	return nil
 }

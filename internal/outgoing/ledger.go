@@ -2,6 +2,7 @@ package outgoing
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -30,16 +31,41 @@ type Push struct {
 	Approved bool         `json:"approved"`
 }
 
-// LedgerFile returns the path of the ledger, which all work trees share.
-func LedgerFile(repo *git.Repo) string { return repo.SharedFile("pushes.json") }
+// LedgerFiles returns the paths of the ledger, which all work trees share, and of its spare copy. That
+// lies outside wikitool's folder, so that clearing the folder does not reset the hourly limit.
+func LedgerFiles(repo *git.Repo) []string {
+	return []string{repo.SharedFile("pushes.json"), filepath.Join(repo.CommonDir, "wikitool-ledger.json")}
+}
+
+// ReadLedger returns the pushes of whichever copy is the more recent.
+func ReadLedger(repo *git.Repo) ([]Push, error) {
+	var newest []Push
+	for _, file := range LedgerFiles(repo) {
+		ledger, err := state.Read[Ledger](file)
+		if err != nil {
+			return nil, err
+		}
+		if ledger != nil && lastPushTime(ledger.Pushes).After(lastPushTime(newest)) {
+			newest = ledger.Pushes
+		}
+	}
+	return newest, nil
+}
+
+func lastPushTime(pushes []Push) time.Time {
+	if len(pushes) == 0 {
+		return time.Time{}
+	}
+	return pushes[len(pushes)-1].Time
+}
 
 // ArrivedPushes returns the wiki's pushes that keep accepts, and that have arrived: their commits are behind the remote's tips.
 func ArrivedPushes(ctx context.Context, repo *git.Repo, tips []git.ID, keep func(Push) bool) ([]Push, error) {
-	ledger, err := state.Read[Ledger](LedgerFile(repo))
-	if err != nil || ledger == nil {
+	pushes, err := ReadLedger(repo)
+	if err != nil || len(pushes) == 0 {
 		return nil, err
 	}
-	pushes := slices.DeleteFunc(ledger.Pushes, func(p Push) bool { return p.Root != repo.Prefix || !keep(p) })
+	pushes = slices.DeleteFunc(pushes, func(p Push) bool { return p.Root != repo.Prefix || !keep(p) })
 	ids := make([]git.ID, len(pushes))
 	for i, p := range pushes {
 		ids[i] = p.New

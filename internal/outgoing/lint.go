@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wikitool/gates"
+	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/query/lint"
@@ -91,4 +92,13 @@ func (m *measurement) editedInPlace(ctx context.Context, before []git.ID, result
 		edited = append(edited, file)
 	}
 	return edited, nil
+}
+
+// lintsOtherwiseHere reports whether the settings on disk, which `wikitool lint` applies, differ from the gate's in what they let pass.
+func (m *measurement) lintsOtherwiseHere() bool {
+	if m.repo.Bare {
+		return false
+	}
+	local, err := config.Load(m.repo.Root())
+	return err == nil && !local.LintsLike(&m.cfg)
 }

@@ -52,6 +52,8 @@ type Request struct {
 	Hourly bool
 	// Review also finds new warnings, and findings that the change fixes.
 	Review bool
+	// Config, if set, is applied in place of the remote's, to try settings out.
+	Config *config.Config
 }
 
 // Measurer measures pushes from one wiki.
@@ -75,6 +77,9 @@ type measurement struct {
 	// contents holds blobs that have been read, and scanned marks those whose credentials are in secrets.
 	contents map[git.ID]*content
 	scanned  map[git.ID]bool
+	// contentsSize is the size of the texts in contents.
+	contentsSize int
+	words        wordFlow
 	// conflicts holds the paths that conflict when the push merges two of the remote's own branches.
 	conflicts []relpath.Repo
 	secrets   []foundSecret
@@ -129,6 +134,10 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 	if err != nil {
 		return nil, err
 	}
+	if req.Config != nil {
+		cfg = *req.Config
+		invalid = ""
+	}
 	r := EmptyReport(req.Name, req.URLs)
 	r.Policy = cfg.Policy()
 	r.Policy.AllowList = req.AllowList
@@ -148,6 +157,7 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 			return nil, err
 		}
 	}
+	m.words.countLost(r.Change.Files)
 	if err := m.reportSecrets(ctx); err != nil {
 		return nil, err
 	}
@@ -161,6 +171,8 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 		}
 	}
 	r.Verdict = gates.Evaluate(r.Change, r.Policy)
+	r.LintSettingsDiffer = len(r.Change.Errors) > 0 && m.lintsOtherwiseHere()
+	r.MaskNames()
 	return r, nil
 }
 
@@ -183,6 +195,9 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 		ref.Discarded = []string{string(u.Old)}
 		m.report.Change.Refs = append(m.report.Change.Refs, ref)
 		return nil
+	}
+	if u.Old == "" {
+		m.scanName(gates.RefName, string(u.Ref), "")
 	}
 	tip, err := m.peel(ctx, u.New)
 	if err != nil {
@@ -233,7 +248,7 @@ func (m *measurement) measureBareObject(ctx context.Context, tag git.Ref, object
 	return err
 }
 
-// peel follows tags to what they point at, and scans their messages for credentials.
+// peel follows tags to what they point at, and scans their messages and names for credentials.
 func (m *measurement) peel(ctx context.Context, id git.ID) (git.Object, error) {
 	for {
 		objects, err := m.repo.InspectIDs(ctx, []git.ID{id})
@@ -247,11 +262,13 @@ func (m *measurement) peel(ctx context.Context, id git.ID) (git.Object, error) {
 		if object.Type != git.TagObject {
 			return object, nil
 		}
-		target, message, err := m.repo.ReadTag(ctx, id)
+		tag, err := m.repo.ReadTag(ctx, id)
 		if err != nil {
 			return git.Object{}, err
 		}
-		m.scanMessage(id, message)
-		id = target
+		m.scanMessage(id, tag.Message)
+		m.scanName(gates.RefName, tag.Name, "")
+		m.scanName(gates.AuthorName, tag.Tagger, id)
+		id = tag.Target
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"wikitool/gates"
 	"wikitool/internal/text/glob"
 )
 
@@ -15,7 +16,8 @@ import (
 // The report's files from the index firstFile on are those of this update.
 func (m *measurement) protectedInResult(ctx context.Context, u Update, firstFile int) error {
 	policy := &m.report.Policy
-	protected := slices.Concat(policy.Immutable, policy.AppendOnly)
+	protected := slices.Concat(policy.Immutable, policy.AppendOnly, policy.AlwaysConfirm)
+	objects := func(f gates.File) bool { return policy.Protects(f) || policy.AlwaysConfirms(f) }
 	if u.Old == "" || len(protected) == 0 {
 		return nil
 	}
@@ -25,27 +27,30 @@ func (m *measurement) protectedInResult(ctx context.Context, u Update, firstFile
 	}
 	change := &m.report.Change
 	byFormerPath := map[string]int{}
+	movedHere := map[string]bool{}
 	for i := firstFile; i < len(change.Files); i++ {
 		byFormerPath[cmp.Or(change.Files[i].OldPath, change.Files[i].Path)] = i
+		movedHere[change.Files[i].Path] = change.Files[i].Status == gates.Renamed
 	}
 	for _, c := range changes {
 		path, inWiki := m.repo.WikiPath(c.Old.Path)
-		if !inWiki || c.Old.ID == "" || !glob.Match(protected, path) {
+		if !inWiki || c.Old.ID == "" && movedHere[string(path)] || !glob.Match(protected, path) {
 			continue
 		}
 		i, measured := byFormerPath[string(path)]
-		if measured && policy.Protects(change.Files[i]) {
+		if measured && objects(change.Files[i]) {
 			continue // the gate objects already, and to a change whose token outlasts a colleague's push
 		}
-		f, err := m.measureFile(ctx, c, nil)
+		f, _, _, err := m.measureFile(ctx, c)
 		if err != nil {
 			return err
 		}
-		if !policy.Protects(f) {
+		if !objects(f) {
 			continue
 		}
 		if measured {
 			f.Added = max(f.Added, change.Files[i].Added)
+			f.Bytes = change.Files[i].Bytes
 			change.Files[i] = f
 		} else {
 			change.Files = append(change.Files, f)

@@ -20,7 +20,8 @@ type foundSecret struct {
 }
 
 // noteSecret records a credential that a change to a file brings, or with no path, the message of c.Commit.
-func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) {
+// It returns the record, for the caller to amend before the next call.
+func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) *foundSecret {
 	secret := gates.Secret{Kind: match.Kind, Line: line, Masked: match.Masked, Fingerprint: match.Fingerprint}
 	if c.New.Path != "" {
 		path, _ := m.repo.WikiPath(c.New.Path)
@@ -30,6 +31,7 @@ func (m *measurement) noteSecret(match secrets.Match, line int, c git.Change) {
 		secret.Commit = string(c.Commit)
 	}
 	m.secrets = append(m.secrets, foundSecret{Secret: secret, needle: match.Needle, change: c})
+	return &m.secrets[len(m.secrets)-1]
 }
 
 func (m *measurement) scanMessage(id git.ID, message string) {
@@ -62,13 +64,33 @@ func (m *measurement) reportSecrets(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	type place struct{ fingerprint, path string }
-	reported := map[place]bool{}
+	finalBlob := map[string]git.ID{}
+	for _, f := range m.report.Change.Files {
+		if f.Status != gates.Transient {
+			finalBlob[f.Path] = git.ID(f.New.Blob)
+		}
+	}
+	type place struct {
+		fingerprint, path string
+		name              gates.Name
+	}
+	reported := map[place]int{}
+	all := &m.report.Change.Secrets
 	for _, s := range m.secrets {
-		at := place{fingerprint: s.Fingerprint, path: s.Path}
-		if !known[s.Fingerprint] && !reported[at] {
-			reported[at] = true
-			m.report.Change.Secrets = append(m.report.Change.Secrets, s.Secret)
+		if known[s.Fingerprint] {
+			continue
+		}
+		s.OnlyInCommit = s.change.New.ID != "" && s.change.New.ID != finalBlob[s.Path] && s.Commit != ""
+		at := place{fingerprint: s.Fingerprint, path: s.Path, name: s.Name}
+		i, seen := reported[at]
+		switch {
+		case !seen:
+			reported[at] = len(*all)
+			*all = append(*all, s.Secret)
+		case (*all)[i].OnlyInCommit && !s.OnlyInCommit:
+			// The commit stays the first that has it, and the line becomes the one to edit.
+			(*all)[i].Line = s.Line
+			(*all)[i].OnlyInCommit = false
 		}
 	}
 	return nil
@@ -85,11 +107,18 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 		return nil, nil
 	}
 	var needles, names []string
+	hasSecret := map[string]bool{}
 	for _, s := range m.secrets {
 		needles = append(needles, s.needle)
-		// git grep cannot see into UTF-16, so the file's former version is always read.
+		hasSecret[s.Path] = true
+		// git grep cannot see into UTF-16 or LFS, so the file's former version is always read.
 		if m.report.Base != "" && s.change.Old.IsBlob() {
 			names = append(names, m.repo.FileAt(m.report.Base, s.change.Old.Path))
+		}
+	}
+	for _, f := range m.report.Change.Files {
+		if f.Status == gates.Renamed && hasSecret[f.Path] {
+			names = append(names, f.Old.Blob)
 		}
 	}
 	found, err := m.repo.FilesContaining(ctx, tips, needles)
@@ -115,7 +144,14 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 			known[secret.Fingerprint] = true
 		}
 	}
-	return known, nil
+	if !slices.ContainsFunc(m.secrets, func(s foundSecret) bool { return s.Name != "" }) {
+		return known, nil
+	}
+	sentNames, err := m.namesAt(ctx, tips)
+	for _, match := range secrets.Find([]byte(strings.Join(sentNames, "\n"))) {
+		known[match.Fingerprint] = true
+	}
+	return known, err
 }
 
 // tipsToSearch returns the remote's commits in which a credential counts as already out.

@@ -10,7 +10,6 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
-	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 )
@@ -35,32 +34,18 @@ func changesByItself(file relpath.Repo) bool {
 	return strings.HasPrefix(file.Base(), atomicfile.TempPrefix) || draft.IsEditorState(file)
 }
 
-// InScope reports whether a publish of paths, which are from the root, covers a file, which is from the top.
-func InScope(repo *git.Repo, paths []relpath.Wiki, file relpath.Repo) bool {
-	return slices.ContainsFunc(scopeOf(repo, paths), func(dir relpath.Repo) bool { return glob.Under(file, dir) })
-}
-
-// scopeOf returns paths as they are from the top, or the wiki's folder if there are none.
-func scopeOf(repo *git.Repo, paths []relpath.Wiki) []relpath.Repo {
-	if len(paths) == 0 {
-		return []relpath.Repo{repo.RepoPath(".")}
-	}
-	scope := make([]relpath.Repo, len(paths))
-	for i, name := range paths {
-		scope[i] = repo.RepoPath(name)
-	}
-	return scope
-}
-
-// Stage makes a stand-in commit of the edits at or under paths, or with none, of all in the wiki.
+// Stage makes a stand-in commit of the edits that are in scope.
 // It works in the draft, so the user's index stays as it is. With no message, it writes one from the change.
-func Stage(ctx context.Context, d *draft.Draft, paths []relpath.Wiki, message string) (*Staging, error) {
+func Stage(ctx context.Context, d *draft.Draft, wanted Scope, message string) (*Staging, error) {
 	repo := d.Repo
-	scope := scopeOf(d.Repo, paths)
+	scope := wanted.fromTop(repo)
 	s := &Staging{Message: message}
 	var err error
 	s.Head, err = repo.Head(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := wanted.checkExceptions(ctx, repo, s.Head); err != nil {
 		return nil, err
 	}
 	index, err := d.CopyIndex()
@@ -86,7 +71,7 @@ func Stage(ctx context.Context, d *draft.Draft, paths []relpath.Wiki, message st
 	for _, c := range staged {
 		name := c.New.Path
 		isUnnamedVolatile := changesByItself(name) && c.New.ID != "" && !slices.Contains(scope, name)
-		if !InScope(repo, paths, name) || isUnnamedVolatile {
+		if !wanted.Covers(repo, name) || isUnnamedVolatile {
 			leftOut = append(leftOut, c.Old)
 			continue
 		}

@@ -1,7 +1,7 @@
 // Package web is the front end for a browser. It answers only GET and HEAD.
 //
-// [New] returns the handler. Each route asks package wiki, or for /review package review, and hands
-// the result to a template in views.html. It holds no logic of its own, and never reads a page itself.
+// [New] returns the handler. Each route asks package wiki, or for /review a [Reviewer], and hands
+// the result to a template. It holds no logic of its own, and never reads a page itself.
 package web
 
 import (
@@ -19,35 +19,43 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/review"
 	"wikitool/internal/page"
 	"wikitool/internal/query/render"
+	"wikitool/internal/text/disguise"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 	"wikitool/wiki"
 )
 
-//go:embed static views.html
+//go:embed static views.html review.html
 var files embed.FS
 
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 type server struct {
-	wiki  *wiki.Wiki
-	views *template.Template
+	wiki     *wiki.Wiki
+	reviewer Reviewer
+	views    *template.Template
 }
 
+// Reviewer reviews all the edits in the wiki, against the remote as it was last fetched. It is handed
+// in so that the verdict can be that of publish, while this package can reach nothing else of a writer.
+type Reviewer func(context.Context) (*review.Review, error)
+
 // New returns the handler for the wiki at root.
-func New(ctx context.Context, root string) (http.Handler, error) {
+func New(ctx context.Context, root string, reviewer Reviewer) (http.Handler, error) {
 	w, err := wiki.OpenContext(ctx, root)
 	if err != nil {
 		return nil, err
 	}
-	views, err := template.New("").Funcs(templateFuncs()).ParseFS(files, "views.html")
+	views, err := template.New("").Funcs(templateFuncs()).ParseFS(files, "views.html", "review.html")
 	if err != nil {
 		return nil, err
 	}
-	s := &server{wiki: w, views: views}
+	s := &server{wiki: w, reviewer: reviewer, views: views}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(files))
 	mux.HandleFunc("GET /file/{path...}", s.file)
@@ -57,22 +65,26 @@ func New(ctx context.Context, root string) (http.Handler, error) {
 	mux.Handle("GET /history", view(s, "history", s.history))
 	mux.Handle("GET /history/{path...}", view(s, "history", s.history))
 	mux.Handle("GET /health", view(s, "health", s.health))
-	mux.Handle("GET /review", view(s, "review", s.review))
+	mux.Handle("GET /review", withInlineImages(view(s, "review", s.review)))
 	return readOnly(mux), nil
 }
 
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
-		"pageURL":    func(path, anchor string) string { return render.PageURL(relpath.Wiki(path), anchor) },
-		"historyURL": historyURL,
-		"count":      plain.Count,
-		"number":     plain.Number,
-		"short":      git.Short[git.ID],
-		"shortID":    git.Short[string],
-		"marked":     marked,
-		"changed":    changed,
-		"visible":    plain.Text,
-		"list":       func(values []string) string { return strings.Join(values, ", ") },
+		"pageURL":      func(path, anchor string) string { return render.PageURL(relpath.Wiki(path), anchor) },
+		"historyURL":   historyURL,
+		"count":        plain.Count,
+		"number":       plain.Number,
+		"short":        git.Short[git.ID],
+		"shortID":      git.Short[string],
+		"marked":       marked,
+		"hunks":        hunksHTML,
+		"historyHunks": historyHTML,
+		"spans":        spansHTML,
+		"visible":      disguise.Reveal,
+		"imageURL":     imageURL,
+		"moveTitle":    report.MoveTitle,
+		"list":         func(values []string) string { return strings.Join(values, ", ") },
 	}
 }
 

@@ -36,7 +36,7 @@ type Risk struct {
 	// Dirs are the changes of folder on the way to the action.
 	Dirs                []string
 	Root, Remote, Token string
-	Paths               []string
+	Paths, Except       []string
 	// Revision is the commit that an undo names.
 	Revision string
 	// Refspecs are those of a push, with its options for many refs spelt out as patterns.
@@ -137,6 +137,7 @@ func (s *scanner) loosely(text string) {
 		case name == "wikitool":
 			s.wikitool(words[i+1 : min(i+40, len(words))])
 			s.Paths = nil
+			s.Except = nil
 		case name == "git":
 			s.git(words[i+1 : min(i+40, len(words))])
 		case strings.HasPrefix(word, "WIKITOOL_CONFIRM"), strings.HasPrefix(word, "--confirm") && strings.Contains(text, "wikitool"):

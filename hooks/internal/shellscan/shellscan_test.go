@@ -1,6 +1,7 @@
 package shellscan
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -62,6 +63,13 @@ python3 script.py`) {
 		if reasons := Scan(command).Reasons; len(reasons) > 0 {
 			t.Errorf("%s: %s", command, reasons)
 		}
+	}
+}
+
+func TestWhatAPublishLeavesOutIsNotAPathToPublish(t *testing.T) {
+	risk := Scan(`wikitool publish crops --except crops/a.md --except=b.md --except "$X" --confirm 0123456789ab`)
+	if !slices.Equal(risk.Paths, []string{"crops"}) || !slices.Equal(risk.Except, []string{"crops/a.md", "b.md"}) {
+		t.Errorf("paths %q, except %q", risk.Paths, risk.Except)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 
 // wikitool reads the arguments of a wikitool command.
 func (s *scanner) wikitool(args []string) {
-	var operands []string
+	var operands, except []string
 	var root, remote string
 	confirmed := false
 	vague := false
@@ -23,7 +23,7 @@ func (s *scanner) wikitool(args []string) {
 			vague = vague || strings.Contains(args[i], unknown)
 			continue
 		}
-		takesNext := plain.Among(flag, "m message root remote") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
+		takesNext := plain.Among(flag, "m message root remote except") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
 		if !joined && takesNext && i+1 < len(args) {
 			i++
 			value = args[i]
@@ -34,6 +34,11 @@ func (s *scanner) wikitool(args []string) {
 			root = value
 		case "remote":
 			remote = value
+		case "except":
+			// A path that cannot be read here leaves nothing out, so that the person sees too much rather than too little.
+			if !strings.Contains(value, unknown) {
+				except = append(except, value)
+			}
 		case "confirm":
 			confirmed = true
 			if !strings.Contains(value, unknown) {
@@ -47,6 +52,7 @@ func (s *scanner) wikitool(args []string) {
 		s.Action = map[string]Action{"publish": Publish, "undo": Undo}[command]
 		s.Remote = remote
 		s.Paths = nil
+		s.Except = except
 		if command == "undo" {
 			s.Revision = operands[1]
 		} else if !vague {

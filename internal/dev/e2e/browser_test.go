@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"strings"
@@ -98,4 +99,38 @@ func TestBrowserRunsNoScriptOfAPage(t *testing.T) {
 			t.Errorf("/%s has %d live elements", path, live)
 		}
 	}
+}
+
+func TestBrowserShowsTheExceptionAmong300Pages(t *testing.T) {
+	const paragraph = "\nNet the bed against the pigeons in winter.\n"
+	before := sandbox.Files{"map.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="10" height="10"/>`}
+	after := sandbox.Files{"map.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="20" height="10"><script>console.log(1)</script></svg>`}
+	for i := range 300 {
+		name := fmt.Sprintf("bed %d.md", i)
+		before[name] = "Acme sells the seed.\n\nSow it 12 cm apart.\n" + paragraph
+		after[name] = strings.Replace(before[name], "Acme", "Zenith", 1)
+	}
+	after["bed 170.md"] = strings.TrimSuffix(after["bed 170.md"], paragraph)
+	after["bed 231.md"] = strings.Replace(after["bed 231.md"], "12", "21", 1)
+	d := sandbox.Repo(t, before)
+	d.Write(after)
+	site, _ := serve(t, d, "web")
+	ctx := browse(t, new(atomic.Bool))
+	type css = chromedp.CSS
+	check := func(expression, want string, actions ...chromedp.Action[chromedp.Void]) {
+		t.Helper()
+		d.Must(chromedp.Do(ctx, actions...))
+		got, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
+		d.Must(err)
+		if got != want {
+			t.Errorf("%s is %s, want %s", expression, got, want)
+		}
+	}
+	check(`[...document.querySelectorAll(".attention a")].filter(a => a.getBoundingClientRect().bottom < 600).map(a => a.text)`, "bed 170.md:4,bed 231.md:3",
+		chromedp.EmulateViewport(1000, 600), chromedp.Navigate(site+"review"), chromedp.Poll[chromedp.Void](`document.readyState == "complete"`))
+	check(`[...document.images].map(image => image.naturalWidth)`, "10,20")
+	check(`document.querySelectorAll(".file[open]").length`, "3")
+	check(`document.querySelectorAll(".file[open]").length`, "301", chromedp.Click(css(`.files button[name=open]`)))
+	check(`document.querySelectorAll(".file:not([hidden])").length`, "11", chromedp.SendKeys(css(".files input"), "D 23"))
+	check(`document.querySelector(":target:not([hidden])").dataset.path`, "bed 170.md", chromedp.Click(css(".attention a")))
 }

@@ -252,7 +252,7 @@ func TestPromisedJSON(t *testing.T) {
 			t.Fatalf("%s: %v", line, err)
 		}
 		for _, m := range regexp.MustCompile(`"(\w+)":null`).FindAllStringSubmatch(text, -1) {
-			if !slices.Contains([]string{"commit", "previous", "next_offset", "conflict", "schema", "branch", "ahead", "behind", "ends_at", "dropped"}, m[1]) {
+			if !slices.Contains([]string{"commit", "previous", "next_offset", "conflict", "obstacle", "schema", "branch", "ahead", "behind", "ends_at", "dropped"}, m[1]) {
 				t.Errorf("%s: %s is null; an empty list is []", label, m[1])
 			}
 		}

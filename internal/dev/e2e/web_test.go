@@ -97,3 +97,56 @@ func TestOpenHandsTheAddressToTheDesktop(t *testing.T) {
 		t.Errorf("it printed %q and opened %q", printed, opened)
 	}
 }
+
+func TestTheReviewPageSaysWhatPublishWouldDo(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"a.md": "One.\n", "b.md": "Two.\n", "c.md": "Three.\n", "map.png": "\x89PNG\x00old"})
+	site, _ := serve(t, d, "web")
+	shows := func(situation string, wanted ...string) string {
+		t.Helper()
+		res, err := http.Get(site + "review?filter=MAP")
+		d.Must(err)
+		defer res.Body.Close()
+		body, _ := io.ReadAll(res.Body)
+		for _, want := range wanted {
+			if !strings.Contains(string(body), want) {
+				t.Errorf("%s: the page lacks %s:\n%s", situation, want, body)
+			}
+		}
+		return string(body)
+	}
+	d.Write(sandbox.Files{"a.md": "One.\nMore\u200b.\n", "map.png": "\x89PNG\x00new"})
+	d.Must(os.Remove(d.Join("c.md")))
+	d.Must(os.Symlink("b.md", d.Join("c.md")))
+	before := d.Git("count-objects") + d.Git("status", "--porcelain")
+	shows("no gate trips", "Ready to publish", " --confirm ", `<a href="/page/a.md">a.md</a>`, "More⟨U+200B⟩", "now a symlink",
+		`data-line="2"><ins>`, `data-path="a.md" open hidden`, `data-path="map.png" open>`,
+		"data:image/png;base64,iVBORwBvbGQ=", "data:image/png;base64,iVBORwBuZXc=")
+	if d.Git("count-objects")+d.Git("status", "--porcelain") != before {
+		t.Error("the review has written to the repository")
+	}
+	d.Git("reset", "-q", "--hard")
+
+	old := time.Date(2020, 1, 2, 12, 0, 0, 0, time.UTC)
+	d.Must(os.Chtimes(d.Join(".git/logs/refs/remotes/origin/main"), old, old))
+	d.OK("wikitool", "sync")
+	if strings.Contains(shows("after a sync"), "last fetched 2020") {
+		t.Error("a sync that brings nothing does not count as a fetch")
+	}
+
+	other := d.Clone("other")
+	other.OK("sh", "-ec", "echo Same >>a.md; git commit -qam Same; git push -q")
+	d.OK("sh", "-ec", "git fetch -q; echo Same >>a.md")
+	shows("a colleague's edit is the same", "Nothing to publish")
+
+	d.OK("sh", "-ec", "echo Mine >>a.md; git commit -qam Mine; ! git merge -q origin/main")
+	if strings.Contains(shows("in a merge", "merge is half done"), "Ready") {
+		t.Error("a half-done merge is ready")
+	}
+	d.Git("reset", "-q", "--hard", "origin/main")
+	other.Git("push", "-q", "--force", "origin", "HEAD~1:main")
+	d.OK("sh", "-ec", "git fetch -q; echo Mine >>b.md")
+	if strings.Contains(shows("after a rewrite", "cannot be published yet", "was rewritten"), "--confirm") {
+		t.Error("a token is offered on a rewritten remote")
+	}
+}

@@ -50,8 +50,11 @@ func (r *Report) Refusal(a Advice) string {
 		if r.MergedTree != "" {
 			tail.WriteString("They are counted with the remote's newer commits. To see the same here, run `wikitool sync` first.\n")
 		}
+		if r.LintSettingsDiffer {
+			tail.WriteString(OtherLintSettings + "\n")
+		}
 	}
-	tail.WriteString("\nIf you are an agent: show all of this to the person you work for, and stop.\n")
+	tail.WriteString("\nIf you are an agent: " + r.AdviceForAgents("all of this") + "\n")
 	if s.Token != "" {
 		if a.Review != "" && len(a.Review) < 300 {
 			tail.WriteString("To read every changed word: " + a.Review + "\n")
@@ -61,7 +64,36 @@ func (r *Report) Refusal(a Advice) string {
 		}
 		tail.WriteString("Once that person approves this very change, this confirms it:\n\n  " + a.Confirm + "\n")
 	}
-	return head.String() + r.Text(maxText-head.Len()-tail.Len()) + tail.String()
+	room := maxText - head.Len() - tail.Len()
+	return head.String() + linesWithin(r.Text(room), room) + tail.String()
+}
+
+// linesWithin returns the first lines of a text that fit a size. Only very long names make that less than all.
+func linesWithin(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return text[:strings.LastIndexByte(text[:max(size, 0)], '\n')+1] + "The rest is not shown.\n"
+}
+
+// OtherLintSettings explains why the lint gate and `wikitool lint` may disagree.
+const OtherLintSettings = "The gate applies the remote's " + config.FileName + ", and `wikitool lint` the one here, which differs. Yours counts once it is published."
+
+// AdviceForAgents says what to do about a refusal, of which shown is the part to pass on. A person is not asked about what the agent can fix.
+func (r *Report) AdviceForAgents(shown string) string {
+	stop := "show " + shown + " to the person you work for, and stop."
+	if !r.Tripped(gates.Lint) || r.Tripped(gates.Remote) || r.Tripped(gates.Secrets) {
+		return stop
+	}
+	return "fix the lint errors first, before you ask anyone, and try again.\nIf it is still held then, or an error is meant to stay, " + stop
+}
+
+// UncommitCommand returns the command that undoes the commits since base, which may be "", and keeps the files.
+func UncommitCommand(base git.ID) string {
+	if base == "" {
+		return "git update-ref -d HEAD"
+	}
+	return "git reset --soft " + git.Short(base)
 }
 
 // Objections lists the gates that tripped, one a line.
@@ -87,21 +119,25 @@ func (r *Report) secretAdvice(s Summary) string {
 	var b strings.Builder
 	b.WriteString("\nNo token clears a credential:\n")
 	writeSome(&b, s.Secrets, 5, func(secret Secret) string {
-		where := "not committed yet"
-		if secret.Commit != "" {
-			where = "commit " + git.Short(secret.Commit)
+		place := fmt.Sprintf("%s:%d", plain.Clip(cmp.Or(secret.Path, "message"), 80), secret.Line)
+		if secret.Name != "" {
+			place = plain.Clip(gates.Secret(secret).Place(), 80)
 		}
-		return fmt.Sprintf("%s:%d: %s %s, %s, fingerprint %s",
-			plain.Clip(cmp.Or(secret.Path, "message"), 80), secret.Line, secret.Kind, secret.Masked, where, secret.Fingerprint)
+		where := ""
+		switch {
+		case secret.OnlyInCommit:
+			where = ", commit " + git.Short(secret.Commit) + " only, and the line is that of its version"
+		case secret.Commit != "":
+			where = ", commit " + git.Short(secret.Commit)
+		case secret.Name != gates.RefName:
+			where = ", not committed yet"
+		}
+		return fmt.Sprintf("%s: %s %s%s, fingerprint %s", place, secret.Kind, secret.Masked, where, secret.Fingerprint)
 	})
 	if slices.ContainsFunc(s.Secrets, func(secret Secret) bool { return secret.Commit != "" }) {
-		undo := "git update-ref -d HEAD"
-		if r.Base != "" {
-			undo = "git reset --soft " + git.Short(r.Base)
-		}
-		b.WriteString("A later commit that deletes it would still send it. This undoes the unpushed commits and keeps your files:\n  " + undo + "\n")
+		b.WriteString("A later commit that deletes it would still send it. This undoes the unpushed commits and keeps your files:\n  " + UncommitCommand(r.Base) + "\n")
 	}
-	b.WriteString("Take the credential out of the text and try again.\n" +
+	b.WriteString("Take the credential out of the text or the name, and try again.\n" +
 		"If it is a false alarm, a person can list its fingerprint under publish.allowed_secrets in .wikitool.yml.\n")
 	return b.String()
 }

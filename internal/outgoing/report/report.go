@@ -10,6 +10,8 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/digest"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/relpath"
 )
@@ -33,12 +35,21 @@ type Report struct {
 	Merged []relpath.Wiki
 	// New and Fixed are set for a review.
 	New, Fixed []lint.Finding
+	// LintSettingsDiffer is true if there are errors, and the settings on disk are not those that the gate applied.
+	LintSettingsDiffer bool
+	// Earlier are the versions of files that only the outgoing commits have.
+	Earlier []digest.Earlier
+	// Digest is nil until the report is explained.
+	Digest *digest.Digest
 }
 
-// Commit names a commit for people.
+// Commit describes a commit for people.
 type Commit struct {
 	ID      git.ID `json:"id"`
 	Subject string `json:"subject"`
+	Author  string `json:"author"`
+	// Message is the whole of it.
+	Message string `json:"message"`
 }
 
 // Two reasons for a refusal are not gates. A report lists them with the gates, under these names.
@@ -75,4 +86,31 @@ func (r *Report) Counted() []string {
 		}
 	}
 	return files
+}
+
+// MaskNames hides the credentials in the names of files and refs, if the gate refuses the change for one.
+// Nothing is then done with the change but to show it.
+func (r *Report) MaskNames() {
+	isInName := func(s gates.Secret) bool {
+		return s.Name != "" && !slices.Contains(r.Policy.AllowedSecrets, s.Fingerprint)
+	}
+	c := &r.Change
+	if !slices.ContainsFunc(c.Secrets, isInName) {
+		return
+	}
+	for i := range c.Files {
+		c.Files[i].Path = secrets.Mask(c.Files[i].Path)
+		c.Files[i].OldPath = secrets.Mask(c.Files[i].OldPath)
+	}
+	for i := range c.Refs {
+		c.Refs[i].Name = secrets.Mask(c.Refs[i].Name)
+	}
+	for i := range c.Errors {
+		c.Errors[i].Path = secrets.Mask(c.Errors[i].Path)
+	}
+	for i := range c.Secrets {
+		c.Secrets[i].Path = secrets.Mask(c.Secrets[i].Path)
+	}
+	// The gates' reasons name files too.
+	r.Verdict = gates.Evaluate(r.Change, r.Policy)
 }

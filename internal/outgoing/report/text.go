@@ -12,9 +12,12 @@ import (
 	"wikitool/internal/text/plain"
 )
 
+// longestLine is the most bytes of an item in a list.
+const longestLine = 240
+
 func writeSome[T any](b *strings.Builder, items []T, most int, describe func(T) string) {
 	for _, item := range items[:min(len(items), most)] {
-		b.WriteString("  " + plain.Clip(plain.Line(describe(item)), 200) + "\n")
+		b.WriteString("  " + plain.Clip(plain.Line(describe(item)), longestLine) + "\n")
 	}
 	if len(items) > most {
 		fmt.Fprintf(b, "  and %s more\n", plain.Number(len(items)-most))
@@ -49,49 +52,72 @@ func (s Summary) Totals() string {
 	return totals
 }
 
-// Group is the files of one folder, or the deleted files.
-type Group struct {
+// Folder is the files of one folder, or the deleted files.
+type Folder struct {
 	Name           string
 	Files          []FileChange
 	Added, Removed int
 }
 
-// The names of the groups that are not folders.
+// The names of the two that are not real folders.
 const (
-	DeletedGroup = "Deleted"
-	OutsideGroup = "Outside the wiki"
+	DeletedFolder = "Deleted"
+	OutsideFolder = "Outside the wiki"
 )
 
-// Groups returns the deleted files, then the others by folder, then those outside the wiki.
-func (s Summary) Groups() []Group {
+// Folders returns the deleted files, then the others by folder, then those outside the wiki.
+func Folders(changes []FileChange) []Folder {
 	key := func(f FileChange) (int, string) {
 		switch {
 		case f.Outside():
-			return 2, OutsideGroup
+			return 2, OutsideFolder
 		case f.Status == gates.Deleted:
-			return 0, DeletedGroup
+			return 0, DeletedFolder
 		}
 		return 1, path.Dir(f.Path) + "/"
 	}
-	var groups []Group
-	for _, f := range slices.SortedStableFunc(slices.Values(s.Changes), func(a, b FileChange) int {
+	var folders []Folder
+	for _, f := range slices.SortedStableFunc(slices.Values(changes), func(a, b FileChange) int {
 		rankA, nameA := key(a)
 		rankB, nameB := key(b)
 		return cmp.Or(rankA-rankB, cmp.Compare(nameA, nameB), cmp.Compare(a.Path, b.Path))
 	}) {
-		if _, name := key(f); len(groups) == 0 || groups[len(groups)-1].Name != name {
-			groups = append(groups, Group{Name: name})
+		if _, name := key(f); len(folders) == 0 || folders[len(folders)-1].Name != name {
+			folders = append(folders, Folder{Name: name})
 		}
-		g := &groups[len(groups)-1]
-		g.Files = append(g.Files, f)
-		g.Added += f.Added
-		g.Removed += f.Removed
+		folder := &folders[len(folders)-1]
+		folder.Files = append(folder.Files, f)
+		folder.Added += f.Added
+		folder.Removed += f.Removed
 	}
-	return groups
+	return folders
 }
 
-// Text words the change in about size bytes at most, and says what it leaves out.
+// Text words the change in about size bytes at most, the exception first, and says what it leaves out.
 func (r *Report) Text(size int) string {
+	s := r.Summary()
+	var b strings.Builder
+	b.WriteString(r.Heading(max(size/600, 3)))
+	if r.Tripped(gates.Remote) && len(s.Changes) == 0 {
+		return b.String()
+	}
+	b.WriteString(r.digestText((size - b.Len()) * 2 / 3))
+	if len(s.Commits) > 0 {
+		b.WriteString("\n" + plain.Count(len(s.Commits), "commit") + " made earlier:\n")
+		writeSome(&b, s.Commits, max(size/1200, 1), func(c Commit) string { return git.Short(c.ID) + " " + c.Subject })
+	}
+	// Every folder gets its line before any gets many files, as long as there is room.
+	folders := Folders(s.Changes)
+	room := size - b.Len() - len("remote: ")*strings.Count(b.String(), "\n")
+	for each := len(s.Changes); ; each = min(each-1, each*3/4) {
+		if text, whole := writeFolders(folders, max(each, 0), room); whole || each <= 0 {
+			return b.String() + text
+		}
+	}
+}
+
+// Heading words where the change goes, its size, and what the remote's refs lose. It names that many merged pages at most.
+func (r *Report) Heading(mostMerged int) string {
 	s := r.Summary()
 	var b strings.Builder
 	b.WriteString("To:     " + s.Destination() + "\n")
@@ -100,7 +126,7 @@ func (r *Report) Text(size int) string {
 	}
 	b.WriteString("Change: " + s.Totals() + "\n")
 	if len(s.Merged) > 0 {
-		b.WriteString("Merged as prose: " + plain.List(s.Merged, max(size/600, 3)) + "\n")
+		b.WriteString("Merged as prose: " + plain.List(s.Merged, mostMerged) + "\n")
 	}
 	var losses []string
 	for _, ref := range r.Change.Refs {
@@ -111,53 +137,42 @@ func (r *Report) Text(size int) string {
 		}
 	}
 	writeSome(&b, losses, 3, func(loss string) string { return loss })
-	if len(s.Commits) > 0 {
-		b.WriteString("\n" + plain.Count(len(s.Commits), "commit") + " made earlier:\n")
-		writeSome(&b, s.Commits, max(size/1200, 1), func(c Commit) string { return git.Short(c.ID) + " " + c.Subject })
-	}
-	// Every group gets its line before any gets many files, as long as there is room.
-	groups := s.Groups()
-	room := size - b.Len()
-	for each := len(s.Changes); ; each = min(each-1, each*3/4) {
-		if text, whole := writeGroups(groups, max(each, 0), room); whole || each <= 0 {
-			return b.String() + text
-		}
-	}
+	return b.String()
 }
 
-// writeGroups shows the largest few files of each group, and reports whether every group fitted.
-func writeGroups(groups []Group, each, room int) (string, bool) {
+// writeFolders shows the largest few files of each folder, and reports whether every folder fitted.
+func writeFolders(folders []Folder, each, room int) (string, bool) {
 	var b strings.Builder
-	for n, g := range groups {
+	for n, folder := range folders {
 		var part strings.Builder
 		if each > 0 || n < 2 {
 			part.WriteByte('\n')
 		}
-		fmt.Fprintf(&part, "%s  (%s", plain.Clip(plain.Line(g.Name), 120), plain.Count(len(g.Files), "file"))
-		if g.Name != OutsideGroup {
-			fmt.Fprintf(&part, ", +%d -%d", g.Added, g.Removed)
+		fmt.Fprintf(&part, "%s  (%s", plain.Clip(plain.Line(folder.Name), 120), plain.Count(len(folder.Files), "file"))
+		if folder.Name != OutsideFolder {
+			fmt.Fprintf(&part, ", +%d -%d", folder.Added, folder.Removed)
 		}
 		part.WriteString(")\n")
-		files := g.Files
+		files := folder.Files
 		most := each
-		if g.Name == DeletedGroup {
-			most = max(each, room/600)
+		if folder.Name == DeletedFolder {
+			most = max(each, room/600, 0)
 		}
 		if len(files) > most {
 			files = slices.SortedStableFunc(slices.Values(files), func(a, b FileChange) int { return b.Added + b.Removed - a.Added - a.Removed })[:most]
 		}
-		for _, f := range files[:min(len(files), room/10+1)] {
-			part.WriteString("  " + fileLine(g, f) + "\n")
+		for _, f := range files[:min(len(files), max(room/10+1, 0))] {
+			part.WriteString("  " + fileLine(folder, f) + "\n")
 		}
-		if left := len(g.Files) - len(files); left > 0 && len(files) > 0 {
+		if left := len(folder.Files) - len(files); left > 0 && len(files) > 0 {
 			fmt.Fprintf(&part, "  and %s not shown\n", plain.Count(left, "more file"))
 		}
 		if b.Len()+part.Len() > room-100 {
 			left := 0
-			for _, rest := range groups[n:] {
+			for _, rest := range folders[n:] {
 				left += len(rest.Files)
 			}
-			fmt.Fprintf(&b, "and %s in %s not shown\n", plain.Count(left, "more file"), plain.Count(len(groups)-n, "folder"))
+			fmt.Fprintf(&b, "and %s in %s not shown\n", plain.Count(left, "more file"), plain.Count(len(folders)-n, "folder"))
 			return b.String(), false
 		}
 		b.WriteString(part.String())
@@ -167,9 +182,9 @@ func writeGroups(groups []Group, each, room int) (string, bool) {
 	return b.String(), true
 }
 
-func fileLine(g Group, f FileChange) string {
+func fileLine(folder Folder, f FileChange) string {
 	name := f.Path
-	if g.Name != DeletedGroup && g.Name != OutsideGroup {
+	if folder.Name != DeletedFolder && folder.Name != OutsideFolder {
 		name = path.Base(name)
 	}
 	name = plain.Clip(plain.Line(name), 120)
@@ -182,8 +197,11 @@ func fileLine(g Group, f FileChange) string {
 		name += " (only in earlier commits)"
 	case gates.Modified, gates.Deleted:
 	}
+	if f.Symlink {
+		name += " (a symlink)"
+	}
 	if f.Outside() {
 		return name
 	}
-	return fmt.Sprintf("%-11s %s", fmt.Sprintf("+%d -%d", f.Added, f.Removed), name)
+	return fmt.Sprintf("%-11s %s", f.Size(), name)
 }

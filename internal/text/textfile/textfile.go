@@ -98,6 +98,9 @@ func Decode(data []byte) (File, error) {
 	return f, nil
 }
 
+// EndsLinesWithCR reports whether the file has the line ends of old Macs, which Text has as line feeds.
+func (f File) EndsLinesWithCR() bool { return f.bareCR }
+
 // Encode stores text the way f was stored.
 func (f File) Encode(text string) ([]byte, error) {
 	if f.bareCR {

@@ -1,4 +1,4 @@
-// Every view works without this file. It adds search as you type, keys, and the copy button.
+// Every view works without this file. It adds search as you type, keys, the copy button, and a review's filter without a reload.
 "use strict";
 
 const form = document.querySelector("form.search");
@@ -44,6 +44,33 @@ document.querySelector(".confirm button")?.addEventListener("click", async ({ ta
     target.textContent = "Selected"; // a page that is not on loopback or HTTPS has no clipboard
   }
 });
+
+const fileList = document.querySelector("form.files");
+const rows = [...document.querySelectorAll(".folder .file")];
+
+fileList?.addEventListener("input", () => {
+  const wanted = fileList.elements.filter.value.toLowerCase();
+  for (const row of rows) row.hidden = !row.dataset.path.toLowerCase().includes(wanted);
+});
+
+// A reload would measure again, and could show another change under the reader's eyes.
+fileList?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const button = event.submitter;
+  if (button.name !== "open") return;
+  const open = button.value === "all";
+  for (const file of document.querySelectorAll(".file")) file.open = open;
+  button.value = open ? "" : "all";
+  button.textContent = open ? "Close all" : "Open all";
+});
+
+for (const link of document.querySelectorAll(".attention a")) {
+  link.addEventListener("click", () => {
+    const row = document.getElementById(decodeURIComponent(link.hash.slice(1)));
+    row.hidden = false;
+    row.open = true;
+  });
+}
 
 const tree = document.querySelector(".tree");
 const current = tree?.querySelector("[aria-current]");

@@ -35,7 +35,7 @@ func (pc *pinnedCheckout) readHookAdditions() (*hookAdditions, error) {
 
 // noteHookAdditions records the files outside the named paths that differ between the measured tree and what the hooks made of it.
 func (j *job) noteHookAdditions(ctx context.Context, measuredTree, afterHooks git.ID) error {
-	if len(j.Paths) == 0 || measuredTree == afterHooks {
+	if j.IsWholeWiki() || measuredTree == afterHooks {
 		return nil
 	}
 	changes, err := j.Draft.Repo.Diff(ctx, measuredTree, afterHooks)
@@ -44,7 +44,7 @@ func (j *job) noteHookAdditions(ctx context.Context, measuredTree, afterHooks gi
 	}
 	known := len(j.addedByHooks)
 	for _, c := range changes {
-		if !outgoing.InScope(j.Repo, j.Paths, c.New.Path) && !slices.Contains(j.addedByHooks, c.New.Path) {
+		if !j.Covers(j.Repo, c.New.Path) && !slices.Contains(j.addedByHooks, c.New.Path) {
 			j.addedByHooks = append(j.addedByHooks, c.New.Path)
 		}
 	}
@@ -69,7 +69,7 @@ func (j *job) holdForHookAdditions(measured *report.Report) {
 	for _, path := range j.addedByHooks {
 		name, _ := j.Repo.WikiPath(path)
 		goesOut := slices.ContainsFunc(changes, func(c report.FileChange) bool { return c.Path == string(name) || c.From == string(name) })
-		if goesOut && (j.undoing || !outgoing.InScope(j.Repo, j.Paths, path)) {
+		if goesOut && (j.undoing || !j.Covers(j.Repo, path)) {
 			held = append(held, path)
 		}
 	}

@@ -21,25 +21,13 @@ func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID
 		return "", err
 	}
 	tip := pc.remoteTip()
-	ids, err := pc.Repo.Commits(ctx, git.Between(tip, local))
-	if err != nil || len(ids) == 0 {
+	commits, canReplay, err := pc.localCommits(ctx, local)
+	if err != nil || len(commits) == 0 {
 		return tip, err
 	}
-	unsent, err := pc.Repo.Commits(ctx, git.Range{Include: []git.ID{local}, Exclude: pc.remote.Have})
-	if err != nil {
-		return "", err
-	}
-	commits := make([]git.CommitInfo, len(ids))
-	for i, id := range ids {
-		commits[i], err = pc.Repo.ReadCommit(ctx, id)
-		if err != nil {
-			return "", err
-		}
-	}
 	var result git.ID
-	isLinear := !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 })
-	if isLinear && len(unsent) == len(ids) {
-		result, err = pc.replay(ctx, commits, predicted)
+	if canReplay {
+		result, err = pc.replay(ctx, commits, predicted, pc.commitInDraft)
 		if err != nil {
 			return "", err
 		}
@@ -54,8 +42,54 @@ func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID
 	return result, gitwrite.Adopt(ctx, pc.Repo, pc.Draft, tip, result)
 }
 
+// localCommits returns the commits up to local that the remote's tip lacks, and whether it is safe to replay them.
+func (pc *pinnedCheckout) localCommits(ctx context.Context, local git.ID) (commits []git.CommitInfo, canReplay bool, err error) {
+	repo := pc.Draft.Repo
+	ids, err := repo.Commits(ctx, git.Between(pc.remoteTip(), local))
+	if err != nil || len(ids) == 0 {
+		return nil, false, err
+	}
+	unsent, err := repo.Commits(ctx, git.Range{Include: []git.ID{local}, Exclude: pc.remote.Have})
+	if err != nil {
+		return nil, false, err
+	}
+	commits = make([]git.CommitInfo, len(ids))
+	for i, id := range ids {
+		commits[i], err = repo.ReadCommit(ctx, id)
+		if err != nil {
+			return nil, false, err
+		}
+	}
+	isLinear := !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 })
+	return commits, isLinear && len(unsent) == len(ids), nil
+}
+
+// replayLeavesNothing reports whether integrate would drop every local commit, as the remote has their changes already.
+func (pc *pinnedCheckout) replayLeavesNothing(ctx context.Context, local, predicted git.ID) (bool, error) {
+	if predicted == "" {
+		return false, nil
+	}
+	tip, err := pc.Repo.ReadCommit(ctx, pc.remoteTip())
+	if err != nil || tip.Tree != predicted {
+		return false, err
+	}
+	commits, canReplay, err := pc.localCommits(ctx, local)
+	if err != nil || !canReplay {
+		return false, err
+	}
+	// Only the number of copies matters here, so they are neither signed nor kept.
+	standIn := func(ctx context.Context, c git.CommitInfo) (git.ID, error) {
+		return pc.Draft.Commit(ctx, c.Tree, c.Message, c.Parents...)
+	}
+	last, err := pc.replay(ctx, commits, predicted, standIn)
+	return last == tip.ID, err
+}
+
+// commitFunc makes a commit in the draft.
+type commitFunc func(context.Context, git.CommitInfo) (git.ID, error)
+
 // replay copies commits onto the remote's tip, and returns the last copy, or "" if that cannot give the predicted tree.
-func (pc *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, predicted git.ID) (git.ID, error) {
+func (pc *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, predicted git.ID, commit commitFunc) (git.ID, error) {
 	onto, err := pc.Repo.ReadCommit(ctx, pc.remoteTip())
 	if err != nil {
 		return "", err
@@ -78,7 +112,7 @@ func (pc *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, 
 		}
 		c.Tree = tree
 		c.Parents = []git.ID{onto.ID}
-		c.ID, err = pc.commitInDraft(ctx, c)
+		c.ID, err = commit(ctx, c)
 		if err != nil {
 			return "", err
 		}

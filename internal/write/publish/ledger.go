@@ -13,21 +13,20 @@ import (
 )
 
 // Record notes in the ledger that the gates let the updates through.
-func Record(ctx context.Context, repo *git.Repo, measured *report.Report, approved bool, updates ...outgoing.Update) error {
+func Record(ctx context.Context, repo *git.Repo, measured *report.Report, updates ...outgoing.Update) error {
 	// All work trees share the ledger, so it has a lock of its own.
 	unlock, err := lock.Take(ctx, repo.SharedFile("pushes.lock"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	ledger, err := state.Read[outgoing.Ledger](outgoing.LedgerFile(repo))
+	pushes, err := outgoing.ReadLedger(repo)
 	if err != nil {
 		return err
 	}
-	var pushes []outgoing.Push
-	if ledger != nil {
-		pushes = stillNeeded(ledger.Pushes)
-	}
+	pushes = stillNeeded(pushes)
+	// Every review offers a token. One that no gate asked for must not restart the hour, or an agent could do that at will.
+	approved := len(measured.Verdict.Trips) > 0
 	files := measured.Counted()
 	if approved {
 		files = []string{}
@@ -45,7 +44,12 @@ func Record(ctx context.Context, repo *git.Repo, measured *report.Report, approv
 			})
 		}
 	}
-	return state.Write(outgoing.LedgerFile(repo), outgoing.Ledger{Header: state.Current(), Pushes: pushes})
+	for _, file := range outgoing.LedgerFiles(repo) {
+		if err := state.Write(file, outgoing.Ledger{Header: state.Current(), Pushes: pushes}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // stillNeeded returns the pushes of the last hour, which count towards a limit, and at least the last few, for an undo.

@@ -4,44 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
-	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
-	"wikitool/internal/outgoing/review"
-	"wikitool/internal/text/relpath"
 )
-
-// Review shows what a publish of paths would send. Unless offline is set, it asks the remote
-// first. If that is not allowed or does not answer, it goes by what was last fetched.
-func Review(ctx context.Context, location Location, paths []relpath.Wiki, offline bool) (*review.Review, error) {
-	pc, err := open(ctx, location, outgoing.ToRemote, readOnly)
-	if err != nil {
-		return nil, err
-	}
-	defer pc.Close()
-	forbidden := slices.ContainsFunc(pc.Target.URLs, func(url string) bool { return !pc.AllowList.List.Allows(url) })
-	offline = offline || forbidden
-	if !offline {
-		err = pc.queryRemote(ctx)
-		offline = fault.Is(err, fault.CodeRemoteUnreachable)
-	}
-	if offline {
-		pc.remote, err = outgoing.LastFetched(ctx, pc.Repo, pc.Target.Remote)
-	}
-	if err != nil {
-		return nil, err
-	}
-	reviewed, err := review.Of(ctx, pc.Checkout, pc.remote, paths)
-	if err != nil {
-		return nil, err
-	}
-	reviewed.Offline = offline
-	return reviewed, nil
-}
 
 // preview runs measure against the remote as it was last fetched, with no use of the network.
 func preview(ctx context.Context, location Location, measure func(*pinnedCheckout) (*report.Report, error)) (*report.Report, error) {
@@ -54,13 +22,17 @@ func preview(ctx context.Context, location Location, measure func(*pinnedCheckou
 	if err != nil {
 		return nil, err
 	}
-	return measure(pc)
+	measured, err := measure(pc)
+	if err != nil {
+		return nil, err
+	}
+	return measured, measured.Explain(ctx, pc.Draft.Repo)
 }
 
-// Preview measures a publish of paths, without the network.
-func Preview(ctx context.Context, location Location, paths []relpath.Wiki) (*report.Report, error) {
+// Preview measures a publish, without the network.
+func Preview(ctx context.Context, location Location, scope outgoing.Scope) (*report.Report, error) {
 	return preview(ctx, location, func(pc *pinnedCheckout) (*report.Report, error) {
-		staging, err := outgoing.Stage(ctx, pc.Draft, paths, "")
+		staging, err := outgoing.Stage(ctx, pc.Draft, scope, "")
 		if err != nil {
 			return nil, err
 		}

@@ -20,8 +20,8 @@ import (
 // Options describe a publish or an undo.
 type Options struct {
 	Location
-	// Paths, from the root, are all that is committed. With none, the whole wiki is.
-	Paths []relpath.Wiki
+	// Scope is all that is committed.
+	outgoing.Scope
 	// Revision names the commit that an undo reverses. Without it, that is the last publish.
 	Revision string
 	Message  string
@@ -66,6 +66,8 @@ type job struct {
 	Options
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
+	// reviewing is true for the dry run behind a review, and offline if that takes the remote as it was last fetched.
+	reviewing, offline bool
 	// commitID is the commit that this job has made, or "".
 	commitID git.ID
 	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
@@ -78,30 +80,18 @@ type job struct {
 func Publish(ctx context.Context, o Options) (*Result, error) { return (&job{Options: o}).run(ctx) }
 
 func (j *job) run(ctx context.Context) (*Result, error) {
-	mode := readWrite
-	if j.DryRun {
-		mode = readOnly
-	}
-	var err error
-	j.pinnedCheckout, err = open(ctx, j.Location, outgoing.ToRemote, mode)
-	if err != nil {
+	if err := j.begin(ctx); err != nil {
 		return nil, err
 	}
 	defer j.close(ctx)
-	j.Intent = outgoing.Intent{Paths: j.Paths, Message: j.Message, IsUndo: j.undoing}
 	if !j.DryRun {
 		if err := remotes.Remember(j.Repo, j.AllowList); err != nil {
 			return nil, err
 		}
 	}
-	if refusal := outgoing.CheckRemote(j.Target.Remote, j.Target.URLs, j.AllowList.List, j.Target.Ref); refusal != nil {
+	if refusal := j.checkRemote(); refusal != nil {
 		return newResult(Refused, refusal, ""), nil
 	}
-	additions, err := j.readHookAdditions()
-	if err != nil {
-		return nil, err
-	}
-	j.addedByHooks = additions.Files[j.position.Branch]
 	res, err := j.attemptWithRestarts(ctx)
 	// Neither a refusal nor an undo says whether the checkout's own work would merge.
 	if !j.DryRun && !j.undoing && (err != nil || res.Status != Refused) {
@@ -111,6 +101,31 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		return nil, j.mentionCommit(err)
 	}
 	return res, nil
+}
+
+// begin pins the checkout. Unless it fails, the job must be closed.
+func (j *job) begin(ctx context.Context) (err error) {
+	mode := readWrite
+	if j.DryRun {
+		mode = readOnly
+	}
+	j.pinnedCheckout, err = open(ctx, j.Location, outgoing.ToRemote, mode)
+	if err != nil {
+		return err
+	}
+	j.Intent = outgoing.Intent{Scope: j.Scope, Message: j.Message, IsUndo: j.undoing}
+	additions, err := j.readHookAdditions()
+	if err != nil {
+		j.Close()
+		return err
+	}
+	j.addedByHooks = additions.Files[j.position.Branch]
+	return nil
+}
+
+// checkRemote returns the refusal of a destination that is not on the allow-list, or nil.
+func (j *job) checkRemote() *report.Report {
+	return outgoing.CheckRemote(j.Target.Remote, j.Target.URLs, j.AllowList.List, j.Target.Ref)
 }
 
 // close ends the session with git before any packing, since Windows cannot delete a pack that is open.
@@ -168,6 +183,11 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.send(ctx, staging)
+}
+
+// send is the rest of an attempt, once the edits are staged and the remote has answered.
+func (j *job) send(ctx context.Context, staging *outgoing.Staging) (*Result, error) {
 	nothingToSend, err := j.compareWithRemote(ctx, staging)
 	if err != nil {
 		return nil, err
@@ -181,6 +201,9 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 	if err := j.checkBranchName(); err != nil {
 		return nil, err
 	}
+	if err := j.CheckLeftOut(ctx, j.remote, staging.Head); err != nil {
+		return nil, err
+	}
 	measured, err := j.evaluate(ctx, staging)
 	if err != nil {
 		return nil, err
@@ -188,13 +211,13 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 	if !j.obtainApproval(measured) {
 		return newResult(Refused, measured, ""), nil
 	}
-	if err := j.checkCanMoveCheckout(ctx, staging.Commit, measured.MergedTree); err != nil {
+	if err := j.checkCanGoOn(ctx, staging, measured); err != nil {
 		return nil, err
 	}
-	hasEdits := staging.Commit != staging.Head
 	if j.DryRun {
-		return j.finishDryRun(ctx, measured, hasEdits)
+		return j.finishDryRun(ctx, staging, measured)
 	}
+	hasEdits := staging.Commit != staging.Head
 	if !hasEdits {
 		return j.integrateAndPush(ctx, measured)
 	}
@@ -214,12 +237,27 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 	return j.integrateAndPush(ctx, measured)
 }
 
-// finishDryRun fails where the real run could not make its commit.
-func (j *job) finishDryRun(ctx context.Context, measured *report.Report, hasEdits bool) (*Result, error) {
-	if hasEdits || measured.MergedTree != "" {
-		if _, err := j.Repo.Identity(ctx, git.Committer); err != nil {
-			return nil, explainCommit(err)
-		}
+// checkCanGoOn refuses an approved change for which the checkout could not move. A dry run also fails where the real one could not commit.
+func (j *job) checkCanGoOn(ctx context.Context, staging *outgoing.Staging, measured *report.Report) error {
+	if err := j.checkCanMoveCheckout(ctx, staging.Commit, measured.MergedTree); err != nil {
+		return err
+	}
+	makesCommit := staging.Commit != staging.Head || measured.MergedTree != ""
+	if !j.DryRun || !makesCommit {
+		return nil
+	}
+	_, err := j.Repo.Identity(ctx, git.Committer)
+	return explainCommit(err)
+}
+
+// finishDryRun says whether the real run would push anything. It would not if a colleague has pushed the same edits.
+func (j *job) finishDryRun(ctx context.Context, staging *outgoing.Staging, measured *report.Report) (*Result, error) {
+	isThere, err := j.replayLeavesNothing(ctx, staging.Commit, measured.MergedTree)
+	if err != nil {
+		return nil, err
+	}
+	if isThere {
+		return newResult(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), ""), nil
 	}
 	return newResult(Planned, measured, ""), nil
 }
@@ -236,13 +274,16 @@ func (j *job) stageAndQueryRemote(ctx context.Context) (*outgoing.Staging, error
 		return j.stageUndo(ctx, j.Revision, j.Message)
 	}
 	// The edits come first, so that what goes out does not depend on how long the remote takes.
-	staging, err := j.stageEdits(ctx, j.Paths, j.Message)
+	staging, err := j.stageEdits(ctx, j.Scope, j.Message)
 	if err != nil {
 		return nil, err
 	}
 	for _, path := range staging.LeftSubmodules {
 		change.Notify(ctx, "the submodule %s is not checked out at the commit that the wiki records, and is left out. "+
 			"`git submodule update` catches up; to publish it as it is, name it", outgoing.ListPaths(j.Repo, []relpath.Repo{path}))
+	}
+	if j.offline {
+		return staging, j.recallRemote(ctx)
 	}
 	return staging, j.queryRemote(ctx)
 }
@@ -256,12 +297,21 @@ func (j *job) evaluate(ctx context.Context, staging *outgoing.Staging) (*report.
 	if err := failpoint.Reach(ctx, failpoint.Evaluate); err != nil {
 		return nil, err
 	}
-	measured, err := j.MeasurePublish(ctx, j.remote, staging)
+	measure := j.MeasurePublish
+	if j.reviewing {
+		measure = j.MeasureForReview
+	}
+	measured, err := measure(ctx, j.remote, staging)
 	if err != nil {
 		return nil, err
 	}
 	j.holdForHookAdditions(measured)
-	return measured, nil
+	// Only a change that someone will read needs its digest. A review makes a fuller one.
+	isShown := j.DryRun || j.Ask != nil || !measured.Verdict.Allows(j.Token)
+	if isShown && !j.reviewing {
+		err = measured.Explain(ctx, j.Draft.Repo)
+	}
+	return measured, err
 }
 
 // compareWithRemote finds out whether the remote has all of the staged work already. It refuses
@@ -350,7 +400,7 @@ func (j *job) moveCheckoutTo(ctx context.Context, to git.ID) error {
 // refuseUnpublished refuses to merge into edits that are not being published, since those
 // stay byte for byte. Any other edit was saved while the publish was under way.
 func (j *job) refuseUnpublished(edited []relpath.Repo) error {
-	unpublished := slices.DeleteFunc(slices.Clone(edited), func(path relpath.Repo) bool { return !j.undoing && outgoing.InScope(j.Repo, j.Paths, path) })
+	unpublished := slices.DeleteFunc(slices.Clone(edited), func(path relpath.Repo) bool { return !j.undoing && j.Covers(j.Repo, path) })
 	if len(unpublished) == 0 {
 		return nil
 	}

@@ -124,7 +124,7 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit git.ID) 
 	if err := failpoint.Reach(ctx, failpoint.RecordPush); err != nil {
 		return err
 	}
-	if err := Record(ctx, j.Repo, measured, j.Token != "", update); err != nil {
+	if err := Record(ctx, j.Repo, measured, update); err != nil {
 		return err
 	}
 	o := gitwrite.PushOptions{
@@ -154,6 +154,8 @@ func (j *job) finishPublished(ctx context.Context, measured *report.Report, comm
 	// Whatever the gates held back has been approved.
 	res.Gates = res.Gates[:0]
 	res.Token = ""
+	res.Attention = res.Attention[:0]
+	res.Groups = res.Groups[:0]
 	// An edit that was saved meanwhile may have been merged too.
 	res.Merged = append(res.Merged[:0], j.Merged...)
 	res.Commits = slices.DeleteFunc(res.Commits, func(c report.Commit) bool { return c.ID == j.commitID })

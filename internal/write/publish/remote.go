@@ -130,4 +130,17 @@ func (pc *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo
 	return nil
 }
 
+// recallRemote takes the target as it was last fetched, in place of asking it.
+func (pc *pinnedCheckout) recallRemote(ctx context.Context) (err error) {
+	if err := pc.readKnownTip(ctx); err != nil {
+		return err
+	}
+	pc.remote, err = outgoing.LastFetched(ctx, pc.Repo, pc.Target.Remote)
+	// The tracking refs are those of another URL, so what they lack has not been dropped.
+	if !pc.Target.Tracked {
+		pc.tipBeforeListing = ""
+	}
+	return err
+}
+
 func (pc *pinnedCheckout) remoteTip() git.ID { return pc.remote.Tips[pc.Target.Ref] }

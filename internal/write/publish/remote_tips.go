@@ -46,13 +46,14 @@ func (pc *pinnedCheckout) recordRemoteTip(ctx context.Context, tip git.ID) {
 		return
 	}
 	// If the tracking ref has moved since the remote was listed, whoever moved it knows better.
-	if pc.trackingTip == tip {
-		return
-	}
-	update := gitwrite.RefUpdate{Ref: pc.Target.TrackingRef(), Old: pc.trackingTip, New: tip, Reason: "fetch"}
-	if err := gitwrite.UpdateRef(ctx, pc.Repo, update); err == nil {
+	if pc.trackingTip != tip {
+		update := gitwrite.RefUpdate{Ref: pc.Target.TrackingRef(), Old: pc.trackingTip, New: tip, Reason: "fetch"}
+		if err := gitwrite.UpdateRef(ctx, pc.Repo, update); err != nil {
+			return
+		}
 		pc.trackingTip = tip
 	}
+	pc.markFetched()
 }
 
 func (pc *pinnedCheckout) saveSeenTip(ctx context.Context, tip git.ID) error {

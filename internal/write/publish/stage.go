@@ -9,7 +9,6 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
-	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
 )
@@ -17,8 +16,8 @@ import (
 // clockTick is how far a file's time may lag behind the clock.
 const clockTick = 20 * time.Millisecond
 
-// stageEdits takes the edits at or under paths as they are now.
-func (pc *pinnedCheckout) stageEdits(ctx context.Context, paths []relpath.Wiki, message string) (staging *outgoing.Staging, err error) {
+// stageEdits takes the edits that are in scope, as they are now.
+func (pc *pinnedCheckout) stageEdits(ctx context.Context, scope outgoing.Scope, message string) (staging *outgoing.Staging, err error) {
 	// git takes no heed of wikitool's lock, and a switch changes the files well before it changes HEAD.
 	attempt := func() error {
 		if err := change.CheckGitLocks(ctx, change.CommitLocks(pc.Repo, "")...); err != nil {
@@ -29,7 +28,7 @@ func (pc *pinnedCheckout) stageEdits(ctx context.Context, paths []relpath.Wiki, 
 		if err := failpoint.Reach(ctx, failpoint.StageEdits); err != nil {
 			return err
 		}
-		staging, err = outgoing.Stage(ctx, pc.Draft, paths, message)
+		staging, err = outgoing.Stage(ctx, pc.Draft, scope, message)
 		if !unchanged() || fileVanished(err) {
 			return change.Changed("the checkout")
 		} else if err != nil {

@@ -1,0 +1,102 @@
+package outgoing
+
+import (
+	"context"
+	"slices"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/git"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
+)
+
+// Scope says which of the edits on disk a publish takes. The zero value takes all in the wiki.
+type Scope struct {
+	// Paths are files and folders, from the root. With none, the whole wiki is meant.
+	Paths []relpath.Wiki
+	// Except are those to leave out.
+	Except []relpath.Wiki
+}
+
+// IsWholeWiki reports whether no path is named.
+func (s Scope) IsWholeWiki() bool { return len(s.Paths)+len(s.Except) == 0 }
+
+// Covers reports whether a file, which is from the top, is in the scope.
+func (s Scope) Covers(repo *git.Repo, file relpath.Repo) bool {
+	return slices.ContainsFunc(s.fromTop(repo), func(dir relpath.Repo) bool { return glob.Under(file, dir) }) && !s.excepts(repo, file)
+}
+
+func (s Scope) excepts(repo *git.Repo, file relpath.Repo) bool {
+	return slices.ContainsFunc(s.Except, func(name relpath.Wiki) bool { return glob.Under(file, repo.RepoPath(name)) })
+}
+
+// fromTop returns the paths as they are from the top, or the wiki's folder if there are none.
+func (s Scope) fromTop(repo *git.Repo) []relpath.Repo {
+	if len(s.Paths) == 0 {
+		return []relpath.Repo{repo.RepoPath(".")}
+	}
+	paths := make([]relpath.Repo, len(s.Paths))
+	for i, name := range s.Paths {
+		paths[i] = repo.RepoPath(name)
+	}
+	return paths
+}
+
+// checkExceptions refuses a path to leave out that names nothing, since the file that was meant would go out.
+// It goes by git's spelling, as Covers does, and not by what a disk that ignores case would find.
+func (s Scope) checkExceptions(ctx context.Context, repo *git.Repo, head git.ID) error {
+	if len(s.Except) == 0 {
+		return nil
+	}
+	known, err := repo.Visible(ctx, repo.Prefix)
+	if err != nil {
+		return err
+	}
+	committed, err := repo.Tree(ctx, head)
+	if err != nil {
+		return err
+	}
+	for _, entry := range committed {
+		known = append(known, entry.Path)
+	}
+	for _, name := range s.Except {
+		path := repo.RepoPath(name)
+		if !slices.ContainsFunc(known, func(file relpath.Repo) bool { return glob.Under(file, path) }) {
+			return fault.Usage(fault.CodeNoSuchPage, "there is no file or folder %q to leave out, or git ignores it anyway", name).
+				Then("Give its path as `wikitool review` lists it, with the extension.")
+		}
+	}
+	return nil
+}
+
+// CheckLeftOut refuses if a file that is to be left out would go all the same, in a commit that was made earlier.
+func (c *Checkout) CheckLeftOut(ctx context.Context, remote Remote, head git.ID) error {
+	if len(c.Intent.Except) == 0 || head == "" {
+		return nil
+	}
+	commits, bases, err := c.Repo.CommitsAndBases(ctx, git.Range{Include: []git.ID{head}, Exclude: remote.Have})
+	if err != nil {
+		return err
+	}
+	changes, err := c.Repo.ChangesIn(ctx, commits)
+	if err != nil {
+		return err
+	}
+	var committed []relpath.Repo
+	for _, change := range changes {
+		if c.Intent.excepts(c.Repo, change.New.Path) {
+			committed = append(committed, change.New.Path)
+		}
+	}
+	if len(committed) == 0 {
+		return nil
+	}
+	var base git.ID
+	if len(bases) > 0 {
+		base = bases[0]
+	}
+	slices.Sort(committed)
+	return fault.Failed(fault.CodeCommitted, "an earlier commit would send what is to be left out: %s", ListPaths(c.Repo, slices.Compact(committed))).
+		Then("Nothing was changed. This undoes the unpushed commits and keeps your files; then run the command again:\n  %s", report.UncommitCommand(base))
+}

@@ -1,0 +1,108 @@
+package publish
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"wikitool/internal/fault"
+	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/digest"
+	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/review"
+)
+
+// ReviewOptions describe a review.
+type ReviewOptions struct {
+	Location
+	outgoing.Scope
+	// Offline takes the remote as it was last fetched.
+	Offline bool
+	// Images keeps the content of images.
+	Images bool
+}
+
+// Review shows what a publish would send. It is a dry run of that publish, so it has the same verdict,
+// takes no lock and changes no file. Where publish would fail, it still shows the change.
+func Review(ctx context.Context, o ReviewOptions) (*review.Review, error) {
+	j := &job{Options: Options{Location: o.Location, Scope: o.Scope, DryRun: true}, reviewing: true, offline: o.Offline}
+	if err := j.begin(ctx); err != nil {
+		return nil, err
+	}
+	defer j.close(ctx)
+	forbidden := slices.ContainsFunc(j.Target.URLs, func(url string) bool { return !j.AllowList.List.Allows(url) })
+	j.offline = j.offline || forbidden
+	staging, err := j.stageAndQueryRemote(ctx)
+	if fault.Is(err, fault.CodeRemoteUnreachable) {
+		j.offline = true
+		err = j.recallRemote(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := j.outcomeOf(ctx, staging)
+	if err != nil {
+		return nil, err
+	}
+	reviewed, err := review.Of(ctx, j.Draft.Repo, outcome, digest.Options{Images: o.Images})
+	if err != nil {
+		return nil, err
+	}
+	reviewed.Offline = j.offline
+	reviewed.Fetched = j.fetchedAt()
+	return reviewed, nil
+}
+
+// outcomeOf takes a dry run to its end.
+func (j *job) outcomeOf(ctx context.Context, staging *outgoing.Staging) (review.Outcome, error) {
+	outcome := review.Outcome{Tip: j.remoteTip()}
+	res, err := j.send(ctx, staging)
+	if err != nil && !isObstacle(err) {
+		return outcome, err
+	}
+	if err != nil {
+		outcome.Status = review.Blocked
+		outcome.Obstacle = err
+		outcome.Report, err = j.measureLocalSide(ctx, staging)
+		return outcome, err
+	}
+	outcome.Report = res.Report
+	outcome.Status = map[string]review.Status{Planned: review.Ready, Refused: review.Held, Nothing: review.Nothing}[res.Status]
+	if refusal := j.checkRemote(); refusal != nil && res.Status == Nothing {
+		outcome.Status = review.Held
+		outcome.Report = refusal
+	}
+	// The token of a held change would only lead on to these.
+	if res.Status == Refused {
+		outcome.Obstacle = j.checkCanGoOn(ctx, staging, res.Report)
+	}
+	if outcome.Obstacle != nil && !isObstacle(outcome.Obstacle) {
+		return outcome, outcome.Obstacle
+	}
+	return outcome, nil
+}
+
+// isObstacle tells a state of the checkout or the remote that stops a publish from a failure to look at them.
+func isObstacle(err error) bool {
+	codes := []fault.Code{
+		fault.CodeConflict, fault.CodeRemoteRewritten, fault.CodeUnrelatedHistory, fault.CodeFileInTheWay,
+		fault.CodePushFailed, fault.CodeNoIdentity, fault.CodeCommitted,
+	}
+	return !errors.Is(err, context.Canceled) && slices.ContainsFunc(codes, func(code fault.Code) bool { return fault.Is(err, code) })
+}
+
+// measureLocalSide measures a change that cannot go, from where the two sides parted.
+func (j *job) measureLocalSide(ctx context.Context, staging *outgoing.Staging) (*report.Report, error) {
+	remote := j.remote
+	if j.remoteTip() != "" && staging.Commit != "" {
+		base, err := j.Draft.Repo.MergeBase(ctx, staging.Commit, j.remoteTip())
+		if err != nil {
+			return nil, err
+		}
+		remote.Tips = maps.Clone(remote.Tips)
+		remote.Tips[j.Target.Ref] = base
+	}
+	j.Merged = nil
+	return j.MeasureForReview(ctx, remote, staging)
+}
