@@ -35,6 +35,8 @@ type LintResult struct {
 	Rules []RuleCount `json:"rules"`
 	// Notes say what could not be checked.
 	Notes []string `json:"notes"`
+	// Hint is set if many of the errors look like the wiki's way of working, which a setting would allow.
+	Hint string `json:"hint,omitempty"`
 	Stamp
 }
 
@@ -108,9 +110,23 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 			Stamp:    stampOf(s),
 		}
 		res.count(findings)
+		if res.Errors > 0 {
+			res.Hint = tuningHint(report.Habits())
+		}
 		fitWindow(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
 		return res, nil
 	})
+}
+
+func tuningHint(habits lint.Habits) string {
+	const advice = "`wikitool init --tune --dry-run` shows the settings that would make those warnings."
+	switch {
+	case habits.WantsPages():
+		return plain.Count(habits.WantingPages, "page") + " link to unwritten pages. If that is meant, " + advice
+	case habits.DeadInLogs > 0:
+		return "A log has " + plain.Count(habits.DeadInLogs, "dead link") + ". " + advice
+	}
+	return ""
 }
 
 // findingsOf turns the linter's findings into the public type, which has no function in it.

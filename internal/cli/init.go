@@ -5,29 +5,46 @@ import (
 	"slices"
 
 	"wikitool/internal/setup"
+	"wikitool/internal/setup/tune"
 	"wikitool/internal/text/plain"
 )
 
-type initOptions struct{ example bool }
+type initOptions struct{ example, tune, dryRun bool }
 
 func initCommand() command {
 	o := &initOptions{}
 	return command{
 		name: "init", group: groupStart, brief: "Set a wiki up", summary: "Set a wiki up: settings, allow-list, hook and notes for agents",
 		args: "[DIR]", maxArgs: 1,
-		about:   "It overwrites nothing, and a second run changes nothing.",
-		flags:   []flag{boolFlag(&o.example, "example", "first make a small example wiki in DIR, which must be new or empty")},
-		example: "wikitool init\nwikitool init --example ../allotment",
+		about: "It overwrites nothing, and a second run changes nothing. --tune changes only the settings that it names.",
+		flags: []flag{
+			boolFlag(&o.example, "example", "first make a small example wiki in DIR, which must be new or empty"),
+			boolFlag(&o.tune, "tune", "fit the settings to the wiki and its history, so that routine changes need no token"),
+			dryRunFlag(&o.dryRun),
+		},
+		example: "wikitool init\nwikitool init --tune --dry-run\nwikitool init --example ../allotment",
 		run:     o.run,
 	}
 }
 
 func (o *initOptions) run(c *call) error {
-	setUp := setup.Init
-	if o.example {
-		setUp = setup.Example
+	var res *setup.Result
+	var err error
+	switch {
+	case o.example && o.tune:
+		return c.usageError("--example and --tune exclude each other; a new wiki has no history to go by")
+	case o.dryRun && !o.tune:
+		return c.usageError("--dry-run goes with --tune")
+	case o.example:
+		res, err = setup.Example(c.ctx, o.folder(c))
+	case o.tune:
+		if isTerminal(c.Err) {
+			c.warn("Trying the gates on recent commits; in a large wiki that takes a while.")
+		}
+		res, err = setup.Tune(c.ctx, o.folder(c), o.dryRun)
+	default:
+		res, err = setup.Init(c.ctx, o.folder(c))
 	}
-	res, err := setUp(c.ctx, o.folder(c))
 	if err != nil {
 		return err
 	}
@@ -50,7 +67,29 @@ func printInit(p *printer, res *setup.Result) {
 	for _, step := range res.Steps {
 		p.block(fmt.Sprintf("  %-8s %s", step.Status, step.Message))
 	}
-	if slices.ContainsFunc(res.Steps, func(s setup.Step) bool { return s.Name == "config" && s.Status == setup.Done }) {
+	if res.Tuning != nil {
+		printTuning(p, res.Tuning)
+	}
+	if res.Hint != "" {
+		p.line("\n%s", res.Hint)
+	}
+	changedSettings := func(s setup.Step) bool { return (s.Name == "config" || s.Name == "tune") && s.Status == setup.Done }
+	if slices.ContainsFunc(res.Steps, changedSettings) {
 		p.line("\nNext: `wikitool lint`, then `wikitool publish`. The settings take effect on the gates once they are\npublished, and that first publish asks for a token.")
+	}
+}
+
+func printTuning(p *printer, t *tune.Proposal) {
+	if len(t.Settings) > 0 {
+		p.line("")
+	}
+	for _, s := range t.Settings {
+		p.line("  %s: %s\n      %s", s.Key, p.style(bold, s.Value), s.Reason)
+	}
+	for _, note := range t.Notes {
+		p.line("\nNote: %s.", note)
+	}
+	if t.Commits > 0 {
+		p.line("\nOf the last %s, the gates would hold %d before and %d after.", plain.Count(t.Commits, "commit"), t.HeldBefore, t.HeldAfter)
 	}
 }

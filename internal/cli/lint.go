@@ -176,6 +176,9 @@ func printFindings(p *printer, res *wiki.LintResult, all bool) {
 	if fixable > 0 {
 		p.line("`wikitool lint --fix` repairs %s.", plain.Number(fixable))
 	}
+	if res.Hint != "" {
+		p.line("%s", res.Hint)
+	}
 	p.more(res.NextOffset, res.Errors+res.Warnings)
 }
 

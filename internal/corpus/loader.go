@@ -39,6 +39,8 @@ type Options struct {
 	ReadOnly bool
 	// NoCache keeps it from reading or writing it.
 	NoCache bool
+	// Walking makes each revision build on the one before, for a caller that goes through a history. It needs ReadOnly.
+	Walking bool
 	// Progress, if set, is told how a long parse is going.
 	Progress func(done, total int)
 }

@@ -87,7 +87,7 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 	}
 	s.content = content
 	// The cache belongs to the working tree, so a revision replaces only a missing one.
-	if old.index == nil || old.CacheCorrupt() || l.repo.Bare {
+	if old.index == nil || old.CacheCorrupt() || l.repo.Bare || l.opts.Walking {
 		old = content
 		if index != nil && len(files) > 0 {
 			l.save(string(scope), func() []byte { return index })

@@ -1,7 +1,7 @@
 // Package setup prepares a wiki for wikitool, and MCP clients for the wiki.
 //
-// [Init] and [Example] are the command init. [ConfigureClient] is `mcp config`. None of them
-// overwrites what a user has written, so each can be run again.
+// [Init], [Tune] and [Example] are the command init. [ConfigureClient] is `mcp config`. Each can be run
+// again, and only Tune changes what a user has written: the settings that it names.
 package setup
 
 import (
@@ -23,9 +23,9 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/page/fields"
+	"wikitool/internal/setup/tune"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
-	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 	gitwrite "wikitool/internal/write/git"
 	"wikitool/internal/write/remotes"
@@ -34,7 +34,7 @@ import (
 // Step is one thing that Init did, or found done, or left to the user.
 type Step struct {
 	Name string `json:"name"`
-	// Status is Done, Kept or Skipped.
+	// Status is Done, Kept, Skipped or Planned.
 	Status  string `json:"status"`
 	Message string `json:"message"`
 }
@@ -51,22 +51,48 @@ type Result struct {
 	Root  string `json:"root"`
 	Pages int    `json:"pages"`
 	Steps []Step `json:"steps"`
+	// Tuning is set by Tune.
+	Tuning *tune.Proposal `json:"tuning,omitempty"`
+	// Hint is set if Tune would help.
+	Hint string `json:"hint,omitempty"`
 }
 
 type initializer struct {
 	root     string
 	repo     *git.Repo
+	loader   *corpus.Loader
 	snapshot *corpus.Snapshot
 }
 
 // Init sets the wiki at root up. It overwrites nothing, and a second run changes nothing.
 func Init(ctx context.Context, root string) (*Result, error) {
+	in, err := open(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	res, err := in.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The wiki is set up whether or not its history can be read.
+	if helps, _ := tune.WouldHelp(ctx, in.loader); helps {
+		res.Hint = "These settings would hold much that is routine in this wiki. `wikitool init --tune --dry-run` shows some that fit."
+	}
+	return res, nil
+}
+
+func open(ctx context.Context, root string) (*initializer, error) {
 	loader, snapshot, err := corpus.OpenPages(ctx, root, corpus.Options{ReadOnly: true})
 	if err != nil {
 		return nil, err
 	}
-	in := &initializer{root: loader.Root(), repo: loader.Repo(), snapshot: snapshot}
-	res := &Result{Root: in.root, Pages: in.snapshot.Len()}
+	return &initializer{root: loader.Root(), repo: loader.Repo(), loader: loader, snapshot: snapshot}, nil
+}
+
+func (in *initializer) emptyResult() *Result { return &Result{Root: in.root, Pages: in.snapshot.Len()} }
+
+func (in *initializer) run(ctx context.Context) (res *Result, err error) {
+	res = in.emptyResult()
 	for _, step := range []struct {
 		name     string
 		needsGit bool
@@ -93,9 +119,9 @@ func Init(ctx context.Context, root string) (*Result, error) {
 
 func (in *initializer) place() change.Place { return change.Place{Dir: in.root, Repo: in.repo} }
 
-func (in *initializer) configure(ctx context.Context) (status, message string, err error) {
+// firstConfig returns the configuration for a wiki that has none, and what it has noticed.
+func (in *initializer) firstConfig() (content []byte, noticed []string) {
 	var b strings.Builder
-	var noticed []string
 	b.WriteString("# Settings for wikitool. Every key is optional.\n\n")
 	if _, err := os.Stat(filepath.Join(in.root, ".obsidian")); err == nil {
 		noticed = append(noticed, "links to unwritten pages only warn")
@@ -119,6 +145,11 @@ func (in *initializer) configure(ctx context.Context) (status, message string, e
 	if len(logs) > 0 {
 		b.WriteString("  # No line may be removed, and entries made at the same time are merged.\n  append_only: [" + strings.Join(logs, ", ") + "]\n")
 	}
+	return []byte(b.String()), noticed
+}
+
+func (in *initializer) configure(ctx context.Context) (status, message string, err error) {
+	content, noticed := in.firstConfig()
 	file := filepath.Join(in.root, config.FileName)
 	if _, err := os.Lstat(file); err == nil {
 		return Kept, config.FileName + " is already there", nil
@@ -127,7 +158,7 @@ func (in *initializer) configure(ctx context.Context) (status, message string, e
 		if old != nil {
 			return old, nil
 		}
-		return []byte(b.String()), nil
+		return content, nil
 	})
 	if !written {
 		return Kept, config.FileName + " is already there", err
@@ -197,56 +228,6 @@ func (in *initializer) ignore(ctx context.Context) (status, message string, err 
 		message += "; git still tracks one, until you run: " + plain.Shell(append([]string{"git", "rm", "--cached"}, relpath.Strings(tracked)...)...)
 	}
 	return status, message, err
-}
-
-const agentsMark = "<!-- wikitool:start -->"
-
-const agentsBlock = agentsMark + `
-## Working in this wiki
-
-- Search first: ` + "`wikitool search WORDS`" + `. A page on the subject may exist already.
-- Read sections, not whole pages: ` + "`wikitool read 'PAGE#ANCHOR'`" + `, with the anchor from the search.
-- Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
-- Publish with ` + "`wikitool publish -m MESSAGE`" + `.
-- In a conflict, read both versions first. ` + "`wikitool sync --keep mine`" + ` drops what someone else wrote there.
-- Exit code 42 means that a gate holds the change. Show the whole message to the person, and stop.
-  Use its token only after they have approved that very change. Do not split the change, alter the settings or skip a hook.
-<!-- wikitool:end -->
-`
-
-func (in *initializer) instruct(ctx context.Context) (status, message string, err error) {
-	file := filepath.Join(in.root, "AGENTS.md")
-	if !atomicfile.Inside(file, in.root) {
-		return Skipped, "AGENTS.md is a symlink that leads out of the wiki", nil
-	}
-	written, err := change.Rewrite(ctx, in.place(), file, withInstructions)
-	switch {
-	case errors.Is(err, errNotClean):
-		return Skipped, "AGENTS.md is not clean text; save it as UTF-8 and run this again", nil
-	case !written:
-		return Kept, "AGENTS.md already has the instructions", err
-	}
-	return Done, "added instructions for agents to AGENTS.md", nil
-}
-
-var errNotClean = errors.New("it could not be written back byte for byte")
-
-// withInstructions returns the content of AGENTS.md with the block for agents in it.
-func withInstructions(data []byte) ([]byte, error) {
-	old, err := textfile.Decode(data)
-	if again, _ := old.Encode(old.Text); err != nil || string(again) != string(data) {
-		return nil, errNotClean
-	}
-	if strings.Contains(old.Text, agentsMark) {
-		return data, nil
-	}
-	gap := "\n\n"
-	if old.Text == "" {
-		gap = ""
-	} else if strings.HasSuffix(old.Text, "\n") {
-		gap = "\n"
-	}
-	return old.Encode(old.Text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(old.Text)))
 }
 
 //go:embed example

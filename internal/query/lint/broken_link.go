@@ -11,7 +11,9 @@ func brokenLink(c *pageCheck) {
 			continue
 		}
 		f := c.reportRef(ref, "")
-		if c.cfg.WantedPages && ref.Kind == page.Wikilink && !ref.Has(page.Embed) {
+		// What a glob says of this very file comes before wanted_pages.
+		f.couldBeWanted = ref.Kind == page.Wikilink && !ref.Has(page.Embed) && c.severityByGlob(c.rule, c.page.Path) == ""
+		if c.cfg.WantedPages && f.couldBeWanted {
 			f.Severity = Warning
 			f.wantedLink = new(ref)
 		}

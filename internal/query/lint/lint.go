@@ -40,6 +40,8 @@ type Finding struct {
 
 	// key tells the finding from others of its rule, wherever its line or its page moves.
 	key string
+	// couldBeWanted is true for a dead link that wanted_pages covers.
+	couldBeWanted bool
 	// wantedLink is the link, if only wanted_pages keeps it from being an error.
 	wantedLink *page.Ref
 }
@@ -179,10 +181,8 @@ func (r *run) checkPage(i int, rules []Rule) []Finding {
 // severityOf returns a rule's severity in one file. The last glob that matches wins, then the setting for the whole wiki, then the default.
 func (r *run) severityOf(rule Rule, path relpath.Wiki) string {
 	forWiki := rule.Severity
-	for _, setting := range slices.Backward(r.cfg.Lint) {
-		if setting.Rule == rule.Name && setting.Glob != "" && glob.Match([]string{setting.Glob}, path) {
-			return setting.Severity
-		}
+	if forFile := r.severityByGlob(rule.Name, path); forFile != "" {
+		return forFile
 	}
 	for _, setting := range r.cfg.Lint {
 		if setting.Rule == rule.Name && setting.Glob == "" {
@@ -193,6 +193,16 @@ func (r *run) severityOf(rule Rule, path relpath.Wiki) string {
 		return Warning
 	}
 	return forWiki
+}
+
+// severityByGlob returns what the last glob that matches a file makes of a rule, or "".
+func (r *run) severityByGlob(rule string, path relpath.Wiki) string {
+	for _, setting := range slices.Backward(r.cfg.Lint) {
+		if setting.Rule == rule && setting.Glob != "" && glob.Match([]string{setting.Glob}, path) {
+			return setting.Severity
+		}
+	}
+	return ""
 }
 
 // isSilenced reports whether a wikitool-ignore comment covers a rule's finding on a line.

@@ -20,7 +20,7 @@ func (r *run) findLinked() []bool {
 	linked := make([]bool, r.Snapshot.Len())
 	for from, edges := range r.Edges {
 		// An index or a log links to nearly everything, which says nothing.
-		if name := r.Page(from).Path; isIndex(name) || strings.EqualFold(page.Name(name), "log") {
+		if name := r.Page(from).Path; IsIndex(name) || strings.EqualFold(page.Name(name), "log") {
 			continue
 		}
 		for _, e := range edges {
@@ -32,7 +32,8 @@ func (r *run) findLinked() []bool {
 	return linked
 }
 
-func isIndex(file relpath.Wiki) bool {
+// IsIndex reports whether a page is one that lists others.
+func IsIndex(file relpath.Wiki) bool {
 	return strings.EqualFold(strings.TrimPrefix(page.Name(file), "_"), "index")
 }
 
@@ -44,5 +45,5 @@ func (r *run) isContent(p *page.Page) bool {
 	if p.Path.Dir() == "." {
 		fixtures = append(fixtures, "home", "summary", "changelog", "license", "contributing")
 	}
-	return !isIndex(p.Path) && !slices.Contains(fixtures, name) && !page.IsTemplate(p.Path) && !pagetype.IsSpec(r.cfg, p)
+	return !IsIndex(p.Path) && !slices.Contains(fixtures, name) && !page.IsTemplate(p.Path) && !pagetype.IsSpec(r.cfg, p)
 }

@@ -13,7 +13,7 @@ type fileAges struct{ age map[relpath.Wiki]int }
 
 func staleSource(c *pageCheck) {
 	for ref, edge := range c.refs {
-		if !edge.Found() || ref.Kind != page.Source && !c.cfg.IsSource(edge.File) || isIndex(c.page.Path) {
+		if !edge.Found() || ref.Kind != page.Source && !c.cfg.IsSource(edge.File) || IsIndex(c.page.Path) {
 			continue
 		}
 		h := c.fileAges()

@@ -24,14 +24,14 @@ func (r *run) findIndex() *wikiIndex {
 	index := &wikiIndex{listed: make([]bool, r.Snapshot.Len())}
 	var queue []int
 	for i, p := range r.Pages() {
-		if dir := p.Path.Dir(); isIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
+		if dir := p.Path.Dir(); IsIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
 			index.path = p.Path
 			queue = append(queue, i)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, to := range r.Outgoing(queue[0]) {
-			if !index.listed[to] && isIndex(r.Page(to).Path) {
+			if !index.listed[to] && IsIndex(r.Page(to).Path) {
 				queue = append(queue, to)
 			}
 			index.listed[to] = true

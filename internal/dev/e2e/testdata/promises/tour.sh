@@ -97,3 +97,28 @@ j 'skills drop' skills drop kit
 echo Note | j 'memory save' memory save --project shop note
 j 'memory sync' memory sync
 j 'memory projects' memory projects
+
+# What a review puts first, and what tuning finds.
+mkdir ../beds
+cd ../beds
+git init -q
+git init -q --bare ../beds.git
+git remote add origin ../beds.git
+for n in 1 2 3 4 5; do printf 'Water at 6.\n\n[[Bed %s]] is a page to come.\n' $n >$n.md; done
+echo 'A sentence that will move away.' >from.md
+git add -A
+git commit -qm Beds
+git push -qu origin main
+j lint lint
+j init init
+j 'init --tune' init --tune
+echo Gone again >to.md
+git add to.md
+git commit -qm Draft
+for n in 1 2 3 4 5; do printf 'Water at 7.\n\n[[Bed %s]] is a page to come.\n' $n >$n.md; done
+printf 'Other words.\n\n' | cat - from.md >to.md
+echo Empty >from.md
+printf '\0' >map.png
+ln -s to.md link
+j review review
+j publish publish

@@ -1,0 +1,111 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"wikitool/internal/atomicfile"
+	"wikitool/internal/text/textfile"
+	"wikitool/internal/write/change"
+)
+
+const agentsMark = "<!-- wikitool:start -->"
+
+const agentsBlock = agentsMark + `
+## Working in this wiki
+
+- Search first: ` + "`wikitool search WORDS`" + `. A page on the subject may exist already.
+- Read sections, not whole pages: ` + "`wikitool read 'PAGE#ANCHOR'`" + `, with the anchor from the search.
+- Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
+- Publish with ` + "`wikitool publish -m MESSAGE`" + `.
+- In a conflict, read both versions first. ` + "`wikitool sync --keep mine`" + ` drops what someone else wrote there.
+- Exit code 42 means that a gate holds the change. If it lists lint errors, fix those first and publish again.
+  If the change is still held, show the whole message to the person, and stop.
+  Use its token only after they have approved that very change. Do not split the change, alter the settings or skip a hook.
+<!-- wikitool:end -->
+`
+
+// agentFiles returns the files, from the root, in which the wiki's agents look for instructions.
+// Most read AGENTS.md. Claude Code and Gemini CLI read a file of their own, and Codex prefers an override.
+func (in *initializer) agentFiles() []string {
+	exists := func(dir, name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	top := in.root
+	if in.repo != nil {
+		top = in.repo.Top
+	}
+	files := []string{"AGENTS.md"}
+	if exists(in.root, "AGENTS.override.md") {
+		files = append(files, "AGENTS.override.md")
+	}
+	for _, client := range []struct{ file, folder string }{{file: "CLAUDE.md", folder: ".claude"}, {file: "GEMINI.md", folder: ".gemini"}} {
+		inFolder := client.folder + "/" + client.file
+		isUsed := func(dir string) bool { return exists(dir, client.file) || exists(dir, client.folder) }
+		switch {
+		case client.file == "CLAUDE.md" && exists(in.root, inFolder) && !exists(in.root, client.file):
+			files = append(files, inFolder)
+		case isUsed(in.root) || isUsed(top):
+			files = append(files, client.file)
+		}
+	}
+	return files
+}
+
+func (in *initializer) instruct(ctx context.Context) (status, message string, err error) {
+	var added, kept, skipped []string
+	for _, name := range in.agentFiles() {
+		file := filepath.Join(in.root, name)
+		if !atomicfile.Inside(file, in.root) {
+			skipped = append(skipped, name+" is a symlink that leads out of the wiki")
+			continue
+		}
+		written, err := change.Rewrite(ctx, in.place(), file, withInstructions)
+		switch {
+		case errors.Is(err, errNotClean):
+			skipped = append(skipped, name+" is not clean text; save it as UTF-8 and run this again")
+		case err != nil:
+			return "", "", err
+		case written:
+			added = append(added, name)
+		default:
+			kept = append(kept, name)
+		}
+	}
+	switch {
+	case len(added) > 0:
+		done := "added instructions for agents to " + strings.Join(added, " and ")
+		return Done, strings.Join(append([]string{done}, skipped...), "; "), nil
+	case len(skipped) > 0:
+		return Skipped, strings.Join(skipped, "; "), nil
+	}
+	return Kept, "the instructions for agents are already in " + strings.Join(kept, " and "), nil
+}
+
+var errNotClean = errors.New("it could not be written back byte for byte")
+
+// withInstructions returns the content of a file for agents with the block in it, unless it imports AGENTS.md.
+func withInstructions(data []byte) ([]byte, error) {
+	old, err := textfile.Decode(data)
+	if again, _ := old.Encode(old.Text); err != nil || string(again) != string(data) {
+		return nil, errNotClean
+	}
+	isImport := func(word string) bool {
+		return slices.Contains([]string{"@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"}, strings.TrimRight(word, ".,;"))
+	}
+	if strings.Contains(old.Text, agentsMark) || slices.ContainsFunc(strings.Fields(old.Text), isImport) {
+		return data, nil
+	}
+	gap := "\n\n"
+	if old.Text == "" {
+		gap = ""
+	} else if strings.HasSuffix(old.Text, "\n") {
+		gap = "\n"
+	}
+	return old.Encode(old.Text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(old.Text)))
+}
