@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -96,10 +97,47 @@ func missingObject(name string) error {
 // StreamObject hands an object's content to read, which must not use the repository.
 // If there is no such object, the error is fs.ErrNotExist.
 func (r *Repo) StreamObject(ctx context.Context, id ID, read func(content io.Reader, size int64) error) error {
-	return r.streamNamed(ctx, string(id), read)
+	return r.streamNamed(ctx, string(id), func(content io.Reader, size int64) error {
+		_, isKept := r.session.recall(id)
+		if r.session == nil || size > largestKept || isKept {
+			return read(content, size)
+		}
+		data, err := r.session.readAndKeep(id, content, size)
+		if err != nil {
+			return err
+		}
+		return read(bytes.NewReader(data), size)
+	})
+}
+
+// Prefetch reads many objects at once for later calls of StreamObject, as far as the session has room. That saves a round trip for each.
+func (r *Repo) Prefetch(ctx context.Context, ids []ID) error {
+	const worthwhile = 20
+	if len(ids) < worthwhile || !r.canLookUpInSession(ctx) {
+		return nil
+	}
+	objects, err := r.InspectIDs(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var small []string
+	total := int64(0)
+	for _, object := range objects {
+		if object.ID != "" && object.Size <= largestKept && total+object.Size <= maxKept {
+			small = append(small, string(object.ID))
+			total += object.Size
+		}
+	}
+	return r.askObjects(ctx, askContents, small, func(_ int, object Object, content io.Reader) error {
+		_, err := r.session.readAndKeep(object.ID, content, object.Size)
+		return err
+	})
 }
 
 func (r *Repo) streamNamed(ctx context.Context, name string, read func(content io.Reader, size int64) error) error {
+	if data, ok := r.session.recall(ID(name)); ok {
+		return read(bytes.NewReader(data), int64(len(data)))
+	}
 	return r.askObjects(ctx, askContents, []string{name}, func(_ int, object Object, content io.Reader) error {
 		if object.ID == "" {
 			return missingObject(name)

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"io"
 	"sync"
 )
 
@@ -13,6 +14,9 @@ type session struct {
 	settings Settings
 	// trees holds every tree that has been read, by its id.
 	trees map[ID][]Entry
+	// kept holds the small objects that have been streamed, up to maxKept bytes. A change's blobs are measured, linted and then shown.
+	kept     map[ID][]byte
+	keptSize int
 	// index is the last index that was read, and indexDigest identifies its file's content.
 	index       Index
 	indexDigest string
@@ -30,7 +34,7 @@ func (r *Repo) OpenSession() (repo *Repo, end func()) {
 		return r, func() {}
 	}
 	c := *r
-	c.session = &session{objects: &catFile{repo: r}, trees: map[ID][]Entry{}}
+	c.session = &session{objects: &catFile{repo: r}, trees: map[ID][]Entry{}, kept: map[ID][]byte{}}
 	return &c, c.session.objects.close
 }
 
@@ -50,4 +54,36 @@ func (r *Repo) canLookUpInSession(ctx context.Context) bool {
 	}
 	settings, err := r.Settings(ctx)
 	return err == nil && !settings.PartialClone()
+}
+
+// The most bytes that a session keeps of one object, and of all.
+const (
+	largestKept = 256 << 10
+	maxKept     = 32 << 20
+)
+
+// recall returns an object that the session has kept. The session may be nil.
+func (s *session) recall(id ID) ([]byte, bool) {
+	if s == nil {
+		return nil, false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	data, ok := s.kept[id]
+	return data, ok
+}
+
+// readAndKeep reads an object's content, and keeps it if there is room.
+func (s *session) readAndKeep(id ID, content io.Reader, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	if _, err := io.ReadFull(content, data); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if id != "" && s.keptSize+len(data) <= maxKept {
+		s.kept[id] = data
+		s.keptSize += len(data)
+	}
+	return data, nil
 }

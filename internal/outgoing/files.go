@@ -13,6 +13,9 @@ import (
 // measureFiles adds a net change, and the versions on the way to it, to the report.
 // It reports whether the net change touches the wiki.
 func (m *measurement) measureFiles(ctx context.Context, changes, history []git.Change) (touchesWiki bool, err error) {
+	if err := m.repo.Prefetch(ctx, blobsOf(changes)); err != nil {
+		return false, err
+	}
 	for _, c := range history {
 		m.scanNewPath(c)
 		if err := m.scanBlob(ctx, c); err != nil {
@@ -52,6 +55,18 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 		f.New.Blob = string(last.ID)
 	}
 	return touchesWiki, nil
+}
+
+func blobsOf(changes []git.Change) []git.ID {
+	var blobs []git.ID
+	for _, c := range changes {
+		for _, entry := range [...]git.Entry{c.Old, c.New} {
+			if entry.IsBlob() {
+				blobs = append(blobs, entry.ID)
+			}
+		}
+	}
+	return blobs
 }
 
 // addFile adds to the report the change to one file, which went through the interim versions on its way.

@@ -79,7 +79,9 @@ type measurement struct {
 	scanned  map[git.ID]bool
 	// contentsSize is the size of the texts in contents.
 	contentsSize int
-	words        wordFlow
+	// texts are those that wait to be weighed, and textsSize their size.
+	texts     []changedText
+	textsSize int
 	// conflicts holds the paths that conflict when the push merges two of the remote's own branches.
 	conflicts []relpath.Repo
 	secrets   []foundSecret
@@ -157,7 +159,9 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 			return nil, err
 		}
 	}
-	m.words.countLost(r.Change.Files)
+	if err := m.weighTexts(ctx); err != nil {
+		return nil, err
+	}
 	if err := m.reportSecrets(ctx); err != nil {
 		return nil, err
 	}

@@ -1,33 +1,31 @@
 package outgoing
 
 import (
+	"context"
 	"slices"
 
 	"wikitool/gates"
 	"wikitool/internal/page"
+	"wikitool/internal/parallel"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
 )
 
-// maxKeptText bounds the text that is held in memory for one purpose. Past it, words that have moved count as lost.
+// maxKeptText bounds the text that is held in memory. Past it, words that have moved to another file count as lost.
 const maxKeptText = 128 << 20
 
-// wordFlow gathers the text that a change removes and adds, since words may leave one file for any other.
-type wordFlow struct {
-	losers []loser
-	added  []string
-	size   int
-}
-
-// loser is a file from which text is removed.
-type loser struct {
+// changedText is a file's text before and after. Its words are weighed together with those of all others, since they may have moved there.
+type changedText struct {
 	// file is its index in the report.
-	file         int
-	replacements []textdiff.Replacement
+	file     int
+	old, new string
+	// countsBytes is false if one side has no text, and the size has been taken from the blobs.
+	countsBytes, countsWords bool
+	replacements             []textdiff.Replacement
 }
 
-// weigh fills in how many bytes of a file change, and notes its words. The file is to be the report's next.
+// weigh notes the change to a file in bytes and in words. The file is to be the report's next.
 func (m *measurement) weigh(f *gates.File, before, after *content) {
 	policy := &m.report.Policy
 	f.Binary = before.binary || after.binary
@@ -39,58 +37,77 @@ func (m *measurement) weigh(f *gates.File, before, after *content) {
 	case f.Old.Blob == f.New.Blob:
 		return
 	}
-	replacements := textdiff.Replacements(textdiff.Versions{Old: textfile.LF(before.text), New: textfile.LF(after.text), Prose: f.Old.Page})
-	onlyGrowsOrShrinks := !f.Binary && (f.Added == 0 || f.Removed == 0)
+	// An editor's settings and a drawing are text too, but nobody's words.
+	isWriting := f.Old.Page || !relpath.Wiki(f.Path).IsHidden() && page.MediaType(f.Path) == ""
+	text := changedText{
+		file: len(m.report.Change.Files), old: before.text, new: after.text,
+		countsBytes: before.hasText() && after.hasText(), countsWords: isWriting && policy.Counts(*f),
+	}
 	switch {
-	case before.hasText() && after.hasText():
-		for _, r := range replacements {
-			f.Bytes += r.Size()
-		}
-	case onlyGrowsOrShrinks:
+	case text.countsBytes:
+	case !f.Binary && f.Removed == 0:
 		f.Bytes += max(after.size-before.size, before.size-after.size)
-		if f.Removed == 0 {
-			return
-		}
+		return
+	case !f.Binary && f.Added == 0:
+		f.Bytes += before.size - after.size
 	default:
 		f.Bytes += max(before.size, after.size)
 	}
-	// An editor's settings and a drawing are text too, but nobody's words.
-	isWriting := f.Old.Page || !relpath.Wiki(f.Path).IsHidden() && page.MediaType(f.Path) == ""
-	if !isWriting || !policy.Counts(*f) {
+	if size := len(text.old) + len(text.new); m.textsSize+size <= maxKeptText {
+		m.textsSize += size
+		m.texts = append(m.texts, text)
 		return
 	}
-	removes := slices.ContainsFunc(replacements, func(r textdiff.Replacement) bool { return r.Removed != "" })
-	if removes {
-		f.Old.Words = textdiff.WordCount(before.text)
-		f.New.Words = textdiff.WordCount(after.text)
-	}
-	if !m.words.hasRoomFor(len(before.text) + len(after.text)) {
-		f.LostWords = textdiff.NewAdditions(nil).ClaimFile(replacements)
-		return
-	}
-	for _, r := range replacements {
-		m.words.added = append(m.words.added, r.Added)
-	}
-	if removes {
-		m.words.losers = append(m.words.losers, loser{file: len(m.report.Change.Files), replacements: replacements})
+	if text.compare(f) {
+		f.LostWords = textdiff.NewAdditions(text.added()).ClaimFile(text.replacements)
 	}
 }
 
-func (w *wordFlow) hasRoomFor(size int) bool {
-	if w.size+size > maxKeptText {
+// compare finds the replacements, and adds their size to the file. It reports whether the file may lose words.
+func (t *changedText) compare(f *gates.File) (mayLose bool) {
+	t.replacements = textdiff.Replacements(textdiff.Versions{Old: textfile.LF(t.old), New: textfile.LF(t.new), Prose: f.Old.Page})
+	if t.countsBytes {
+		for _, r := range t.replacements {
+			f.Bytes += r.Size()
+		}
+	}
+	if !t.countsWords || !slices.ContainsFunc(t.replacements, func(r textdiff.Replacement) bool { return r.Removed != "" }) {
 		return false
 	}
-	w.size += size
+	f.Old.Words = textdiff.WordCount(t.old)
+	f.New.Words = textdiff.WordCount(t.new)
 	return true
 }
 
-// countLost gives each file the number of its removed words that the change puts nowhere else.
-func (w *wordFlow) countLost(files []gates.File) {
-	if len(w.losers) == 0 {
-		return
+// added returns the text in which words that were removed anywhere may turn up.
+func (t *changedText) added() []string {
+	if !t.countsWords {
+		return nil
 	}
-	additions := textdiff.NewAdditions(w.added)
-	for _, l := range w.losers {
-		files[l.file].LostWords = additions.ClaimFile(l.replacements)
+	texts := make([]string, len(t.replacements))
+	for i, r := range t.replacements {
+		texts[i] = r.Added
 	}
+	return texts
+}
+
+// weighTexts gives each file its changed bytes, and the number of its removed words that the change puts nowhere else.
+func (m *measurement) weighTexts(ctx context.Context) error {
+	files := m.report.Change.Files
+	mayLose := make([]bool, len(m.texts))
+	err := parallel.For(ctx, len(m.texts), func(_, i int) { mayLose[i] = m.texts[i].compare(&files[m.texts[i].file]) })
+	if err != nil || !slices.Contains(mayLose, true) {
+		return err
+	}
+	var added []string
+	for i := range m.texts {
+		added = append(added, m.texts[i].added()...)
+	}
+	additions := textdiff.NewAdditions(added)
+	for i, text := range m.texts {
+		if mayLose[i] {
+			files[text.file].LostWords = additions.ClaimFile(text.replacements)
+		}
+	}
+	return nil
 }

@@ -80,7 +80,10 @@ func Of(ctx context.Context, repo *git.Repo, change Change, o Options) (*Digest,
 		return nil, err
 	}
 	d := &Digest{Diffs: make([]Diff, len(files))}
-	d.Moves = revise(files)
+	d.Moves, err = revise(ctx, files)
+	if err != nil {
+		return nil, err
+	}
 	if err := parallel.For(ctx, len(files), func(_, i int) { d.Diffs[i] = files[i].diff() }); err != nil {
 		return nil, err
 	}
@@ -95,35 +98,26 @@ func Of(ctx context.Context, repo *git.Repo, change Change, o Options) (*Digest,
 }
 
 // revise gives each file its revision, and returns the moves.
-func revise(files []*file) []*textdiff.Move {
+func revise(ctx context.Context, files []*file) ([]*textdiff.Move, error) {
 	var weighed []*file
 	var versions []textdiff.Versions
 	for _, f := range files {
 		if !f.isWeighed() {
-			f.reviseAlone()
+			f.revision = textdiff.ReviseOne(f.versions())
 			continue
 		}
 		weighed = append(weighed, f)
 		versions = append(versions, f.versions())
 	}
-	revisions, moves := textdiff.Revise(versions)
+	revisions, moves, err := textdiff.Revise(ctx, versions)
 	for i, f := range weighed {
 		f.revision = revisions[i]
 	}
-	return moves
+	return moves, err
 }
 
 func (f *file) versions() textdiff.Versions {
 	return textdiff.Versions{OldPath: cmp.Or(f.OldPath, f.Path), Path: f.Path, Old: f.old.text, New: f.new.text, Prose: f.isProse()}
-}
-
-// reviseAlone compares a file by itself. Its moves are not listed anywhere, so their text stays in its diff.
-func (f *file) reviseAlone() {
-	revisions, _ := textdiff.Revise([]textdiff.Versions{f.versions()})
-	f.revision = revisions[0]
-	for i := range f.revision.Edits {
-		f.revision.Edits[i].Move = nil
-	}
 }
 
 // DiffOf compares the two versions of one file.
@@ -133,6 +127,6 @@ func DiffOf(ctx context.Context, repo *git.Repo, changed gates.File) (Diff, erro
 		return Diff{}, err
 	}
 	files[0].decode()
-	files[0].reviseAlone()
+	files[0].revision = textdiff.ReviseOne(files[0].versions())
 	return files[0].diff(), nil
 }

@@ -33,7 +33,7 @@ func lostText(files []*file) []Item {
 		for _, e := range f.revision.Edits {
 			if e.Move == nil {
 				added = append(added, e.Added)
-				mayLose = mayLose || e.Removed != "" && textdiff.WordCount(e.Removed) >= leastInLines
+				mayLose = mayLose || f.Status == gates.Deleted || !isOrdinary(e, textdiff.WordCount(e.Removed))
 			}
 		}
 	}
@@ -85,7 +85,7 @@ func (f *file) lossesBySection(additions *textdiff.Additions) []Item {
 	var outline []page.Section
 	parsed := false
 	for _, e := range f.revision.Edits {
-		if e.Move != nil || textdiff.WordCount(e.Removed) < leastInLines {
+		if e.Move != nil || isOrdinary(e, textdiff.WordCount(e.Removed)) {
 			continue
 		}
 		if !parsed {
@@ -143,16 +143,21 @@ func lossesOf(e textdiff.Edit, outline []page.Section, additions *textdiff.Addit
 		line += strings.Count(text, "\n")
 		rest = rest[len(text):]
 	}
-	added := textdiff.WordCount(e.Added)
-	least := leastInSentence
-	if added == 0 && strings.HasSuffix(e.Removed, "\n") {
-		least = leastInLines
-	}
-	if total-added < least && total < leastReplaced {
+	if isOrdinary(e, total) {
 		return nil
 	}
-	losses[0].added = added
+	losses[0].added = textdiff.WordCount(e.Added)
 	return losses
+}
+
+// isOrdinary reports whether an edit that loses that many words is not worth a mention.
+func isOrdinary(e textdiff.Edit, lost int) bool {
+	if lost < leastInLines {
+		return true
+	}
+	added := textdiff.WordCount(e.Added)
+	takesWholeLines := added == 0 && strings.HasSuffix(e.Removed, "\n")
+	return !takesWholeLines && lost-added < leastInSentence && lost < leastReplaced
 }
 
 func firstLines(text string, count int) string {

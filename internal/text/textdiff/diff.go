@@ -57,30 +57,37 @@ func pair[T comparable](a, b []T, same func(i, j int)) {
 		return
 	}
 	// An item that only one side has cannot stay, and leaving those out makes a rewrite cheap.
-	inB := make(map[T][]int, len(b))
-	for j, item := range b {
-		inB[item] = append(inB[item], j)
+	const onlyInB = -1
+	codes := make(map[T]rune, len(b))
+	for _, item := range b {
+		codes[item] = onlyInB
 	}
-	codes := map[T]rune{}
-	var fromA, fromB []int
-	var runesA, runesB []rune
+	var lastCode rune
+	fromA := make([]int, 0, len(a))
+	fromB := make([]int, 0, len(b))
+	runesA := make([]rune, 0, len(a))
+	runesB := make([]rune, 0, len(b))
 	for i, item := range a {
-		if inB[item] != nil {
-			if codes[item] == 0 {
-				codes[item] = rune(len(codes) + 1)
-			}
-			fromA = append(fromA, i)
-			runesA = append(runesA, codes[item])
+		code, inB := codes[item]
+		if !inB {
+			continue
 		}
+		if code == onlyInB {
+			lastCode++
+			code = lastCode
+			codes[item] = code
+		}
+		fromA = append(fromA, i)
+		runesA = append(runesA, code)
 	}
 	for j, item := range b {
-		if codes[item] != 0 {
+		if code := codes[item]; code != onlyInB {
 			fromB = append(fromB, j)
-			runesB = append(runesB, codes[item])
+			runesB = append(runesB, code)
 		}
 	}
 	if len(runesA)+len(runesB) > maxItems && !slices.Equal(runesA, runesB) {
-		pairGreedily(a, b, inB, same)
+		pairGreedily(a, b, same)
 		return
 	}
 	dmp := diffmatchpatch.New()
@@ -122,8 +129,12 @@ func Keeps[T comparable](a, b []T) bool {
 	return len(a) == 0
 }
 
-// pairGreedily pairs each item of a with its next place in b, in linear time. The map has those places.
-func pairGreedily[T comparable](a, b []T, inB map[T][]int, same func(i, j int)) {
+// pairGreedily pairs each item of a with its next place in b, in linear time.
+func pairGreedily[T comparable](a, b []T, same func(i, j int)) {
+	inB := map[T][]int{}
+	for j, item := range b {
+		inB[item] = append(inB[item], j)
+	}
 	// A far jump would give up all the items in between for the sake of one.
 	const reach = 1000
 	next := 0

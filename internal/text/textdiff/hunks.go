@@ -40,8 +40,7 @@ type Hunk struct {
 
 // Words compares two versions of a page by paragraph, and then by word within those that differ.
 func Words(old, new string) []Hunk {
-	revisions, _ := Revise([]Versions{{Old: old, New: new, Prose: true}})
-	return revisions[0].Hunks()
+	return ReviseOne(Versions{Old: old, New: new, Prose: true}).Hunks()
 }
 
 // Hunks returns the edits with the text around them. What stays is wrapped as the new version has it.

@@ -21,9 +21,8 @@ func Replacements(v Versions) []Replacement {
 	case len(v.Old)+len(v.New) > longest:
 		return changedLines(v.Old, v.New)
 	}
-	revisions, _ := Revise([]Versions{v})
 	var replacements []Replacement
-	for _, e := range revisions[0].Edits {
+	for _, e := range ReviseOne(v).Edits {
 		replacements = append(replacements, Replacement{Removed: e.Removed, Added: e.Added})
 	}
 	return replacements

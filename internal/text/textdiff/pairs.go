@@ -8,6 +8,12 @@ import (
 // pairWindow is how many passages of each side are weighed against each other at once.
 const pairWindow = 40
 
+func (r *Revision) pairAll() {
+	for _, block := range r.blocks {
+		r.pairPassages(block)
+	}
+}
+
 // pairPassages finds, among the passages that differ, those that are versions of each other.
 func (r *Revision) pairPassages(block Block) {
 	oldBags := bags{doc: r.old, fates: r.removed, known: map[int]Fingerprint{}}

@@ -1,6 +1,11 @@
 package textdiff
 
-import "strings"
+import (
+	"context"
+	"strings"
+
+	"wikitool/internal/parallel"
+)
 
 // Versions are a file's text before a change and after it, with Unix line ends.
 type Versions struct {
@@ -33,23 +38,43 @@ type fate struct {
 }
 
 // Revise compares the versions of each file, and finds the text that has moved within and between them.
-func Revise(files []Versions) ([]*Revision, []*Move) {
+func Revise(ctx context.Context, files []Versions) ([]*Revision, []*Move, error) {
 	revisions := make([]*Revision, len(files))
-	for i, f := range files {
-		revisions[i] = newRevision(f)
+	moves, err := revise(files, revisions, func(step func(i int)) error {
+		return parallel.For(ctx, len(files), func(_, i int) { step(i) })
+	})
+	return revisions, moves, err
+}
+
+// ReviseOne compares the versions of a single file. Text that moves within it is removed in one place and added in another.
+func ReviseOne(file Versions) *Revision {
+	revisions := make([]*Revision, 1)
+	_, _ = revise([]Versions{file}, revisions, func(step func(i int)) error {
+		step(0)
+		return nil // so that nothing can fail
+	})
+	r := revisions[0]
+	for i := range r.Edits {
+		r.Edits[i].Move = nil
 	}
-	// The more alike two passages are, the earlier they are paired.
+	return r
+}
+
+// revise fills in the revisions. It leaves the steps that concern only one file to forEach.
+// The more alike two passages are, the earlier they are paired.
+func revise(files []Versions, revisions []*Revision, forEach func(step func(i int)) error) ([]*Move, error) {
+	if err := forEach(func(i int) { revisions[i] = newRevision(files[i]) }); err != nil {
+		return nil, err
+	}
 	moves := findExactMoves(revisions)
-	for _, r := range revisions {
-		for _, block := range r.blocks {
-			r.pairPassages(block)
-		}
+	if err := forEach(func(i int) { revisions[i].pairAll() }); err != nil {
+		return nil, err
 	}
 	moves = append(moves, findEditedMoves(revisions)...)
-	for _, r := range revisions {
-		r.findEdits()
+	if err := forEach(func(i int) { revisions[i].findEdits() }); err != nil {
+		return nil, err
 	}
-	return revisions, append(moves, findMovedLines(revisions)...)
+	return append(moves, findMovedLines(revisions)...), nil
 }
 
 func newRevision(f Versions) *Revision {

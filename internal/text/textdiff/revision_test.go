@@ -97,9 +97,12 @@ func TestMoves(t *testing.T) {
 		"a few words are no move": {a: [2]string{"status: done\n", ""}, b: [2]string{"", "status: done\n"}},
 		"a copy is no move":       {a: [2]string{kale, kale}, b: [2]string{"", kale}},
 	} {
-		_, moves := Revise([]Versions{
+		_, moves, err := Revise(t.Context(), []Versions{
 			{OldPath: "a", Path: "a", Old: c.a[0], New: c.a[1], Prose: true}, {OldPath: "b", Path: "b", Old: c.b[0], New: c.b[1], Prose: true},
 		})
+		if err != nil {
+			t.Fatal(err)
+		}
 		var got []string
 		for _, m := range moves {
 			got = append(got, fmt.Sprintf("%s:%d %s:%d %s", m.From.Path, m.From.Line, m.To.Path, m.To.Line, marked(m.Spans)))
@@ -112,8 +115,7 @@ func TestMoves(t *testing.T) {
 
 // checkEditsAreComplete takes the edits back. That must give the old text, apart from its wrapping.
 func checkEditsAreComplete(t *testing.T, old, new string, prose bool) {
-	revisions, _ := Revise([]Versions{{Old: old, New: new, Prose: prose}})
-	r := revisions[0]
+	r := ReviseOne(Versions{Old: old, New: new, Prose: prose})
 	var restored strings.Builder
 	for _, span := range r.new.spans(0, len(r.new.text), r.Edits) {
 		if span.Op != Added {
