@@ -2,15 +2,22 @@ package textdiff
 
 import (
 	"hash/maphash"
+	"maps"
 	"slices"
 )
 
-// pairWindow is how many passages of each side are weighed against each other at once.
-const pairWindow = 40
+const (
+	// pairWindow is how many passages of each side are weighed against each other at once.
+	pairWindow = 40
+	// mostPaired is the longest run of changed passages in which pairs are sought. A longer one is shown whole.
+	mostPaired = 200_000
+)
 
 func (r *Revision) pairAll() {
 	for _, block := range r.blocks {
-		r.pairPassages(block)
+		if block.A1-block.A0+block.B1-block.B0 <= mostPaired {
+			r.pairPassages(block)
+		}
 	}
 }
 
@@ -41,8 +48,8 @@ func (r *Revision) pairPassages(block Block) {
 		if window.B1 < block.B1 {
 			block.B0 = max(block.B0, window.B0+pairWindow/2)
 		}
-		clear(oldBags.known)
-		clear(newBags.known)
+		oldBags.forgetBefore(block.A0)
+		newBags.forgetBefore(block.B0)
 	}
 }
 
@@ -60,6 +67,10 @@ func (b bags) of(passage int) Fingerprint {
 		b.known[passage] = bag
 	}
 	return bag
+}
+
+func (b bags) forgetBefore(passage int) {
+	maps.DeleteFunc(b.known, func(known int, _ Fingerprint) bool { return known < passage })
 }
 
 func bagOf(text string) Fingerprint {
@@ -86,7 +97,12 @@ func bestPairs(window Block, oldBags, newBags bags) []Block {
 		old := oldBags.of(window.A0 + i)
 		for j := columns - 1; j >= 0; j-- {
 			best[i][j] = max(best[i+1][j], best[i][j+1])
-			if similarity := old.overlap(newBags.of(window.B0 + j)); similarity >= SameText {
+			now := newBags.of(window.B0 + j)
+			// Texts of very different lengths cannot be alike, and the longer may be very long.
+			if len(old) > 3*len(now) || len(now) > 3*len(old) {
+				continue
+			}
+			if similarity := old.overlap(now); similarity >= SameText {
 				best[i][j] = max(best[i][j], best[i+1][j+1]+similarity)
 			}
 		}

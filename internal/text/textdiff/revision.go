@@ -150,7 +150,10 @@ func (r *Revision) compareGap(gap Block) {
 	}
 	removed := r.old.divideByMove(p.old, r.removed[:gap.A1], gap.A0)
 	added := r.new.divideByMove(p.new, r.added[:gap.B1], gap.B0)
-	if len(removed) == 1 && len(added) == 1 && removed[0].move == nil && added[0].move == nil {
+	// No two of these passages are alike. A short gap may still have words in common that are worth showing.
+	const longestCompared = 64 << 10
+	isShort := len(r.old.textOf(p.old))+len(r.new.textOf(p.new)) <= longestCompared
+	if isShort && len(removed) == 1 && len(added) == 1 && removed[0].move == nil && added[0].move == nil {
 		r.Edits = append(r.Edits, r.compareWords(p)...)
 		return
 	}
