@@ -168,7 +168,10 @@ func printDiff(p *printer, f review.File) {
 	if f.Diff.Note != "" {
 		p.line("%s", p.style(dim, f.Diff.Note))
 	}
-	printHunks(p, f.Diff.Hunks)
+	printHunks(p, f.Diff.OwnHunks)
+	if note := f.Diff.SharedNote(); note != "" {
+		p.line("%s", p.style(dim, note))
+	}
 	for _, earlier := range f.Diff.Earlier {
 		p.line("%s", p.style(yellow, strings.TrimSpace("Only in commit "+git.Short(earlier.Commit)+": "+earlier.Note)))
 		printHunks(p, earlier.Hunks)

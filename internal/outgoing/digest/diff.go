@@ -23,9 +23,20 @@ type Diff struct {
 	Earlier []EarlierText `json:"earlier,omitempty"`
 	// Grouped is true if the groups say all that there is to say of the file.
 	Grouped bool `json:"-"`
+	// OwnHunks are those with more than the groups' edits, or all if the file is grouped.
+	OwnHunks []textdiff.Hunk `json:"-"`
 	// Before and After are set for an image, if they were asked for.
 	Before *Image `json:"-"`
 	After  *Image `json:"-"`
+}
+
+// SharedNote stands for the hunks that are not the file's own. It is "" if there are none.
+func (d Diff) SharedNote() string {
+	count := len(d.Hunks) - len(d.OwnHunks)
+	if count == 0 {
+		return ""
+	}
+	return "and " + plain.Count(count, "more passage") + " with only the shared edits above"
 }
 
 // EarlierText is the lines that one commit adds to a file, and that are gone again.
@@ -45,6 +56,7 @@ type Image struct {
 
 func (f *file) diff() Diff {
 	d := Diff{Path: f.Path, Hunks: f.revision.Hunks(), Earlier: f.earlierTexts()}
+	d.OwnHunks = d.Hunks
 	d.Note = strings.Join(f.notes(), "; ")
 	if d.Note == "" && len(d.Hunks) == 0 {
 		d.Note = f.whyNoHunks()

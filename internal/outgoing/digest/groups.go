@@ -116,10 +116,18 @@ func findGroups(files []*file, diffs []Diff) []Group {
 		}
 	}
 	groups := []Group{}
+	isShared := map[editKey]bool{}
 	for key, sharers := range members {
 		sharers = slices.DeleteFunc(sharers, func(i int) bool { return !diffs[i].Grouped })
 		if len(sharers) > 0 {
 			groups = append(groups, newGroup(key, files, sharers))
+			isShared[key] = true
+		}
+	}
+	// What sets a file apart must not drown in the edits that it shares.
+	for i, f := range files {
+		if len(groups) > 0 && f.isWeighed() && !diffs[i].Grouped {
+			diffs[i].OwnHunks = f.revision.HunksWith(func(e textdiff.Edit) bool { return e.Move != nil || !isShared[keyOf(e, f.isProse())] })
 		}
 	}
 	slices.SortFunc(groups, func(a, b Group) int {

@@ -2,6 +2,7 @@ package textdiff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -44,7 +45,10 @@ func Words(old, new string) []Hunk {
 }
 
 // Hunks returns the edits with the text around them. What stays is wrapped as the new version has it.
-func (r *Revision) Hunks() []Hunk {
+func (r *Revision) Hunks() []Hunk { return r.HunksWith(func(Edit) bool { return true }) }
+
+// HunksWith returns the hunks that have a wanted edit.
+func (r *Revision) HunksWith(wanted func(Edit) bool) []Hunk {
 	hunks := []Hunk{}
 	for rest := r.Edits; len(rest) > 0; {
 		count := 1
@@ -52,10 +56,13 @@ func (r *Revision) Hunks() []Hunk {
 			count++
 		}
 		edits := rest[:count]
+		rest = rest[count:]
+		if !slices.ContainsFunc(edits, wanted) {
+			continue
+		}
 		from := r.new.offset(max(edits[0].Line-2, 0))
 		to := r.new.offset(min(r.new.lineAfter(edits[count-1])+1, r.new.lineCount()))
 		hunks = append(hunks, Hunk{Line: edits[0].Line, Spans: r.new.spans(from, to, edits)})
-		rest = rest[count:]
 	}
 	return hunks
 }
