@@ -51,7 +51,10 @@ func isSharedAccessSignature(c candidate) bool {
 var (
 	// portThenMore is a port, followed by parameters, the next cell of a table, the end of a link, or words with no space before them.
 	portThenMore = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{2,5}(?:[?#;,\\].*=|\||\]\(|[^[:ascii:]])`) })
-	imageDigest  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^sha(?:256|384|512):`) })
+	// usualPort is one that is hardly the start of a password, whatever sign follows it.
+	usualPort = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:80|443|3000|5000|8000|8080|8443)[#,?;*()]`) })
+	// digestOrVersion is what follows the @ in the name of an image or a package.
+	digestOrVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:sha(?:256|384|512):|\d+\.\d+\.\d+\.?$)`) })
 )
 
 // isRealPassword turns down a sample, and a URL whose colon and @ mean something else.
@@ -59,8 +62,8 @@ func isRealPassword(c candidate) bool {
 	host := c.whole[strings.LastIndexByte(c.whole, '@')+1:]
 	lower := strings.ToLower(c.value)
 	hasPasswordParameter := strings.Contains(lower, "password=") || strings.Contains(lower, "pwd=")
-	isPort := portThenMore().MatchString(c.value) && !hasPasswordParameter
-	return !isPort && !imageDigest().MatchString(host) && !isVariable(c.value) && !isSamplePassword(c.value, host)
+	isPort := (portThenMore().MatchString(c.value) || usualPort().MatchString(c.value)) && !hasPasswordParameter
+	return !isPort && !digestOrVersion().MatchString(host) && !isVariable(c.value) && !isSamplePassword(c.value, host)
 }
 
 func isVariable(password string) bool {

@@ -73,7 +73,7 @@ func samples() map[string][]string {
 		"SendGrid key":          {"SG." + random(22) + "." + random(43)},
 		"password in a URL": {
 			"postgres://ann:" + random(12) + "@db.example.org/x", "https://ann:1234#" + random(12) + "@example.org",
-			"jdbc:sqlserver://db:1433;password=" + random(12) + "@1",
+			"ftp://ann:" + random(12) + "@10.0.0.1", "jdbc:sqlserver://db:1433;password=" + random(12) + "@1",
 		},
 	}
 	for _, prefix := range strings.Fields("pat dt rt rtr ptt cbt agent oas soat ft imt ffct wt") {
@@ -176,6 +176,7 @@ func TestWhatIsNoCredentialPassesInEveryContext(t *testing.T) {
 		"https://user:password@host/", "redis://:${PASSWORD}@cache", "postgres://postgres:postgres@localhost:5432",
 		"https://example.org:8080/a@b", "docker://alpine:3.19@sha256:" + hexDigits(64), "http://localhost:8080?email=ann@corp.io",
 		"jdbc:sqlserver://db:1433;user=ann@corp.io", "http://localhost:8080，联系ann@corp.io", "http://localhost:8080|ann@corp.io",
+		"http://localhost:8080#me@x.io", "http://host:8080,ann@corp.io", "**http://host:8080**(ann@corp.io)", "npm://pkg:latest@1.2.3 ",
 		"task-" + random(48), beginKey + "\n...\n", beginKey + `\n" + theBodyOfTheKey + "`,
 		"hvs.read_the_secret_from_the_store", "glagent-setup-guide-for-the-new-cluster", "secret key: " + hexDigits(40),
 		"https://example.org/?sig=" + random(43), "NOTES_ON_THE_SPRING_SOWING.backup.from_the_old_greenhouse_laptop",
