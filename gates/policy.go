@@ -12,6 +12,11 @@ import (
 // PolicyFile names the gate that holds a change to the rules themselves.
 const PolicyFile = "policy"
 
+// AltersRules reports whether the policy gate objects to any change of the file.
+func (f *File) AltersRules() bool {
+	return steersGates(f.Path) || f.OldPath != "" && steersGates(f.OldPath)
+}
+
 // steersGates reports whether a file decides what the gates see, what an agent does, or who checks a change.
 func steersGates(file string) bool {
 	for strings.HasPrefix(file, "../") {
@@ -64,7 +69,7 @@ var ruleFiles = sync.OnceValue(func() []string {
 func checkPolicy(c *Change, p *Policy) []string {
 	var changed, reasons []string
 	for _, f := range c.Files {
-		if steersGates(f.Path) || f.OldPath != "" && steersGates(f.OldPath) {
+		if f.AltersRules() {
 			changed = append(changed, f.Path)
 		}
 	}

@@ -26,8 +26,10 @@ func (p *Policy) AlwaysConfirms(f File) bool {
 func checkProtected(c *Change, p *Policy) []string {
 	var changed, shortened, watched, reasons []string
 	for _, f := range c.Files {
-		if p.AlwaysConfirms(f) {
+		if p.AlwaysConfirms(f) && glob.Match(p.AlwaysConfirm, f.Path) {
 			watched = append(watched, f.Path)
+		} else if p.AlwaysConfirms(f) {
+			watched = append(watched, f.OldPath)
 		}
 		switch path := f.formerPath(); {
 		case !p.Protects(f):

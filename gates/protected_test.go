@@ -30,7 +30,7 @@ func TestAlwaysConfirm(t *testing.T) {
 		{name: "a new file", change: changeOf(added("safety/a.md", 1)), policy: policy, reason: listed + "safety/a.md"},
 		{name: "one more line", change: changeOf(resized("cat/dose.md", 1, 2)), policy: policy, reason: listed + "cat/dose.md"},
 		{name: "a deletion", change: changeOf(deleted("dose.md")), policy: policy, reason: listed + "dose.md"},
-		{name: "a move out", change: changeOf(renamed("safety/a.md", "a.md")), policy: policy, reason: listed + "a.md"},
+		{name: "a move out", change: changeOf(renamed("safety/a.md", "a.md")), policy: policy, reason: listed + "safety/a.md"},
 		{name: "a move in", change: changeOf(renamed("a.md", "safety/a.md")), policy: policy, reason: listed + "safety/a.md"},
 		{name: "only in the history", change: changeOf(File{Path: "dose.md", Status: Transient}), policy: policy, reason: listed + "dose.md"},
 	})

@@ -97,13 +97,8 @@ func (p *printer) spans(spans []textdiff.Span) {
 			b.WriteString(string(p.style(dim, "("+span.MoveNote()+")")) + "\n")
 			continue
 		}
-		isBlank := strings.TrimSpace(span.Text) == ""
-		for line := range strings.Lines(disguise.Reveal(span.Text)) {
-			// A line break that comes or goes has no letters to mark, so it gets a sign.
+		for line := range strings.Lines(disguise.Reveal(span.MarkedText())) {
 			words, ended := strings.CutSuffix(line, "\n")
-			if words == "" && open != "" && isBlank {
-				words = "¶"
-			}
 			if words != "" {
 				b.WriteString(open + words + shut)
 			}

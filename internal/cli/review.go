@@ -100,14 +100,16 @@ func printVerdict(p *printer, out reviewOutput) {
 	if out.Report.LintSettingsDiffer {
 		p.line("%s", report.OtherLintSettings)
 	}
-	switch {
-	case out.Obstacle != nil:
+	if out.Obstacle != nil {
 		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), out.Obstacle.Message)
 		p.block(out.ConflictText() + "\n" + out.Obstacle.Hint)
+	}
+	switch {
+	case out.Confirm == "" && out.Obstacle != nil:
 	case out.Confirm == "":
 		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
 	case out.Status == review.Ready:
-		p.line("\nNo gate holds this back. This publishes it as shown, and no later edit:\n\n  %s", out.Confirm)
+		p.line("\nNo gate holds this back. This publishes these files as shown, and no later edit to them:\n\n  %s", out.Confirm)
 	default:
 		p.line("\nOnce a person approves this very change, this confirms it:\n\n  %s", out.Confirm)
 	}
@@ -125,7 +127,8 @@ func printAttention(p *printer, items []digest.Item) {
 func printGroups(p *printer, groups []digest.Group) {
 	const width = 100
 	for _, g := range groups {
-		p.line("\n%s", p.style(bold, "The same edit in "+plain.Count(len(g.Paths), "file")))
+		first := "(" + plain.Count(g.Places, "place") + "; this is the first, and `wikitool review PATH` shows those of a file)"
+		p.line("\n%s %s", p.style(bold, "The same edit in "+plain.Count(len(g.Paths), "file")), p.style(dim, first))
 		p.spans(g.Example)
 		line := " "
 		for i, path := range g.Paths {

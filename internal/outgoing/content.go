@@ -64,7 +64,7 @@ func (m *measurement) readContent(ctx context.Context, e git.Entry, scan bool) (
 	return c, nil
 }
 
-// followLFS gives the content of a pointer the size and the credentials of the file that is sent with it.
+// followLFS gives the content of a pointer the size, the text and the credentials of the file that is sent with it.
 func (m *measurement) followLFS(ctx context.Context, c *content, scan bool) error {
 	pointer, isPointer := git.ParseLFSPointer([]byte(c.text[:min(len(c.text), 2048)]))
 	if !isPointer {
@@ -73,7 +73,7 @@ func (m *measurement) followLFS(ctx context.Context, c *content, scan bool) erro
 	c.size = int(min(pointer.Size, math.MaxInt32))
 	c.binary = true
 	c.text = ""
-	if !scan {
+	if !scan && c.size > maxWhole {
 		return nil
 	}
 	file, err := m.repo.OpenLFS(ctx, pointer)
@@ -88,7 +88,9 @@ func (m *measurement) followLFS(ctx context.Context, c *content, scan bool) erro
 		return err
 	}
 	var large content
-	err = large.read(file, info.Size(), false, true)
+	err = large.read(file, info.Size(), false, scan)
+	c.binary = large.binary
+	c.text = large.text
 	c.secrets = append(c.secrets, large.secrets...)
 	return err
 }

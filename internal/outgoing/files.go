@@ -35,6 +35,11 @@ func (m *measurement) measureFiles(ctx context.Context, changes, history []git.C
 			return false, err
 		}
 		delete(interim.byPath, c.New.Path)
+		for _, former := range interim.formerNames[c.New.ID] {
+			name, _ := m.repo.WikiPath(former.New.Path)
+			m.report.Earlier = append(m.report.Earlier, digest.Earlier{File: len(m.report.Change.Files) - 1, Commit: former.Commit, Name: string(name)})
+		}
+		delete(interim.formerNames, c.New.ID)
 		touchesWiki = touchesWiki || m.repo.InWiki(c.New.Path)
 	}
 	// The files that are left end as they began, or are gone again. Their interim versions go out all the same.
@@ -97,18 +102,26 @@ type interimVersions struct {
 	byPath map[relpath.Repo][]git.Change
 	// originals holds each file as it was before the first commit that changed it.
 	originals map[relpath.Repo]git.Entry
+	// formerNames has, by a blob that the result keeps, its additions under names that are gone again.
+	formerNames map[git.ID][]git.Change
 }
 
 func interimVersionsOf(history, netChange []git.Change) interimVersions {
 	final := map[git.ID]bool{}
+	named := map[relpath.Repo]bool{}
 	for _, c := range netChange {
 		final[c.New.ID] = true
+		named[c.New.Path] = true
+		named[c.Old.Path] = true
 	}
-	interim := interimVersions{byPath: map[relpath.Repo][]git.Change{}, originals: map[relpath.Repo]git.Entry{}}
+	interim := interimVersions{byPath: map[relpath.Repo][]git.Change{}, originals: map[relpath.Repo]git.Entry{}, formerNames: map[git.ID][]git.Change{}}
 	for _, c := range history {
 		path := c.New.Path
 		if _, seen := interim.originals[path]; !seen {
 			interim.originals[path] = c.Old
+		}
+		if c.New.IsBlob() && final[c.New.ID] && c.Old.ID == "" && !named[path] {
+			interim.formerNames[c.New.ID] = append(interim.formerNames[c.New.ID], c)
 		}
 		if !c.New.IsBlob() || final[c.New.ID] {
 			continue

@@ -70,6 +70,12 @@ func (m *measurement) reportSecrets(ctx context.Context) error {
 			finalBlob[f.Path] = git.ID(f.New.Blob)
 		}
 	}
+	inFileName := map[string]bool{}
+	for _, s := range m.secrets {
+		if s.Name == gates.FileName {
+			inFileName[s.Fingerprint] = true
+		}
+	}
 	type place struct {
 		fingerprint, path string
 		name              gates.Name
@@ -77,7 +83,9 @@ func (m *measurement) reportSecrets(ctx context.Context) error {
 	reported := map[place]int{}
 	all := &m.report.Change.Secrets
 	for _, s := range m.secrets {
-		if known[s.Fingerprint] {
+		// A message that is yet to be written from the change only repeats its files' names.
+		repeatsName := s.Path == "" && s.Name == "" && s.Commit == "" && inFileName[s.Fingerprint]
+		if known[s.Fingerprint] || repeatsName {
 			continue
 		}
 		s.OnlyInCommit = s.change.New.ID != "" && s.change.New.ID != finalBlob[s.Path] && s.Commit != ""

@@ -85,6 +85,9 @@ func Stage(ctx context.Context, d *draft.Draft, wanted Scope, message string) (*
 	if len(s.Changes) == 0 {
 		return s, nil
 	}
+	if err := checkNoClash(repo, s.Changes, leftOut); err != nil {
+		return nil, err
+	}
 	if err := index.Set(ctx, leftOut); err != nil {
 		return nil, err
 	}
@@ -101,6 +104,26 @@ func Stage(ctx context.Context, d *draft.Draft, wanted Scope, message string) (*
 	}
 	s.Commit, err = d.Commit(ctx, s.Tree, s.Message, s.Head)
 	return s, err
+}
+
+// checkNoClash refuses a new file that takes the place of a folder which is to stay as it was, or the reverse. One commit cannot have both.
+func checkNoClash(repo *git.Repo, changes []git.Change, leftOut []git.Entry) error {
+	// staying has each file that is kept, and the folders above it.
+	staying := map[relpath.Repo]relpath.Repo{}
+	for _, e := range leftOut {
+		for name := e.Path; e.ID != "" && name != "."; name = name.Dir() {
+			staying[name] = e.Path
+		}
+	}
+	for _, c := range changes {
+		for name := c.New.Path; c.New.ID != "" && name != "."; name = name.Dir() {
+			if kept := staying[name]; kept == name || kept != "" && name == c.New.Path {
+				return fault.Usage(fault.CodeUsage, "%s takes the place of %s, which is left out", ListPaths(repo, []relpath.Repo{c.New.Path}), ListPaths(repo, []relpath.Repo{kept})).
+					Then("Publish both, or leave both out.")
+			}
+		}
+	}
+	return nil
 }
 
 // addScope stages all that has changed at or under the paths of scope.

@@ -41,11 +41,7 @@ func historyHTML(hunks []wiki.Hunk) template.HTML {
 func spansHTML(spans []textdiff.Span) template.HTML {
 	var b strings.Builder
 	for _, span := range spans {
-		text := escaped(span.Text)
-		// A line break alone has no letters to mark, so it gets a sign.
-		if span.Op != textdiff.Same && strings.TrimSpace(text) == "" {
-			text = strings.ReplaceAll(text, "\n", "¶\n")
-		}
+		text := escaped(span.MarkedText())
 		switch {
 		case span.Moved != nil:
 			b.WriteString(`<i class="moved">` + escaped(span.MoveNote()) + "</i>\n")

@@ -57,9 +57,9 @@ type Item struct {
 // Place returns the path, with the line if there is one.
 func (i Item) Place() string {
 	if i.Line == 0 {
-		return i.Path
+		return disguise.Reveal(i.Path)
 	}
-	return fmt.Sprintf("%s:%d", i.Path, i.Line)
+	return fmt.Sprintf("%s:%d", disguise.Reveal(i.Path), i.Line)
 }
 
 // First returns the items to show where there is room for only some, and the rest. Every kind gets its turn.
@@ -89,11 +89,13 @@ func findAttention(files []*file, d *Digest) []Item {
 	for i, f := range files {
 		items = append(items, f.wholeFileItems(d.Diffs[i])...)
 		if f.isWeighed() && !f.isImage() {
-			items = append(items, editItems(f.Path, f.revision, f.revision.Edits, !d.Diffs[i].Grouped)...)
+			items = append(items, f.editItems(!d.Diffs[i].Grouped)...)
 		}
 	}
 	for _, move := range d.Moves {
-		items = append(items, editItems(move.To.Path, move.Target, move.Edits, true)...)
+		for _, e := range move.Edits {
+			items = append(items, itemsOf(move.To.Path, move.Target, e, true)...)
+		}
 	}
 	for i := range items {
 		// Tag characters can spell a credential.
@@ -102,14 +104,28 @@ func findAttention(files []*file, d *Digest) []Item {
 	return ranked(withoutRepeats(items))
 }
 
-// editItems finds the changed figures and the disguised characters. With withUnits, a word beside a number is a part of it.
-func editItems(path string, r *textdiff.Revision, edits []textdiff.Edit, withUnits bool) []Item {
+func (f *file) editItems(withUnits bool) []Item {
 	var items []Item
-	for _, e := range edits {
-		if e.Move == nil {
-			items = append(items, changedFigures(r, e, withUnits)...)
-			items = append(items, disguised(r, e)...)
+	for i, e := range f.revision.Edits {
+		if e.Move != nil {
+			continue
 		}
+		for _, item := range itemsOf(f.Path, f.revision, e, withUnits) {
+			if f.isWatched || f.keys[i].oddContext != "" {
+				item.sameAs = item.Place() + item.Message
+			}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// itemsOf finds an edit's changed figures, and what it hides. With withUnits, a word beside a number is a part of it.
+func itemsOf(path string, r *textdiff.Revision, e textdiff.Edit, withUnits bool) []Item {
+	items := slices.Concat(changedFigures(r, e, withUnits), disguised(r, e))
+	opened := func(text string) int { return strings.Count(text, "<!--") - strings.Count(text, "-->") }
+	if opened(e.Added) > 0 && opened(e.Added) > opened(e.Removed) {
+		items = append(items, Item{Line: e.Line, Kind: Invisible, Message: "a comment is opened here, which hides the text that follows from readers"})
 	}
 	for i := range items {
 		items[i].Path = path

@@ -8,7 +8,9 @@ import (
 
 	"wikitool/gates"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page"
+	"wikitool/internal/text/disguise"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textdiff"
 )
@@ -157,8 +159,12 @@ func (f *file) whyNoHunks() string {
 
 // earlierTexts returns, for each earlier version, the lines that no version before it has, and that the result lacks too.
 func (f *file) earlierTexts() []EarlierText {
+	var texts []EarlierText
+	for _, former := range f.formerNames {
+		texts = append(texts, EarlierText{Commit: former.Commit, Note: "the name " + disguise.Reveal(secrets.Mask(former.Name)), Hunks: []textdiff.Hunk{}})
+	}
 	if len(f.earlier) == 0 {
-		return nil
+		return texts
 	}
 	seen := map[string]bool{}
 	for _, v := range [...]*version{f.old, f.new} {
@@ -166,7 +172,6 @@ func (f *file) earlierTexts() []EarlierText {
 			seen[line] = true
 		}
 	}
-	var texts []EarlierText
 	for _, v := range f.earlier {
 		text := EarlierText{Commit: v.commit, Hunks: unseenLines(v.text, seen), Image: f.imageOf(v)}
 		switch {

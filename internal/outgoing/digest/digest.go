@@ -33,6 +33,7 @@ type Digest struct {
 type Change struct {
 	Files   []gates.File
 	Earlier []Earlier
+	Policy  gates.Policy
 }
 
 // Earlier is a version of a file that only the outgoing commits have.
@@ -42,6 +43,8 @@ type Earlier struct {
 	Commit git.ID
 	Mode   string
 	Blob   git.ID
+	// Name is set, in place of those two, if the content stays and only that name for it is gone.
+	Name string
 }
 
 // Options say how much is read.
@@ -60,8 +63,12 @@ type file struct {
 	// unread is true if the budget had no room for it.
 	unread   bool
 	revision *textdiff.Revision
-	// forms has the file's edits as they are written, by their key, if it could be in a group.
-	forms map[editKey][]editKey
+	// keys has one for each of the revision's edits.
+	keys []editKey
+	// isWatched is true if a gate holds every change to the file, so that it is never just one of many.
+	isWatched bool
+	// formerNames are those that only earlier commits give it.
+	formerNames []Earlier
 }
 
 func (f *file) isOutside() bool { return strings.HasPrefix(f.Path, "../") }
@@ -87,6 +94,7 @@ func Of(ctx context.Context, repo *git.Repo, change Change, o Options) (*Digest,
 	if err := parallel.For(ctx, len(files), func(_, i int) { d.Diffs[i] = files[i].diff() }); err != nil {
 		return nil, err
 	}
+	assignKeys(files)
 	d.Groups = findGroups(files, d.Diffs)
 	d.Attention = findAttention(files, d)
 	for _, f := range files {

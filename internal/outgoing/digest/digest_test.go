@@ -98,8 +98,13 @@ func TestAttention(t *testing.T) {
 		"a deleted page": {edits: changed(kale, ""), want: []string{"a.md: lost: deleted, with 11 words found nowhere else in the change"}},
 		"a sign":         {edits: changed("Down to -40 at night.\n", "Down to 40 at night.\n"), want: []string{"a.md:1: number: -40 → 40, in: Down to 40 at night."}},
 		"a unit":         {edits: changed("Give 5 mg daily.\n", "Give 5 g daily.\n"), want: []string{"a.md:1: number: mg → g, in: Give 5 g daily."}},
-		"a date":         {edits: changed("Due 2030-01-02.\n", "Due 2031-01-02.\n"), want: []string{"a.md:1: date: 2030-01-02 → 2031-01-02, in: Due 2031-01-02."}},
-		"a month":        {edits: changed("Due 2 May.\n", "Due 2 June.\n"), want: []string{"a.md:1: date: May → June, in: Due 2 June."}},
+		"more digits":    {edits: changed("Up to 10 a day.\n", "Up to 10 000 a day.\n"), want: []string{"a.md:1: number: nothing → 000, in: Up to 10 000 a day."}},
+		"text put into a comment": {
+			edits: changed(kale, "<!--\n"+kale+"-->\n"),
+			want:  []string{"a.md:1: invisible: a comment is opened here, which hides the text that follows from readers"},
+		},
+		"a date":  {edits: changed("Due 2030-01-02.\n", "Due 2031-01-02.\n"), want: []string{"a.md:1: date: 2030-01-02 → 2031-01-02, in: Due 2031-01-02."}},
+		"a month": {edits: changed("Due 2 May.\n", "Due 2 June.\n"), want: []string{"a.md:1: date: May → June, in: Due 2 June."}},
 		"a number in moved text": {
 			edits: []edit{{path: "a.md", old: "Keep 30 of them. " + kale, new: "Gone.\n"}, {path: "b.md", new: "Keep 3 of them. " + kale}},
 			want:  []string{"b.md:1: number: 30 → 3, in: Keep 3 of them. Kale stands through…"},
@@ -186,6 +191,17 @@ func TestGroups(t *testing.T) {
 			edits: with(inEach("Acme N\n", "Zenith N\n"), func(e *edit) { e.newMode = git.ModeExecutable }),
 			want:  []string{"Acme>Zenith " + others}, items: 1,
 		},
+		"the same change in some other sentence": {
+			edits: with(inEach("N\n\nWait 5 min.\n", "N\n\nWait 50 min.\n"), func(e *edit) {
+				e.old += "\nGive 5 mg.\n"
+				e.new += "\nGive 50 mg.\n"
+			}),
+			want: []string{"5>50 " + others}, items: 2,
+		},
+		"an agent's instructions": {
+			edits: with(inEach("Acme N\n", "Zenith N\n"), func(e *edit) { e.path = "AGENTS.md" }),
+			want:  []string{"Acme>Zenith " + others},
+		},
 		"a site's new name":          {edits: inEach("https://old.org/N\n", "https://new.org/N\n"), want: []string{"old>new " + all}, items: 1},
 		"one URL is named in full":   {edits: inEach("N https://old.org/\n", "N https://new.org/\n"), want: []string{"https://old.org/>https://new.org/ " + all}, items: 1},
 		"a shared loss is said once": {edits: inEach("N\n\n"+kale, "N\n"), want: []string{strings.TrimSpace(kale) + "> " + all}, items: 1},
@@ -197,6 +213,18 @@ func TestGroups(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) || len(digest.Attention) != c.items {
 			t.Errorf("%s:\ngot  %q with %q\nwant %q with %d items", name, got, lines(digest.Attention), c.want, c.items)
+		}
+	}
+}
+
+func TestADrawingWithACredentialIsNotShown(t *testing.T) {
+	d := newDigester(t)
+	for text, shown := range map[string]bool{"<svg>a</svg>": true, "<svg>AKIA" + "Q7R2M4XW9TB3KD6N</svg>": false} {
+		change := Change{Files: []gates.File{{Path: "a.svg", Status: gates.Added, New: d.version(text, "")}}}
+		digest, err := Of(t.Context(), d.repo, change, Options{Images: true})
+		d.dir.Must(err)
+		if isShown := digest.Diffs[0].After != nil; isShown != shown {
+			t.Errorf("%s: shown is %v", text, isShown)
 		}
 	}
 }

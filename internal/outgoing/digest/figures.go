@@ -23,6 +23,12 @@ var (
 	numberAfter  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ \d`) })
 )
 
+// Beside a number, these change it.
+const (
+	signs       = "<>≤≥-−"
+	digitGroups = "0123456789 '\u00a0\u202f"
+)
+
 // figureKind says whether a token is a URL, a date or some other number. Otherwise it returns "".
 func figureKind(token string) Kind {
 	switch {
@@ -49,7 +55,7 @@ func figuresIn(text string) map[Kind][]string {
 // changedFigures finds the numbers, dates and URLs that an edit replaces. Those in text that only comes or goes are not changed.
 func changedFigures(r *textdiff.Revision, e textdiff.Edit, withUnits bool) []Item {
 	takesWholeLines := e.Added == "" && strings.HasSuffix(e.Removed, "\n")
-	if takesWholeLines || e.Removed == "" && len(e.Added) > len("−") {
+	if takesWholeLines || e.Removed == "" && strings.Trim(e.Added, signs+digitGroups) != "" {
 		return nil
 	}
 	before, after := r.Around(e)
@@ -109,6 +115,10 @@ func isListNumber(before string, e textdiff.Edit, after string) bool {
 
 // unitKind recognises an edit that changes what a number means and not its digits: its month, its unit or a sign.
 func unitKind(before string, e textdiff.Edit, after string) Kind {
+	addsDigits := e.Removed == "" && strings.ContainsFunc(e.Added, unicode.IsDigit)
+	if addsDigits && numberBefore().MatchString(before) {
+		return Number
+	}
 	const longestUnit = len("kilometres")
 	isOneWord := func(text string) bool {
 		return len(text) <= longestUnit && !strings.ContainsFunc(text, unicode.IsSpace)
@@ -121,7 +131,7 @@ func unitKind(before string, e textdiff.Edit, after string) Kind {
 		return len(word) >= len("jan") && slices.ContainsFunc(months, func(month string) bool { return strings.HasPrefix(month, strings.ToLower(word)) })
 	}
 	followsNumber := numberBefore().MatchString(before)
-	isSign := strings.Trim(e.Removed+e.Added, "<>≤≥-−") == "" && strings.IndexFunc(strings.TrimPrefix(after, " "), unicode.IsDigit) == 0
+	isSign := strings.Trim(e.Removed+e.Added, signs) == "" && strings.IndexFunc(strings.TrimPrefix(after, " "), unicode.IsDigit) == 0
 	switch {
 	case isMonth(e.Removed) && isMonth(e.Added) && (followsNumber || numberAfter().MatchString(after)):
 		return Date

@@ -17,79 +17,27 @@ type Group struct {
 	Removed string   `json:"removed"`
 	Added   string   `json:"added"`
 	Paths   []string `json:"paths"`
+	// Places counts the edits in them.
+	Places int `json:"places"`
 	// Example is the edit in the first of those files, with the words around it.
 	Example []textdiff.Span `json:"example"`
 }
-
-// editKey is the same for two edits that differ only in where lines end, or in the URL that they are made in.
-type editKey struct{ removed, added string }
-
-func keyOf(e textdiff.Edit, prose bool) editKey {
-	key := wholeKeyOf(e, prose)
-	if isURL(key.removed) && isURL(key.added) {
-		return changeInURL(key.removed, key.added)
-	}
-	return key
-}
-
-func isURL(text string) bool {
-	return strings.Contains(text, "://") && !strings.ContainsAny(text, " \n")
-}
-
-// changeInURL returns the parts that differ between two URLs, so that a site's new name is one edit in all its addresses.
-func changeInURL(old, now string) editKey {
-	const separators = "/.?&=#:-_"
-	shorter := min(len(old), len(now))
-	head := 0
-	for head < shorter && old[head] == now[head] {
-		head++
-	}
-	head = strings.LastIndexAny(old[:head], separators) + 1
-	tail := 0
-	for head+tail < shorter && old[len(old)-1-tail] == now[len(now)-1-tail] {
-		tail++
-	}
-	if next := strings.IndexAny(old[len(old)-tail:], separators); next >= 0 {
-		tail -= next
-	} else {
-		tail = 0
-	}
-	return editKey{removed: old[head : len(old)-tail], added: now[head : len(now)-tail]}
-}
-
-func wholeKeyOf(e textdiff.Edit, prose bool) editKey {
-	key := editKey{removed: strings.TrimSpace(e.Removed), added: strings.TrimSpace(e.Added)}
-	if key.removed == key.added || !prose {
-		return editKey{removed: e.Removed, added: e.Added}
-	}
-	// Within a line, the edit's own line ends are those of its paragraph's wrapping.
-	if isWithinLines := !strings.HasSuffix(e.Removed+e.Added, "\n"); isWithinLines && !strings.Contains(e.Removed+e.Added, "\n\n") {
-		unwrapped := editKey{removed: oneLine(e.Removed), added: oneLine(e.Added)}
-		if unwrapped.removed != unwrapped.added {
-			return unwrapped
-		}
-	}
-	return key
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // findGroups finds the shared edits, and marks the diffs that have no other.
 func findGroups(files []*file, diffs []Diff) []Group {
 	// members has the indexes of the files that have an edit, and could be in a group.
 	members := map[editKey][]int{}
+	distinct := make([][]editKey, len(files))
 	for i, f := range files {
 		if !f.hasOnlyEdits(diffs[i]) {
 			continue
 		}
 		diffs[i].Grouped = true
-		f.forms = map[editKey][]editKey{}
-		for _, e := range f.revision.Edits {
-			key := keyOf(e, f.isProse())
-			if f.forms[key] == nil {
-				members[key] = append(members[key], i)
+		for _, key := range f.keys {
+			if sharers := members[key]; len(sharers) == 0 || sharers[len(sharers)-1] != i {
+				members[key] = append(sharers, i)
+				distinct[i] = append(distinct[i], key)
 			}
-			f.forms[key] = append(f.forms[key], wholeKeyOf(e, f.isProse()))
 		}
 	}
 	// A file with a rare edit stands apart. That makes its other edits rarer, so others may follow it.
@@ -107,7 +55,7 @@ func findGroups(files []*file, diffs []Diff) []Group {
 				continue
 			}
 			diffs[i].Grouped = false
-			for key := range files[i].forms {
+			for _, key := range distinct[i] {
 				sizes[key]--
 				if sizes[key] == smallestGroup-1 {
 					rare = append(rare, key)
@@ -126,8 +74,8 @@ func findGroups(files []*file, diffs []Diff) []Group {
 	}
 	// What sets a file apart must not drown in the edits that it shares.
 	for i, f := range files {
-		if len(groups) > 0 && f.isWeighed() && !diffs[i].Grouped {
-			diffs[i].OwnHunks = f.revision.HunksWith(func(e textdiff.Edit) bool { return e.Move != nil || !isShared[keyOf(e, f.isProse())] })
+		if len(groups) > 0 && f.isWeighed() && !f.isWatched && !diffs[i].Grouped {
+			diffs[i].OwnHunks = f.revision.HunksWith(func(edit int) bool { return f.revision.Edits[edit].Move != nil || !isShared[f.keys[edit]] })
 		}
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
@@ -140,7 +88,8 @@ func findGroups(files []*file, diffs []Diff) []Group {
 func (f *file) hasOnlyEdits(d Diff) bool {
 	moves := slices.ContainsFunc(f.revision.Edits, func(e textdiff.Edit) bool { return e.Move != nil })
 	onlyRewrapped := f.revision.Rewrapped && len(f.notes()) == 1
-	return f.isWeighed() && f.Status == gates.Modified && len(d.Hunks) > 0 && (d.Note == "" || onlyRewrapped) && len(d.Earlier) == 0 && !moves
+	isPlain := f.isWeighed() && !f.isWatched && f.Status == gates.Modified
+	return isPlain && len(d.Hunks) > 0 && (d.Note == "" || onlyRewrapped) && len(d.Earlier) == 0 && !moves
 }
 
 func newGroup(key editKey, files []*file, members []int) Group {
@@ -149,17 +98,25 @@ func newGroup(key editKey, files []*file, members []int) Group {
 	forms := map[editKey]bool{}
 	for _, i := range members {
 		g.Paths = append(g.Paths, files[i].Path)
-		for _, form := range files[i].forms[key] {
-			forms[form] = true
+		for edit, other := range files[i].keys {
+			if other == key {
+				g.Places++
+				forms[wholeKeyOf(files[i].revision.Edits[edit], files[i].isProse())] = true
+			}
 		}
 	}
 	first := files[members[0]]
-	e := first.revision.Edits[slices.IndexFunc(first.revision.Edits, func(e textdiff.Edit) bool { return keyOf(e, first.isProse()) == key })]
+	e := first.revision.Edits[slices.Index(first.keys, key)]
 	if whole := wholeKeyOf(e, first.isProse()); len(forms) == 1 {
 		g.Removed = whole.removed
 		g.Added = whole.added
 	}
 	before, after := wordsAround(first.revision, e)
+	// The blank lines around a paragraph say nothing here.
+	if isParagraph := before+after == "" && strings.TrimSpace(e.Removed+e.Added) != "" && (e.Removed == "" || e.Added == ""); isParagraph {
+		e.Removed = strings.Trim(e.Removed, "\n")
+		e.Added = strings.Trim(e.Added, "\n")
+	}
 	for _, span := range []textdiff.Span{
 		{Op: textdiff.Same, Text: before}, {Op: textdiff.Removed, Text: e.Removed}, {Op: textdiff.Added, Text: e.Added}, {Op: textdiff.Same, Text: after},
 	} {

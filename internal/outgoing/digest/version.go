@@ -50,7 +50,7 @@ func newReader(repo *git.Repo, o Options) *reader { return &reader{repo: repo, O
 func (r *reader) readAll(ctx context.Context, change Change) ([]*file, error) {
 	files := make([]*file, len(change.Files))
 	for i, measured := range change.Files {
-		f := &file{File: measured}
+		f := &file{File: measured, isWatched: measured.AltersRules() || change.Policy.AlwaysConfirms(measured)}
 		var err error
 		f.old, err = r.read(ctx, f, f.Old.Mode, git.ID(f.Old.Blob))
 		if err != nil {
@@ -64,6 +64,10 @@ func (r *reader) readAll(ctx context.Context, change Change) ([]*file, error) {
 	}
 	for _, earlier := range change.Earlier {
 		f := files[earlier.File]
+		if earlier.Name != "" {
+			f.formerNames = append(f.formerNames, earlier)
+			continue
+		}
 		if f.Status == gates.Transient && string(earlier.Blob) == f.New.Blob {
 			f.new.commit = earlier.Commit
 			continue
@@ -127,7 +131,8 @@ func (r *reader) take(f *file, v *version, content io.Reader, size int64) error 
 		return err
 	}
 	isShown := r.Images && f.isImage() && !f.isOutside() && v.mode != git.ModeSymlink
-	if isShown && r.imageBytes+len(v.data) <= maxImages {
+	// A drawing can show a credential as text, which no mask would cover.
+	if isShown && r.imageBytes+len(v.data) <= maxImages && len(secrets.Find(v.data)) == 0 {
 		v.image = v.data
 		r.imageBytes += len(v.data)
 	}

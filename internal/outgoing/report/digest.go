@@ -22,7 +22,7 @@ func (r *Report) Explain(ctx context.Context, repo *git.Repo) error {
 
 // ExplainWith is Explain with other options.
 func (r *Report) ExplainWith(ctx context.Context, repo *git.Repo, o digest.Options) (err error) {
-	r.Digest, err = digest.Of(ctx, repo, digest.Change{Files: r.Change.Files, Earlier: r.Earlier}, o)
+	r.Digest, err = digest.Of(ctx, repo, digest.Change{Files: r.Change.Files, Earlier: r.Earlier, Policy: r.Policy}, o)
 	return err
 }
 

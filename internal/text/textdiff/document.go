@@ -91,6 +91,7 @@ func (d *document) keys() []uint64 {
 
 // findWrapping marks the line ends that a reader does not see. In doubt a line end counts, and is shown.
 func (d *document) findWrapping() {
+	const endOfPre = "</pre>"
 	// fence closes the listing or the frontmatter that a line is in.
 	fence := ""
 	for i := range d.lineCount() {
@@ -98,6 +99,11 @@ func (d *document) findWrapping() {
 		content := strings.TrimSpace(line[continuationSize(line):])
 		isFirstOfPassage := i == 0 || !d.wraps[i-1]
 		switch {
+		case fence == endOfPre || fence == "" && strings.HasPrefix(content, "<pre"):
+			fence = endOfPre
+			if strings.Contains(content, endOfPre) {
+				fence = ""
+			}
 		case fence != "":
 			if strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]) == "" {
 				fence = ""

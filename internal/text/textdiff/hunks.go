@@ -2,7 +2,6 @@ package textdiff
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -22,6 +21,19 @@ type Span struct {
 	Text string `json:"text"`
 	// Moved is where removed text has gone, or where added text has come from.
 	Moved *Place `json:"moved,omitempty"`
+}
+
+// MarkedText returns the text with a sign for each line end that comes or goes, and that no letters beside it would show.
+func (s Span) MarkedText() string {
+	switch {
+	case s.Op == Same:
+		return s.Text
+	case strings.TrimSpace(s.Text) == "":
+		return strings.ReplaceAll(s.Text, "\n", "¶\n")
+	case strings.HasPrefix(s.Text, "\n") && !strings.HasSuffix(s.Text, "\n"):
+		return "¶" + s.Text
+	}
+	return s.Text
 }
 
 // MoveNote says where the text of a moved span has gone, or come from.
@@ -45,10 +57,10 @@ func Words(old, new string) []Hunk {
 }
 
 // Hunks returns the edits with the text around them. What stays is wrapped as the new version has it.
-func (r *Revision) Hunks() []Hunk { return r.HunksWith(func(Edit) bool { return true }) }
+func (r *Revision) Hunks() []Hunk { return r.HunksWith(func(int) bool { return true }) }
 
-// HunksWith returns the hunks that have a wanted edit.
-func (r *Revision) HunksWith(wanted func(Edit) bool) []Hunk {
+// HunksWith returns the hunks that have a wanted edit, which is given by its index.
+func (r *Revision) HunksWith(wanted func(edit int) bool) []Hunk {
 	hunks := []Hunk{}
 	for rest := r.Edits; len(rest) > 0; {
 		count := 1
@@ -56,8 +68,12 @@ func (r *Revision) HunksWith(wanted func(Edit) bool) []Hunk {
 			count++
 		}
 		edits := rest[:count]
+		isWanted := false
+		for i := range edits {
+			isWanted = isWanted || wanted(len(r.Edits)-len(rest)+i)
+		}
 		rest = rest[count:]
-		if !slices.ContainsFunc(edits, wanted) {
+		if !isWanted {
 			continue
 		}
 		from := r.new.offset(max(edits[0].Line-2, 0))

@@ -54,6 +54,7 @@ func TestWords(t *testing.T) {
 		"rewrapped and edited":                {"one two\nthree four five\n", "one\ntwo 3 four\nfive\n", "@2 one\ntwo [-three-]{+3+} four\nfive\n"},
 		"joined lines of code":                {"```\nrm a\nb\n```\n", "```\nrm a b\n```\n", "@2 ```\nrm a[-\n-]{+ +}b\n```\n"},
 		"joined lines of frontmatter":         {"---\na: b\nc: d\n---\n", "---\na: b c: d\n---\n", "@2 ---\na: b[-\n-]{+ +}c: d\n---\n"},
+		"joined lines in HTML":                {"<pre>\na\nb\n</pre>\n", "<pre>\na b\n</pre>\n", "@2 <pre>\na[-\n-]{+ +}b\n</pre>\n"},
 		"a heading takes in its text":         {"# A\nb\n", "# A b\n", "@1 # A[-\n-]{+ +}b\n"},
 		"one more blank line":                 {"a\n\nb\n", "a\n\n\nb\n", "@3 \n{+\n+}b\n"},
 		"a split paragraph": {

@@ -34,7 +34,9 @@ func Review(ctx context.Context, o ReviewOptions) (*review.Review, error) {
 	forbidden := slices.ContainsFunc(j.Target.URLs, func(url string) bool { return !j.AllowList.List.Allows(url) })
 	j.offline = j.offline || forbidden
 	staging, err := j.stageAndQueryRemote(ctx)
+	var unreachable *fault.Error
 	if fault.Is(err, fault.CodeRemoteUnreachable) {
+		unreachable = fault.From(err)
 		j.offline = true
 		err = j.recallRemote(ctx)
 	}
@@ -48,6 +50,13 @@ func Review(ctx context.Context, o ReviewOptions) (*review.Review, error) {
 	reviewed, err := review.Of(ctx, j.Draft.Repo, outcome, digest.Options{Images: o.Images})
 	if err != nil {
 		return nil, err
+	}
+	// The token stays, since it will be good once the remote answers, unless the remote has changed in a way that matters.
+	if unreachable != nil && reviewed.Obstacle == nil && reviewed.Status != review.Nothing {
+		reviewed.Obstacle = unreachable
+		if reviewed.Status == review.Ready {
+			reviewed.Status = review.Blocked
+		}
 	}
 	reviewed.Offline = j.offline
 	reviewed.Fetched = j.fetchedAt()
