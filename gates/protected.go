@@ -18,18 +18,24 @@ func (p *Policy) Protects(f File) bool {
 }
 
 // AlwaysConfirms reports whether every change to a file needs a token, under its old name or its new one.
-func (p *Policy) AlwaysConfirms(f File) bool {
-	return !f.outside() && (glob.Match(p.AlwaysConfirm, f.Path) || glob.Match(p.AlwaysConfirm, f.formerPath()))
+func (p *Policy) AlwaysConfirms(f File) bool { return p.alwaysConfirmedName(f) != "" }
+
+// alwaysConfirmedName returns whichever of a file's names is listed, or "".
+func (p *Policy) alwaysConfirmedName(f File) string {
+	for _, path := range [...]string{f.Path, f.formerPath()} {
+		if !f.outside() && glob.Match(p.AlwaysConfirm, path) {
+			return path
+		}
+	}
+	return ""
 }
 
 // checkProtected objects if an immutable or always-confirmed file changes, or an append-only one loses a line.
 func checkProtected(c *Change, p *Policy) []string {
 	var changed, shortened, watched, reasons []string
 	for _, f := range c.Files {
-		if p.AlwaysConfirms(f) && glob.Match(p.AlwaysConfirm, f.Path) {
-			watched = append(watched, f.Path)
-		} else if p.AlwaysConfirms(f) {
-			watched = append(watched, f.OldPath)
+		if path := p.alwaysConfirmedName(f); path != "" {
+			watched = append(watched, path)
 		}
 		switch path := f.formerPath(); {
 		case !p.Protects(f):

@@ -40,7 +40,31 @@ func findGroups(files []*file, diffs []Diff) []Group {
 			}
 		}
 	}
-	// A file with a rare edit stands apart. That makes its other edits rarer, so others may follow it.
+	ungroupRare(members, distinct, diffs)
+	groups := []Group{}
+	isShared := map[editKey]bool{}
+	for key, sharers := range members {
+		sharers = slices.DeleteFunc(sharers, func(i int) bool { return !diffs[i].Grouped })
+		if len(sharers) > 0 {
+			groups = append(groups, newGroup(key, files, sharers))
+			isShared[key] = true
+		}
+	}
+	// What sets a file apart must not drown in the edits that it shares.
+	for i, f := range files {
+		if len(groups) > 0 && f.isWeighed() && !f.isWatched && !diffs[i].Grouped {
+			diffs[i].OwnHunks = f.revision.HunksWith(func(edit int) bool { return f.revision.Edits[edit].Move != nil || !isShared[f.keys[edit]] })
+		}
+	}
+	slices.SortFunc(groups, func(a, b Group) int {
+		return cmp.Or(len(b.Paths)-len(a.Paths), cmp.Compare(a.Removed, b.Removed), cmp.Compare(a.Added, b.Added))
+	})
+	return groups
+}
+
+// ungroupRare sets apart each file that has a rare edit. That makes its other edits rarer, so more files may follow.
+// Members has the files with each edit, and distinct the edits of each file.
+func ungroupRare(members map[editKey][]int, distinct [][]editKey, diffs []Diff) {
 	sizes := map[editKey]int{}
 	var rare []editKey
 	for key, sharers := range members {
@@ -63,25 +87,6 @@ func findGroups(files []*file, diffs []Diff) []Group {
 			}
 		}
 	}
-	groups := []Group{}
-	isShared := map[editKey]bool{}
-	for key, sharers := range members {
-		sharers = slices.DeleteFunc(sharers, func(i int) bool { return !diffs[i].Grouped })
-		if len(sharers) > 0 {
-			groups = append(groups, newGroup(key, files, sharers))
-			isShared[key] = true
-		}
-	}
-	// What sets a file apart must not drown in the edits that it shares.
-	for i, f := range files {
-		if len(groups) > 0 && f.isWeighed() && !f.isWatched && !diffs[i].Grouped {
-			diffs[i].OwnHunks = f.revision.HunksWith(func(edit int) bool { return f.revision.Edits[edit].Move != nil || !isShared[f.keys[edit]] })
-		}
-	}
-	slices.SortFunc(groups, func(a, b Group) int {
-		return cmp.Or(len(b.Paths)-len(a.Paths), cmp.Compare(a.Removed, b.Removed), cmp.Compare(a.Added, b.Added))
-	})
-	return groups
 }
 
 // hasOnlyEdits reports whether edits in place are all that happens to a file.
@@ -107,13 +112,17 @@ func newGroup(key editKey, files []*file, members []int) Group {
 	}
 	first := files[members[0]]
 	e := first.revision.Edits[slices.Index(first.keys, key)]
-	if whole := wholeKeyOf(e, first.isProse()); len(forms) == 1 {
+	if len(forms) == 1 {
+		whole := wholeKeyOf(e, first.isProse())
 		g.Removed = whole.removed
 		g.Added = whole.added
 	}
 	before, after := wordsAround(first.revision, e)
 	// The blank lines around a paragraph say nothing here.
-	if isParagraph := before+after == "" && strings.TrimSpace(e.Removed+e.Added) != "" && (e.Removed == "" || e.Added == ""); isParagraph {
+	standsAlone := before == "" && after == ""
+	onlyComesOrGoes := e.Removed == "" || e.Added == ""
+	hasWords := strings.TrimSpace(e.Removed+e.Added) != ""
+	if standsAlone && onlyComesOrGoes && hasWords {
 		e.Removed = strings.Trim(e.Removed, "\n")
 		e.Added = strings.Trim(e.Added, "\n")
 	}

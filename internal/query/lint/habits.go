@@ -41,7 +41,7 @@ func (r *Report) Habits() Habits {
 	return h
 }
 
-// WantsPages reports whether links to unwritten pages are too many, and too widely spread, to be slips.
+// WantsPages reports whether links to unwritten pages are too many, and too widely spread, to be mistakes.
 func (h Habits) WantsPages() bool {
 	return h.UnwrittenNames >= 5 && h.WantingPages >= 3 && 20*h.WantingPages >= h.Pages
 }

@@ -115,8 +115,8 @@ func withoutErrors(changes []*gates.Change) []*gates.Change {
 	return clean
 }
 
-// unlessOnlyLooser returns the changes that need not be measured again under the tuned settings.
-func unlessOnlyLooser(changes []*gates.Change, cfg, tuned *config.Config) []*gates.Change {
+// stillValid returns the changes that need not be measured again under the tuned settings.
+func stillValid(changes []*gates.Change, cfg, tuned *config.Config) []*gates.Change {
 	// Where wanted pages were allowed already, an index's dead entries turn into errors.
 	if cfg.WantedPages && tuned.WantedPages {
 		return nil

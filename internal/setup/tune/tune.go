@@ -64,8 +64,8 @@ func Propose(ctx context.Context, loader *corpus.Loader, file []byte) (*Proposal
 	}
 	p := &Proposal{Settings: []Setting{}, Notes: []string{}, Commits: len(past.commits), HeldBefore: past.held(before, cfg)}
 	if len(past.commits) < fewestCommits {
-		p.Notes = append(p.Notes, fmt.Sprintf("the limits stay as they are, since %s too few to tell what is usual; it takes %d",
-			countIs(len(past.commits), "commit"), fewestCommits))
+		p.Notes = append(p.Notes, fmt.Sprintf("the limits stay as they are: the history has %s, and it takes %d to tell what is usual",
+			plain.Count(len(past.commits), "commit"), fewestCommits))
 	}
 	p.Settings = append(p.Settings, limitSettings(past.commits, cfg.Publish.ConfirmAt)...)
 	wanting, err := past.commitsThatWantPages(ctx, cfg, before)
@@ -83,20 +83,13 @@ func Propose(ctx context.Context, loader *corpus.Loader, file []byte) (*Proposal
 	}
 	after := before
 	if !tuned.LintsLike(&cfg) {
-		after, err = past.measure(ctx, tuned, unlessOnlyLooser(before, &cfg, &tuned))
+		after, err = past.measure(ctx, tuned, stillValid(before, &cfg, &tuned))
 		if err != nil {
 			return nil, err
 		}
 	}
 	p.HeldAfter = past.held(after, tuned)
 	return p, nil
-}
-
-func countIs(n int, noun string) string {
-	if n == 1 {
-		return plain.Count(n, noun) + " is"
-	}
-	return plain.Count(n, noun) + " are"
 }
 
 // WouldHelp reports whether Propose would let more routine through. It is quick, since it runs no gate.

@@ -77,14 +77,20 @@ func (j *job) outcomeOf(ctx context.Context, staging *outgoing.Staging) (review.
 		return outcome, err
 	}
 	outcome.Report = res.Report
-	outcome.Status = map[string]review.Status{Planned: review.Ready, Refused: review.Held, Nothing: review.Nothing}[res.Status]
-	if refusal := j.checkRemote(); refusal != nil && res.Status == Nothing {
+	switch res.Status {
+	case Planned:
+		outcome.Status = review.Ready
+	case Refused:
 		outcome.Status = review.Held
-		outcome.Report = refusal
-	}
-	// The token of a held change would only lead on to these.
-	if res.Status == Refused {
+		// The token would only lead on to this.
 		outcome.Obstacle = j.checkCanGoOn(ctx, staging, res.Report)
+	default:
+		outcome.Status = review.Nothing
+		// Publish refuses a wrong destination even with nothing to send.
+		if refusal := j.checkRemote(); refusal != nil {
+			outcome.Status = review.Held
+			outcome.Report = refusal
+		}
 	}
 	if outcome.Obstacle != nil && !isObstacle(outcome.Obstacle) {
 		return outcome, outcome.Obstacle
