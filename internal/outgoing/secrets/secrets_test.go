@@ -24,6 +24,22 @@ func keyWith(lineEnd string) string {
 	return strings.Join([]string{beginKey, random(64), random(64), random(12) + "==", "-----END RSA " + "PRIVATE KEY-----"}, lineEnd)
 }
 
+// listedKey returns a private key as a listing or a log has it. The format takes a line's number and its text.
+func listedKey(format string) string {
+	var b strings.Builder
+	for n, line := range strings.Split(keyWith("\n"), "\n") {
+		fmt.Fprintf(&b, format+"\n", n+8, line)
+	}
+	return b.String()
+}
+
+func listedKeys() []string {
+	return []string{
+		listedKey("%6d\t%s"), listedKey("%d:%s"), listedKey("%6d→%s"), listedKey("keys/id.pem-%d-%s"), listedKey("%4d +%s"),
+		listedKey("2030-01-02T10:00:%02dZ INFO key=%s"), listedKey(`{"n":%d,"log":"%s\n","stream":"stdout"}`),
+	}
+}
+
 // samples has each kind of credential in every form that its vendor gives it.
 func samples() map[string][]string {
 	botID := base64.RawStdEncoding.EncodeToString([]byte("1187654321987654321"))
@@ -76,6 +92,7 @@ func samples() map[string][]string {
 			"ftp://ann:" + random(12) + "@10.0.0.1", "jdbc:sqlserver://db:1433;password=" + random(12) + "@1",
 		},
 	}
+	samples[privateKey] = append(samples[privateKey], listedKeys()...)
 	for _, prefix := range strings.Fields("pat dt rt rtr ptt cbt agent oas soat ft imt ffct wt") {
 		samples["GitLab token"] = append(samples["GitLab token"], "gl"+prefix+"-"+random(20))
 	}
@@ -178,6 +195,8 @@ func TestWhatIsNoCredentialPassesInEveryContext(t *testing.T) {
 		"jdbc:sqlserver://db:1433;user=ann@corp.io", "http://localhost:8080，联系ann@corp.io", "http://localhost:8080|ann@corp.io",
 		"http://localhost:8080#me@x.io", "http://host:8080,ann@corp.io", "**http://host:8080**(ann@corp.io)", "npm://pkg:latest@1.2.3 ",
 		"task-" + random(48), beginKey + "\n...\n", beginKey + `\n" + theBodyOfTheKey + "`,
+		beginKey + "\nIts digest: " + hexDigits(64), beginKey + "\nIts other half: ssh-ed25519 " + random(68),
+		beginKey + "\n...\n-----BEGIN CERTIFICATE-----\n" + random(64),
 		"hvs.read_the_secret_from_the_store", "glagent-setup-guide-for-the-new-cluster", "secret key: " + hexDigits(40),
 		"https://example.org/?sig=" + random(43), "NOTES_ON_THE_SPRING_SOWING.backup.from_the_old_greenhouse_laptop",
 	} {
@@ -214,6 +233,7 @@ func FuzzMask(f *testing.F) {
 		f.Add(place("ghp_" + random(36)))
 	}
 	f.Add(keyWith("<br>\n"))
+	f.Add(listedKey("%d:%s"))
 	f.Fuzz(func(t *testing.T, text string) {
 		if masked := Mask(text); strings.Count(masked, "\n") != strings.Count(text, "\n") {
 			t.Errorf("the lines of %q moved: %q", text, masked)

@@ -44,7 +44,7 @@ func (v *view) source(at int) (start, end int) {
 	return start, end
 }
 
-// viewsOf returns the data itself, the UTF-16 text in it, and each of those without its escapes.
+// viewsOf returns the data itself, the UTF-16 text in it, each of those without its escapes, and the private keys in any of them.
 func viewsOf(data []byte) []*view {
 	raw := &view{text: data}
 	views := []*view{raw}
@@ -54,6 +54,11 @@ func viewsOf(data []byte) []*view {
 	for _, v := range views {
 		if plain := v.unescaped(); plain != nil {
 			views = append(views, plain)
+		}
+	}
+	for _, v := range views {
+		if keys := v.keyLines(); keys != nil {
+			views = append(views, keys)
 		}
 	}
 	return views
@@ -150,7 +155,7 @@ func endsInEscape(text []byte) bool {
 	return bytes.ContainsAny(tail, "\\%=[\x1b") && trailingEscape().Match(tail)
 }
 
-// readEscape returns the ASCII character, or the nothing, for which the start of text stands, and how many bytes that takes.
+// readEscape returns the byte, or the nothing, for which the start of text stands, and how many bytes that takes.
 func readEscape(text []byte) (meaning string, size int) {
 	switch text[0] {
 	case '%':
@@ -177,11 +182,11 @@ func readHex(text []byte, skip, digits int) (meaning string, size int) {
 	if len(text) < size || !isAlphanumeric(text[skip]) {
 		return "", 0
 	}
-	code, err := strconv.ParseUint(string(text[skip:size]), 16, 7)
+	code, err := strconv.ParseUint(string(text[skip:size]), 16, 8)
 	if err != nil {
 		return "", 0
 	}
-	return string(rune(code)), size
+	return string([]byte{byte(code)}), size
 }
 
 func readBackslash(text []byte) (meaning string, size int) {
