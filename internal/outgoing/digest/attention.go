@@ -97,6 +97,7 @@ func findAttention(files []*file, d *Digest) []Item {
 			items = append(items, itemsOf(move.To.Path, move.Target, e, true)...)
 		}
 	}
+	items = append(items, figuresInMovedLines(files, items)...)
 	for i := range items {
 		// Tag characters can spell a credential.
 		items[i].Message = secrets.Mask(items[i].Message)
@@ -126,6 +127,10 @@ func itemsOf(path string, r *textdiff.Revision, e textdiff.Edit, withUnits bool)
 	opened := func(text string) int { return strings.Count(text, "<!--") - strings.Count(text, "-->") }
 	if opened(e.Added) > 0 && opened(e.Added) > opened(e.Removed) {
 		items = append(items, Item{Line: e.Line, Kind: Invisible, Message: "a comment is opened here, which hides the text that follows from readers"})
+	}
+	// Beside other text, the mark is more likely to be code.
+	if strings.TrimSpace(e.Added) == "%%" {
+		items = append(items, Item{Line: e.Line, Kind: Invisible, Message: "%% opens or closes a comment here, which Obsidian hides from readers"})
 	}
 	for i := range items {
 		items[i].Path = path

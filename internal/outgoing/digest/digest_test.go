@@ -109,6 +109,21 @@ func TestAttention(t *testing.T) {
 			edits: []edit{{path: "a.md", old: "Keep 30 of them. " + kale, new: "Gone.\n"}, {path: "b.md", new: "Keep 3 of them. " + kale}},
 			want:  []string{"b.md:1: number: 30 → 3, in: Keep 3 of them. Kale stands through…"},
 		},
+		"a number in a row that moves": {
+			edits: changed("| Bean | 100 |\n| Kale | 250 |\n| Leek | 900 |\n", "| Kale | 250 |\n| Leek | 900 |\n| Bean | 10 |\n"),
+			want:  []string{"a.md:3: number: 100 → 10, in: | Bean | 10 |"},
+		},
+		"a number in a line that joins another page's paragraph": {
+			edits: []edit{{path: "a.md", old: kale + "Store the jar at 4 degrees in the dark.\n", new: kale}, {path: "b.md", old: leeks, new: leeks + "Store the jar at 40 degrees in the dark.\n"}},
+			want:  []string{"b.md:2: number: 4 → 40, in: Store the jar at 40 degrees in the dark."},
+		},
+		"rows that only move":          {edits: changed("| Bean | 1 |\n| Kale | 2 |\n| Leek | 3 |\n", "| Kale | 2 |\n| Leek | 3 |\n| Bean | 1 |\n")},
+		"a list item that moves":       {edits: changed("1. Dig\n1. Sow\n1. Weed\n", "1. Sow\n1. Weed\n3. Dig\n")},
+		"a short line in another file": {edits: []edit{{path: "a.md", old: kale + "\nBed 4\n", new: kale}, {path: "b.md", new: "Bed 5\n"}}},
+		"text put into Obsidian's comment": {
+			edits: changed(kale+"\n"+leeks, kale+"\n%%\n"+leeks),
+			want:  []string{"a.md:3: invisible: %% opens or closes a comment here, which Obsidian hides from readers"},
+		},
 		"a look-alike in a URL": {
 			edits: changed("https://example.org\n", "https://ex\u0430mple.org\n"),
 			want: []string{

@@ -62,29 +62,10 @@ func changedFigures(r *textdiff.Revision, e textdiff.Edit, withUnits bool) []Ite
 	if isListNumber(before, e, after) {
 		return nil
 	}
-	old := figuresIn(e.Removed)
-	now := figuresIn(e.Added)
 	const longestPhrase = 100
-	isPassage := len(e.Removed) > longestPhrase
-	var items []Item
-	for _, kind := range [...]Kind{Number, Date, URL} {
-		gone := without(old[kind], now[kind])
-		come := without(now[kind], old[kind])
-		// In a rewritten passage, only a figure or two that give way to as many others are likely to be the same ones.
-		isLikeForLike := len(gone) <= 2 && len(come) == len(gone)
-		if len(gone) == 0 || isPassage && !isLikeForLike {
-			continue
-		}
-		item := Item{Line: e.Line, Kind: kind, Message: list(gone) + " → " + list(come)}
-		item.sameAs = item.Message
-		// Pages that are stamped with today's date had all kinds of dates before.
-		if kind == Date {
-			item.sameAs = list(come)
-		}
-		if kind == URL && len(gone) == 1 && len(come) == 1 {
-			item.sameAs = fmt.Sprint(hostOf(gone[0]), hostOf(come[0]), changeInURL(gone[0], come[0]))
-		}
-		items = append(items, item)
+	items := replacedFigures(e.Removed, e.Added, len(e.Removed) > longestPhrase)
+	for i := range items {
+		items[i].Line = e.Line
 	}
 	if kind := unitKind(before, e, after); len(items) == 0 && withUnits && kind != "" {
 		change := cmp.Or(excerpt(e.Removed), "nothing") + " → " + cmp.Or(excerpt(e.Added), "nothing")
@@ -97,6 +78,33 @@ func changedFigures(r *textdiff.Revision, e textdiff.Edit, withUnits bool) []Ite
 				items[i].Message += ", in: " + excerpt(before+e.Added+after)
 			}
 		}
+	}
+	return items
+}
+
+// replacedFigures returns an item, without its place, for each kind of figure that one text has and the other lacks.
+func replacedFigures(removed, added string, isPassage bool) []Item {
+	old := figuresIn(removed)
+	now := figuresIn(added)
+	var items []Item
+	for _, kind := range [...]Kind{Number, Date, URL} {
+		gone := without(old[kind], now[kind])
+		come := without(now[kind], old[kind])
+		// In a rewritten passage, only a figure or two that give way to as many others are likely to be the same ones.
+		isLikeForLike := len(gone) <= 2 && len(come) == len(gone)
+		if len(gone) == 0 || isPassage && !isLikeForLike {
+			continue
+		}
+		item := Item{Kind: kind, Message: list(gone) + " → " + list(come)}
+		item.sameAs = item.Message
+		// Pages that are stamped with today's date had all kinds of dates before.
+		if kind == Date {
+			item.sameAs = list(come)
+		}
+		if kind == URL && len(gone) == 1 && len(come) == 1 {
+			item.sameAs = fmt.Sprint(hostOf(gone[0]), hostOf(come[0]), changeInURL(gone[0], come[0]))
+		}
+		items = append(items, item)
 	}
 	return items
 }
