@@ -44,6 +44,10 @@ func (r *Report) digestText(size int) string {
 	lines := size / lineSize
 	groups := min(len(d.Groups), 3, lines/4)
 	moves := min(len(d.Moves), 3, lines/4)
+	apart := r.apartFromGroups()
+	if groups > 0 && len(apart) > 0 {
+		lines--
+	}
 	var b strings.Builder
 	if first, rest := d.First(max(min(lines-groups-moves, 12), 2)); len(first) > 0 {
 		b.WriteString("\n" + AttentionTitle + ":\n")
@@ -61,11 +65,25 @@ func (r *Report) digestText(size int) string {
 			return plain.Count(len(g.Paths), "file") + ": " + marked("[-", g.Removed, "-]") + marked("{+", g.Added, "+}")
 		})
 	}
+	if groups > 0 && len(apart) > 0 {
+		b.WriteString(plain.Clip("With other changes: "+plain.List(apart, 5), longestLine) + "\n")
+	}
 	if moves > 0 {
 		b.WriteString("\n" + MovesTitle + ":\n")
 		writeSome(&b, d.Moves, moves, MoveTitle)
 	}
 	return b.String()
+}
+
+// apartFromGroups returns the files that have more than shared edits. In a list of sizes they look like the rest.
+func (r *Report) apartFromGroups() []string {
+	var paths []string
+	for i, diff := range r.Digest.Diffs {
+		if !diff.Grouped {
+			paths = append(paths, r.Change.Files[i].Path)
+		}
+	}
+	return paths
 }
 
 func marked(open, text, shut string) string {

@@ -25,6 +25,7 @@ func crowded(withSecrets bool) *Report {
 		r.Commits = append(r.Commits, Commit{ID: "0123456789abcdef", Subject: text})
 		r.Merged = append(r.Merged, relpath.Wiki(path))
 		r.Digest.Attention = append(r.Digest.Attention, digest.Item{Path: path, Kind: digest.Lost, Message: text})
+		r.Digest.Diffs = append(r.Digest.Diffs, digest.Diff{})
 		r.Digest.Groups = append(r.Digest.Groups, digest.Group{Removed: text, Added: text})
 		r.Digest.Moves = append(r.Digest.Moves, &textdiff.Move{From: textdiff.Place{Path: path}})
 		if withSecrets {
