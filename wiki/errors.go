@@ -75,7 +75,7 @@ const (
 	ErrCodeFetchFirst          = "fetch-first"           // a push would replace a commit that this clone lacks
 	ErrCodeDetachedHead        = "detached-head"         // no branch is checked out
 	ErrCodeUnmerged            = "unmerged"              // git has an unresolved conflict
-	ErrCodeCommitted           = "committed"             // an earlier commit would send a file that is to be left out
+	ErrCodeCommitted           = "committed"             // a commit would send a file that is to be left out
 	ErrCodeOperationInProgress = "operation-in-progress" // a merge, a rebase or the like is half done
 	ErrCodeFileInTheWay        = "file-in-the-way"       // an incoming file would overwrite an untracked one
 	ErrCodeNestedRepository    = "nested-repository"     // a folder is a repository of its own

@@ -176,10 +176,18 @@ func (o *publishOptions) output(c *call, res *publish.Result) publishOutput {
 // summarySize is the most bytes of a change's summary.
 const summarySize = 6000
 
+// printLeftOut reminds of the edits that stay behind.
+func printLeftOut(p *printer, scope outgoing.Scope) {
+	if len(scope.Except) > 0 {
+		p.line("Left out: %s", plain.List(scope.Except, 10))
+	}
+}
+
 func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 	switch out.Status {
 	case publish.Nothing:
 		p.line("Nothing to publish: %s has it all.", out.Destination())
+		printLeftOut(p, o.scope)
 		if out.Incoming != nil && o.dryRun {
 			p.line("The checkout would follow it, which changes: %s", plain.List(out.Incoming.Paths, 10))
 		} else if out.Incoming != nil {
@@ -189,12 +197,14 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 	case publish.Planned:
 		p.block(out.Report.Text(summarySize))
 		p.line("\nThis would be published. Nothing was changed.")
+		printLeftOut(p, o.scope)
 	case publish.Published:
 		p.line("%s %s as %s to %s", p.style(green, "Published"), out.Totals(), git.Short(*out.Commit), out.Destination())
 		for _, commit := range out.Commits[:min(len(out.Commits), 10)] {
 			p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
 		}
 		printMerged(p, out.Merged)
+		printLeftOut(p, o.scope)
 	case publish.Refused:
 		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
 		if c.line.command().name == "publish" {

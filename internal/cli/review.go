@@ -60,6 +60,7 @@ func (o *reviewOptions) run(c *call) error {
 		if out.Offline {
 			c.warn("note: the remote was not asked; this is against what was last fetched")
 		}
+		printLeftOut(p, scope)
 		if out.Status == review.Nothing {
 			p.line("Nothing to publish.")
 			return

@@ -83,12 +83,7 @@ func (c *Checkout) CheckLeftOut(ctx context.Context, remote Remote, head git.ID)
 	if err != nil {
 		return err
 	}
-	var committed []relpath.Repo
-	for _, change := range changes {
-		if c.Intent.excepts(c.Repo, change.New.Path) {
-			committed = append(committed, change.New.Path)
-		}
-	}
+	committed := c.leftOutAmong(changes)
 	if len(committed) == 0 {
 		return nil
 	}
@@ -96,7 +91,36 @@ func (c *Checkout) CheckLeftOut(ctx context.Context, remote Remote, head git.ID)
 	if len(bases) > 0 {
 		base = bases[0]
 	}
-	slices.Sort(committed)
-	return fault.Failed(fault.CodeCommitted, "an earlier commit would send what is to be left out: %s", ListPaths(c.Repo, slices.Compact(committed))).
+	return fault.Failed(fault.CodeCommitted, "an earlier commit would send what is to be left out: %s", ListPaths(c.Repo, committed)).
 		Then("Nothing was changed. This undoes the unpushed commits and keeps your files; then run the command again:\n  %s", report.UncommitCommand(base))
+}
+
+// CheckLeftOutByHooks refuses if the commit hooks have put such a file into what was just committed on top of parent.
+func (c *Checkout) CheckLeftOutByHooks(ctx context.Context, parent, commit git.ID) error {
+	if len(c.Intent.Except) == 0 {
+		return nil
+	}
+	changes, err := c.Repo.Diff(ctx, parent, commit)
+	if err != nil {
+		return err
+	}
+	committed := c.leftOutAmong(changes)
+	if len(committed) == 0 {
+		return nil
+	}
+	return fault.Failed(fault.CodeCommitted, "a commit hook added what is to be left out: %s", ListPaths(c.Repo, committed)).
+		Then("Nothing was pushed. This undoes the commit and keeps your files; then keep the hook from staging those, and run the command again:\n  %s",
+			report.UncommitCommand(parent))
+}
+
+// leftOutAmong returns the changed files that are to be left out, each once.
+func (c *Checkout) leftOutAmong(changes []git.Change) []relpath.Repo {
+	var paths []relpath.Repo
+	for _, change := range changes {
+		if c.Intent.excepts(c.Repo, change.New.Path) {
+			paths = append(paths, change.New.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

@@ -230,11 +230,14 @@ func (j *job) send(ctx context.Context, staging *outgoing.Staging) (*Result, err
 		return nil, err
 	}
 	j.commitID = j.position.Commit
-	if !asMeasured {
-		// A commit hook has changed the commit, so the gates must see it again.
-		return j.integrateAndPush(ctx, nil)
+	if asMeasured {
+		return j.integrateAndPush(ctx, measured)
 	}
-	return j.integrateAndPush(ctx, measured)
+	// A commit hook has changed the commit, so it must be checked again.
+	if err := j.CheckLeftOutByHooks(ctx, staging.Head, j.commitID); err != nil {
+		return nil, err
+	}
+	return j.integrateAndPush(ctx, nil)
 }
 
 // checkCanGoOn refuses an approved change for which the checkout could not move. A dry run also fails where the real one could not commit.
