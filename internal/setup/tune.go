@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"wikitool/internal/config"
 	"wikitool/internal/setup/tune"
@@ -16,7 +18,7 @@ import (
 // Planned is the status of a step in a dry run.
 const Planned = "planned"
 
-// Tune is Init, and then fits the settings to the wiki. A dry run does neither, and only says what tuning would do.
+// Tune is Init, and then fits the settings to the wiki. A dry run does neither, and only says what would be done.
 func Tune(ctx context.Context, root string, dryRun bool) (*Result, error) {
 	in, err := open(ctx, root)
 	if err != nil {
@@ -24,8 +26,12 @@ func Tune(ctx context.Context, root string, dryRun bool) (*Result, error) {
 	}
 	file := filepath.Join(in.root, config.FileName)
 	content, err := os.ReadFile(file)
+	var planned []Step
 	if errors.Is(err, fs.ErrNotExist) {
-		content, _ = in.firstConfig()
+		var noticed []string
+		content, noticed = in.firstConfig()
+		message := strings.Join(append([]string{"would write " + config.FileName}, noticed...), "; ")
+		planned = append(planned, Step{Name: "config", Status: Planned, Message: message})
 	} else if err != nil {
 		return nil, err
 	}
@@ -35,7 +41,10 @@ func Tune(ctx context.Context, root string, dryRun bool) (*Result, error) {
 		return nil, err
 	}
 	res := in.emptyResult()
-	if !dryRun {
+	if dryRun {
+		const rest = "would add what is missing of the allow-list, the pre-push hook, .gitignore and the notes for agents"
+		res.Steps = slices.Concat(planned, []Step{{Name: "init", Status: Planned, Message: rest}})
+	} else {
 		res, err = in.run(ctx)
 		if err != nil {
 			return nil, err
@@ -43,7 +52,7 @@ func Tune(ctx context.Context, root string, dryRun bool) (*Result, error) {
 	}
 	res.Tuning = proposal
 	changes := plain.Count(len(proposal.Settings), "setting") + " in " + config.FileName
-	step := Step{Name: "tune", Status: Kept, Message: "there is no setting to change"}
+	step := Step{Name: "tune", Status: Kept, Message: "tuning finds no setting to change"}
 	switch {
 	case len(proposal.Settings) == 0:
 	case dryRun:
