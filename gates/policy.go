@@ -43,7 +43,7 @@ func steersGates(file string) bool {
 }
 
 func isInstructions(name string) bool {
-	return slices.Contains([]string{"agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md"}, name)
+	return slices.Contains([]string{"agents.md", "agents.override.md", "claude.md", "claude.local.md", "gemini.md", "qwen.md"}, name)
 }
 
 // ruleFiles lists files, and folders with all that is in them, at any depth.
@@ -54,7 +54,8 @@ var ruleFiles = sync.OnceValue(func() []string {
 		.mcp.json .vscode/mcp.json .agents .codex .gemini .opencode opencode.json opencode.jsonc
 		.claude/settings.json .claude/settings.local.json .claude/hooks .claude/rules .claude/agents .claude/commands .claude/skills
 		.cursor/mcp.json .cursor/hooks.json .cursor/hooks .cursor/rules .cursor/commands .cursor/skills .cursorrules
-		.windsurf .windsurfrules .clinerules
+		.windsurf .windsurfrules .clinerules .roo .roomodes .roorules .qwen .junie .aider.conf.yml
+		.kiro/steering .kiro/hooks .kiro/settings .vscode/tasks.json
 		.github/copilot-instructions.md .github/instructions .github/agents .github/prompts .github/skills .github/hooks
 
 		.husky .githooks .lefthook .pre-commit-config.yaml

@@ -7,7 +7,7 @@ func TestPolicy(t *testing.T) {
 	invalid := Policy{Invalid: "line 2 is wrong"}
 	cases := []gateCase{
 		{name: "a page", change: changeOf(added("wikitool.yml.md", 1))},
-		{name: "a page about an agent", change: changeOf(added("concepts/agents.md", 1), added("models/Claude.md", 1))},
+		{name: "a page about an agent", change: changeOf(added("concepts/agents.md", 1), added("models/Claude.md", 1), added("models/Qwen.md", 1))},
 		{name: "a page about CI", change: changeOf(added("github/workflows/ci.md", 1), added("codeowners.md", 1))},
 		{name: "an issue template", change: changeOf(added(".github/ISSUE_TEMPLATE/bug.md", 1))},
 		{name: "the configuration is moved away", change: changeOf(renamed(".wikitool.yml", "old.yml")), reason: alters + "old.yml"},
@@ -26,6 +26,7 @@ func TestPolicy(t *testing.T) {
 		".claude/settings.json", ".claude/hooks/check.sh", "../../.husky/pre-push", "../lefthook.yml", ".claude/skills/a/SKILL.md",
 		"AGENTS.md", "agents.md", "team/AGENTS.md", "../CLAUDE.md", "CLAUDE.local.md", ".claude/claude.md", "GEMINI.md", ".cursor/rules/a.mdc",
 		".codex/hooks.json", ".codex/rules/a.rules", ".gemini/policies/a.toml", ".github/hooks/a.json", "opencode.json", ".opencode/plugins/a.js",
+		"QWEN.md", ".kiro/steering/a.md", ".roo/rules/a.md", ".junie/guidelines.md", ".aider.conf.yml", ".vscode/tasks.json",
 		".github/copilot-instructions.md", "../.github/workflows/wiki.yml", ".gitea/workflows/wiki.yml", ".gitlab-ci.yml", "CODEOWNERS", ".github/CODEOWNERS",
 	} {
 		cases = append(cases, gateCase{name: path, change: changeOf(added(path, 1)), reason: alters + path})
