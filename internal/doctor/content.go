@@ -3,14 +3,47 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/wiki"
 )
 
-func (d *checker) configuration(context.Context) (Check, error) {
-	return ok("the settings are valid"), d.configErr
+func (d *checker) configuration(ctx context.Context) (Check, error) {
+	valid := ok("the settings are valid")
+	if d.configErr != nil || len(d.cfg.Publish.AlwaysConfirm) == 0 {
+		return valid, d.configErr
+	}
+	_, s, err := corpus.OpenPages(ctx, d.Root, corpus.Options{ReadOnly: true})
+	if err != nil {
+		return Check{}, err
+	}
+	for _, pattern := range d.cfg.Publish.AlwaysConfirm {
+		if file, isMissed := nearMiss(pattern, s.Files); isMissed {
+			message := fmt.Sprintf("%q under publish.always_confirm matches no file, so %s needs no token", pattern, file)
+			return warn(message, "Write the glob from the wiki's root, in the case that the names have."), nil
+		}
+	}
+	return valid, nil
+}
+
+// nearMiss returns a file that a glob which matches nothing would match in another case or folder.
+// A glob with no such file may be meant for files that are yet to come.
+func nearMiss(pattern string, files []relpath.Wiki) (relpath.Wiki, bool) {
+	if slices.ContainsFunc(files, func(file relpath.Wiki) bool { return glob.Match([]string{pattern}, file) }) {
+		return "", false
+	}
+	looser := []string{"**/" + strings.ToLower(pattern)}
+	for _, file := range files {
+		if glob.Match(looser, strings.ToLower(string(file))) {
+			return file, true
+		}
+	}
+	return "", false
 }
 
 func skipped() Check {
