@@ -16,7 +16,7 @@ func initCommand() command {
 	return command{
 		name: "init", group: groupStart, brief: "Set a wiki up", summary: "Set a wiki up: settings, allow-list, hook and notes for agents",
 		args: "[DIR]", maxArgs: 1,
-		about: "It overwrites nothing, and a second run changes nothing. --tune does the same,\nand then changes the settings that it names.",
+		about: "It overwrites nothing, and a second run changes nothing.\nWith --tune it then changes the settings that it names, and no others.",
 		flags: []flag{
 			boolFlag(&o.example, "example", "first make a small example wiki in DIR, which must be new or empty"),
 			boolFlag(&o.tune, "tune", "fit the settings to the wiki and its history, so that routine changes need no token"),

@@ -95,7 +95,7 @@ func (c *Checkout) CheckLeftOut(ctx context.Context, remote Remote, head git.ID)
 		Then("Nothing was changed. This undoes the unpushed commits and keeps your files; then run the command again:\n  %s", report.UncommitCommand(base))
 }
 
-// CheckLeftOutByHooks refuses if the commit hooks have put such a file into what was just committed on top of parent.
+// CheckLeftOutByHooks refuses if the commit hooks have put a file that is to be left out into the commit just made on parent.
 func (c *Checkout) CheckLeftOutByHooks(ctx context.Context, parent, commit git.ID) error {
 	if len(c.Intent.Except) == 0 {
 		return nil

@@ -45,7 +45,8 @@ func (r *Report) digestText(size int) string {
 	groups := min(len(d.Groups), 3, lines/4)
 	moves := min(len(d.Moves), 3, lines/4)
 	apart := r.apartFromGroups()
-	if groups > 0 && len(apart) > 0 {
+	namesApart := groups > 0 && len(apart) > 0
+	if namesApart {
 		lines--
 	}
 	var b strings.Builder
@@ -65,7 +66,7 @@ func (r *Report) digestText(size int) string {
 			return plain.Count(len(g.Paths), "file") + ": " + marked("[-", g.Removed, "-]") + marked("{+", g.Added, "+}")
 		})
 	}
-	if groups > 0 && len(apart) > 0 {
+	if namesApart {
 		b.WriteString(plain.Clip("With other changes: "+plain.List(apart, 5), longestLine) + "\n")
 	}
 	if moves > 0 {
