@@ -28,6 +28,9 @@ type Change struct {
 	// Errors are the lint errors that the change brings.
 	Errors  []Finding
 	Secrets []Secret
+	// Proposed is true if the change goes only to branches other than the default one.
+	// That matters under Policy.PullRequests.
+	Proposed bool
 }
 
 // Ref is a branch or a tag that the push updates.
@@ -136,6 +139,10 @@ type Policy struct {
 	AlwaysConfirm []string
 	// AllowedSecrets holds the fingerprints of false alarms.
 	AllowedSecrets []string
+	// PullRequests leaves a proposed change to the person who reviews its pull request, so only the gates
+	// that no token clears hold it. Whoever sets this must measure a change to the default branch on its
+	// whole difference from that branch's tip, or the proposed one could get there unseen.
+	PullRequests bool
 	// Invalid says why the remote's policy could not be used, if it could not.
 	Invalid string
 }

@@ -76,6 +76,9 @@ func Evaluate(c Change, p Policy) Verdict {
 	p.Limits = p.Limits.orDefault()
 	v := Verdict{Token: token(&c, &p)}
 	for _, g := range table() {
+		if g.confirmable && awaitsReview(&c, &p) {
+			continue
+		}
 		if reasons := g.check(&c, &p); len(reasons) > 0 {
 			v.Trips = append(v.Trips, Trip{Gate: g.name, Reason: strings.Join(reasons, "; "), Confirmable: g.confirmable})
 			if !g.confirmable {
@@ -85,6 +88,9 @@ func Evaluate(c Change, p Policy) Verdict {
 	}
 	return v
 }
+
+// awaitsReview reports whether a person will see the change later, in its pull request.
+func awaitsReview(c *Change, p *Policy) bool { return p.PullRequests && c.Proposed }
 
 // token hashes all that a person would want to have seen: the destination, the content and the policy.
 // It leaves out all that a colleague's push changes, which is the remote's tip, the result of the
@@ -96,7 +102,12 @@ func token(c *Change, p *Policy) string {
 		add("url", canonicalURL(url))
 	}
 	for _, ref := range c.Refs {
-		add("ref", ref.Name, fmt.Sprint(ref.Deleted))
+		name := ref.Name
+		// A new branch is named after the commit's message, which a review does not know.
+		if awaitsReview(c, p) {
+			name = "a pull request's"
+		}
+		add("ref", name, fmt.Sprint(ref.Deleted))
 		for _, commit := range ref.Discarded {
 			add("discard", ref.Name, commit)
 		}
@@ -115,6 +126,9 @@ func token(c *Change, p *Policy) string {
 	// These count only once they are set, so that a token from before an upgrade still fits its change.
 	if len(p.AlwaysConfirm) > 0 {
 		add("always-confirm", p.AlwaysConfirm...)
+	}
+	if p.PullRequests {
+		add("pull-requests")
 	}
 	if sizes := p.Limits.sizes(); sizes != DefaultLimits().sizes() {
 		add("sizes", fmt.Sprint(sizes))

@@ -102,3 +102,45 @@ func TestWhatAVerdictAllows(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAProposalUnderPullRequestsNeedsNoToken(t *testing.T) {
+	harmful := []File{deleted("a.md"), deleted("b.md"), deleted("c.md"), added(".wikitool.yml", 1)}
+	key := []Secret{{Kind: "key", Path: "a.md", Line: 1, Fingerprint: "f"}}
+	on := Policy{PullRequests: true}
+	for name, c := range map[string]struct {
+		change Change
+		policy Policy
+		want   []string
+	}{
+		"proposed":            {change: Change{Files: harmful, Proposed: true}, policy: on},
+		"to the default":      {change: Change{Files: harmful}, policy: on, want: []string{MassUpdate, PolicyFile}},
+		"without the setting": {change: Change{Files: harmful, Proposed: true}, want: []string{MassUpdate, PolicyFile}},
+		"with a credential":   {change: Change{Files: harmful, Secrets: key, Proposed: true}, policy: on, want: []string{Secrets}},
+		"to another remote": {
+			change: Change{URLs: []string{"elsewhere"}, Proposed: true},
+			policy: Policy{PullRequests: true, AllowList: &AllowList{URLs: []string{"here"}}},
+			want:   []string{Remote},
+		},
+	} {
+		var got []string
+		for _, trip := range Evaluate(c.change, c.policy).Trips {
+			got = append(got, trip.Gate)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestTheTokenOfAProposalFitsAnyNameButNotTheDefaultBranch(t *testing.T) {
+	tokenFor := func(branch string, proposed bool) string {
+		change := Change{Refs: []Ref{{Name: "refs/heads/" + branch}}, Files: []File{added("a.md", 1)}, Proposed: proposed}
+		return Evaluate(change, Policy{PullRequests: true}).Token
+	}
+	if tokenFor("one", true) != tokenFor("other", true) {
+		t.Error("the branch's name changes the token")
+	}
+	if tokenFor("main", true) == tokenFor("main", false) {
+		t.Error("a proposal's token also takes the change to the default branch")
+	}
+}

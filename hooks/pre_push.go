@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -55,6 +56,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		Updates:     updates,
 		AlsoChecked: relpath.Convert[relpath.Repo](g.Wikis),
 		Hourly:      true,
+		Forecast:    true,
 	})
 	if err != nil {
 		return err
@@ -71,6 +73,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		}
 		return g.refuse(ctx, measured, advice)
 	}
+	fmt.Fprint(g.Stderr, measured.Forecast.Text())
 	return publish.Record(ctx, g.repo, measured, updates...)
 }
 

@@ -67,6 +67,8 @@ type Publish struct {
 	// NetworkTimeout is how long a remote may send nothing.
 	NetworkTimeout time.Duration
 	Merge          MergeMode
+	// PullRequests sends changes to branches of their own, and lets only the default branch ask for tokens.
+	PullRequests bool
 }
 
 // MergeMode says how two people's edits to a page are merged.
@@ -165,5 +167,6 @@ func (c *Config) Policy() gates.Policy {
 		AppendOnly:     c.Publish.AppendOnly,
 		AlwaysConfirm:  c.Publish.AlwaysConfirm,
 		AllowedSecrets: c.Publish.AllowedSecrets,
+		PullRequests:   c.Publish.PullRequests,
 	}
 }

@@ -55,6 +55,7 @@ func Parse(data []byte) (Config, error) {
 			"allowed_secrets": list(&c.Publish.AllowedSecrets, word),
 			"network_timeout": scalar(&c.Publish.NetworkTimeout, duration),
 			"merge":           scalar(&c.Publish.Merge, oneOf(MergeProse, MergeLines)),
+			"pull_requests":   scalar(&c.Publish.PullRequests, boolean),
 			"confirm_at": section(keys{
 				"files": scalar(&at.Files, positive), "lines": scalar(&at.Lines, positive),
 				"deleted_pages": scalar(&at.DeletedPages, positive), "files_per_hour": scalar(&at.FilesPerHour, positive),

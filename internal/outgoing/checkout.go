@@ -38,7 +38,7 @@ type Checkout struct {
 func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, remote string, dir Direction) (*Checkout, error) {
 	cfg, err := lint.LoadConfig(repo.Root())
 	// A sync may be just what brings in the repair.
-	if err != nil && dir == ToRemote {
+	if err != nil && dir != FromRemote {
 		return nil, err
 	}
 	d, err := draft.New(repo)
@@ -80,14 +80,14 @@ func (c *Checkout) MeasureForReview(ctx context.Context, remote Remote, s *Stagi
 }
 
 func (c *Checkout) measureStaged(ctx context.Context, remote Remote, s *Staging, forReview bool) (*report.Report, error) {
-	req := Request{Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: forReview}
+	req := Request{Name: c.Target.Remote, URLs: c.Target.URLs, AllowList: c.AllowList.List, Remote: remote, Hourly: true, Review: forReview, Forecast: true}
 	if s.Commit == "" {
 		return c.Measure(ctx, req)
 	}
 	if s.Commit != s.Head {
 		req.Uncommitted = s.Commit
 	}
-	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Ref], New: s.Commit}
+	u := Update{Ref: c.Target.Ref, Old: remote.Tips[c.Target.Onto(remote)], New: s.Commit}
 	if u.Old != s.Head {
 		var err error
 		u.Result, err = c.PredictMerge(ctx, remote, u.New)

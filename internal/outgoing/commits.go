@@ -35,6 +35,10 @@ func (m *measurement) measureCommits(ctx context.Context, u Update, rewritesBran
 	if err != nil {
 		return err
 	}
+	// The ref's own tip comes first, so that the bases merge as they did in a sync.
+	if i := slices.Index(bases, u.Old); i > 0 {
+		bases = slices.Concat(bases[i:i+1], bases[:i], bases[i+1:])
+	}
 	if len(bases) > 0 && m.report.Base == "" {
 		m.report.Base = bases[0]
 	}
@@ -63,7 +67,13 @@ func (m *measurement) measureCommits(ctx context.Context, u Update, rewritesBran
 	}
 	m.have = append(m.have, u.New)
 	result := cmp.Or(u.Result, u.New)
-	m.acceptAllowedSecrets(ctx, changes, result)
+	if m.route.asksForTokens() {
+		m.acceptAllowedSecrets(ctx, changes, result)
+	}
+	// No error holds a proposal back, and its forecast has those that matter.
+	if m.route == proposing && !m.Review {
+		return nil
+	}
 	// Two of the remote's branches can each be free of errors, and break a link when they meet.
 	if !touchesWiki && len(known) < 2 {
 		return nil

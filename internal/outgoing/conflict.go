@@ -16,6 +16,7 @@ import (
 // an error that names the conflicts. It returns "" if the commit builds on that tip already.
 func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local git.ID) (git.ID, error) {
 	t := c.Target
+	t.Ref = t.Onto(remote)
 	tip := remote.Tips[t.Ref]
 	if tip == "" {
 		return "", nil

@@ -29,6 +29,7 @@ import (
 // Update is the move of one ref on the remote. An id is "" where the ref does not exist.
 type Update struct {
 	Ref git.Ref
+	// For a new branch that publish puts on top of the default branch, Old is the tip of that one.
 	Old git.ID
 	New git.ID
 	// Result, if set, is the tree that New gives once it is put on top of Old.
@@ -54,6 +55,8 @@ type Request struct {
 	Review bool
 	// Config, if set, is applied in place of the remote's, to try settings out.
 	Config *config.Config
+	// Forecast also finds what CI will say of each branch that a pull request is to be made from.
+	Forecast bool
 }
 
 // Measurer measures pushes from one wiki.
@@ -70,6 +73,7 @@ type measurement struct {
 	repo *git.Repo
 	// cfg is the configuration on the remote's default branch, so that a change cannot loosen its own rules.
 	cfg    config.Config
+	route  route
 	report *report.Report
 	// have holds the commits that need not be sent. It starts as the remote's, and grows by each
 	// update, so that a commit which is sent under two names counts once.
@@ -84,7 +88,9 @@ type measurement struct {
 	textsSize int
 	// conflicts holds the paths that conflict when the push merges two of the remote's own branches.
 	conflicts []relpath.Repo
-	secrets   []foundSecret
+	// mergedBlobs are what the wiki's own merge makes of those.
+	mergedBlobs []git.ID
+	secrets     []foundSecret
 }
 
 // CheckRemote runs the one gate that needs no network. It returns nil if the URLs may be pushed to, and else the refusal.
@@ -132,31 +138,66 @@ func RemoteConfig(ctx context.Context, repo *git.Repo, remote Remote) (cfg confi
 
 // Measure finds everything in the request that the remote lacks, and runs the gates on it.
 func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Report, error) {
-	cfg, invalid, err := RemoteConfig(ctx, measurer.Draft.Repo, req.Remote)
+	rules, err := measurer.rulesFor(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	if req.Config != nil {
-		cfg = *req.Config
-		invalid = ""
+	route := routeOf(req, rules)
+	measured, err := measurer.measure(ctx, req, rules, route)
+	if err != nil || route != proposing {
+		return measured, err
 	}
+	if cannotAwaitReview(measured) {
+		return measurer.measure(ctx, req, rules, direct)
+	}
+	if req.Forecast && !measured.Tripped(gates.Remote) {
+		measured.Forecast, err = measurer.forecast(ctx, req)
+	}
+	return measured, err
+}
+
+// rules is the configuration that a measurement applies.
+type rules struct {
+	config.Config
+	// invalid says why the defaults stand in for the remote's, if they do.
+	invalid string
+}
+
+func (measurer Measurer) rulesFor(ctx context.Context, req Request) (rules, error) {
+	if req.Config != nil {
+		return rules{Config: *req.Config}, nil
+	}
+	cfg, invalid, err := RemoteConfig(ctx, measurer.Draft.Repo, req.Remote)
+	return rules{Config: cfg, invalid: invalid}, err
+}
+
+func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, route route) (*report.Report, error) {
 	r := EmptyReport(req.Name, req.URLs)
-	r.Policy = cfg.Policy()
+	r.Change.Proposed = route == proposing
+	r.Policy = rules.Policy()
 	r.Policy.AllowList = req.AllowList
-	r.Policy.Invalid = invalid
+	r.Policy.Invalid = rules.invalid
 	m := &measurement{
 		Measurer: measurer,
 		Request:  req,
 		repo:     measurer.Draft.Repo,
-		cfg:      cfg,
+		cfg:      rules.Config,
+		route:    route,
 		report:   r,
-		have:     slices.Clone(req.Remote.Have),
 		contents: map[git.ID]*content{},
 		scanned:  map[git.ID]bool{},
 	}
+	if route == landing {
+		m.Remote = req.Remote.onlyDefault()
+	}
+	m.have = slices.Clone(m.Remote.Have)
 	for _, u := range defaultBranchFirst(req.Updates, req.Remote.Default()) {
 		if err := m.measureUpdate(ctx, u); err != nil {
 			return nil, err
+		}
+		// The other refs of such a push bring only what no branch has.
+		if route == landing {
+			m.have = append(m.have, req.Remote.Have...)
 		}
 	}
 	if err := m.weighTexts(ctx); err != nil {
@@ -169,10 +210,11 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 		return nil, err
 	}
 	if req.Hourly && len(r.Change.Files) > 0 {
-		r.Change.Recent, err = recentFiles(ctx, m.repo, req.Remote.Have)
+		recent, err := recentFiles(ctx, m.repo, req.Remote.Have)
 		if err != nil {
 			return nil, err
 		}
+		r.Change.Recent = recent
 	}
 	r.Verdict = gates.Evaluate(r.Change, r.Policy)
 	r.LintSettingsDiffer = len(r.Change.Errors) > 0 && m.lintsOtherwiseHere()
@@ -200,7 +242,7 @@ func (m *measurement) measureUpdate(ctx context.Context, u Update) error {
 		m.report.Change.Refs = append(m.report.Change.Refs, ref)
 		return nil
 	}
-	if u.Old == "" {
+	if u.Old == "" || m.Remote.Tips[u.Ref] == "" {
 		m.scanName(gates.RefName, string(u.Ref), "")
 	}
 	tip, err := m.peel(ctx, u.New)

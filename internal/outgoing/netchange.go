@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/text/relpath"
 )
 
@@ -60,12 +61,11 @@ func (m *measurement) combine(ctx context.Context, commits []git.ID) (git.ID, er
 	}
 	all := commits[0]
 	for _, next := range commits[1:] {
-		merged, err := m.Draft.Merge(ctx, all, next, nil)
+		tree, err := m.mergeKnown(ctx, all, next)
 		if err != nil {
 			return "", err
 		}
-		m.conflicts = append(m.conflicts, merged.Paths()...)
-		all, err = m.Draft.Commit(ctx, merged.Tree, "merge", all, next)
+		all, err = m.Draft.Commit(ctx, tree, "merge", all, next)
 		if err != nil {
 			return "", err
 		}
@@ -73,9 +73,30 @@ func (m *measurement) combine(ctx context.Context, commits []git.ID) (git.ID, er
 	return all, nil
 }
 
+// mergeKnown merges two of the remote's commits. What git cannot merge and the wiki's own merge can, such as
+// two entries at the end of a log, is nobody's change either.
+func (m *measurement) mergeKnown(ctx context.Context, mine, theirs git.ID) (git.ID, error) {
+	byGit, err := m.Draft.Merge(ctx, mine, theirs, nil)
+	if err != nil || len(byGit.Conflicts) == 0 {
+		return byGit.Tree, err
+	}
+	m.conflicts = append(m.conflicts, byGit.Paths()...)
+	merger := conflict.Merger{Draft: m.Draft, Rules: conflict.RulesOf(m.repo, m.cfg)}
+	outcome, err := merger.Merge(ctx, mine, theirs)
+	if err != nil || len(outcome.Open) > 0 {
+		return byGit.Tree, err
+	}
+	resolved, err := m.repo.Diff(ctx, byGit.Tree, outcome.Tree)
+	for _, c := range resolved {
+		m.mergedBlobs = append(m.mergedBlobs, c.New.ID)
+	}
+	return outcome.Tree, err
+}
+
 // newVersions lists each version of a file that the commits bring and the remote lacks, oldest first.
 func (m *measurement) newVersions(ctx context.Context, u Update, commits []git.ID, rewritesBranch bool) ([]git.Change, error) {
 	history, err := m.repo.ChangesIn(ctx, commits)
+	history = slices.DeleteFunc(history, func(c git.Change) bool { return c.New.ID != "" && slices.Contains(m.mergedBlobs, c.New.ID) })
 	if err != nil || len(commits) == 1 && !rewritesBranch {
 		return history, err
 	}

@@ -40,6 +40,14 @@ func (r Remote) Default() git.Ref {
 // DefaultTip returns the commit that the default branch is at, or "".
 func (r Remote) DefaultTip() git.ID { return r.Tips[r.Default()] }
 
+// onlyDefault returns the remote as if it had no other branch, and no tag.
+func (r Remote) onlyDefault() Remote { return remoteWith(r.Default(), r.DefaultTip()) }
+
+// remoteWith returns a remote that has one branch.
+func remoteWith(branch git.Ref, tip git.ID) Remote {
+	return Remote{Head: branch, Tips: map[git.Ref]git.ID{branch: tip}, Have: []git.ID{tip}}
+}
+
 // FindHave fills in Have.
 func (r *Remote) FindHave(ctx context.Context, repo *git.Repo) (err error) {
 	r.Have, err = repo.PresentCommits(ctx, slices.Compact(slices.Sorted(maps.Values(r.Tips))))

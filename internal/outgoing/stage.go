@@ -138,8 +138,8 @@ func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.
 			toAdd = append(toAdd, name)
 			continue
 		}
-		// git would refuse this path. If HEAD has it, it is a deletion that was staged before.
-		if id, err := repo.Resolve(ctx, repo.FileAt(head, name)); err != nil || id == "" {
+		// git would refuse this path.
+		if !isDeletedAlready(ctx, repo, head, name) {
 			fromRoot, _ := repo.WikiPath(name)
 			return fault.Usage(fault.CodeNoSuchPage, "there is no file or folder %q to publish", fromRoot).Then("Check the path.")
 		}
@@ -156,6 +156,20 @@ func addScope(ctx context.Context, repo *git.Repo, index *draft.Index, head git.
 			Then("Take it out of .gitignore if it is meant to be published.")
 	}
 	return err
+}
+
+// isDeletedAlready reports whether HEAD or its parent has a path. Its deletion was then staged
+// before, or committed by a publish whose push failed, and which is being run again.
+func isDeletedAlready(ctx context.Context, repo *git.Repo, head git.ID, name relpath.Repo) bool {
+	has := func(commit git.ID) bool {
+		id, err := repo.Resolve(ctx, repo.FileAt(commit, name))
+		return err == nil && id != ""
+	}
+	if head == "" {
+		return false
+	}
+	commit, err := repo.ReadCommit(ctx, head)
+	return has(head) || err == nil && slices.ContainsFunc(commit.Parents, has)
 }
 
 func isOnDiskOrStaged(ctx context.Context, repo *git.Repo, name relpath.Repo) (bool, error) {

@@ -20,6 +20,8 @@ type Target struct {
 	Branch string
 	// Ref is the branch on the remote.
 	Ref git.Ref
+	// Start is the branch on the remote that the work is put on top of while Ref does not exist, or "".
+	Start git.Ref
 	// Tracked is true if the remote's tracking refs describe the first URL.
 	Tracked bool
 }
@@ -32,6 +34,14 @@ func (t Target) TrackingRef() git.Ref {
 // RemoteBranch returns the short name of the branch on the remote.
 func (t Target) RemoteBranch() string { return t.Ref.Branch() }
 
+// Onto returns the remote's branch that the work must be put on top of.
+func (t Target) Onto(remote Remote) git.Ref {
+	if remote.Tips[t.Ref] == "" && t.Start != "" {
+		return t.Start
+	}
+	return t.Ref
+}
+
 // DefaultRemote returns the remote that a publish from branch goes to.
 func DefaultRemote(settings git.Settings, cfg *config.Config, branch string) string {
 	own := settings.Get("branch." + branch + ".remote")
@@ -42,12 +52,14 @@ func DefaultRemote(settings git.Settings, cfg *config.Config, branch string) str
 }
 
 // Direction says whether a target is pushed to or fetched from.
-type Direction bool
+type Direction int
 
 // The directions.
 const (
-	ToRemote   Direction = true
-	FromRemote Direction = false
+	ToRemote Direction = iota
+	// ToNamedBranch is a push for which the user has named the branch, so it does not matter which one is followed.
+	ToNamedBranch
+	FromRemote
 )
 
 // findTarget works out the target, without the network. The remote may be "".
@@ -77,6 +89,8 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 		switch mode := settings.Get("push.default"); {
 		case dir == FromRemote, mode == "upstream", mode == "tracking":
 			t.Ref = merge
+		case dir == ToNamedBranch, cfg.Publish.PullRequests:
+			// A branch made from origin/main follows that, and is meant for a pull request under its own name.
 		case mode != "current":
 			return t, fault.Failed(fault.CodeAmbiguousBranch, "the branch %s follows %s/%s, which has another name", branch, t.Remote, merge.Branch()).
 				Then("To publish there, run `git config push.default upstream`. To publish as %s, run `git branch --unset-upstream`.", branch)

@@ -97,9 +97,11 @@ func UncommitCommand(base git.ID) string {
 }
 
 // Objections lists the gates that tripped, one a line.
-func (r *Report) Objections() string {
+func (r *Report) Objections() string { return listTrips(r.Verdict.Trips) }
+
+func listTrips(trips []gates.Trip) string {
 	var b strings.Builder
-	for _, trip := range r.Verdict.Trips {
+	for _, trip := range trips {
 		fmt.Fprintf(&b, "  %s: %s\n", gateTitle(trip.Gate), plain.Clip(plain.Line(trip.Reason), 400))
 	}
 	return b.String()

@@ -39,6 +39,10 @@ type Report struct {
 	LintSettingsDiffer bool
 	// Earlier are the versions of files that only the outgoing commits have.
 	Earlier []digest.Earlier
+	// Since is set for a branch that is compared with a base, and so goes nowhere. It names that base, for people.
+	Since string
+	// Forecast is set for a change that is left to its pull request.
+	Forecast *Forecast
 	// Digest is nil until the report is explained.
 	Digest *digest.Digest
 }
@@ -80,12 +84,37 @@ func (r *Report) Tripped(gate string) bool {
 // Counted returns the files that count towards the hourly limit.
 func (r *Report) Counted() []string {
 	files := []string{}
+	// A person sees these before they count for anything.
+	if r.Change.Proposed {
+		return files
+	}
 	for _, f := range r.Change.Files {
 		if r.Policy.Counts(f) {
 			files = append(files, f.Path)
 		}
 	}
 	return files
+}
+
+// Narrow drops the files that are not to be shown. The verdict stays that of the whole change.
+func (r *Report) Narrow(shown func(gates.File) bool) {
+	var files []gates.File
+	newIndex := map[int]int{}
+	for i, f := range r.Change.Files {
+		if shown(f) {
+			newIndex[i] = len(files)
+			files = append(files, f)
+		}
+	}
+	var earlier []digest.Earlier
+	for _, version := range r.Earlier {
+		if i, stays := newIndex[version.File]; stays {
+			version.File = i
+			earlier = append(earlier, version)
+		}
+	}
+	r.Change.Files = files
+	r.Earlier = earlier
 }
 
 // MaskNames hides the credentials in the names of files and refs, if the gate refuses the change for one.

@@ -37,6 +37,8 @@ type Summary struct {
 	// Attention and Groups are empty for a change that has been published.
 	Attention []digest.Item  `json:"attention"`
 	Groups    []digest.Group `json:"groups"`
+	// Forecast is set for a change that is left to its pull request.
+	Forecast *Forecast `json:"ci,omitempty"`
 }
 
 // FileChange is one file of a summary.
@@ -110,6 +112,7 @@ func (r *Report) Summary() Summary {
 		Merged:    append([]relpath.Wiki{}, r.Merged...),
 		Attention: []digest.Item{},
 		Groups:    []digest.Group{},
+		Forecast:  r.Forecast,
 	}
 	if r.Digest != nil {
 		s.Attention = r.Digest.Attention

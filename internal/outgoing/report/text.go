@@ -120,7 +120,11 @@ func (r *Report) Text(size int) string {
 func (r *Report) Heading(mostMerged int) string {
 	s := r.Summary()
 	var b strings.Builder
-	b.WriteString("To:     " + s.Destination() + "\n")
+	if r.Since != "" {
+		b.WriteString("Since:  " + plain.Line(r.Since) + "\n")
+	} else {
+		b.WriteString("To:     " + s.Destination() + "\n")
+	}
 	if r.Tripped(gates.Remote) && len(s.Changes) == 0 {
 		return b.String()
 	}
