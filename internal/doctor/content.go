@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/git"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
@@ -80,15 +81,20 @@ func (d *checker) lint(ctx context.Context) (Check, error) {
 	if err != nil {
 		return Check{}, err
 	}
-	res, err := w.Lint(ctx, wiki.LintRequest{Since: d.Since, Window: wiki.Window{Limit: 3}})
+	since := d.Since
+	// An error that the base has fixed since the fork is not the branch's.
+	if d.Gates && d.fork != d.proposed.Base {
+		since = git.Short(d.fork)
+	}
+	res, err := w.Lint(ctx, wiki.LintRequest{Since: since, Window: wiki.Window{Limit: 3}})
 	if err != nil {
 		return Check{}, err
 	}
 	message := plain.Count(res.Errors, "error") + ", " + plain.Count(res.Warnings, "warning")
 	command := []string{"wikitool", "lint"}
-	if d.Since != "" {
-		message = message + " new since " + d.Since
-		command = append(command, "--since", d.Since)
+	if since != "" {
+		message = message + " new since " + since
+		command = append(command, "--since", since)
 	}
 	if res.Errors == 0 {
 		return ok(message), nil

@@ -8,9 +8,11 @@ import (
 	"context"
 	"errors"
 
+	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
 	"wikitool/internal/query/lint"
 )
 
@@ -27,6 +29,8 @@ type Check struct {
 	Status  string `json:"status"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"`
+	// Gates are those that object, in the check of that name.
+	Gates []gates.Trip `json:"gates,omitempty"`
 }
 
 // Options say what to check.
@@ -38,6 +42,8 @@ type Options struct {
 	Online bool
 	// CI leaves out what only matters on a machine that people publish from.
 	CI bool
+	// Gates runs the gates on the commits that Since lacks.
+	Gates bool
 }
 
 // Report lists every check.
@@ -67,6 +73,8 @@ const (
 	needsWorkstation
 	// needsNetwork runs only when asked for.
 	needsNetwork
+	// needsBranch runs only when the gates are asked for.
+	needsBranch
 )
 
 type check struct {
@@ -92,6 +100,7 @@ func checks() []check {
 		{name: "case", needs: needsGit, run: (*checker).letterCase},
 		{name: "unreadable", needs: needsNothing, run: (*checker).unreadable},
 		{name: "lint", needs: needsNothing, run: (*checker).lint},
+		{name: "gates", needs: needsBranch, run: (*checker).gates},
 		{name: "online", needs: needsNetwork, run: (*checker).online},
 	}
 }
@@ -105,6 +114,9 @@ type checker struct {
 	configErr error
 	settings  git.Settings
 	branch    string
+	// proposed is the commits for the gates, and fork where they leave their base.
+	proposed outgoing.Branch
+	fork     git.ID
 }
 
 // Run runs every check. A check that cannot run fails; only a bad request is an error.
@@ -123,6 +135,11 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 			return nil, d.repoErr
 		}
 		if _, err := d.repo.CommitBefore(ctx, o.Since); err != nil {
+			return nil, err
+		}
+	}
+	if o.Gates {
+		if err := d.findBranch(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -152,6 +169,8 @@ func fail(message, fix string) Check { return Check{Status: Fail, Message: messa
 
 func (d *checker) applies(c check) bool {
 	switch {
+	case c.needs == needsBranch:
+		return d.Gates
 	case d.repoErr != nil:
 		return c.needs == needsNothing
 	case d.repo.Bare:
