@@ -22,7 +22,7 @@ import (
 // reviewView is what the template "review" is given.
 type reviewView struct {
 	*review.Review
-	Headline, Fetched, Confirm string
+	Fetched, Confirm string
 	// AllGates has every gate. One that passes has no reason.
 	AllGates []gates.Trip
 	// Note explains the lint gate, if it needs that.
@@ -63,7 +63,7 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	if err != nil {
 		return "", nil, err
 	}
-	v := &reviewView{Review: reviewed, Headline: headline(reviewed), Fetched: "never fetched", Filter: r.FormValue("filter"), AllOpen: r.FormValue("open") == "all"}
+	v := &reviewView{Review: reviewed, Fetched: "never fetched", Filter: r.FormValue("filter"), AllOpen: r.FormValue("open") == "all"}
 	if !reviewed.Fetched.IsZero() {
 		v.Fetched = "last fetched " + reviewed.Fetched.Format(time.DateTime)
 	}
@@ -79,20 +79,6 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	return "Review", v, nil
 }
 
-func headline(r *review.Review) string {
-	switch {
-	case r.Conflict != nil:
-		return "This change conflicts with the remote"
-	case r.Obstacle != nil:
-		return "This change cannot be published yet"
-	case r.Status == review.Held:
-		return "This change is held back"
-	case r.Status == review.Ready:
-		return "Ready to publish"
-	}
-	return "Nothing to publish"
-}
-
 // listGates lists the gates that trip. It lists those that pass only if they have seen what would go out.
 func (v *reviewView) listGates() {
 	v.AllGates = slices.Clone(v.Gates)
@@ -100,7 +86,9 @@ func (v *reviewView) listGates() {
 		return
 	}
 	for _, name := range gates.Names() {
-		if !v.Report.Tripped(name) {
+		// The others have not run, and the forecast speaks for them.
+		hasRun := !v.Report.Change.Proposed || name == gates.Remote || name == gates.Secrets
+		if hasRun && !v.Report.Tripped(name) {
 			v.AllGates = append(v.AllGates, gates.Trip{Gate: name})
 		}
 	}

@@ -100,6 +100,35 @@ func Of(ctx context.Context, repo *git.Repo, outcome Outcome, o digest.Options) 
 	return r, err
 }
 
+// Headline words the verdict.
+func (r *Review) Headline() string {
+	switch {
+	case r.Report.Since != "" && r.Status == Nothing:
+		return "Nothing has changed"
+	case r.Report.Since != "" && r.Status == Ready:
+		return "No gate objects to this change"
+	case r.Report.Since != "":
+		return "The gates flag this change"
+	case r.Conflict != nil:
+		return "This change conflicts with the remote"
+	case r.Obstacle != nil:
+		return "This change cannot be published yet"
+	case r.Status == Held:
+		return "This change is held back"
+	case r.Status == Ready:
+		return "Ready to publish"
+	}
+	return "Nothing to publish"
+}
+
+// GatesTitle heads the gates that trip. A branch that is pushed already is not held by them.
+func (r *Review) GatesTitle() string {
+	if r.Report.Since != "" {
+		return "Flagged by"
+	}
+	return "Held back by"
+}
+
 // ConflictText shows every place of the conflict, if there is one.
 func (r *Review) ConflictText() string {
 	if len(r.Conflicts) == 0 {
