@@ -110,6 +110,17 @@ func (r *Repo) Commits(ctx context.Context, span Range) ([]ID, error) {
 	return r.revList(ctx, span, "--topo-order", "--reverse")
 }
 
+// Steps lists the commits of a range that lie on its line of first parents, newest first.
+// With files, it lists only those that change one of them.
+func (r *Repo) Steps(ctx context.Context, span Range, files ...relpath.Repo) ([]ID, error) {
+	args := []string{"rev-list", "--first-parent", "--stdin", "--"}
+	for _, file := range files {
+		args = append(args, Literal(file))
+	}
+	out, err := r.Run(ctx, Command{Args: args, Stdin: span.Input()})
+	return parseIDs(out), err
+}
+
 // CommitsAndBases is like Commits. It also returns the excluded commits that are parents of those.
 func (r *Repo) CommitsAndBases(ctx context.Context, span Range) (commits, bases []ID, err error) {
 	lines, err := r.revList(ctx, span, "--boundary", "--topo-order", "--reverse")

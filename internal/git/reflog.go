@@ -9,19 +9,35 @@ import (
 // reflogDepth is how many of a ref's moves are read.
 const reflogDepth = 100
 
+// RefMove is one entry of a reflog.
+type RefMove struct {
+	To     ID
+	Reason string
+}
+
+// Reflog returns the latest moves of a ref, newest first.
+func (r *Repo) Reflog(ctx context.Context, ref Ref) ([]RefMove, error) {
+	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogDepth), "--format=%H %gs", string(ref), "--")
+	var moves []RefMove
+	for line := range strings.Lines(out) {
+		id, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
+		moves = append(moves, RefMove{To: ID(id), Reason: reason})
+	}
+	return moves, err
+}
+
 // ReasonsSince returns the reflog's reason for each move of a ref since it was
 // last at a commit, newest first. It reports false if the reflog does not reach that far.
 func (r *Repo) ReasonsSince(ctx context.Context, ref Ref, commit ID) (reasons []string, known bool) {
-	out, err := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", fmt.Sprint("--max-count=", reflogDepth), "--format=%H %gs", string(ref), "--")
+	moves, err := r.Reflog(ctx, ref)
 	if err != nil {
 		return nil, false
 	}
-	for line := range strings.Lines(out) {
-		id, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if ID(id) == commit {
+	for _, move := range moves {
+		if move.To == commit {
 			return reasons, true
 		}
-		reasons = append(reasons, reason)
+		reasons = append(reasons, move.Reason)
 	}
 	// A branch that had no commit has no entry for that.
 	return reasons, commit == "" && len(reasons) < reflogDepth

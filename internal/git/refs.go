@@ -103,6 +103,33 @@ func (r *Repo) Refs(ctx context.Context, folders ...Ref) (map[Ref]ID, error) {
 	return refs, err
 }
 
+// IsBranchName reports whether git would make a branch of that name.
+func (r *Repo) IsBranchName(ctx context.Context, name string) (bool, error) {
+	// These are refs that git can store, and that `git branch` refuses or that read as something else.
+	if name == string(HEAD) || name == "@" || strings.HasPrefix(name, "-") || Ref(name).IsIn(AllRefs) {
+		return false, nil
+	}
+	_, err := r.Output(ctx, "check-ref-format", string(BranchRef(name)))
+	if Exited(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// WorkTreeOn returns the folder of the work tree that has a branch checked out, or "".
+func (r *Repo) WorkTreeOn(ctx context.Context, branch Ref) (string, error) {
+	out, err := r.Output(ctx, "worktree", "list", "--porcelain", "-z")
+	var dir string
+	for _, record := range Records(out) {
+		if path, ok := strings.CutPrefix(record, "worktree "); ok {
+			dir = path
+		} else if record == "branch "+string(branch) {
+			return dir, nil
+		}
+	}
+	return "", err
+}
+
 // hasReftable reports whether the refs are kept in a table, and so are no files.
 func (r *Repo) hasReftable() bool {
 	_, err := os.Stat(filepath.Join(r.CommonDir, "reftable"))

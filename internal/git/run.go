@@ -27,6 +27,8 @@ type Command struct {
 	Env   []string
 	// Stdout, if set, receives the output instead of the caller.
 	Stdout io.Writer
+	// Stderr, if set, receives git's messages, whether or not it fails.
+	Stderr io.Writer
 }
 
 // Error is a call that git refused.
@@ -109,6 +111,9 @@ func (r *Repo) run(ctx context.Context, c Command, observer io.Writer) (string, 
 		cmd.Stdout = io.MultiWriter(&stdout, observer)
 	}
 	cmd.Stderr = io.MultiWriter(&stderr, observer)
+	if c.Stderr != nil {
+		cmd.Stderr = io.MultiWriter(cmd.Stderr, c.Stderr)
+	}
 	err := cmd.Run()
 	if err == nil {
 		return stdout.String(), nil

@@ -58,6 +58,8 @@ type CheckoutMove struct {
 	To     git.ID
 	Reason string
 	Index  []IndexUpdate
+	// SwitchTo, if set, is another branch, and where it stands now. That one moves instead, and is checked out.
+	SwitchTo *Position
 	// KeepRestaged leaves alone an entry that is no longer the update's Old. Without it, that is ErrChanged.
 	KeepRestaged bool
 }
@@ -75,6 +77,8 @@ type checkoutRecord struct {
 	To     git.ID        `json:"to"`
 	Reason string        `json:"reason"`
 	Index  []indexRecord `json:"index"`
+	// SwitchTo is the branch that is to be checked out, and where it stood before.
+	SwitchTo *Position `json:"switch_to,omitempty"`
 }
 
 type indexRecord struct {
@@ -110,7 +114,7 @@ func (t *transaction) prepareCheckout(ctx context.Context, c *CheckoutMove) erro
 	if err != nil {
 		return err
 	}
-	record := &checkoutRecord{From: c.From, To: c.To, Reason: c.Reason}
+	record := &checkoutRecord{From: c.From, To: c.To, Reason: c.Reason, SwitchTo: c.SwitchTo}
 	for _, update := range c.Index {
 		path := update.New.Path
 		now := index[path]
@@ -152,15 +156,28 @@ func (t *transaction) commitCheckout(ctx context.Context) error {
 	if err := c.From.Check(ctx, t.Repo); err != nil {
 		return err
 	}
+	if c.SwitchTo != nil {
+		return t.switchBranch(ctx)
+	}
 	err := gitwrite.UpdateRef(ctx, t.Repo, gitwrite.RefUpdate{Ref: c.From.Ref(), Old: c.From.Commit, New: c.To, Reason: c.Reason})
 	if err == nil {
 		return nil
 	}
 	// Ctrl-C can end git just after it has done the work.
-	if tip, _ := t.Repo.Tip(ctx, c.From.Ref()); tip == c.To {
+	if hasHappened, _ := c.hasHappened(ctx, t.Repo); hasHappened {
 		return nil
 	}
 	return errors.Join(c.From.Check(ctx, t.Repo), err)
+}
+
+// hasHappened reports whether the move's last step has been taken.
+func (c *checkoutRecord) hasHappened(ctx context.Context, repo *git.Repo) (bool, error) {
+	if c.SwitchTo != nil {
+		branch, err := repo.Branch(ctx)
+		return branch == c.SwitchTo.Branch, err
+	}
+	tip, err := repo.Tip(ctx, c.From.Ref())
+	return tip == c.To, err
 }
 
 // writeIndex changes entries of the index, which the caller has locked. It
@@ -212,8 +229,8 @@ func (t *transaction) checkoutMustStay(ctx context.Context) (bool, error) {
 	if err := CheckGitLocks(ctx, refLocks(t.Repo, c.From.Branch)...); err != nil {
 		return false, err
 	}
-	tip, err := t.Repo.Tip(ctx, c.From.Ref())
-	if err != nil || tip == c.To {
+	hasHappened, err := c.hasHappened(ctx, t.Repo)
+	if err != nil || hasHappened {
 		return true, err
 	}
 	if holdsIndexLock(t.Repo) {

@@ -41,10 +41,13 @@ func (t *transaction) undoSteps(ctx context.Context) error {
 	if err := t.syncFolders(ctx); err != nil {
 		return err
 	}
-	if t.Checkout != nil {
-		return t.restoreIndex(ctx)
+	if t.Checkout == nil {
+		return nil
 	}
-	return nil
+	if err := t.restoreOtherBranch(ctx); err != nil {
+		return err
+	}
+	return t.restoreIndex(ctx)
 }
 
 func (t *transaction) renameBack(ctx context.Context, r rename) error {

@@ -108,6 +108,7 @@ type RefUpdate struct {
 	Ref git.Ref
 	// Old is where the ref must still be, or "" if it must not exist.
 	Old git.ID
+	// New is "" to delete the ref.
 	New git.ID
 	// Reason is for the reflog.
 	Reason string
@@ -115,7 +116,17 @@ type RefUpdate struct {
 
 // UpdateRef moves a ref, unless someone else has moved it first.
 func UpdateRef(ctx context.Context, repo *git.Repo, u RefUpdate) error {
-	_, err := repo.Output(ctx, durably("update-ref", "-m", ReflogPrefix+u.Reason, string(u.Ref), string(u.New), string(u.Old))...)
+	args := []string{string(u.Ref), string(u.New), string(u.Old)}
+	if u.New == "" {
+		args = []string{"-d", string(u.Ref), string(u.Old)}
+	}
+	_, err := repo.Output(ctx, append(durably("update-ref", "-m", ReflogPrefix+u.Reason), args...)...)
+	return err
+}
+
+// SetHead makes HEAD name another branch. It changes neither the index nor a file.
+func SetHead(ctx context.Context, repo *git.Repo, branch git.Ref, reason string) error {
+	_, err := repo.Output(ctx, durably("symbolic-ref", "-m", ReflogPrefix+reason, string(git.HEAD), string(branch))...)
 	return err
 }
 
