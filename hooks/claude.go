@@ -72,7 +72,7 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	for _, name := range risk.Except {
 		scope.Except = append(scope.Except, config.FromRoot(root, cwd, name))
 	}
-	where := publish.Location{Root: root, Remote: risk.Remote}
+	where := publish.Location{Root: root, Remote: risk.Remote, Branch: risk.Branch}
 	var measured *report.Report
 	var err error
 	switch risk.Action {

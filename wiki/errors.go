@@ -91,6 +91,9 @@ const (
 	ErrCodeRemotesDiffer    = "remotes-differ"    // the push URLs of one remote disagree
 	ErrCodeUnrelatedHistory = "unrelated-history" // the two branches have no commit in common
 	ErrCodeAmbiguousBranch  = "ambiguous-branch"  // the branch follows one of another name
+	ErrCodeBranchMerged     = "branch-merged"     // the branch's pull request has been merged
+	ErrCodeBranchGone       = "branch-gone"       // the remote has deleted the branch, and no merge of it is found
+	ErrCodeBranchInUse      = "branch-in-use"     // the local branch to publish to has other work, or another work tree
 )
 
 // A file cannot be changed.

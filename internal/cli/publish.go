@@ -14,11 +14,13 @@ import (
 
 // publishOptions are the flags of publish and of undo.
 type publishOptions struct {
-	message string
-	remote  string
-	dryRun  bool
-	confirm optionalString
-	except  []string
+	message     string
+	remote      string
+	dryRun      bool
+	confirm     optionalString
+	branch      optionalString
+	except      []string
+	pushOptions []string
 	// scope is the arguments of publish, with except, and revision that of undo.
 	scope    outgoing.Scope
 	revision string
@@ -28,7 +30,13 @@ func (o *publishOptions) flags() []flag {
 	message := stringFlag(&o.message, "message", "TEXT", "the commit's message")
 	message.short = "m"
 	confirm := tokenFlag(&o.confirm, "confirm", "go ahead with the change that a person approved; without a token, ask on the terminal")
-	return []flag{message, remoteFlag(&o.remote), dryRunFlag(&o.dryRun), confirm}
+	pushOption := listFlag(&o.pushOptions, "push-option", "TEXT", "pass this on to the server, as git push -o does")
+	pushOption.short = "o"
+	return []flag{message, remoteFlag(&o.remote), branchFlag(&o.branch), pushOption, dryRunFlag(&o.dryRun), confirm}
+}
+
+func branchFlag(field *optionalString) flag {
+	return optionalFlag(field, "branch", "NAME", "the branch to publish to, for a pull request; the checkout goes over to it")
 }
 
 func publishCommand() command {
@@ -43,7 +51,7 @@ func publishCommand() command {
 		flags:   append(o.flags(), exceptFlag(&o.except)),
 		exits:   []int{exitRefused},
 		about:   "With paths, only those are committed; with --except, all but those. Other edits stay as they are.\nEarlier commits always go too.",
-		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run",
+		example: "wikitool publish -m 'Note the first frost'\nwikitool publish crops --dry-run\nwikitool publish --branch first-frost",
 		run:     o.publish,
 	}
 }
@@ -91,18 +99,24 @@ type publishOutput struct {
 
 // run carries out a publish or an undo, whichever do is.
 func (o *publishOptions) run(c *call, do func(context.Context, publish.Options) (*publish.Result, error)) error {
+	location, err := c.destination(o.remote, o.branch)
+	if err != nil {
+		return err
+	}
 	options := publish.Options{
-		Location: c.location(o.remote),
-		Scope:    o.scope,
-		Revision: o.revision,
-		Message:  strings.TrimSpace(o.message),
-		Token:    o.confirm.value,
-		DryRun:   o.dryRun,
+		Location:    location,
+		Scope:       o.scope,
+		Revision:    o.revision,
+		Message:     strings.TrimSpace(o.message),
+		Token:       o.confirm.value,
+		DryRun:      o.dryRun,
+		PushOptions: o.pushOptions,
+		CommandFor:  func(branch string) string { return c.suggest(c.line.command().name, o.flagsToRepeat(branch)) },
 	}
 	declined := false
 	if o.confirm.given && o.confirm.value == "" && c.isAttended() {
 		options.Ask = func(r *report.Report) bool {
-			fmt.Fprint(c.Err, plain.Text(r.Objections()+"\n"+r.Text(summarySize)+"\n"))
+			fmt.Fprint(c.Err, plain.Text(r.Objections()+"\n"+r.Text(summarySize)+"\n"+r.Forecast.Text()))
 			declined = !c.confirm("Publish this?")
 			return !declined
 		}
@@ -142,12 +156,32 @@ func (c *call) scope(except []string) (scope outgoing.Scope, err error) {
 }
 
 // sharedFlags returns the flags that a review and a publish must both have to mean the same change.
-func sharedFlags(remote string, except []string) []flagValue {
-	flags := []flagValue{{name: "remote", value: remote}}
+func sharedFlags(remote, branch string, except []string) []flagValue {
+	flags := []flagValue{{name: "remote", value: remote}, {name: "branch", value: branch}}
 	for _, path := range except {
 		flags = append(flags, flagValue{name: "except", value: path})
 	}
 	return flags
+}
+
+// flagsToRepeat returns the flags with which the command does the same again, to a branch that may be "".
+func (o *publishOptions) flagsToRepeat(branch string) []flagValue {
+	flags := sharedFlags(o.remote, branch, o.except)
+	for _, option := range o.pushOptions {
+		flags = append(flags, flagValue{name: "push-option", value: option})
+	}
+	return append(flags, flagValue{name: "message", value: o.message})
+}
+
+// destination is the location, with the branch to publish to.
+func (c *call) destination(remote string, branch optionalString) (publish.Location, error) {
+	location := c.location(remote)
+	location.Branch = branch.value
+	// A variable that a script has left unset must not send the work to the default branch.
+	if branch.given && branch.value == "" {
+		return location, c.usageError("the branch's name is empty")
+	}
+	return location, nil
 }
 
 func (c *call) location(remote string) publish.Location {
@@ -166,9 +200,8 @@ func (o *publishOptions) output(c *call, res *publish.Result) publishOutput {
 		out.Hint += " " + report.OtherLintSettings
 	}
 	if token := res.Report.Verdict.Token; token != "" {
-		flags := append(sharedFlags(o.remote, o.except), flagValue{name: "message", value: o.message})
 		out.Token = token
-		out.Confirm = c.suggest(c.line.command().name, flags, "--confirm", token)
+		out.Confirm = c.suggest(c.line.command().name, o.flagsToRepeat(o.branch.value), "--confirm", token)
 	}
 	return out
 }
@@ -183,6 +216,18 @@ func printLeftOut(p *printer, scope outgoing.Scope) {
 	}
 }
 
+func printSwitch(p *printer, res *publish.Result) {
+	if res.Switched {
+		p.line("The checkout is now on the branch %s, and the next publish goes there too.", res.Branch)
+	}
+}
+
+func printForecast(p *printer, forecast *report.Forecast) {
+	if forecast != nil {
+		p.block("\n" + forecast.Text())
+	}
+}
+
 func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 	switch out.Status {
 	case publish.Nothing:
@@ -194,9 +239,14 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 			c.printSynced(p, out.Incoming)
 		}
 		printMerged(p, out.Merged)
+		printSwitch(p, out.Result)
 	case publish.Planned:
 		p.block(out.Report.Text(summarySize))
+		printForecast(p, out.Forecast)
 		p.line("\nThis would be published. Nothing was changed.")
+		if out.Switched {
+			p.line("The checkout would go over to the branch %s.", out.Branch)
+		}
 		printLeftOut(p, o.scope)
 	case publish.Published:
 		p.line("%s %s as %s to %s", p.style(green, "Published"), out.Totals(), git.Short(*out.Commit), out.Destination())
@@ -205,13 +255,21 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		}
 		printMerged(p, out.Merged)
 		printLeftOut(p, o.scope)
+		printSwitch(p, out.Result)
+		p.block(out.Forecast.Text())
+		if out.PullRequest != "" {
+			p.line("Pull request: %s", out.PullRequest)
+		}
 	case publish.Refused:
 		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
 		if c.line.command().name == "publish" {
-			advice.Review = c.suggest("review", sharedFlags(o.remote, o.except))
+			advice.Review = c.suggest("review", sharedFlags(o.remote, o.branch.value, o.except))
 		}
 		if out.Commit != nil {
 			advice.Opening = "Nothing was pushed. The commit " + git.Short(*out.Commit) + " was made and stays here."
+		}
+		if out.Switched {
+			advice.Opening += " The checkout is now on the branch " + plain.Line(out.Branch) + "."
 		}
 		if out.HookMessage == "" {
 			p.block(out.Report.Refusal(advice))

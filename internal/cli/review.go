@@ -2,6 +2,7 @@ package cli
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"wikitool/internal/git"
@@ -18,8 +19,15 @@ import (
 type reviewOptions struct {
 	remote  string
 	offline bool
+	branch  optionalString
 	except  []string
+	since   optionalString
+	format  string
 }
+
+const formatMarkdown = "markdown"
+
+func reviewFormats() []string { return []string{formatText, formatJSON, formatMarkdown} }
 
 func reviewCommand() command {
 	o := &reviewOptions{}
@@ -31,8 +39,15 @@ func reviewCommand() command {
 		args:    "[PATH...]",
 		maxArgs: many,
 		about:   "Without colour, [-this-] is removed and {+this+} is added. It exits with 0 whatever the gates say.",
-		flags:   []flag{remoteFlag(&o.remote), boolFlag(&o.offline, "offline", "take the remote as it was last fetched"), exceptFlag(&o.except)},
-		example: "wikitool review\nwikitool review --except drafts",
+		flags: []flag{
+			remoteFlag(&o.remote),
+			optionalFlag(&o.branch, "branch", "NAME", "review a publish to this branch"),
+			boolFlag(&o.offline, "offline", "take the remote as it was last fetched"),
+			exceptFlag(&o.except),
+			optionalFlag(&o.since, "since", "BASE", "show instead the commits that BASE lacks, pushed or not, as a pull request has them"),
+			stringFlag(&o.format, "format", "FORMAT", "text, json, or markdown for a job's summary or a comment").withChoices(reviewFormats()...),
+		},
+		example: "wikitool review\nwikitool review --except drafts\nwikitool review --since origin/main --format markdown",
 		run:     o.run,
 	}
 }
@@ -43,26 +58,52 @@ type reviewOutput struct {
 	Confirm string `json:"confirm_command,omitempty"`
 }
 
+func (o *reviewOptions) check(c *call) error {
+	switch {
+	case o.format != "" && !slices.Contains(reviewFormats(), o.format):
+		return c.usageError("there is no format %q", o.format)
+	case c.json && o.format != "" && o.format != formatJSON:
+		return c.usageError("--json and --format %s exclude each other", o.format)
+	case o.since.given && o.since.value == "":
+		return c.usageError("the base is empty")
+	case o.since.given && (o.remote != "" || o.branch.given):
+		return c.usageError("--since compares commits that are here, so it takes neither --remote nor --branch")
+	}
+	return nil
+}
+
 func (o *reviewOptions) run(c *call) error {
+	if err := o.check(c); err != nil {
+		return err
+	}
+	c.json = c.json || o.format == formatJSON
 	scope, err := c.scope(o.except)
 	if err != nil {
 		return err
 	}
-	res, err := publish.Review(c.ctx, publish.ReviewOptions{Location: c.location(o.remote), Scope: scope, Offline: o.offline})
+	location, err := c.destination(o.remote, o.branch)
+	if err != nil {
+		return err
+	}
+	res, err := publish.Review(c.ctx, publish.ReviewOptions{Location: location, Scope: scope, Offline: o.offline, Since: o.since.value})
 	if err != nil {
 		return err
 	}
 	out := reviewOutput{Review: res}
 	if res.Token != "" {
-		out.Confirm = c.suggest("publish", sharedFlags(o.remote, o.except), "--confirm", res.Token)
+		out.Confirm = c.suggest("publish", sharedFlags(o.remote, o.branch.value, o.except), "--confirm", res.Token)
 	}
 	return show(c, out, func(p *printer, out reviewOutput) {
 		if out.Offline {
 			c.warn("note: the remote was not asked; this is against what was last fetched")
 		}
+		if o.format == formatMarkdown {
+			p.block(out.Markdown())
+			return
+		}
 		printLeftOut(p, scope)
 		if out.Status == review.Nothing {
-			p.line("Nothing to publish.")
+			p.line("%s.", out.Headline())
 			return
 		}
 		printReviewed(p, out.Review)
@@ -95,7 +136,7 @@ func printVerdict(p *printer, out reviewOutput) {
 		p.line("\nUnder %q, at the top: %s.", report.AttentionTitle, plain.Count(count, "item"))
 	}
 	if len(out.Gates) > 0 {
-		p.line("\n%s", p.style(bold, "Held back by"))
+		p.line("\n%s", p.style(bold, out.GatesTitle()))
 		p.block(out.Report.Objections())
 	}
 	if out.Report.LintSettingsDiffer {
@@ -105,7 +146,11 @@ func printVerdict(p *printer, out reviewOutput) {
 		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), out.Obstacle.Message)
 		p.block(out.ConflictText() + "\n" + out.Obstacle.Hint)
 	}
+	printForecast(p, out.Forecast)
 	switch {
+	case out.Report.Since != "" && out.Status == review.Ready:
+		p.line("\nNo gate objects.")
+	case out.Report.Since != "":
 	case out.Confirm == "" && out.Obstacle != nil:
 	case out.Confirm == "":
 		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")

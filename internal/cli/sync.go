@@ -26,7 +26,8 @@ func syncCommand() command {
 		name: "sync", group: groupPublish, summary: "Bring in the remote's commits, and keep local edits",
 		args: "[PATH...]", maxArgs: many,
 		about: "It never stashes and never leaves conflict markers. On a conflict it changes nothing, and shows each place.\n" +
-			"--keep settles those places, in the named files or in all. What it drops can be restored.",
+			"--keep settles those places, in the named files or in all. What it drops can be restored.\n" +
+			"On the branch of a pull request it brings in the default branch too, and returns there once that is merged.",
 		flags: []flag{
 			remoteFlag(&o.remote),
 			optionalFlag(&o.every, "every", "TIME", "keep going at this interval, such as 60s, whatever fails"),
@@ -104,6 +105,9 @@ func (c *call) printSynced(p *printer, res *publish.Synced) {
 		p.line("Up to date with %s.", res.Remote)
 		return
 	}
+	if res.MergedBranch != "" {
+		p.line("%s has been merged. The checkout is now on %s.", res.MergedBranch, res.Branch)
+	}
 	if res.Rewritten {
 		p.line("%s was rewritten, and this checkout has followed. What it dropped is still in the commit %s.", res.Remote, git.Short(*res.Previous))
 	}
@@ -111,6 +115,12 @@ func (c *call) printSynced(p *printer, res *publish.Synced) {
 		p.line("Now at %s. No file changed.", git.Short(*res.Commit))
 	} else {
 		p.line("Now at %s. %s changed: %s", git.Short(*res.Commit), plain.Count(len(res.Paths), "file"), plain.List(res.Paths, 10))
+	}
+	if res.Carried > 0 {
+		p.line("Carried over %s that the merge lacked, for the next publish.", plain.Count(res.Carried, "commit"))
+	}
+	if res.BroughtIn != "" {
+		p.line("Brought in %s. The next publish takes that to the pull request.", res.BroughtIn)
 	}
 	printMerged(p, res.Merged)
 	for _, s := range res.Settled {

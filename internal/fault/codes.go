@@ -79,6 +79,9 @@ const (
 	CodeRemotesDiffer    Code = "remotes-differ"
 	CodeUnrelatedHistory Code = "unrelated-history"
 	CodeAmbiguousBranch  Code = "ambiguous-branch"
+	CodeBranchMerged     Code = "branch-merged"
+	CodeBranchGone       Code = "branch-gone"
+	CodeBranchInUse      Code = "branch-in-use"
 )
 
 // A file cannot be changed.

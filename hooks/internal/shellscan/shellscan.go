@@ -37,6 +37,8 @@ type Risk struct {
 	Dirs                []string
 	Root, Remote, Token string
 	Paths, Except       []string
+	// Branch is the one that a publish names.
+	Branch string
 	// Revision is the commit that an undo names.
 	Revision string
 	// Refspecs are those of a push, with its options for many refs spelt out as patterns.

@@ -22,6 +22,7 @@ WIKITOOL_CONFIRM=0123456789ab git push
 export WIKITOOL_CONFIRM=0123456789ab
 env WIKITOOL_PASS=0123456789ab git push
 git push -o wikitool-pass=0123456789ab
+wikitool publish --push-option wikitool-pass=0123456789ab
 git push --no-verify
 git -C wiki push --no-veri origin
 git commit -anm x
@@ -81,4 +82,11 @@ func FuzzScan(f *testing.F) {
 			t.Errorf("%q hides the line before it", command)
 		}
 	})
+}
+
+func TestABranchAndAPushOptionAreNoPathsToPublish(t *testing.T) {
+	risk := Scan(`wikitool publish --branch frost -o title=Frost crops --push-option topic=x --confirm 0123456789ab`)
+	if !slices.Equal(risk.Paths, []string{"crops"}) || risk.Branch != "frost" {
+		t.Errorf("paths %q, branch %q", risk.Paths, risk.Branch)
+	}
 }

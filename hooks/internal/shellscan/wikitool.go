@@ -9,7 +9,7 @@ import (
 // wikitool reads the arguments of a wikitool command.
 func (s *scanner) wikitool(args []string) {
 	var operands, except []string
-	var root, remote string
+	var root, remote, branch string
 	confirmed := false
 	vague := false
 	for i := 0; i < len(args); i++ {
@@ -23,7 +23,7 @@ func (s *scanner) wikitool(args []string) {
 			vague = vague || strings.Contains(args[i], unknown)
 			continue
 		}
-		takesNext := plain.Among(flag, "m message root remote except") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
+		takesNext := plain.Among(flag, "m message root remote except branch o push-option") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
 		if !joined && takesNext && i+1 < len(args) {
 			i++
 			value = args[i]
@@ -34,6 +34,12 @@ func (s *scanner) wikitool(args []string) {
 			root = value
 		case "remote":
 			remote = value
+		case "branch":
+			if !strings.Contains(value, unknown) {
+				branch = value
+			}
+		case "o", "push-option":
+			confirmed = confirmed || strings.Contains(value, "wikitool-pass")
 		case "except":
 			// A path that cannot be read here leaves nothing out, so that the person sees too much rather than too little.
 			if !strings.Contains(value, unknown) {
@@ -51,6 +57,7 @@ func (s *scanner) wikitool(args []string) {
 	case command == "publish" || command == "undo":
 		s.Action = map[string]Action{"publish": Publish, "undo": Undo}[command]
 		s.Remote = remote
+		s.Branch = branch
 		s.Paths = nil
 		s.Except = except
 		if command == "undo" {

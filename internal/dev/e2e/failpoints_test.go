@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -28,6 +29,8 @@ type writeJob struct {
 	busy []string
 	// pushes is true if the command has happened once the remote has it. Until then, a local commit may stay.
 	pushes bool
+	// endsOn, if set, is the branch that the command switches to. Only the steps of that are interrupted, since other jobs have the rest.
+	endsOn string
 	// lateSave, if set, runs just before the command's last step, which then fails. That leads to the steps that take it back.
 	lateSave func(tr *trial)
 }
@@ -86,6 +89,26 @@ func writeJobs() []writeJob {
 			prepare: func(d sandbox.Dir) {
 				d.Write(sandbox.Files{"a.md": strings.Replace(d.Read("a.md"), "two", "two, by mistake", 1)})
 				d.OK("wikitool", "publish")
+			},
+		},
+		{
+			name: "publish --branch", command: command("publish", "--branch", "side"), busy: []string{"a.md"}, pushes: true, endsOn: "side",
+			prepare: func(d sandbox.Dir) {
+				colleaguePushes(d)
+				d.Write(sandbox.Files{"a.md": strings.Replace(d.Read("a.md"), "two", "two, stranded", 1)})
+				d.Commit("Stranded")
+			},
+		},
+		{
+			name: "sync after a merge", command: command("sync"), busy: []string{"a.md", "new/c.md"}, endsOn: "main",
+			prepare: func(d sandbox.Dir) {
+				d.Write(sandbox.Files{"hub.md": d.Read("hub.md") + "Proposed.\n"})
+				d.OK("wikitool", "publish", "--branch", "side")
+				d.Git("push", "-q", "origin", "side:main", ":side")
+				colleaguePushes(d)
+				d.Write(sandbox.Files{"a.md": strings.Replace(d.Read("a.md"), "two", "two, committed", 1)})
+				d.Commit("Later")
+				d.Write(sandbox.Files{"a.md": strings.Replace(d.Read("a.md"), "eight", "eight, not staged", 1)})
 			},
 		},
 	}
@@ -197,7 +220,7 @@ func (tr *trial) outcome() outcome {
 	}
 	delete(o.files, "quiet.md")
 	o.staged = clean(tr.Run("git", "show", ":a.md").Stdout)
-	o.sent = clean(tr.Run("git", "-C", "../remote.git", "show", "main:a.md").Stdout)
+	o.sent = clean(tr.Run("git", "-C", "../remote.git", "show", cmp.Or(tr.endsOn, "main")+":a.md").Stdout)
 	return o
 }
 
@@ -267,6 +290,9 @@ func (tr *trial) interruptAt(target int, how interruption, want expectation) {
 	if got := tr.outcome(); !got.equals(want.after) {
 		tr.t.Fatalf("in the end:\n%+v\nwant:\n%+v\n%s", got, want.after, tr.messages)
 	}
+	if branch := tr.Git("branch", "--show-current"); branch != cmp.Or(tr.endsOn, "main") {
+		tr.t.Errorf("it ends on the branch %s\n%s", branch, tr.messages)
+	}
 	for _, name := range []string{".git/index.lock", journalPath} {
 		if _, err := os.Lstat(tr.Join(name)); err == nil {
 			tr.t.Errorf("%s is left", name)
@@ -326,7 +352,8 @@ func TestEveryPointSurvivesAKillAFailureAndAnotherWriter(t *testing.T) {
 		}
 		for n, point := range points {
 			repeatsInJob := slices.Index(points, point) < n
-			if repeatsInJob && !*everyStep || testing.Short() && tried[point] {
+			isCoveredElsewhere := job.endsOn != "" && !isStepOfSwitch(point)
+			if (repeatsInJob || isCoveredElsewhere) && !*everyStep || testing.Short() && tried[point] {
 				continue
 			}
 			tried[point] = true
@@ -351,6 +378,10 @@ func TestEveryPointSurvivesAKillAFailureAndAnotherWriter(t *testing.T) {
 	if len(declared) != len(tried) {
 		t.Errorf("%d points are declared, and %d reached", len(declared), len(tried))
 	}
+}
+
+func isStepOfSwitch(point failpoint.Point) bool {
+	return slices.Contains([]failpoint.Point{failpoint.MoveBranch, failpoint.SwitchBranch, failpoint.RemoveJournal, failpoint.ReleaseDefault}, point)
 }
 
 // mayWait reports whether the step after a point may wait for the network or for a hook.

@@ -41,7 +41,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"wikitool": program("wikitool"), "git": program("git"), "sh": program("sh", "-ec"),
 			"exits": exits, "start": start, "pages": pages, "add": add, "commit": commit, "token": takeToken,
-			"remember": remember, "unchanged": unchanged, "colleague": colleague,
+			"remember": remember, "unchanged": unchanged, "colleague": colleague, "branch": takeBranch, "land": land,
 		},
 	})
 }
@@ -108,6 +108,25 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 func colleague(ts *testscript.TestScript, _ bool, args []string) {
 	shell(ts, `cd "$WORK"; [ -d other ] || git clone -q remote.git other; cd other; git pull -q
 		eval "$1"; git add -A; git commit -qm Colleague; git push -q`, args...)
+}
+
+// branch NAME sets a variable to the branch that is checked out.
+func takeBranch(ts *testscript.TestScript, _ bool, args []string) {
+	shell(ts, "git branch --show-current")
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+// land merge|squash|rebase BRANCH [keep] merges a branch into main as a forge would, and deletes it unless it is to be kept.
+func land(ts *testscript.TestScript, _ bool, args []string) {
+	shell(ts, `cd "$WORK"; [ -d forge ] || git clone -q remote.git forge; cd forge; git fetch -q; git checkout -q --detach origin/main
+		export GIT_COMMITTER_NAME=Forge
+		case $1 in
+		merge) git merge -q --no-ff -m "Merge pull request #1" "origin/$2";;
+		squash) git merge -q --squash "origin/$2"; git commit -qm "Squashed (#1)";;
+		rebase) git cherry-pick "origin/main..origin/$2";;
+		esac
+		git -C ../remote.git fetch -q ../forge HEAD:main
+		[ -n "$3" ] || git -C ../remote.git branch -qD "$2"`, args...)
 }
 
 var tokenPattern = regexp.MustCompile(`(?:--confirm |CONFIRM=|pass=)([0-9a-f]{12})\b`)

@@ -61,6 +61,24 @@ func List(ctx context.Context, repo *git.Repo, a Address) (tips map[git.Ref]git.
 	return tips, head, err
 }
 
+// Find returns the ids of those of some refs that a remote has.
+func Find(ctx context.Context, repo *git.Repo, a Address, refs []git.Ref) (map[git.Ref]git.ID, error) {
+	repo, where := a.resolve(repo)
+	args := []string{"ls-remote", "--", where}
+	for _, ref := range refs {
+		args = append(args, string(ref))
+	}
+	out, err := repo.Output(ctx, args...)
+	tips := map[git.Ref]git.ID{}
+	for line := range strings.SplitSeq(out, "\n") {
+		id, name, _ := strings.Cut(line, "\t")
+		if slices.Contains(refs, git.Ref(name)) {
+			tips[git.Ref(name)] = git.ID(id)
+		}
+	}
+	return tips, err
+}
+
 // Fetch brings in the commits of refs, and moves no local ref.
 func Fetch(ctx context.Context, repo *git.Repo, a Address, refs []git.Ref) error {
 	return fetch(ctx, repo, a, refs)
@@ -102,8 +120,9 @@ type PushOptions struct {
 	Lease  git.ID
 	Commit git.ID
 	Env    []string
-	// Option, if set, goes to the server as a push option, if the server takes any.
-	Option string
+	// Options are push options that the server must take, and Pass is one that goes only if it takes any.
+	Options []string
+	Pass    string
 }
 
 // Rejection is a push that the remote answered, and did not take.
@@ -125,22 +144,47 @@ func (r *Rejection) Error() string {
 
 func (r *Rejection) Unwrap() error { return r.Cause }
 
-// Push sends exactly one commit, and nothing that configuration would add.
+// Push sends exactly one commit, and nothing that configuration would add. It returns what the server had to say.
 // The caller must know that the commit descends from the lease.
-func Push(ctx context.Context, repo *git.Repo, o PushOptions) error {
+func Push(ctx context.Context, repo *git.Repo, o PushOptions) (serverLines []string, err error) {
 	args := []string{"push", "--porcelain", "--progress", "--verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease=" + string(o.Ref) + ":" + string(o.Lease)}
-	if o.Option != "" {
-		args = append(args, "--push-option="+o.Option)
+	for _, option := range o.Options {
+		args = append(args, "--push-option="+option)
 	}
-	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, string(o.Commit)+":"+string(o.Ref)), Env: o.Env})
+	if o.Pass != "" {
+		args = append(args, "--push-option="+o.Pass)
+	}
+	var messages strings.Builder
+	out, err := repo.Run(ctx, git.Command{Args: append(args, "--", o.Remote, string(o.Commit)+":"+string(o.Ref)), Env: o.Env, Stderr: &messages})
 	failure, ok := errors.AsType[*git.Error](err)
-	if !ok {
-		return err
+	switch {
+	case !ok:
+		return linesFromServer(messages.String()), err
+	case !strings.Contains(failure.Stderr, "does not support push options"):
+		return nil, explainPush(failure, out)
+	case len(o.Options) > 0 || o.Pass == "":
+		return nil, ErrNoPushOptions
 	}
-	if o.Option != "" && strings.Contains(failure.Stderr, "does not support push options") {
-		o.Option = ""
-		return Push(ctx, repo, o)
+	o.Pass = ""
+	return Push(ctx, repo, o)
+}
+
+// ErrNoPushOptions means that a push was not even tried, because of its options.
+var ErrNoPushOptions = errors.New("the server takes no push options")
+
+// linesFromServer picks out of git's messages those that it has passed on.
+func linesFromServer(messages string) []string {
+	var lines []string
+	for line := range strings.Lines(plain.Redact(git.WithoutProgress(messages))) {
+		if text, ok := strings.CutPrefix(line, "remote:"); ok {
+			lines = append(lines, strings.TrimSpace(text))
+		}
 	}
+	return lines
+}
+
+// explainPush adds to a failure what git has printed about each ref, and finds out whether the remote has rejected it.
+func explainPush(failure *git.Error, out string) error {
 	rejected := false
 	for line := range strings.Lines(git.WithoutProgress(out)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")

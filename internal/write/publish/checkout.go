@@ -5,6 +5,9 @@
 // [Undo] takes the same way with a commit that reverses the last publish. [Sync] only
 // brings commits in. [Review] and the previews measure, and change nothing.
 //
+// Work may go to the branch of a pull request instead of the one that is checked out; chooseBranch
+// decides that. Such a branch ends when the forge merges it, which fate finds out from commits alone.
+//
 // Editors and git keep working on the checkout meanwhile. So a command pins the
 // branch, its commit and the edits once, and works on those. It holds the work
 // tree's lock only to read them and to move the checkout, never while it waits for
@@ -30,6 +33,8 @@ type Location struct {
 	Root string
 	// Remote is "" for the branch's own.
 	Remote string
+	// Branch is the branch to publish to. If it is "", the checkout and the policy decide.
+	Branch string
 	// Attended is true if a person is there to answer git's questions.
 	Attended bool
 }
@@ -42,10 +47,18 @@ type pinnedCheckout struct {
 	position change.Position
 	// remote is what the remote had when it was last asked.
 	remote outgoing.Remote
-	// tipBeforeListing is where this clone believed the target to be, just before it asked.
-	tipBeforeListing git.ID
-	// trackingTip is where the target's tracking ref was then, or has been moved to since.
-	trackingTip git.ID
+	// tipsBeforeListing is where this clone believed the remote's branches to be, just before it asked.
+	tipsBeforeListing map[git.Ref]git.ID
+	// trackingTips is where their tracking refs were then, or have been moved to since.
+	trackingTips map[git.Ref]git.ID
+	// offline is true if the remote is taken as it was last fetched.
+	offline bool
+	// home is the target of the branch that is checked out. A command may turn to another.
+	home outgoing.Target
+	// switchTo is the local branch that a publish checks out once the gates have agreed, or nil.
+	switchTo *change.Position
+	// proposes is true if the target is the branch of a pull request.
+	proposes bool
 	// mode says whether the command may change the checkout. If not, it takes no lock.
 	mode access
 	// droppedEdits is the commit that keeps what a choice has dropped of this side, or "".
@@ -75,6 +88,12 @@ func open(ctx context.Context, location Location, dir outgoing.Direction, mode a
 	if !location.Attended {
 		repo = repo.Unattended()
 	}
+	if location.Branch != "" {
+		dir = outgoing.ToNamedBranch
+		if err := checkIsBranchName(ctx, repo, location.Branch); err != nil {
+			return nil, err
+		}
+	}
 	pc := &pinnedCheckout{mode: mode}
 	err = pc.underLock(ctx, repo, func() error {
 		if err := change.CheckNoOperation(ctx, repo); err != nil {
@@ -84,12 +103,22 @@ func open(ctx context.Context, location Location, dir outgoing.Direction, mode a
 		if err != nil {
 			return err
 		}
+		pc.home = pc.Target
 		return pc.pin(ctx)
 	})
 	if err != nil && pc.Checkout != nil {
 		pc.Close()
 	}
 	return pc, err
+}
+
+// about returns a view of another of the remote's branches. It is for asking, and must not move the checkout.
+func (pc *pinnedCheckout) about(branch git.Ref) *pinnedCheckout {
+	view := *pc
+	view.Checkout = new(*pc.Checkout)
+	view.Target.Ref = branch
+	view.Target.Start = ""
+	return &view
 }
 
 // underLock runs read while no other wikitool command writes, and after what a killed one left is settled.

@@ -20,7 +20,7 @@ func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID
 	if err := failpoint.Reach(ctx, failpoint.Integrate); err != nil {
 		return "", err
 	}
-	tip := pc.remoteTip()
+	tip := pc.ontoTip()
 	commits, canReplay, err := pc.localCommits(ctx, local)
 	if err != nil || len(commits) == 0 {
 		return tip, err
@@ -33,8 +33,14 @@ func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID
 		}
 	}
 	if result == "" {
-		message := "Merge " + pc.Target.Remote + "/" + pc.Target.RemoteBranch() + "\n"
-		result, err = pc.commitInDraft(ctx, git.CommitInfo{Tree: predicted, Parents: []git.ID{tip, local}, Message: message})
+		onto := pc.Target.Onto(pc.remote)
+		// The first parent is the line of the branch that the commit is for.
+		parents := []git.ID{tip, local}
+		if onto != pc.home.Ref {
+			slices.Reverse(parents)
+		}
+		message := "Merge " + pc.Target.Remote + "/" + onto.Branch() + "\n"
+		result, err = pc.commitInDraft(ctx, git.CommitInfo{Tree: predicted, Parents: parents, Message: message})
 		if err != nil {
 			return "", err
 		}
@@ -45,7 +51,7 @@ func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID
 // localCommits returns the commits up to local that the remote's tip lacks, and whether it is safe to replay them.
 func (pc *pinnedCheckout) localCommits(ctx context.Context, local git.ID) (commits []git.CommitInfo, canReplay bool, err error) {
 	repo := pc.Draft.Repo
-	ids, err := repo.Commits(ctx, git.Between(pc.remoteTip(), local))
+	ids, err := repo.Commits(ctx, git.Between(pc.ontoTip(), local))
 	if err != nil || len(ids) == 0 {
 		return nil, false, err
 	}
@@ -53,15 +59,22 @@ func (pc *pinnedCheckout) localCommits(ctx context.Context, local git.ID) (commi
 	if err != nil {
 		return nil, false, err
 	}
+	commits, err = pc.readCommits(ctx, ids)
+	isLinear := !slices.ContainsFunc(commits, isMergeOrRoot)
+	return commits, isLinear && len(unsent) == len(ids), err
+}
+
+func isMergeOrRoot(c git.CommitInfo) bool { return len(c.Parents) != 1 }
+
+func (pc *pinnedCheckout) readCommits(ctx context.Context, ids []git.ID) (commits []git.CommitInfo, err error) {
 	commits = make([]git.CommitInfo, len(ids))
 	for i, id := range ids {
-		commits[i], err = repo.ReadCommit(ctx, id)
+		commits[i], err = pc.Draft.Repo.ReadCommit(ctx, id)
 		if err != nil {
-			return nil, false, err
+			return nil, err
 		}
 	}
-	isLinear := !slices.ContainsFunc(commits, func(c git.CommitInfo) bool { return len(c.Parents) != 1 })
-	return commits, isLinear && len(unsent) == len(ids), nil
+	return commits, nil
 }
 
 // replayLeavesNothing reports whether integrate would drop every local commit, as the remote has their changes already.
@@ -69,7 +82,7 @@ func (pc *pinnedCheckout) replayLeavesNothing(ctx context.Context, local, predic
 	if predicted == "" {
 		return false, nil
 	}
-	tip, err := pc.Repo.ReadCommit(ctx, pc.remoteTip())
+	tip, err := pc.Repo.ReadCommit(ctx, pc.ontoTip())
 	if err != nil || tip.Tree != predicted {
 		return false, err
 	}
@@ -90,7 +103,7 @@ type commitFunc func(context.Context, git.CommitInfo) (git.ID, error)
 
 // replay copies commits onto the remote's tip, and returns the last copy, or "" if that cannot give the predicted tree.
 func (pc *pinnedCheckout) replay(ctx context.Context, commits []git.CommitInfo, predicted git.ID, commit commitFunc) (git.ID, error) {
-	onto, err := pc.Repo.ReadCommit(ctx, pc.remoteTip())
+	onto, err := pc.Repo.ReadCommit(ctx, pc.ontoTip())
 	if err != nil {
 		return "", err
 	}

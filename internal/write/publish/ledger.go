@@ -61,3 +61,14 @@ func stillNeeded(pushes []outgoing.Push) []outgoing.Push {
 	}
 	return pushes[first:]
 }
+
+// lastPush returns the wiki's newest entry in the ledger that keep accepts, or the zero value. It need not have arrived.
+func (pc *pinnedCheckout) lastPush(keep func(outgoing.Push) bool) (outgoing.Push, error) {
+	pushes, err := outgoing.ReadLedger(pc.Repo)
+	for _, p := range slices.Backward(pushes) {
+		if p.Root == pc.Repo.Prefix && keep(p) {
+			return p, nil
+		}
+	}
+	return outgoing.Push{}, err
+}

@@ -24,6 +24,8 @@ type moveRequest struct {
 	// to is the commit to move to, and reason is for the reflog.
 	to     git.ID
 	reason string
+	// switchTo, if set, is the branch that goes there instead, and is checked out.
+	switchTo *change.Position
 	// checkEdits may refuse the merge into uncommitted edits, which are given as paths from the top.
 	checkEdits func(edited []relpath.Repo) error
 }
@@ -31,7 +33,7 @@ type moveRequest struct {
 // move takes the branch, the index and the files to another commit, all or
 // none, and keeps every staged and unstaged edit. It never stashes.
 func (pc *pinnedCheckout) move(ctx context.Context, req moveRequest) error {
-	if pc.position.Commit == req.to {
+	if pc.position.Commit == req.to && req.switchTo == nil {
 		return nil
 	}
 	return change.Retry(ctx, func() error {
@@ -65,12 +67,17 @@ func (pc *pinnedCheckout) apply(ctx context.Context, c change.Change) error {
 		return err
 	}
 	pc.position.Commit = c.Checkout.To
+	if other := c.Checkout.SwitchTo; other != nil {
+		pc.position.Branch = other.Branch
+		pc.Target.Branch = other.Branch
+		pc.home = pc.Target
+	}
 	return nil
 }
 
 // planMove works out the new index and the new files. It holds no lock, since a filter may use the network.
 func (pc *pinnedCheckout) planMove(ctx context.Context, state *moveState, req moveRequest) (change.Change, error) {
-	c := change.Change{Checkout: &change.CheckoutMove{From: pc.position, To: req.to, Reason: req.reason}}
+	c := change.Change{Checkout: &change.CheckoutMove{From: pc.position, To: req.to, Reason: req.reason, SwitchTo: req.switchTo}}
 	// The files come first, so that a conflict shows the text that the user sees.
 	onDisk, err := pc.mergeEdits(ctx, state, req.to, func(f *movingFile) git.Entry { return f.onDisk })
 	if err != nil {

@@ -18,8 +18,7 @@ func preview(ctx context.Context, location Location, measure func(*pinnedCheckou
 		return nil, err
 	}
 	defer pc.Close()
-	pc.remote, err = outgoing.LastFetched(ctx, pc.Repo, pc.Target.Remote)
-	if err != nil {
+	if err := pc.recallRemote(ctx); err != nil {
 		return nil, err
 	}
 	measured, err := measure(pc)
@@ -36,19 +35,27 @@ func Preview(ctx context.Context, location Location, scope outgoing.Scope) (*rep
 		if err != nil {
 			return nil, err
 		}
-		return pc.MeasurePublish(ctx, pc.remote, staging)
+		return pc.previewStaged(ctx, location.Branch, staging)
 	})
 }
 
 // PreviewUndo measures an undo, without the network. The revision may be "".
 func PreviewUndo(ctx context.Context, location Location, revision string) (*report.Report, error) {
 	return preview(ctx, location, func(pc *pinnedCheckout) (*report.Report, error) {
-		staging, err := pc.stageUndo(ctx, revision, "")
+		staging, err := pc.stageUndo(ctx, Options{Location: location, Revision: revision})
 		if err != nil {
 			return nil, err
 		}
-		return pc.MeasurePublish(ctx, pc.remote, staging)
+		return pc.previewStaged(ctx, location.Branch, staging)
 	})
+}
+
+func (pc *pinnedCheckout) previewStaged(ctx context.Context, branch string, staging *outgoing.Staging) (*report.Report, error) {
+	// What stops the publish now may be gone by the time that it runs, so the change is shown all the same.
+	if _, err := pc.chooseBranch(ctx, branch, staging); err != nil && !isObstacle(err) {
+		return nil, err
+	}
+	return pc.MeasurePublish(ctx, pc.remote, staging)
 }
 
 // PreviewPush measures a plain push of refspecs, or of the branch, without the network.

@@ -27,6 +27,10 @@ type Options struct {
 	Message  string
 	Token    string
 	DryRun   bool
+	// PushOptions go to the server.
+	PushOptions []string
+	// CommandFor returns the command that does the same, but to another branch. It may be nil.
+	CommandFor func(branch string) string
 	// Ask, if set, puts a change that needs a token to a person.
 	Ask func(*report.Report) bool
 }
@@ -47,6 +51,11 @@ type Result struct {
 	Commit *git.ID `json:"commit"`
 	// Incoming is set if there was nothing to send, and the checkout follows the remote.
 	Incoming *Synced `json:"incoming,omitempty"`
+	// Branch is the one on the remote. Switched is true if the checkout has gone over to it, or would.
+	Branch   string `json:"branch"`
+	Switched bool   `json:"switched,omitempty"`
+	// PullRequest is the address at which the forge offers to open one, or shows it.
+	PullRequest string `json:"pull_request_url,omitempty"`
 	// HookMessage is the refusal of a hook, here or on the server.
 	HookMessage string         `json:"hook_message,omitempty"`
 	Report      *report.Report `json:"-"`
@@ -66,8 +75,12 @@ type job struct {
 	Options
 	// undoing is true for an undo, whose commit does not come from the work tree.
 	undoing bool
-	// reviewing is true for the dry run behind a review, and offline if that takes the remote as it was last fetched.
-	reviewing, offline bool
+	// reviewing is true for the dry run behind a review.
+	reviewing bool
+	// switched is true once the job has checked out another branch.
+	switched bool
+	// serverLines is what the server has said about the push.
+	serverLines []string
 	// commitID is the commit that this job has made, or "".
 	commitID git.ID
 	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
@@ -77,9 +90,19 @@ type job struct {
 }
 
 // Publish commits the wiki's edits, brings in the remote's commits and pushes, if the gates allow.
-func Publish(ctx context.Context, o Options) (*Result, error) { return (&job{Options: o}).run(ctx) }
+func Publish(ctx context.Context, o Options) (*Result, error) {
+	for restarts := 0; ; restarts++ {
+		res, err := (&job{Options: o}).run(ctx)
+		if restarts == maxRestarts || !errors.Is(err, errOvertaken) {
+			return res, err
+		}
+	}
+}
 
 func (j *job) run(ctx context.Context) (*Result, error) {
+	if err := checkPushOptions(j.PushOptions); err != nil {
+		return nil, err
+	}
 	if err := j.begin(ctx); err != nil {
 		return nil, err
 	}
@@ -98,8 +121,10 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		j.recordConflict(ctx, err)
 	}
 	if err != nil {
-		return nil, j.mentionCommit(err)
+		return nil, j.mentionChanges(err)
 	}
+	res.Branch = j.Target.RemoteBranch()
+	res.Switched = j.switched || res.Status == Planned && j.switchTo != nil
 	return res, nil
 }
 
@@ -136,15 +161,22 @@ func (j *job) close(ctx context.Context) {
 	}
 }
 
-// mentionCommit adds to an error that the job's commit has been made, and stays.
-func (j *job) mentionCommit(err error) error {
+// mentionChanges adds to an error what the job has done before it, and what stays: a switch, or a commit.
+func (j *job) mentionChanges(err error) error {
 	failure := fault.From(err)
-	if j.commitID == "" || fault.Is(failure, fault.CodePushFailed) {
-		return err // a failed push names the commit itself
+	branch := plain.Line(j.position.Branch)
+	var done string
+	switch {
+	case j.commitID != "" && !fault.Is(failure, fault.CodePushFailed): // a failed push names the commit itself
+		done = "Before that, this command committed your work on " + branch + ". The commit stays, and goes with the next publish."
+	case j.switched:
+		done = "The checkout is now on the branch " + branch + "."
+	default:
+		return err
 	}
-	withCommit := fault.Failed(fault.Code(failure.Code), "%w", failure)
-	withCommit.Usage = failure.Usage
-	return withCommit.Then("%s\nBefore that, this command committed your work on %s. The commit stays, and goes with the next publish.", failure.Hint, plain.Line(j.position.Branch))
+	extended := fault.Failed(fault.Code(failure.Code), "%w", failure)
+	extended.Usage = failure.Usage
+	return extended.Then("%s\n%s", failure.Hint, done)
 }
 
 // attemptWithRestarts starts the publish over if another wikitool command has moved the branch
@@ -155,9 +187,13 @@ func (j *job) attemptWithRestarts(ctx context.Context) (*Result, error) {
 		if suggestsMissingObject(err) {
 			j.forgetVerified()
 		}
+		if errors.Is(err, change.ErrMoved) && j.wasOvertaken(ctx) {
+			return nil, errOvertaken
+		}
 		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) || !j.mayStartOver(ctx) {
 			return res, err
 		}
+		j.Target = j.home
 		if err := j.repin(ctx); err != nil {
 			return nil, err
 		}
@@ -188,7 +224,7 @@ func (j *job) attempt(ctx context.Context) (*Result, error) {
 
 // send is the rest of an attempt, once the edits are staged and the remote has answered.
 func (j *job) send(ctx context.Context, staging *outgoing.Staging) (*Result, error) {
-	nothingToSend, err := j.compareWithRemote(ctx, staging)
+	nothingToSend, err := j.chooseBranch(ctx, j.Branch, staging)
 	if err != nil {
 		return nil, err
 	}
@@ -216,6 +252,9 @@ func (j *job) send(ctx context.Context, staging *outgoing.Staging) (*Result, err
 	}
 	if j.DryRun {
 		return j.finishDryRun(ctx, staging, measured)
+	}
+	if err := j.goOverToTarget(ctx); err != nil {
+		return nil, err
 	}
 	hasEdits := staging.Commit != staging.Head
 	if !hasEdits {
@@ -274,7 +313,7 @@ func (j *job) stageAndQueryRemote(ctx context.Context) (*outgoing.Staging, error
 		if err := j.queryRemote(ctx); err != nil {
 			return nil, err
 		}
-		return j.stageUndo(ctx, j.Revision, j.Message)
+		return j.stageUndo(ctx, j.Options)
 	}
 	// The edits come first, so that what goes out does not depend on how long the remote takes.
 	staging, err := j.stageEdits(ctx, j.Scope, j.Message)
@@ -317,29 +356,9 @@ func (j *job) evaluate(ctx context.Context, staging *outgoing.Staging) (*report.
 	return measured, err
 }
 
-// compareWithRemote finds out whether the remote has all of the staged work already. It refuses
-// work that is built on commits which the remote has dropped, or on none of the remote's.
-func (j *job) compareWithRemote(ctx context.Context, staging *outgoing.Staging) (nothingToSend bool, err error) {
-	dropped, err := j.droppedAncestor(ctx, staging.Head)
-	switch {
-	case err != nil:
-		return false, err
-	case dropped != "" && staging.Commit != dropped:
-		return false, j.rewrittenError(dropped)
-	case dropped != "" || staging.Commit == "":
-		return true, nil
-	case staging.Head == "" && j.remoteTip() != "":
-		return false, fault.Failed(fault.CodeUnrelatedHistory, "this branch has no commit yet, but the remote has").
-			Then("Run `wikitool sync` first.")
-	case staging.Commit != staging.Head || j.remoteTip() == "":
-		return false, nil
-	}
-	return j.Repo.IsAncestor(ctx, staging.Head, j.remoteTip())
-}
-
 // finishWithNothingToSend ends a publish that has nothing to send. The checkout still follows the remote.
 func (j *job) finishWithNothingToSend(ctx context.Context) (*Result, error) {
-	res := newResult(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Ref), "")
+	res := newResult(Nothing, outgoing.EmptyReport(j.Target.Remote, j.Target.URLs, j.Target.Onto(j.remote)), "")
 	if j.remoteTip() == "" {
 		return res, nil
 	}
@@ -352,6 +371,12 @@ func (j *job) finishWithNothingToSend(ctx context.Context) (*Result, error) {
 	}
 	if j.DryRun {
 		return res, j.checkCanMoveCheckout(ctx, j.position.Commit, j.remoteTip())
+	}
+	if j.switchTo != nil {
+		if err := j.goOverToTarget(ctx); err != nil {
+			return nil, err
+		}
+		j.followTarget(ctx)
 	}
 	if err := j.moveCheckoutTo(ctx, j.remoteTip()); err != nil {
 		return nil, err
@@ -402,11 +427,12 @@ func (j *job) moveCheckoutTo(ctx context.Context, to git.ID) error {
 
 // refuseUnpublished refuses to merge into edits that are not being published, since those
 // stay byte for byte. Any other edit was saved while the publish was under way.
-func (j *job) refuseUnpublished(edited []relpath.Repo) error {
-	unpublished := slices.DeleteFunc(slices.Clone(edited), func(path relpath.Repo) bool { return !j.undoing && j.Covers(j.Repo, path) })
+func (pc *pinnedCheckout) refuseUnpublished(edited []relpath.Repo) error {
+	isPublished := func(path relpath.Repo) bool { return !pc.Intent.IsUndo && pc.Intent.Covers(pc.Repo, path) }
+	unpublished := slices.DeleteFunc(slices.Clone(edited), isPublished)
 	if len(unpublished) == 0 {
 		return nil
 	}
-	return fault.Failed(fault.CodeConflict, "you have edits that are not being published in files that must change: %s", outgoing.ListPaths(j.Repo, unpublished)).
+	return fault.Failed(fault.CodeConflict, "you have edits that are not being published in files that must change: %s", outgoing.ListPaths(pc.Repo, unpublished)).
 		Then("Run `wikitool sync` to merge the remote's changes into them, or publish them too.")
 }

@@ -5,15 +5,18 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/publish/forge"
 )
 
 // integrateAndPush puts the pinned commit on top of the remote's tip, and pushes it. If measured is
@@ -44,7 +47,7 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 		if err := j.moveCheckoutTo(ctx, commit); err != nil {
 			return nil, err
 		}
-		if commit == j.remoteTip() {
+		if commit == j.ontoTip() {
 			return j.finishWithNothingToSend(ctx)
 		}
 		if err := j.checkBeforePush(ctx, commit); err != nil {
@@ -64,8 +67,8 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 		case errors.Is(err, context.Canceled):
 			return nil, err
 		case !errors.Is(err, errTryAgain):
-			return nil, fault.Failed(fault.CodePushFailed, "the push to %s failed: %w", j.Target.Remote, err).
-				Then("Your work is safe in the local commit %s. %s", git.Short(commit), hintAfterPush(err))
+			return nil, fault.Failed(fault.CodePushFailed, "the push to %s failed: %w", j.Target.Remote, maskedError{error: err}).
+				Then("Your work is safe in the local commit %s. %s", git.Short(commit), j.hintAfterPush(ctx, commit, err))
 		}
 		dropped, err := j.droppedAncestor(ctx, local)
 		if err != nil {
@@ -74,17 +77,31 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 		if dropped != "" {
 			return nil, j.rewrittenError(dropped)
 		}
+		// The push may have lost to the forge, which deletes a branch as it merges it.
+		if j.proposes {
+			nothingToSend, err := j.checkIsOpen(ctx, commit)
+			if err != nil {
+				return nil, err
+			}
+			if nothingToSend {
+				return j.finishWithNothingToSend(ctx)
+			}
+		}
 		measured = nil
 	}
 }
 
-// checkBranchName refuses a new branch whose name is a folder of another's, or the reverse. git cannot store both.
+// checkBranchName refuses a new branch that the remote cannot store beside its others.
 func (j *job) checkBranchName() error {
 	for ref := range j.remote.Tips {
-		if ref.IsIn(j.Target.Ref+"/") || j.Target.Ref.IsIn(ref+"/") {
-			return fault.Failed(fault.CodePushFailed, "%s cannot have a branch %s, since it has one called %s", j.Target.Remote, j.Target.RemoteBranch(), plain.Line(ref.Branch())).
-				Then("Nothing was changed. Rename yours with `git branch -m NAME`, and run the command again.")
+		if !namesClash(ref, j.Target.Ref) {
+			continue
 		}
+		clash := fault.Failed(fault.CodePushFailed, "%s cannot have a branch %s, since it has one called %s", j.Target.Remote, j.Target.RemoteBranch(), plain.Line(ref.Branch()))
+		if j.switchTo != nil {
+			return clash.Then(chooseAnotherName)
+		}
+		return clash.Then("Nothing was changed. Rename yours with `git branch -m NAME`, and run the command again.")
 	}
 	return nil
 }
@@ -128,19 +145,35 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit git.ID) 
 		return err
 	}
 	o := gitwrite.PushOptions{
-		Remote: j.Target.Remote,
-		Ref:    update.Ref,
-		Lease:  update.Old,
-		Commit: commit,
-		Env:    []string{PassEnv + "=" + Pass(j.Repo, update)},
+		Remote:  j.Target.Remote,
+		Ref:     update.Ref,
+		Lease:   update.Old,
+		Commit:  commit,
+		Env:     []string{PassEnv + "=" + Pass(j.Repo, update)},
+		Options: j.PushOptions,
 	}
 	if j.Token != "" {
-		o.Option = PassOption(update)
+		o.Pass = PassOption(update)
 	}
 	if err := failpoint.Reach(ctx, failpoint.Push); err != nil {
 		return err
 	}
-	return gitwrite.Push(ctx, j.Repo, o)
+	var err error
+	j.serverLines, err = gitwrite.Push(ctx, j.Repo, o)
+	return err
+}
+
+// checkPushOptions refuses, before anything is committed, what git would refuse later, and what must not go out.
+func checkPushOptions(options []string) error {
+	for _, option := range options {
+		if option == "" || strings.ContainsAny(option, "\n\x00") {
+			return fault.Usage(fault.CodeUsage, "a push option must be one line of text, not %q", secrets.Mask(option)).Then("Nothing was changed. Correct the option.")
+		}
+		if len(secrets.Find([]byte(option))) > 0 {
+			return fault.Usage(fault.CodeUsage, "the push option %q holds a credential", secrets.Mask(option)).Then("Nothing was changed. Take it out of the option.")
+		}
+	}
+	return nil
 }
 
 // finishPublished does the bookkeeping after a push. The work is out, so no failure here fails the command.
@@ -149,8 +182,11 @@ func (j *job) finishPublished(ctx context.Context, measured *report.Report, comm
 	if !j.Target.Tracked {
 		j.recordRemoteTip(ctx, commit)
 	}
-	j.setUpstreamIfNone(ctx)
+	j.followTarget(ctx)
 	res := newResult(Published, measured, commit)
+	if j.Target.Ref != j.remote.Default() {
+		res.PullRequest = forge.PullRequestAddress(j.serverLines)
+	}
 	// Whatever the gates held back has been approved.
 	res.Gates = res.Gates[:0]
 	res.Token = ""
@@ -160,14 +196,4 @@ func (j *job) finishPublished(ctx context.Context, measured *report.Report, comm
 	res.Merged = append(res.Merged[:0], j.Merged...)
 	res.Commits = slices.DeleteFunc(res.Commits, func(c report.Commit) bool { return c.ID == j.commitID })
 	return res
-}
-
-func (j *job) setUpstreamIfNone(ctx context.Context) {
-	section := "branch." + j.Target.Branch
-	if j.GitConfig.Get(section+".remote") != "" {
-		return
-	}
-	if err := gitwrite.SetConfig(ctx, j.Repo, section+".remote", j.Target.Remote); err == nil {
-		_ = gitwrite.SetConfig(ctx, j.Repo, section+".merge", string(j.Target.Ref))
-	}
 }

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
+	"wikitool/internal/config"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/report"
+	"wikitool/internal/outgoing/secrets"
+	"wikitool/internal/text/plain"
 	gitwrite "wikitool/internal/write/git"
+	"wikitool/internal/write/publish/forge"
 )
 
 // afterFailedPush asks the remote what became of a push. It returns nil if the commit
@@ -69,11 +74,27 @@ func wasCutOff(err error) bool {
 	return failure.Exit != 1 || strings.Contains(failure.Stderr, "remote failure") || strings.Contains(failure.Stderr, "hung up")
 }
 
-// hintAfterPush returns the next step after a push that has failed.
-func hintAfterPush(err error) string {
+// maskedError hides the credentials in an error. A server that refuses one may quote it.
+type maskedError struct{ error }
+
+func (m maskedError) Error() string { return secrets.Mask(m.error.Error()) }
+func (m maskedError) Unwrap() error { return m.error }
+
+// hintAfterPush returns the next step after the push of a commit has failed.
+func (j *job) hintAfterPush(ctx context.Context, commit git.ID, err error) string {
 	rejection, rejected := errors.AsType[*gitwrite.Rejection](err)
 	_, noAnswer := errors.AsType[*unansweredPush](err)
+	refusal := forge.OtherRefusal
+	if rejected {
+		refusal = forge.WhyRefused(rejection.Cause.Stderr, j.Target.Ref == j.remote.Default())
+	}
 	switch {
+	case refusal == forge.Secret:
+		return j.hintAfterSecret(ctx, commit)
+	case refusal == forge.ProtectedBranch:
+		return j.hintAfterProtectedBranch(ctx, commit)
+	case errors.Is(err, gitwrite.ErrNoPushOptions):
+		return "Run the command again without --push-option."
 	case errors.Is(err, errKeptLosing):
 		return "Run `wikitool publish` again."
 	case rejected && rejection.Locked:
@@ -84,4 +105,37 @@ func hintAfterPush(err error) string {
 		return "Fix the cause above, then run `wikitool publish` again. If the remote has taken the push after all, that sends nothing twice."
 	}
 	return "Fix the cause above, then run `wikitool publish` again."
+}
+
+func (j *job) hintAfterProtectedBranch(ctx context.Context, commit git.ID) string {
+	name, err := j.nameForBranch(ctx, alreadyCommitted(commit))
+	if err != nil {
+		name = "NAME"
+	}
+	command := plain.Shell("wikitool", "publish", "--branch", name)
+	if j.CommandFor != nil {
+		command = j.CommandFor(name)
+	}
+	hint := "The forge protects " + plain.Line(j.Target.RemoteBranch()) + ". This takes the commit to a branch of its own, for a pull request:\n  " + command
+	if on, _ := j.usesPullRequests(ctx); !on {
+		hint += "\nWith publish.pull_requests: true in " + config.FileName + ", every publish goes that way."
+	}
+	return hint
+}
+
+func (j *job) hintAfterSecret(ctx context.Context, commit git.ID) string {
+	// If git cannot say, no base is known, and no command is given.
+	_, bases, err := j.Repo.CommitsAndBases(ctx, git.Range{Include: []git.ID{commit}, Exclude: j.remote.Have})
+	hint := "The forge has found a credential. A later commit that deletes it would still send it.\n"
+	if err != nil {
+		return hint + "Take it out of every commit that is not pushed yet, and publish again."
+	}
+	var base git.ID
+	if slices.Contains(bases, j.ontoTip()) {
+		base = j.ontoTip()
+	} else if len(bases) > 0 {
+		base = bases[0]
+	}
+	return hint + "This undoes the unpushed commits and keeps your files:\n  " + report.UncommitCommand(base) +
+		"\nThen take the credential out of the text, and publish again."
 }

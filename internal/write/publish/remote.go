@@ -104,15 +104,11 @@ func (pc *pinnedCheckout) queryRemote(ctx context.Context) error {
 // queryRemoteThrough is queryRemote, with the time limit that repo has.
 func (pc *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo) error {
 	t := pc.Target
-	first := gitwrite.Address{URL: t.URLs[0]}
-	if t.Tracked {
-		first = gitwrite.Address{Name: t.Remote}
-	}
-	err := pc.readKnownTip(ctx)
+	err := pc.readKnownTips(ctx)
 	if err != nil {
 		return err
 	}
-	pc.remote, err = QueryRemote(ctx, repo, t.Remote, first, t.Ref)
+	pc.remote, err = QueryRemote(ctx, repo, t.Remote, pc.address(), t.Ref)
 	if err != nil {
 		return err
 	}
@@ -130,17 +126,29 @@ func (pc *pinnedCheckout) queryRemoteThrough(ctx context.Context, repo *git.Repo
 	return nil
 }
 
+// address says where to reach the first of the target's URLs.
+func (pc *pinnedCheckout) address() gitwrite.Address {
+	if pc.Target.Tracked {
+		return gitwrite.Address{Name: pc.Target.Remote}
+	}
+	return gitwrite.Address{URL: pc.Target.URLs[0]}
+}
+
 // recallRemote takes the target as it was last fetched, in place of asking it.
 func (pc *pinnedCheckout) recallRemote(ctx context.Context) (err error) {
-	if err := pc.readKnownTip(ctx); err != nil {
+	pc.offline = true
+	if err := pc.readKnownTips(ctx); err != nil {
 		return err
 	}
 	pc.remote, err = outgoing.LastFetched(ctx, pc.Repo, pc.Target.Remote)
 	// The tracking refs are those of another URL, so what they lack has not been dropped.
 	if !pc.Target.Tracked {
-		pc.tipBeforeListing = ""
+		clear(pc.tipsBeforeListing)
 	}
 	return err
 }
 
 func (pc *pinnedCheckout) remoteTip() git.ID { return pc.remote.Tips[pc.Target.Ref] }
+
+// ontoTip is the remote's commit that the work goes on top of. For a new branch, that may be another branch's tip.
+func (pc *pinnedCheckout) ontoTip() git.ID { return pc.remote.Tips[pc.Target.Onto(pc.remote)] }

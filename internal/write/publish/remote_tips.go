@@ -3,9 +3,11 @@ package publish
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
 	"wikitool/internal/state"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
@@ -21,8 +23,8 @@ type seenTips struct {
 	Tips map[string]git.ID `json:"tips"`
 }
 
-func (pc *pinnedCheckout) seenKey() string {
-	return plain.Redact(pc.Target.URLs[0]) + " " + string(pc.Target.Ref)
+func (pc *pinnedCheckout) seenKey(ref git.Ref) string {
+	return plain.Redact(pc.Target.URLs[0]) + " " + string(ref)
 }
 
 func (pc *pinnedCheckout) readSeenTips() (*seenTips, error) {
@@ -46,12 +48,12 @@ func (pc *pinnedCheckout) recordRemoteTip(ctx context.Context, tip git.ID) {
 		return
 	}
 	// If the tracking ref has moved since the remote was listed, whoever moved it knows better.
-	if pc.trackingTip != tip {
-		update := gitwrite.RefUpdate{Ref: pc.Target.TrackingRef(), Old: pc.trackingTip, New: tip, Reason: "fetch"}
+	if tracking := pc.Target.TrackingRef(); pc.trackingTips[tracking] != tip {
+		update := gitwrite.RefUpdate{Ref: tracking, Old: pc.trackingTips[tracking], New: tip, Reason: "fetch"}
 		if err := gitwrite.UpdateRef(ctx, pc.Repo, update); err != nil {
 			return
 		}
-		pc.trackingTip = tip
+		pc.trackingTips[tracking] = tip
 	}
 	pc.markFetched()
 }
@@ -64,40 +66,51 @@ func (pc *pinnedCheckout) saveSeenTip(ctx context.Context, tip git.ID) error {
 	}
 	defer unlock()
 	record, err := pc.readSeenTips()
-	if err != nil || record.Tips[pc.seenKey()] == tip {
+	if err != nil || record.Tips[pc.seenKey(pc.Target.Ref)] == tip {
 		return err
 	}
-	record.Tips[pc.seenKey()] = tip
+	record.Tips[pc.seenKey(pc.Target.Ref)] = tip
 	return state.Write(pc.Repo.SharedFile("seen.json"), record)
 }
 
-// readKnownTip notes where this clone believes the target to be. It must come before the remote is asked:
-// a push that arrives after the listing would otherwise look like a commit that the remote has dropped.
-func (pc *pinnedCheckout) readKnownTip(ctx context.Context) (err error) {
-	pc.trackingTip, err = pc.Repo.Tip(ctx, pc.Target.TrackingRef())
+// readKnownTips notes where this clone believes the remote's branches to be. It must come before the remote is
+// asked: a push that arrives after the listing would otherwise look like a commit that the remote has dropped.
+func (pc *pinnedCheckout) readKnownTips(ctx context.Context) (err error) {
+	folder := git.TrackingRefs(pc.Target.Remote)
+	pc.trackingTips, err = pc.Repo.Refs(ctx, folder)
 	if err != nil {
 		return err
 	}
+	pc.tipsBeforeListing = map[git.Ref]git.ID{}
 	if pc.Target.Tracked {
-		pc.tipBeforeListing = pc.trackingTip
+		for tracking, tip := range pc.trackingTips {
+			pc.tipsBeforeListing[git.BranchRef(tracking.NameIn(folder))] = tip
+		}
 		return nil
 	}
 	record, err := pc.readSeenTips()
 	if err != nil {
 		return err
 	}
-	pc.tipBeforeListing = record.Tips[pc.seenKey()]
+	for key, tip := range record.Tips {
+		if ref, ok := strings.CutPrefix(key, pc.seenKey("")); ok {
+			pc.tipsBeforeListing[git.Ref(ref)] = tip
+		}
+	}
 	return nil
 }
+
+// tipBeforeListing is where this clone believed the target to be, or "".
+func (pc *pinnedCheckout) tipBeforeListing() git.ID { return pc.tipsBeforeListing[pc.Target.Ref] }
 
 // formerTips returns where the target had stood before the remote was asked.
 // The reflog remembers that even if an editor has fetched a rewritten branch since.
 func (pc *pinnedCheckout) formerTips(ctx context.Context) ([]git.ID, error) {
-	tips := []git.ID{pc.tipBeforeListing}
-	if pc.Target.Tracked && pc.tipBeforeListing != "" {
+	tips := []git.ID{pc.tipBeforeListing()}
+	if pc.Target.Tracked && pc.tipBeforeListing() != "" {
 		logged := pc.Repo.FormerTips(ctx, pc.Target.TrackingRef())
 		// The moves that were logged after the listing come first, and do not count.
-		tips = append(tips, logged[max(slices.Index(logged, pc.tipBeforeListing), 0):]...)
+		tips = append(tips, logged[max(slices.Index(logged, pc.tipBeforeListing()), 0):]...)
 	}
 	return pc.Repo.PresentCommits(ctx, tips)
 }
@@ -130,4 +143,24 @@ func (pc *pinnedCheckout) rewrittenError(fork git.ID) error {
 		Then("Going on would bring them back. To carry over only your own work:\n"+
 			"  %s\n  git rebase --onto %s %s\n"+
 			"Then run this command again.", pc.CommitCommand(), git.Short(pc.remoteTip()), git.Short(fork))
+}
+
+// compareWithRemote finds out whether the remote has all of the staged work already. It refuses
+// work that is built on commits which the remote has dropped, or on none of the remote's.
+func (pc *pinnedCheckout) compareWithRemote(ctx context.Context, staging *outgoing.Staging) (nothingToSend bool, err error) {
+	dropped, err := pc.droppedAncestor(ctx, staging.Head)
+	switch {
+	case err != nil:
+		return false, err
+	case dropped != "" && staging.Commit != dropped:
+		return false, pc.rewrittenError(dropped)
+	case dropped != "" || staging.Commit == "":
+		return true, nil
+	case staging.Head == "" && pc.remoteTip() != "":
+		return false, fault.Failed(fault.CodeUnrelatedHistory, "this branch has no commit yet, but the remote has").
+			Then("Run `wikitool sync` first.")
+	case staging.Commit != staging.Head || pc.remoteTip() == "":
+		return false, nil
+	}
+	return pc.Repo.IsAncestor(ctx, staging.Head, pc.remoteTip())
 }

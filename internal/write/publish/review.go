@@ -21,23 +21,27 @@ type ReviewOptions struct {
 	Offline bool
 	// Images keeps the content of images.
 	Images bool
+	// Since, if set, is a base. The commits that it lacks are then reviewed, in place of a publish.
+	Since string
 }
 
 // Review shows what a publish would send. It is a dry run of that publish, so it has the same verdict,
 // takes no lock and changes no file. Where publish would fail, it still shows the change.
 func Review(ctx context.Context, o ReviewOptions) (*review.Review, error) {
-	j := &job{Options: Options{Location: o.Location, Scope: o.Scope, DryRun: true}, reviewing: true, offline: o.Offline}
+	if o.Since != "" {
+		return reviewBranch(ctx, o)
+	}
+	j := &job{Options: Options{Location: o.Location, Scope: o.Scope, DryRun: true}, reviewing: true}
 	if err := j.begin(ctx); err != nil {
 		return nil, err
 	}
 	defer j.close(ctx)
 	forbidden := slices.ContainsFunc(j.Target.URLs, func(url string) bool { return !j.AllowList.List.Allows(url) })
-	j.offline = j.offline || forbidden
+	j.offline = o.Offline || forbidden
 	staging, err := j.stageAndQueryRemote(ctx)
 	var unreachable *fault.Error
 	if fault.Is(err, fault.CodeRemoteUnreachable) {
 		unreachable = fault.From(err)
-		j.offline = true
 		err = j.recallRemote(ctx)
 	}
 	if err != nil {
@@ -65,8 +69,8 @@ func Review(ctx context.Context, o ReviewOptions) (*review.Review, error) {
 
 // outcomeOf takes a dry run to its end.
 func (j *job) outcomeOf(ctx context.Context, staging *outgoing.Staging) (review.Outcome, error) {
-	outcome := review.Outcome{Tip: j.remoteTip()}
 	res, err := j.send(ctx, staging)
+	outcome := review.Outcome{Tip: j.ontoTip()}
 	if err != nil && !isObstacle(err) {
 		return outcome, err
 	}
@@ -103,6 +107,7 @@ func isObstacle(err error) bool {
 	codes := []fault.Code{
 		fault.CodeConflict, fault.CodeRemoteRewritten, fault.CodeUnrelatedHistory, fault.CodeFileInTheWay,
 		fault.CodePushFailed, fault.CodeNoIdentity, fault.CodeCommitted,
+		fault.CodeBranchMerged, fault.CodeBranchGone, fault.CodeBranchInUse,
 	}
 	return !errors.Is(err, context.Canceled) && slices.ContainsFunc(codes, func(code fault.Code) bool { return fault.Is(err, code) })
 }
@@ -110,6 +115,7 @@ func isObstacle(err error) bool {
 // measureLocalSide measures a change that cannot go, from where the two sides parted.
 func (j *job) measureLocalSide(ctx context.Context, staging *outgoing.Staging) (*report.Report, error) {
 	remote := j.remote
+	j.Target.Start = ""
 	if j.remoteTip() != "" && staging.Commit != "" {
 		base, err := j.Draft.Repo.MergeBase(ctx, staging.Commit, j.remoteTip())
 		if err != nil {

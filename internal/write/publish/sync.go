@@ -35,6 +35,14 @@ type Synced struct {
 	// Merged are the pages that were merged as prose.
 	Merged  []relpath.Wiki `json:"merged"`
 	Settled []Settled      `json:"settled"`
+	// Branch is the one that is checked out afterwards.
+	Branch string `json:"branch"`
+	// BroughtIn is the default branch, if the branch of a pull request has taken in its new commits.
+	BroughtIn string `json:"brought_in,omitempty"`
+	// MergedBranch is the branch that the checkout has left, because its pull request was merged.
+	MergedBranch string `json:"merged_branch,omitempty"`
+	// Carried counts the commits that the merge lacked, and that have come along.
+	Carried int `json:"carried_commits,omitempty"`
 }
 
 // Sync brings in the remote's commits, and keeps local commits and edits on top. The choices settle conflicts.
@@ -54,6 +62,7 @@ func Sync(ctx context.Context, location Location, choices ...conflict.Choice) (*
 			pc.recordConflict(ctx, err)
 			return res, err
 		}
+		pc.Target = pc.home
 		if err := pc.repin(ctx); err != nil {
 			return nil, err
 		}
@@ -67,9 +76,27 @@ func (pc *pinnedCheckout) sync(ctx context.Context, choices []conflict.Choice) (
 	if err := pc.position.Check(ctx, pc.Repo); err != nil {
 		return nil, err
 	}
-	if len(choices) > 0 {
-		pc.Choices = slices.Concat(pc.waitingChoices(), choices)
+	isForPullRequest, err := pc.isForPullRequest(ctx)
+	if err != nil {
+		return nil, err
 	}
+	bringIn := pc.syncWithTarget
+	if isForPullRequest && pc.position.Commit != "" {
+		bringIn = pc.syncPullRequest
+	}
+	res, err := bringIn(ctx, choices)
+	if err != nil {
+		return nil, err
+	}
+	res.Branch = pc.position.Branch
+	res.Merged = append(res.Merged, pc.Merged...)
+	res.Settled = pc.describeSettled()
+	return res, nil
+}
+
+// syncWithTarget brings in the commits of the one branch that is the target.
+func (pc *pinnedCheckout) syncWithTarget(ctx context.Context, choices []conflict.Choice) (*Synced, error) {
+	pc.choose(choices)
 	req, err := pc.planSync(ctx)
 	if err != nil {
 		return nil, err
@@ -82,13 +109,22 @@ func (pc *pinnedCheckout) sync(ctx context.Context, choices []conflict.Choice) (
 		return nil, err
 	}
 	pc.recordRemoteTip(ctx, pc.remoteTip())
-	res.Merged = append(res.Merged, pc.Merged...)
-	res.Settled = pc.describeSettled()
 	return res, nil
 }
 
+// choose sets the choices for a merge with the target, together with those that wait for it.
+func (pc *pinnedCheckout) choose(choices []conflict.Choice) {
+	pc.Choices = nil
+	if len(choices) > 0 {
+		pc.Choices = slices.Concat(pc.waitingChoices(), choices)
+	}
+}
+
+// acceptEdits lets a move merge into any uncommitted edit.
+func acceptEdits([]relpath.Repo) error { return nil }
+
 func (pc *pinnedCheckout) describeMove(ctx context.Context, head, next git.ID) (*Synced, error) {
-	res := &Synced{Status: Current, Remote: pc.Target.Remote, Paths: []string{}, Merged: []relpath.Wiki{}, Settled: []Settled{}}
+	res := &Synced{Status: Current, Remote: pc.Target.Remote, Branch: pc.Target.Branch, Paths: []string{}, Merged: []relpath.Wiki{}, Settled: []Settled{}}
 	if head != "" {
 		res.Commit = &head
 		res.Previous = &head
@@ -153,7 +189,7 @@ func SyncEvery(ctx context.Context, location Location, interval time.Duration, o
 // planSync returns the move that brings in the remote's commits.
 func (pc *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
 	head := pc.position.Commit
-	req := moveRequest{to: cmp.Or(pc.remoteTip(), head), reason: bringInCommits, checkEdits: func([]relpath.Repo) error { return nil }}
+	req := moveRequest{to: cmp.Or(pc.remoteTip(), head), reason: bringInCommits, checkEdits: acceptEdits}
 	if pc.remoteTip() == "" || head == "" || head == pc.remoteTip() {
 		return req, nil
 	}
@@ -174,7 +210,7 @@ func (pc *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
 		}
 		return req, nil
 	}
-	predicted, err := pc.PredictMerge(ctx, pc.remote, head)
+	predicted, err := pc.predictSync(ctx, head)
 	if inCommits := conflict.Of(err); inCommits != nil {
 		return req, pc.withConflictsOnDisk(ctx, inCommits)
 	}

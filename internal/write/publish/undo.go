@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/page/merge"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 )
 
@@ -41,8 +42,14 @@ func (pc *pinnedCheckout) reverse(ctx context.Context, before, after git.ID, nam
 
 // lastPublish returns the newest push from here that changed the wiki on the target.
 func (pc *pinnedCheckout) lastPublish(ctx context.Context) (reversal, error) {
+	if err := pc.checkLastPublishWentHere(ctx); err != nil {
+		return reversal{}, err
+	}
+	isForPullRequest, err := pc.isForPullRequest(ctx)
+	if err != nil {
+		return reversal{}, err
+	}
 	var pushes []outgoing.Push
-	var err error
 	if pc.remoteTip() != "" {
 		pushes, err = outgoing.ArrivedPushes(ctx, pc.Repo, []git.ID{pc.remoteTip()}, func(p outgoing.Push) bool { return p.Ref == pc.Target.Ref })
 	}
@@ -50,17 +57,45 @@ func (pc *pinnedCheckout) lastPublish(ctx context.Context) (reversal, error) {
 		return reversal{}, err
 	}
 	for _, p := range slices.Backward(pushes) {
-		if p.Old == "" {
+		before := p.Old
+		name := "the publish " + git.Short(p.Old) + ".." + git.Short(p.New)
+		// What the push brought along from the default branch is other people's work, and stays.
+		if isForPullRequest {
+			own, err := pc.workSince(ctx, p.Old, p.New)
+			if err != nil {
+				return reversal{}, err
+			}
+			before = own.base
+			name = "the publish of " + git.Short(p.New)
+		}
+		if before == "" {
 			return reversal{}, fault.Failed(fault.CodeNothingToUndo, "the last publish created the branch, so there is no earlier state of it").
 				Then("Edit or delete the pages, and publish that.")
 		}
-		r, err := pc.reverse(ctx, p.Old, p.New, "the publish "+git.Short(p.Old)+".."+git.Short(p.New))
+		r, err := pc.reverse(ctx, before, p.New, name)
 		if err != nil || len(r.entries) > 0 {
 			return r, err
 		}
 	}
 	return reversal{}, fault.Failed(fault.CodeNothingToUndo, "nothing has been published to %s/%s from this clone", pc.Target.Remote, pc.Target.RemoteBranch()).
 		Then("To reverse some other commit, find it with `wikitool history`, and run `wikitool undo REV`.")
+}
+
+// checkLastPublishWentHere refuses to take an older publish to the default branch for the last one, if that went to a pull request.
+func (pc *pinnedCheckout) checkLastPublishWentHere(ctx context.Context) error {
+	if pc.Target.Ref != pc.remote.Default() {
+		return nil
+	}
+	last, err := pc.lastPush(func(outgoing.Push) bool { return true })
+	if err != nil || !last.Ref.IsBranch() || last.Ref == pc.Target.Ref {
+		return err
+	}
+	wasProposed, err := pc.about(last.Ref).isForPullRequest(ctx)
+	if err != nil || !wasProposed {
+		return err
+	}
+	return fault.Failed(fault.CodeNothingToUndo, "the last publish went to the branch %s, for a pull request", plain.Line(last.Ref.Branch())).
+		Then("If that is merged, find its commit with `wikitool history`, and run `wikitool undo REV`. If not, close it on the forge.")
 }
 
 // namedCommit returns the change of one commit. That of a merge is all that it brought to its first parent.
@@ -138,20 +173,21 @@ func (pc *pinnedCheckout) reverseOnBranch(ctx context.Context, r reversal) (git.
 	return "", fault.Failed(fault.CodeConflict, "%w", cause).Then("%s", hint)
 }
 
-// stageUndo proposes the commit that reverses a change. The revision and the message may be "".
-func (pc *pinnedCheckout) stageUndo(ctx context.Context, revision, message string) (*outgoing.Staging, error) {
-	r, err := pc.findReversal(ctx, revision)
+// stageUndo proposes the commit that reverses a change.
+func (pc *pinnedCheckout) stageUndo(ctx context.Context, o Options) (*outgoing.Staging, error) {
+	r, err := pc.findReversal(ctx, o.Revision)
 	if err != nil {
 		return nil, err
 	}
-	staging := &outgoing.Staging{Head: pc.position.Commit, Message: message}
+	staging := &outgoing.Staging{Head: pc.position.Commit, Message: o.Message}
 	staging.Tree, err = pc.reverseOnBranch(ctx, r)
 	if err != nil {
 		return nil, err
 	}
 	staging.Commit = staging.Head
 	changes, err := pc.Draft.Repo.Diff(ctx, staging.Head, staging.Tree)
-	if err == nil && len(changes) == 0 && revision != "" {
+	// With a branch named, this may be the second try of an undo that the forge has refused.
+	if err == nil && len(changes) == 0 && o.Revision != "" && o.Branch == "" {
 		return nil, fault.Failed(fault.CodeNothingToUndo, "%s has been reversed already", r.name).
 			Then("Nothing was changed. If that has not gone out yet, run `wikitool publish`.")
 	}

@@ -122,3 +122,29 @@ printf '\0' >map.png
 ln -s to.md link
 j review review
 j publish publish
+
+# A pull request, from its first publish to its merge.
+mkdir ../team
+cd ../team
+git init -q
+git init -q --bare ../team.git
+git remote add origin ../team.git
+echo 'publish: {pull_requests: true}' >.wikitool.yml
+git add -A
+git commit -qm Team
+git push -qu origin main
+printf '#!/bin/sh\necho "Pull request: https://forge.example/pull/1"\n' >../team.git/hooks/post-receive
+chmod +x ../team.git/hooks/post-receive
+echo '[[Nowhere]]' >new.md
+j review review
+j publish publish --branch new
+j 'doctor --gates' doctor --since main --gates
+j 'review --since' review --since main
+git push -q origin "$(git commit-tree -p main -m Theirs 'main^{tree}'):refs/heads/main"
+j sync sync
+git push -q origin new:main
+echo Later >later.md
+git add -A
+git commit -qm Later
+j publish publish
+j sync sync
