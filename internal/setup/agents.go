@@ -13,7 +13,10 @@ import (
 	"wikitool/internal/write/change"
 )
 
-const agentsMark = "<!-- wikitool:start -->"
+const (
+	agentsMark    = "<!-- wikitool:start -->"
+	agentsEndMark = "<!-- wikitool:end -->"
+)
 
 const agentsBlock = agentsMark + `
 ## Working in this wiki
@@ -26,7 +29,13 @@ const agentsBlock = agentsMark + `
 - Exit code 42 means that a gate holds the change. If it lists lint errors, fix those first and publish again.
   If the change is still held, show the whole message to the person, and stop.
   Use its token only after they have approved that very change. Do not split the change, alter the settings or skip a hook.
-<!-- wikitool:end -->
+` + agentsEndMark + "\n"
+
+// pullRequestNotes go at the end of the block, in a wiki that works that way.
+const pullRequestNotes = `- This wiki works by pull request. A publish from the default branch goes to a new branch, and later ones add to it.
+  Give the person the address that it prints, and all that it says CI will flag. Fix the lint errors among that yourself.
+- Run ` + "`wikitool sync`" + ` before you start. It brings in the default branch, and returns there once the pull request is merged.
+  Do not merge a pull request, or push to the default branch, yourself.
 `
 
 // agentFiles returns the files, from the root, in which the wiki's agents look for instructions.
@@ -65,7 +74,7 @@ func (in *initializer) instruct(ctx context.Context) (status, message string, er
 			skipped = append(skipped, name+" is a symlink that leads out of the wiki")
 			continue
 		}
-		written, err := change.Rewrite(ctx, in.place(), file, withInstructions)
+		written, err := change.Rewrite(ctx, in.place(), file, in.withInstructions)
 		switch {
 		case errors.Is(err, errNotClean):
 			skipped = append(skipped, name+" is not clean text; save it as UTF-8 and run this again")
@@ -90,7 +99,7 @@ func (in *initializer) instruct(ctx context.Context) (status, message string, er
 var errNotClean = errors.New("it could not be written back byte for byte")
 
 // withInstructions returns the content of a file for agents with the block in it, unless it imports AGENTS.md.
-func withInstructions(data []byte) ([]byte, error) {
+func (in *initializer) withInstructions(data []byte) ([]byte, error) {
 	old, err := textfile.Decode(data)
 	if again, _ := old.Encode(old.Text); err != nil || string(again) != string(data) {
 		return nil, errNotClean
@@ -98,14 +107,33 @@ func withInstructions(data []byte) ([]byte, error) {
 	isImport := func(word string) bool {
 		return slices.Contains([]string{"@AGENTS.md", "@./AGENTS.md", "@../AGENTS.md"}, strings.TrimRight(word, ".,;"))
 	}
-	if strings.Contains(old.Text, agentsMark) || slices.ContainsFunc(strings.Fields(old.Text), isImport) {
-		return data, nil
+	text := old.Text
+	if !strings.Contains(text, agentsMark) && !slices.ContainsFunc(strings.Fields(text), isImport) {
+		text = withBlock(text)
 	}
+	if in.usesPullRequests {
+		text = withPullRequestNotes(text)
+	}
+	return old.Encode(text)
+}
+
+func withBlock(text string) string {
 	gap := "\n\n"
-	if old.Text == "" {
+	if text == "" {
 		gap = ""
-	} else if strings.HasSuffix(old.Text, "\n") {
+	} else if strings.HasSuffix(text, "\n") {
 		gap = "\n"
 	}
-	return old.Encode(old.Text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(old.Text)))
+	return text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(text))
+}
+
+// withPullRequestNotes adds to the block, unless that speaks of pull requests already. It keeps what a person has written there.
+func withPullRequestNotes(text string) string {
+	_, fromBlock, _ := strings.Cut(text, agentsMark)
+	block, _, isClosed := strings.Cut(fromBlock, agentsEndMark)
+	if !isClosed || strings.Contains(strings.ToLower(block), "pull request") {
+		return text
+	}
+	end := len(text) - len(fromBlock) + len(block)
+	return text[:end] + strings.ReplaceAll(pullRequestNotes, "\n", textfile.EOL(text)) + text[end:]
 }

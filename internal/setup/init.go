@@ -62,6 +62,8 @@ type initializer struct {
 	repo     *git.Repo
 	loader   *corpus.Loader
 	snapshot *corpus.Snapshot
+	// usesPullRequests is true if the settings say so, or are about to.
+	usesPullRequests bool
 }
 
 // Init sets the wiki at root up. It overwrites nothing, and a second run changes nothing.
@@ -86,7 +88,7 @@ func open(ctx context.Context, root string) (*initializer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &initializer{root: loader.Root(), repo: loader.Repo(), loader: loader, snapshot: snapshot}, nil
+	return &initializer{root: loader.Root(), repo: loader.Repo(), loader: loader, snapshot: snapshot, usesPullRequests: snapshot.Config.Publish.PullRequests}, nil
 }
 
 func (in *initializer) emptyResult() *Result { return &Result{Root: in.root, Pages: in.snapshot.Len()} }

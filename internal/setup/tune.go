@@ -40,6 +40,7 @@ func Tune(ctx context.Context, root string, dryRun bool) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	in.usesPullRequests = in.usesPullRequests || proposal.TurnsOnPullRequests()
 	res := in.emptyResult()
 	if dryRun {
 		const rest = "would add what is missing of the allow-list, the pre-push hook, .gitignore and the notes for agents"

@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/text/glob"
+	"wikitool/internal/write/publish/forge"
 )
 
 // recentCommits is how far back the history is read.
@@ -23,6 +24,8 @@ type commit struct {
 	time       time.Time
 	// files are those that the Mass-Update Gate counts.
 	files []string
+	// wasPullRequest is true if a forge has merged it.
+	wasPullRequest bool
 }
 
 // history is a wiki's recent commits, oldest first. A wiki that is not in git has none.
@@ -70,7 +73,7 @@ func (h *history) readCommits(ctx context.Context, cfg *config.Config) error {
 		if err != nil {
 			return err
 		}
-		c := commit{id: id, parent: info.Parents[0], time: info.Time()}
+		c := commit{id: id, parent: info.Parents[0], time: info.Time(), wasPullRequest: forge.WasPullRequest(info.Message)}
 		changes, err := repo.DiffRenames(ctx, c.parent, id)
 		if err != nil {
 			return err

@@ -68,6 +68,7 @@ func Propose(ctx context.Context, loader *corpus.Loader, file []byte) (*Proposal
 			plain.Count(len(past.commits), "commit"), fewestCommits))
 	}
 	p.Settings = append(p.Settings, limitSettings(past.commits, cfg.Publish.ConfirmAt)...)
+	p.Settings = append(p.Settings, pullRequestSettings(past.commits, &cfg)...)
 	wanting, err := past.commitsThatWantPages(ctx, cfg, before)
 	if err != nil {
 		return nil, err
@@ -106,7 +107,8 @@ func WouldHelp(ctx context.Context, loader *corpus.Loader) (bool, error) {
 		return false, err
 	}
 	defer past.close()
-	return len(limitSettings(past.commits, snapshot.Config.Publish.ConfirmAt)) > 0, nil
+	limits := limitSettings(past.commits, snapshot.Config.Publish.ConfirmAt)
+	return len(limits)+len(pullRequestSettings(past.commits, &snapshot.Config)) > 0, nil
 }
 
 func readHabits(ctx context.Context, loader *corpus.Loader) (*corpus.Snapshot, lint.Habits, error) {
