@@ -23,6 +23,7 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 	before := map[string]string{
 		"gates.md":               `for page in crops/* jobs/*; do echo Checked. >>"$page"; done`,
 		"hooks-and-ci.md":        "mkdir docs; echo Start here. >docs/index.md; git add docs; git commit -qm Docs; git push -q --no-verify",
+		"teams.md":               "echo '  pull_requests: true' >>.wikitool.yml; git commit -qam Team; git push -q --no-verify; echo Frost. >>crops/Kale.md",
 		"skills-and-memories.md": "mkdir -p ../claude/projects/-src-shop/memory; echo Deploy daily. >../claude/projects/-src-shop/memory/deploys.md",
 	}
 	startsIn := map[string]string{"hooks-and-ci.md": "../remote.git", "getting-started.md": ".."}
