@@ -7,7 +7,7 @@ GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 FUZZTIME ?= 3m
 SEED ?= 1
 
-.PHONY: build demo test test-race test-browser soak cover fuzz install dist lint bench conformance docs promises clean
+.PHONY: build demo test test-race test-browser test-forge soak cover fuzz install dist lint bench conformance docs promises clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -36,6 +36,10 @@ fuzz:
 test-browser:
 	go test -count=1 -tags browser -run Browser ./internal/dev/e2e
 
+# Needs gitea and sshd. Both listen on loopback only.
+test-forge:
+	go test -count=1 -tags forge -run Forge ./internal/dev/e2e
+
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/wikitool "$(DESTDIR)$(PREFIX)/bin/wikitool"
@@ -47,7 +51,7 @@ dist:
 lint: build
 	go vet ./...
 	go run $(GOLANGCI) run
-	GOFLAGS=-tags=browser go run ./internal/dev/tools/style ./...
+	GOFLAGS=-tags=browser,forge go run ./internal/dev/tools/style ./...
 	bin/wikitool lint --root .
 
 # For example: make bench BENCH='-wiki DIR -small DIR'. See docs/performance.md.
