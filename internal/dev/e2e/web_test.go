@@ -98,6 +98,22 @@ func TestOpenHandsTheAddressToTheDesktop(t *testing.T) {
 	}
 }
 
+func TestTheReviewPageOfAPullRequestSaysWhatCIWillFlag(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{".wikitool.yml": "publish: {pull_requests: true, append_only: [log.md]}\n", "log.md": "- first\n"})
+	d.Write(sandbox.Files{"log.md": "- second\n"})
+	site, _ := serve(t, d, "web")
+	res, err := http.Get(site + "review")
+	d.Must(err)
+	defer res.Body.Close()
+	body, err := io.ReadAll(res.Body)
+	d.Must(err)
+	page := string(body)
+	if !strings.Contains(page, "loses lines: log.md") || !strings.Contains(page, "✓ secrets") || strings.Contains(page, "✓ protected") {
+		t.Error(page)
+	}
+}
+
 func TestTheReviewPageSaysWhatPublishWouldDo(t *testing.T) {
 	t.Parallel()
 	d := sandbox.Repo(t, sandbox.Files{"a.md": "One.\n", "b.md": "Two.\n", "c.md": "Three.\n", "map.png": "\x89PNG\x00old"})

@@ -34,6 +34,16 @@ func TestAPublishOutlastsARunOfLostRaces(t *testing.T) {
 	}
 }
 
+func TestTwoPublishesFromTheDefaultBranchMakeOnePullRequest(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{".wikitool.yml": "publish: {pull_requests: true}\n"})
+	d.Write(sandbox.Files{"slow.md": "Slow\n", "quick.md": "Quick\n"})
+	r := stepwise(d, command("publish", "slow.md"), once(failpoint.Evaluate, func() { d.OK("wikitool", "publish", "quick.md") }))
+	if sent := d.Git("diff", "--name-only", "origin/main", "@{upstream}"); r.Code != 0 || sent != "quick.md\nslow.md" {
+		t.Errorf("the branch has %q after %v", sent, r)
+	}
+}
+
 func TestAnEditIsWorkedOutAgainAfterASave(t *testing.T) {
 	t.Parallel()
 	d := sandbox.Repo(t, sandbox.Files{"a.md": filler("A")})
