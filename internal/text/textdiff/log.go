@@ -1,6 +1,7 @@
 package textdiff
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ func MergeLog(base, ours, theirs string) (string, bool) {
 	if len(mine.removed) > 0 && len(other.removed) > 0 {
 		return "", false
 	}
+	mine.moveOutOfRemoved(lines, other)
+	other.moveOutOfRemoved(lines, mine)
 	var out strings.Builder
 	for at := 0; at <= len(lines); at++ {
 		first := mine.inserted[at]
@@ -59,4 +62,25 @@ func editOf(base, side []string) logEdit {
 		e.inserted[block.A0] = append(e.inserted[block.A0], side[block.B0:block.B1]...)
 	}
 	return e
+}
+
+// moveOutOfRemoved slides each addition up to the start of the run of lines that the other side removes around it, if it can.
+// A diff finds an entry in the middle of its neighbour when the two start alike. It must not lose that start with the neighbour.
+func (e logEdit) moveOutOfRemoved(base []string, other logEdit) {
+	for _, at := range slices.Sorted(maps.Keys(e.inserted)) {
+		if !other.removed[at] {
+			continue
+		}
+		added := e.inserted[at]
+		start := at
+		for other.removed[start-1] && len(e.inserted[start-1]) == 0 && len(other.inserted[start-1]) == 0 {
+			start--
+		}
+		// The lines slide if those that they pass come again at their end.
+		withPassed := slices.Concat(base[start:at], added)
+		if !other.removed[start-1] && slices.Equal(withPassed[len(added):], base[start:at]) {
+			delete(e.inserted, at)
+			e.inserted[start] = withPassed[:len(added)]
+		}
+	}
 }

@@ -14,6 +14,9 @@ func TestLogEntriesStayWhole(t *testing.T) {
 		"the same entry":     {"a", "a b", "a b", "a b"},
 		"a new file":         {"", "a", "b", "b a"},
 		"one side takes out": {"a b", "a", "a b c", "a c"},
+		"takes out its twin": {"a #day x", "a", "a #day y #day x", "a #day y"},
+		"and the other side": {"a #day x", "a #day y #day x", "a", "a #day y"},
+		"added in its midst": {"a #day x", "a", "a #day y x", "a y"},
 	} {
 		lines := func(words string) string { return strings.ReplaceAll(words, " ", "\n") }
 		if got, ok := MergeLog(lines(c[0]), lines(c[1]), lines(c[2])); !ok || got != lines(c[3])+"\n" {
