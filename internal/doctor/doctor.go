@@ -143,12 +143,16 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 			return nil, err
 		}
 	}
+	skipped := ok("not checked in CI")
+	if o.Gates {
+		skipped = ok("not checked with --gates")
+	}
 	report := &Report{}
 	for _, c := range checks() {
 		if !d.applies(c) {
 			continue
 		}
-		outcome := ok("not checked in CI")
+		outcome := skipped
 		if c.needs != needsWorkstation || !o.CI {
 			var err error
 			outcome, err = c.run(d, ctx)

@@ -4,9 +4,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/text/plain"
 )
 
 // Resolve returns the id of the object that a revision names, or "" if it names none.
@@ -81,6 +83,30 @@ func (r *Repo) Commit(ctx context.Context, rev string) (ID, error) {
 	}
 	return "", e.Then("This clone is shallow. Fetch the history first: " +
 		"git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'")
+}
+
+// CheckUnambiguous refuses a revision that starts from a name which several refs have, at different objects.
+func (r *Repo) CheckUnambiguous(ctx context.Context, rev string) error {
+	name := rev
+	if suffix := strings.IndexAny(rev, "~^:"); suffix >= 0 {
+		name = rev[:suffix]
+	}
+	if name == "" || Ref(name).IsIn(AllRefs) {
+		return nil
+	}
+	candidates := []Ref{Ref("refs/remotes/" + name), BranchRef(name), Ref("refs/tags/" + name), Ref("refs/" + name)}
+	refs, err := r.Refs(ctx, candidates...)
+	if err != nil {
+		return err
+	}
+	candidates = slices.DeleteFunc(candidates, func(ref Ref) bool { return refs[ref] == "" })
+	for _, other := range candidates {
+		if first := candidates[0]; refs[other] != refs[first] {
+			return fault.Usage(fault.CodeNoSuchRevision, "%q names both %s and %s", name, plain.Line(string(first)), plain.Line(string(other))).
+				Then("Give the full name of the one that you mean.")
+		}
+	}
+	return nil
 }
 
 // Branch returns the name of the branch that is checked out, or "" if HEAD is detached.

@@ -131,6 +131,10 @@ func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 }
 
 func cannotOpen(dir string, cause error) error {
+	// Started in a folder that is not there, git itself seems to be missing.
+	if _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) {
+		return fault.Usage(fault.CodeNoSuchRoot, "there is no folder %s", dir).Then("Name the wiki's folder with --root.")
+	}
 	return fault.Failed(fault.CodeGit, "cannot open the repository at %s: %w", dir, cause).Then("Make `git status` work there first.")
 }
 

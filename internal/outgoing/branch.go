@@ -22,6 +22,10 @@ type Branch struct {
 // BranchSince returns the commits that HEAD has, and a revision, a date or a span lacks.
 // Edits that are not committed are no part of a pull request, and so are left out.
 func BranchSince(ctx context.Context, repo *git.Repo, since string) (Branch, error) {
+	// git prefers a tag to a branch, and whoever proposes a change may be able to push a tag.
+	if err := repo.CheckUnambiguous(ctx, since); err != nil {
+		return Branch{}, err
+	}
 	base, err := repo.CommitBefore(ctx, since)
 	if err != nil {
 		return Branch{}, err
