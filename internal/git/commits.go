@@ -72,6 +72,15 @@ func (r *Repo) Independent(ctx context.Context, commits []ID) ([]ID, error) {
 	return slices.Sorted(slices.Values(parseIDs(out))), err
 }
 
+// MoveToFront returns the commits with one of them first, if it is among them.
+func MoveToFront(commits []ID, first ID) []ID {
+	i := slices.Index(commits, first)
+	if i <= 0 {
+		return commits
+	}
+	return slices.Concat(commits[i:i+1], commits[:i], commits[i+1:])
+}
+
 // Range is what some objects reach and others do not.
 type Range struct {
 	Include []ID

@@ -36,11 +36,9 @@ func (m *measurement) measureCommits(ctx context.Context, u Update, rewritesBran
 		return err
 	}
 	// The ref's own tip comes first, so that the bases merge as they did in a sync.
-	if i := slices.Index(bases, u.Old); i > 0 {
-		bases = slices.Concat(bases[i:i+1], bases[:i], bases[i+1:])
-	}
-	if len(bases) > 0 && m.report.Base == "" {
-		m.report.Base = bases[0]
+	bases = git.MoveToFront(bases, u.Old)
+	if len(m.report.Bases) == 0 {
+		m.report.Bases = bases
 	}
 	if err := m.describeCommits(ctx, commits); err != nil {
 		return err

@@ -189,6 +189,7 @@ func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, 
 	}
 	if route == landing {
 		m.Remote = req.Remote.onlyDefault()
+		r.IgnoresOtherBranches = true
 	}
 	m.have = slices.Clone(m.Remote.Have)
 	for _, u := range defaultBranchFirst(req.Updates, req.Remote.Default()) {

@@ -87,12 +87,14 @@ func (c *Checkout) CheckLeftOut(ctx context.Context, remote Remote, head git.ID)
 	if len(committed) == 0 {
 		return nil
 	}
-	var base git.ID
-	if len(bases) > 0 {
-		base = bases[0]
+	bases, err = c.Repo.Independent(ctx, bases)
+	if err != nil {
+		return err
 	}
+	const amend = "Take each file out of that commit with `git reset HEAD^ -- FILE` and `git commit --amend`."
+	wayBack := report.Uncommit(git.MoveToFront(bases, remote.Tips[c.Target.Ref]), amend)
 	return fault.Failed(fault.CodeCommitted, "an earlier commit would send what is to be left out: %s", ListPaths(c.Repo, committed)).
-		Then("Nothing was changed. This undoes the unpushed commits and keeps your files; then run the command again:\n  %s", report.UncommitCommand(base))
+		Then("Nothing was changed. %sThen run the command again.", wayBack)
 }
 
 // CheckLeftOutByHooks refuses if the commit hooks have put a file that is to be left out into the commit just made on parent.

@@ -120,8 +120,8 @@ func (m *measurement) knownSecrets(ctx context.Context) (map[string]bool, error)
 		needles = append(needles, s.needle)
 		hasSecret[s.Path] = true
 		// git grep cannot see into UTF-16 or LFS, so the file's former version is always read.
-		if m.report.Base != "" && s.change.Old.IsBlob() {
-			names = append(names, m.repo.FileAt(m.report.Base, s.change.Old.Path))
+		if m.report.Base() != "" && s.change.Old.IsBlob() {
+			names = append(names, m.repo.FileAt(m.report.Base(), s.change.Old.Path))
 		}
 	}
 	for _, f := range m.report.Change.Files {
@@ -172,7 +172,7 @@ func (m *measurement) tipsToSearch() []git.ID {
 	}
 	slices.Sort(tips)
 	tips = tips[:min(len(tips), maxTips)]
-	for _, id := range [...]git.ID{m.Remote.DefaultTip(), m.report.Base} {
+	for _, id := range [...]git.ID{m.Remote.DefaultTip(), m.report.Base()} {
 		if id != "" {
 			tips = append(tips, id)
 		}

@@ -88,14 +88,6 @@ func (r *Report) AdviceForAgents(shown string) string {
 	return "fix the lint errors first, before you ask anyone, and try again.\nIf it is still held then, or an error is meant to stay, " + stop
 }
 
-// UncommitCommand returns the command that undoes the commits since base, which may be "", and keeps the files.
-func UncommitCommand(base git.ID) string {
-	if base == "" {
-		return "git update-ref -d HEAD"
-	}
-	return "git reset --soft " + git.Short(base)
-}
-
 // Objections lists the gates that tripped, one a line.
 func (r *Report) Objections() string { return listTrips(r.Verdict.Trips) }
 
@@ -137,7 +129,10 @@ func (r *Report) secretAdvice(s Summary) string {
 		return fmt.Sprintf("%s: %s %s%s, fingerprint %s", place, secret.Kind, secret.Masked, where, secret.Fingerprint)
 	})
 	if slices.ContainsFunc(s.Secrets, func(secret Secret) bool { return secret.Commit != "" }) {
-		b.WriteString("A later commit that deletes it would still send it. This undoes the unpushed commits and keeps your files:\n  " + UncommitCommand(r.Base) + "\n")
+		if r.IgnoresOtherBranches {
+			b.WriteString("If another branch has taken that commit to the remote, the credential is out: revoke it.\n")
+		}
+		b.WriteString(SecretRemoval(r.Bases))
 	}
 	b.WriteString("Take the credential out of the text or the name, and try again.\n" +
 		"If it is a false alarm, a person can list its fingerprint under publish.allowed_secrets in .wikitool.yml.\n")

@@ -27,8 +27,10 @@ type Report struct {
 	Commits []Commit
 	// Known counts the commits that a branch gains although the remote has them elsewhere. Only the protected gate looks at those.
 	Known int
-	// Base is a commit of the remote's that they are built on, or "".
-	Base git.ID
+	// Bases are the remote's commits that they are built on. The ref's own tip comes first.
+	Bases []git.ID
+	// IgnoresOtherBranches is true if commits count as new although the remote has them on another branch.
+	IgnoresOtherBranches bool
 	// MergedTree is the result of the change on top of commits that the checkout lacks, or "" if there are none.
 	MergedTree git.ID
 	// Merged are the pages that were merged as prose, where git found a conflict.
@@ -45,6 +47,14 @@ type Report struct {
 	Forecast *Forecast
 	// Digest is nil until the report is explained.
 	Digest *digest.Digest
+}
+
+// Base returns the first of the bases, or "".
+func (r *Report) Base() git.ID {
+	if len(r.Bases) == 0 {
+		return ""
+	}
+	return r.Bases[0]
 }
 
 // Commit describes a commit for people.

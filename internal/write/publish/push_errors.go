@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -124,18 +123,13 @@ func (j *job) hintAfterProtectedBranch(ctx context.Context, commit git.ID) strin
 }
 
 func (j *job) hintAfterSecret(ctx context.Context, commit git.ID) string {
-	// If git cannot say, no base is known, and no command is given.
+	const found = "The forge has found a credential.\n"
 	_, bases, err := j.Repo.CommitsAndBases(ctx, git.Range{Include: []git.ID{commit}, Exclude: j.remote.Have})
-	hint := "The forge has found a credential. A later commit that deletes it would still send it.\n"
+	if err == nil {
+		bases, err = j.Repo.Independent(ctx, bases)
+	}
 	if err != nil {
-		return hint + "Take it out of every commit that is not pushed yet, and publish again."
+		return found + "Take it out of every commit that is not pushed yet, and publish again."
 	}
-	var base git.ID
-	if slices.Contains(bases, j.ontoTip()) {
-		base = j.ontoTip()
-	} else if len(bases) > 0 {
-		base = bases[0]
-	}
-	return hint + "This undoes the unpushed commits and keeps your files:\n  " + report.UncommitCommand(base) +
-		"\nThen take the credential out of the text, and publish again."
+	return found + report.SecretRemoval(git.MoveToFront(bases, j.ontoTip())) + "Take the credential out of the text, and publish again."
 }
