@@ -107,6 +107,10 @@ func (p Place) note(inUndo bool) string {
 		return " (changed on both sides, and too long or not text)"
 	case inUndo:
 		return " (the whole file)"
+	case p.Kind == DeletedByMe && p.Base != "" && p.Theirs == p.Base:
+		return " (you deleted it, and they moved it)"
+	case p.Kind == DeletedByThem && p.Base != "" && p.Mine == p.Base:
+		return " (they deleted it, and you moved it)"
 	}
 	return map[Kind]string{
 		BothAdded:     " (you both made a file of this name)",
