@@ -249,7 +249,11 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		}
 		printLeftOut(p, o.scope)
 	case publish.Published:
-		p.line("%s %s as %s to %s", p.style(green, "Published"), out.Totals(), git.Short(*out.Commit), out.Destination())
+		what := out.Totals()
+		if len(out.Report.Change.Files) == 0 && len(out.Report.Bases) > 1 {
+			what = "a merge, with no change of your own,"
+		}
+		p.line("%s %s as %s to %s", p.style(green, "Published"), what, git.Short(*out.Commit), out.Destination())
 		for _, commit := range out.Commits[:min(len(out.Commits), 10)] {
 			p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
 		}

@@ -120,7 +120,7 @@ func (c *call) printSynced(p *printer, res *publish.Synced) {
 		p.line("Carried over %s that the merge lacked, for the next publish.", plain.Count(res.Carried, "commit"))
 	}
 	if res.BroughtIn != "" {
-		p.line("Brought in %s. The next publish takes that to the pull request.", res.BroughtIn)
+		p.line("Brought in %s. That goes out with the next publish.", res.BroughtIn)
 	}
 	printMerged(p, res.Merged)
 	for _, s := range res.Settled {

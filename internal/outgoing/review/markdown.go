@@ -132,7 +132,7 @@ func section[T any](title string, items []T, room int, describe func(T) string) 
 	for i, item := range items {
 		text := describe(item)
 		if b.Len()+len(text)+roomForEnd > room {
-			fmt.Fprintf(&b, "\n**And %s more, not shown.** `wikitool review` shows all in a terminal.\n", plain.Number(len(items)-i))
+			fmt.Fprintf(&b, "\n**And %s more, not shown.** `wikitool review` shows all in a terminal, with `--since BASE` for a branch.\n", plain.Number(len(items)-i))
 			break
 		}
 		b.WriteString(text)
