@@ -26,6 +26,8 @@ type Checkout struct {
 	AllowList AllowList
 	// Intent shapes the advice in errors.
 	Intent Intent
+	// MergeFrom, if set, stands in for the fork in a merge with the remote, which has the work up to there in other commits.
+	MergeFrom git.ID
 	// Choices settle conflicts.
 	Choices []conflict.Choice
 	// Merged and Settled gather what the command's merges have done beyond git's.

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/conflict"
+	"wikitool/internal/page/merge"
 	"wikitool/internal/text/plain"
 )
 
@@ -38,7 +39,12 @@ func (c *Checkout) PredictMerge(ctx context.Context, remote Remote, local git.ID
 	if err != nil {
 		return "", err
 	}
-	outcome, err := merger.Merge(ctx, local, tip)
+	var outcome conflict.Outcome
+	if c.MergeFrom == "" {
+		outcome, err = merger.Merge(ctx, local, tip)
+	} else {
+		outcome, err = merger.Apply(ctx, merge.Sides[git.ID]{Base: c.MergeFrom, Mine: local, Theirs: tip})
+	}
 	if err != nil {
 		return "", err
 	}

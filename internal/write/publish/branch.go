@@ -124,6 +124,9 @@ func (pc *pinnedCheckout) checkHasNothingDropped(ctx context.Context, head git.I
 
 // claimLocalBranch returns where the target's local branch stands. It refuses a name that is taken, or has been.
 func (pc *pinnedCheckout) claimLocalBranch(ctx context.Context, branch string) (*change.Position, error) {
+	if err := pc.checkHidesNoRemote(branch); err != nil {
+		return nil, err
+	}
 	local, err := pc.Repo.Refs(ctx, git.Branches)
 	if err != nil {
 		return nil, err
@@ -179,10 +182,10 @@ func (pc *pinnedCheckout) startFromDefault(ctx context.Context, staging *outgoin
 	if err := pc.checkHasNothingDropped(ctx, staging.Head); err != nil {
 		return err
 	}
-	if landed, err := pc.newestLanded(ctx, staging.Head); err != nil || landed != "" {
+	trial := pc.about(pc.remote.Default())
+	if err := trial.skipLandedWork(ctx, staging.Head); err != nil {
 		return err
 	}
-	trial := pc.about(pc.remote.Default())
 	merged, err := trial.PredictMerge(ctx, pc.remote, staging.Commit)
 	if err == nil && merged != "" {
 		var state *moveState

@@ -24,6 +24,17 @@ func checkIsBranchName(ctx context.Context, repo *git.Repo, name string) error {
 	return fault.Usage(fault.CodeUsage, "%q cannot be the name of a branch", secrets.Mask(name)).Then("Give a short name without spaces, such as first-frost.")
 }
 
+// checkHidesNoRemote refuses a new branch with a name such as origin/main, which git would take in place of the remote's branch.
+func (pc *pinnedCheckout) checkHidesNoRemote(branch string) error {
+	for _, remote := range pc.GitConfig.Remotes() {
+		if short, ok := strings.CutPrefix(branch, remote+"/"); ok {
+			return fault.Usage(fault.CodeUsage, "a branch called %s would hide the branch %s of %s", plain.Line(branch), plain.Line(short), plain.Line(remote)).
+				Then("Nothing was changed. Give --branch a name without the remote's.")
+		}
+	}
+	return nil
+}
+
 // namesClash reports whether one ref's name is a folder of the other's. git cannot store both.
 func namesClash(a, b git.Ref) bool { return a.IsIn(b+"/") || b.IsIn(a+"/") }
 

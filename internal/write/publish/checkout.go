@@ -59,6 +59,8 @@ type pinnedCheckout struct {
 	switchTo *change.Position
 	// proposes is true if the target is the branch of a pull request.
 	proposes bool
+	// landed is the newest commit here whose work the default branch has squashed or rebased, if the next merge is with that branch.
+	landed git.ID
 	// mode says whether the command may change the checkout. If not, it takes no lock.
 	mode access
 	// droppedEdits is the commit that keeps what a choice has dropped of this side, or "".

@@ -26,6 +26,9 @@ type fate struct {
 
 // fateOf finds out what has become of the target, on which head builds. No forge is asked, so it goes by commits alone.
 func (pc *pinnedCheckout) fateOf(ctx context.Context, head git.ID) (fate, error) {
+	if err := pc.checkHasHistory(ctx, head); err != nil {
+		return fate{}, err
+	}
 	if pc.remoteTip() != "" {
 		upTo, err := pc.mergedWhileKept(ctx, head)
 		return fate{mergedUpTo: upTo}, err
@@ -33,7 +36,8 @@ func (pc *pinnedCheckout) fateOf(ctx context.Context, head git.ID) (fate, error)
 	section := "branch." + pc.Target.RemoteBranch()
 	followsTarget := pc.GitConfig.Get(section+".remote") == pc.Target.Remote && git.Ref(pc.GitConfig.Get(section+".merge")) == pc.Target.Ref
 	if pc.tipBeforeListing() == "" && !followsTarget {
-		return fate{}, nil
+		upTo, err := pc.mergedWithoutTrace(ctx, head)
+		return fate{mergedUpTo: upTo}, err
 	}
 	for _, find := range []func(context.Context, git.ID) (git.ID, error){pc.newestLanded, pc.mergedAsItWas, pc.mergedWithChanges} {
 		upTo, err := find(ctx, head)
@@ -42,6 +46,55 @@ func (pc *pinnedCheckout) fateOf(ctx context.Context, head git.ID) (fate, error)
 		}
 	}
 	return fate{isGone: true}, nil
+}
+
+// checkHasHistory refuses a shallow clone that ends before the branch leaves the default one.
+func (pc *pinnedCheckout) checkHasHistory(ctx context.Context, head git.ID) error {
+	if !pc.Repo.Shallow() || pc.remote.DefaultTip() == "" {
+		return nil
+	}
+	fork, err := pc.Draft.Repo.MergeBase(ctx, head, pc.remote.DefaultTip())
+	if err != nil || fork != "" {
+		return err
+	}
+	return fault.Failed(fault.CodeUnrelatedHistory, "this clone is shallow, and cannot tell whether %s has been merged", plain.Line(pc.Target.RemoteBranch())).
+		Then("Nothing was changed. Run `git fetch --unshallow` first.")
+}
+
+// mergedWithoutTrace looks at a branch of which no push is known. One without an upstream is like that once it is pruned.
+// It is merged if the default branch has the work of a commit that was made on it.
+func (pc *pinnedCheckout) mergedWithoutTrace(ctx context.Context, head git.ID) (upTo git.ID, err error) {
+	moves, _ := pc.Repo.Reflog(ctx, pc.Target.Ref) // there may be no such branch, or no reflog
+	moves = slices.DeleteFunc(moves, func(move git.RefMove) bool { return !isCommit(move) })
+	if len(moves) == 0 || pc.remote.DefaultTip() == "" {
+		return "", nil
+	}
+	upTo, err = pc.newestLanded(ctx, head)
+	if err == nil && upTo == "" {
+		upTo, err = pc.Draft.Repo.MergeBase(ctx, head, pc.remote.DefaultTip())
+	}
+	if err != nil || !slices.ContainsFunc(moves, func(move git.RefMove) bool { return move.To == upTo }) {
+		return "", err
+	}
+	return upTo, nil
+}
+
+func isCommit(move git.RefMove) bool { return strings.HasPrefix(move.Reason, "commit") }
+
+// partlyMergedUpTo returns the newest of a branch's own commits whose work the default branch has, in any form, or "".
+func (pc *pinnedCheckout) partlyMergedUpTo(ctx context.Context, head git.ID) (git.ID, error) {
+	landed, err := pc.newestLanded(ctx, head)
+	if err != nil || landed != "" {
+		return landed, err
+	}
+	fork, err := pc.Draft.Repo.MergeBase(ctx, head, pc.remote.DefaultTip())
+	if err != nil || fork == "" {
+		return "", err
+	}
+	if isMerged, err := pc.cameInByMerge(ctx, fork); err != nil || !isMerged {
+		return "", err
+	}
+	return fork, nil
 }
 
 // mergedWhileKept looks at a branch that the remote still has. That is merged only if all of it is:
@@ -88,7 +141,7 @@ func (pc *pinnedCheckout) isMerged(ctx context.Context, tip git.ID) (bool, error
 func (pc *pinnedCheckout) wasCommittedHere(ctx context.Context, tip git.ID) bool {
 	moves, _ := pc.Repo.Reflog(ctx, pc.Target.Ref) // there may be no such branch, or no reflog
 	at := slices.IndexFunc(moves, func(move git.RefMove) bool { return move.To == tip })
-	return at >= 0 && slices.ContainsFunc(moves[at:], func(move git.RefMove) bool { return strings.HasPrefix(move.Reason, "commit") })
+	return at >= 0 && slices.ContainsFunc(moves[at:], isCommit)
 }
 
 // cameInByMerge reports whether a commit of the default branch lies off that branch's own line.
@@ -204,12 +257,15 @@ func (pc *pinnedCheckout) checkIsOpen(ctx context.Context, work git.ID) (nothing
 		change.Notify(ctx, "%s has been merged; `wikitool sync` returns to %s", branch, base)
 		return true, nil
 	case f.mergedUpTo != "":
-		return false, fault.Failed(fault.CodeBranchMerged, "the branch %s has been merged into %s", branch, base).
-			Then("Nothing was pushed. Run `wikitool sync`, which returns to %s and keeps your newer work. Then publish again.", base)
+		return false, pc.mergedError().Then("Nothing was pushed. Run `wikitool sync`, which returns to %s and keeps your newer work. Then publish again.", base)
 	case pc.remoteTip() == "" && work == head:
 		return pc.Repo.IsAncestor(ctx, head, pc.remote.DefaultTip())
 	}
 	return false, nil
+}
+
+func (pc *pinnedCheckout) mergedError() *fault.Error {
+	return fault.Failed(fault.CodeBranchMerged, "the branch %s has been merged into %s", plain.Line(pc.Target.RemoteBranch()), plain.Line(pc.remote.Default().Branch()))
 }
 
 func (pc *pinnedCheckout) describeGone() string {

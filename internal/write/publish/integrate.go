@@ -51,11 +51,17 @@ func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID
 // localCommits returns the commits up to local that the remote's tip lacks, and whether it is safe to replay them.
 func (pc *pinnedCheckout) localCommits(ctx context.Context, local git.ID) (commits []git.CommitInfo, canReplay bool, err error) {
 	repo := pc.Draft.Repo
-	ids, err := repo.Commits(ctx, git.Between(pc.ontoTip(), local))
+	// A branch that the remote still has must keep all its commits, so none of those is left behind.
+	var leftBehind []git.ID
+	mustKeepAll := pc.home.Ref != pc.remote.Default() && pc.remote.Tips[pc.home.Ref] != ""
+	if pc.landed != "" && !mustKeepAll {
+		leftBehind = []git.ID{pc.landed}
+	}
+	ids, err := repo.Commits(ctx, git.Range{Include: []git.ID{local}, Exclude: append(leftBehind, pc.ontoTip())})
 	if err != nil || len(ids) == 0 {
 		return nil, false, err
 	}
-	unsent, err := repo.Commits(ctx, git.Range{Include: []git.ID{local}, Exclude: pc.remote.Have})
+	unsent, err := repo.Commits(ctx, git.Range{Include: []git.ID{local}, Exclude: slices.Concat(leftBehind, pc.remote.Have)})
 	if err != nil {
 		return nil, false, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"wikitool/internal/git"
+	"wikitool/internal/outgoing"
 	"wikitool/internal/page"
 	"wikitool/internal/page/merge"
 	"wikitool/internal/text/relpath"
@@ -19,7 +20,42 @@ func (pc *pinnedCheckout) newestLanded(ctx context.Context, head git.ID) (git.ID
 	if err != nil {
 		return "", err
 	}
-	for _, commit := range own {
+	return pc.firstLanded(ctx, own)
+}
+
+// newestLandedFromElsewhere is newestLanded for the commits that went out on another branch, as by `git push origin HEAD:fix`.
+// An entry that never left this clone is its own, even if a colleague has written the very same.
+func (pc *pinnedCheckout) newestLandedFromElsewhere(ctx context.Context, head git.ID) (git.ID, error) {
+	pushes, err := outgoing.ReadLedger(pc.Repo)
+	if err != nil {
+		return "", err
+	}
+	wentOut := map[git.ID]bool{}
+	note := func(ref git.Ref, tip git.ID) {
+		if ref.IsBranch() && ref != pc.remote.Default() && tip != pc.tipsBeforeListing[pc.remote.Default()] {
+			wentOut[tip] = true
+		}
+	}
+	for _, p := range pushes {
+		note(p.Ref, p.New)
+	}
+	for _, tips := range []map[git.Ref]git.ID{pc.tipsBeforeListing, pc.remote.Tips} {
+		for ref, tip := range tips {
+			note(ref, tip)
+		}
+	}
+	if len(wentOut) == 0 {
+		return "", nil
+	}
+	own, err := pc.Draft.Repo.Steps(ctx, git.Between(pc.remote.DefaultTip(), head))
+	if err != nil {
+		return "", err
+	}
+	return pc.firstLanded(ctx, slices.DeleteFunc(own, func(id git.ID) bool { return !wentOut[id] }))
+}
+
+func (pc *pinnedCheckout) firstLanded(ctx context.Context, commits []git.ID) (git.ID, error) {
+	for _, commit := range commits {
 		if hasLanded, err := pc.hasLanded(ctx, commit); err != nil || hasLanded {
 			return commit, err
 		}
@@ -35,8 +71,15 @@ func (pc *pinnedCheckout) hasLanded(ctx context.Context, commit git.ID) (bool, e
 		return false, err
 	}
 	for _, step := range steps {
-		if hasAll, err := pc.hasChanges(ctx, step, commit, changes); err != nil || hasAll {
-			return hasAll, err
+		hasAll, err := pc.hasChanges(ctx, step, commit, changes)
+		if err != nil {
+			return false, err
+		}
+		if !hasAll {
+			continue
+		}
+		if keeps, err := pc.keepsDeletedFile(ctx, step, commit, changes); err != nil || !keeps {
+			return err == nil, err
 		}
 	}
 	// Only git's merge follows a page that was renamed meanwhile.
@@ -104,6 +147,29 @@ func (pc *pinnedCheckout) hasChanges(ctx context.Context, step, commit git.ID, c
 		}
 	}
 	return true, nil
+}
+
+// keepsDeletedFile reports whether a step of the default branch has only moved a file that the changes delete.
+func (pc *pinnedCheckout) keepsDeletedFile(ctx context.Context, step, commit git.ID, changes []git.Change) (bool, error) {
+	mine := map[relpath.Repo]git.Change{}
+	deletes := false
+	for _, c := range changes {
+		mine[c.New.Path] = c
+		deletes = deletes || c.New.ID == ""
+	}
+	if !deletes {
+		return false, nil
+	}
+	fork, err := pc.Draft.Repo.MergeBase(ctx, commit, step)
+	if err != nil {
+		return false, err
+	}
+	theirs, err := pc.Draft.Repo.DiffRenames(ctx, fork, step)
+	return slices.ContainsFunc(theirs, func(move git.Change) bool {
+		source, touchedSource := mine[move.Old.Path]
+		_, touchedDestination := mine[move.New.Path]
+		return touchedSource && source.New.ID == "" && !touchedDestination
+	}), err
 }
 
 func (pc *pinnedCheckout) readVersions(ctx context.Context, blobs merge.Sides[git.ID]) (versions merge.Sides[[]byte], err error) {

@@ -53,6 +53,32 @@ func (pc *pinnedCheckout) workSince(ctx context.Context, since, head git.ID) (ow
 	return work, nil
 }
 
+// skipLandedWork prepares the merge of head, which may be "", with the remote. If the default branch has squashed the
+// first of head's commits, that merge starts after those. From the fork, it would take them for new and repeat them.
+func (pc *pinnedCheckout) skipLandedWork(ctx context.Context, head git.ID) error {
+	pc.landed = ""
+	pc.MergeFrom = ""
+	tip := pc.ontoTip()
+	if head == "" || tip == "" || head == tip || pc.Target.Onto(pc.remote) != pc.remote.Default() {
+		return nil
+	}
+	if isUpToDate, err := pc.Repo.IsAncestor(ctx, tip, head); err != nil || isUpToDate {
+		return err
+	}
+	find := pc.newestLanded
+	if !pc.proposes && pc.home.Ref == pc.remote.Default() {
+		find = pc.newestLandedFromElsewhere
+	}
+	landed, err := find(ctx, head)
+	if err != nil || landed == "" {
+		return err
+	}
+	rest, err := pc.workSince(ctx, landed, head)
+	pc.landed = landed
+	pc.MergeFrom = rest.base
+	return err
+}
+
 // onTopOfDefault returns the tree that some work gives on the default branch's tip, or an error that names the conflicts.
 func (pc *pinnedCheckout) onTopOfDefault(ctx context.Context, work ownWork) (git.ID, error) {
 	merger, err := pc.Merger(ctx, pc.remote)

@@ -55,6 +55,9 @@ func (pc *pinnedCheckout) previewStaged(ctx context.Context, branch string, stag
 	if _, err := pc.chooseBranch(ctx, branch, staging); err != nil && !isObstacle(err) {
 		return nil, err
 	}
+	if err := pc.skipLandedWork(ctx, staging.Head); err != nil {
+		return nil, err
+	}
 	return pc.MeasurePublish(ctx, pc.remote, staging)
 }
 

@@ -339,6 +339,9 @@ func (j *job) evaluate(ctx context.Context, staging *outgoing.Staging) (*report.
 	if err := failpoint.Reach(ctx, failpoint.Evaluate); err != nil {
 		return nil, err
 	}
+	if err := j.skipLandedWork(ctx, staging.Head); err != nil {
+		return nil, err
+	}
 	measure := j.MeasurePublish
 	if j.reviewing {
 		measure = j.MeasureForReview

@@ -138,7 +138,7 @@ func (pc *pinnedCheckout) droppedAncestor(ctx context.Context, head git.ID) (git
 	return "", err
 }
 
-func (pc *pinnedCheckout) rewrittenError(fork git.ID) error {
+func (pc *pinnedCheckout) rewrittenError(fork git.ID) *fault.Error {
 	return fault.Failed(fault.CodeRemoteRewritten, "%s/%s was rewritten, and this branch still has commits that were taken out of it", pc.Target.Remote, pc.Target.RemoteBranch()).
 		Then("Going on would bring them back. To carry over only your own work:\n"+
 			"  %s\n  git rebase --onto %s %s\n"+
@@ -153,7 +153,11 @@ func (pc *pinnedCheckout) compareWithRemote(ctx context.Context, staging *outgoi
 	case err != nil:
 		return false, err
 	case dropped != "" && staging.Commit != dropped:
-		return false, pc.rewrittenError(dropped)
+		rewritten := pc.rewrittenError(dropped)
+		if dropped == staging.Head {
+			rewritten = rewritten.Then("%s\nOr, since you have no commit of your own, try `wikitool sync` first.", rewritten.Hint)
+		}
+		return false, rewritten
 	case dropped != "" || staging.Commit == "":
 		return true, nil
 	case staging.Head == "" && pc.remoteTip() != "":

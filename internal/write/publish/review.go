@@ -78,6 +78,10 @@ func (j *job) outcomeOf(ctx context.Context, staging *outgoing.Staging) (review.
 		outcome.Status = review.Blocked
 		outcome.Obstacle = err
 		outcome.Report, err = j.measureLocalSide(ctx, staging)
+		// No check will run on a branch that has ended.
+		if err == nil && (fault.Is(outcome.Obstacle, fault.CodeBranchMerged) || fault.Is(outcome.Obstacle, fault.CodeBranchGone)) {
+			outcome.Report.Forecast = nil
+		}
 		return outcome, err
 	}
 	outcome.Report = res.Report
@@ -116,6 +120,7 @@ func isObstacle(err error) bool {
 func (j *job) measureLocalSide(ctx context.Context, staging *outgoing.Staging) (*report.Report, error) {
 	remote := j.remote
 	j.Target.Start = ""
+	j.MergeFrom = ""
 	if j.remoteTip() != "" && staging.Commit != "" {
 		base, err := j.Draft.Repo.MergeBase(ctx, staging.Commit, j.remoteTip())
 		if err != nil {

@@ -210,7 +210,10 @@ func (pc *pinnedCheckout) planSync(ctx context.Context) (moveRequest, error) {
 		}
 		return req, nil
 	}
-	predicted, err := pc.predictSync(ctx, head)
+	if err := pc.skipLandedWork(ctx, head); err != nil {
+		return req, err
+	}
+	predicted, err := pc.PredictMerge(ctx, pc.remote, head)
 	if inCommits := conflict.Of(err); inCommits != nil {
 		return req, pc.withConflictsOnDisk(ctx, inCommits)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/conflict"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/change"
 )
 
@@ -22,6 +23,9 @@ func (pc *pinnedCheckout) syncPullRequest(ctx context.Context, choices []conflic
 	}
 	if f.isGone {
 		change.Notify(ctx, "%s. %s", pc.describeGone(), pc.adviceIfGone())
+	}
+	if err := pc.warnIfPartlyMerged(ctx, head); err != nil {
+		return nil, err
 	}
 	own, err := pc.syncWithTarget(ctx, choices)
 	if err != nil {
@@ -58,33 +62,36 @@ func (pc *pinnedCheckout) syncPullRequest(ctx context.Context, choices []conflic
 	return res, nil
 }
 
-// predictSync is PredictMerge, for a sync. If the default branch has squashed the first of a branch's
-// commits, the merge starts from those. From the fork, it would take them for new and repeat them.
-func (pc *pinnedCheckout) predictSync(ctx context.Context, head git.ID) (git.ID, error) {
-	if pc.Target.Ref == pc.home.Ref {
-		return pc.PredictMerge(ctx, pc.remote, head)
+// warnIfPartlyMerged tells of commits that were pushed after the merge. They may be for a new pull request, or stacked on
+// another branch, so the checkout stays. But the forge shows them to nobody if the branch's pull request is over.
+func (pc *pinnedCheckout) warnIfPartlyMerged(ctx context.Context, head git.ID) error {
+	if pc.remoteTip() == "" || pc.remote.DefaultTip() == "" {
+		return nil
 	}
-	if isUpToDate, err := pc.Repo.IsAncestor(ctx, pc.remoteTip(), head); err != nil || isUpToDate {
-		return "", err
+	// The sync that brought the merge in has said it already.
+	if isUpToDate, err := pc.Repo.IsAncestor(ctx, pc.remote.DefaultTip(), head); err != nil || isUpToDate {
+		return err
 	}
-	landed, err := pc.newestLanded(ctx, head)
-	if err != nil {
-		return "", err
+	upTo, err := pc.partlyMergedUpTo(ctx, head)
+	if err != nil || upTo == "" {
+		return err
 	}
-	if landed == "" {
-		return pc.PredictMerge(ctx, pc.remote, head)
+	rest, err := pc.Repo.Steps(ctx, git.Between(upTo, head))
+	if err == nil && len(rest) > 0 {
+		change.Notify(ctx, "%s has this branch's work up to %s, but not the %s after it. If the pull request is merged, open a new one for %s",
+			pc.remote.Default().Branch(), git.Short(upTo), plain.Count(len(rest), "commit"), pc.Target.RemoteBranch())
 	}
-	rest, err := pc.workSince(ctx, landed, head)
-	if err != nil {
-		return "", err
-	}
-	return pc.onTopOfDefault(ctx, rest)
+	return err
 }
 
 // leaveMergedBranch takes the checkout to the default branch, with the commits and the edits that came after those merged.
 // The local branch stays as it is.
 func (pc *pinnedCheckout) leaveMergedBranch(ctx context.Context, mergedUpTo git.ID, choices []conflict.Choice) (*Synced, error) {
 	left := pc.position
+	lostWork, err := pc.mergedWithoutPushedWork(ctx)
+	if err != nil {
+		return nil, err
+	}
 	pc.Target.Ref = pc.remote.Default()
 	pc.choose(choices)
 	work, err := pc.workSince(ctx, mergedUpTo, left.Commit)
@@ -124,9 +131,20 @@ func (pc *pinnedCheckout) leaveMergedBranch(ctx context.Context, mergedUpTo git.
 		change.Notify(ctx, "the local branch %s %s, so a new one takes its place here", pc.Target.RemoteBranch(), obstacle)
 	}
 	res.Status = Updated
+	res.Rewritten = res.Rewritten || lostWork
 	res.MergedBranch = left.Branch
 	res.Carried = len(carried)
 	return res, nil
+}
+
+// mergedWithoutPushedWork reports whether someone took commits out of the target before it was merged.
+func (pc *pinnedCheckout) mergedWithoutPushedWork(ctx context.Context) (bool, error) {
+	dropped, err := pc.droppedAncestor(ctx, pc.position.Commit)
+	if err != nil || dropped == "" {
+		return false, err
+	}
+	isMerged, err := pc.isMerged(ctx, dropped)
+	return !isMerged, err
 }
 
 // branchAfterMerge returns the local default branch. If that is in use, it says why, and returns a new branch for the next pull request.

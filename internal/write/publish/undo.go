@@ -49,6 +49,11 @@ func (pc *pinnedCheckout) lastPublish(ctx context.Context) (reversal, error) {
 	if err != nil {
 		return reversal{}, err
 	}
+	if isForPullRequest && pc.position.Commit != "" {
+		if err := pc.checkIsNotMerged(ctx); err != nil {
+			return reversal{}, err
+		}
+	}
 	var pushes []outgoing.Push
 	if pc.remoteTip() != "" {
 		pushes, err = outgoing.ArrivedPushes(ctx, pc.Repo, []git.ID{pc.remoteTip()}, func(p outgoing.Push) bool { return p.Ref == pc.Target.Ref })
@@ -79,6 +84,15 @@ func (pc *pinnedCheckout) lastPublish(ctx context.Context) (reversal, error) {
 	}
 	return reversal{}, fault.Failed(fault.CodeNothingToUndo, "nothing has been published to %s/%s from this clone", pc.Target.Remote, pc.Target.RemoteBranch()).
 		Then("To reverse some other commit, find it with `wikitool history`, and run `wikitool undo REV`.")
+}
+
+// checkIsNotMerged refuses to undo a publish on a branch that nobody will merge again.
+func (pc *pinnedCheckout) checkIsNotMerged(ctx context.Context) error {
+	f, err := pc.fateOf(ctx, pc.position.Commit)
+	if err != nil || f.mergedUpTo == "" {
+		return err
+	}
+	return pc.mergedError().Then("Run `wikitool sync`. Then find the commit with `wikitool history`, and run `wikitool undo REV`.")
 }
 
 // checkLastPublishWentHere refuses to take an older publish to the default branch for the last one, if that went to a pull request.
