@@ -78,8 +78,12 @@ func (pc *pinnedCheckout) hasLanded(ctx context.Context, commit git.ID) (bool, e
 		if !hasAll {
 			continue
 		}
-		if keeps, err := pc.keepsDeletedFile(ctx, step, commit, changes); err != nil || !keeps {
-			return err == nil, err
+		onlyMoved, err := pc.keepsDeletedFile(ctx, step, commit, changes)
+		if err != nil {
+			return false, err
+		}
+		if !onlyMoved {
+			return true, nil
 		}
 	}
 	// Only git's merge follows a page that was renamed meanwhile.
