@@ -127,7 +127,7 @@ func (pc *pinnedCheckout) isMerged(ctx context.Context, tip git.ID) (bool, error
 		return false, err
 	}
 	if !isThere {
-		return pc.hasLanded(ctx, tip)
+		return pc.landing().HasLanded(ctx, tip)
 	}
 	// A branch that was pushed before its first commit looks just like one that was merged by a fast-forward.
 	if pc.wasProposed() || pc.wasCommittedHere(ctx, tip) {
@@ -202,7 +202,7 @@ func (pc *pinnedCheckout) mergedWithChanges(ctx context.Context, head git.ID) (u
 		if !slices.Contains(own, shared) {
 			continue
 		}
-		if hasLanded, err := pc.hasLanded(ctx, last); err != nil || hasLanded {
+		if hasLanded, err := pc.landing().HasLanded(ctx, last); err != nil || hasLanded {
 			return shared, err
 		}
 	}
@@ -212,7 +212,7 @@ func (pc *pinnedCheckout) mergedWithChanges(ctx context.Context, head git.ID) (u
 // fetchNamedPullRequests returns the last commits of the pull requests that have changed head's files on the default branch.
 func (pc *pinnedCheckout) fetchNamedPullRequests(ctx context.Context, head git.ID) ([]git.ID, error) {
 	const mostRefs = 200
-	_, steps, err := pc.stepsInSameFiles(ctx, head)
+	_, steps, err := pc.landing().StepsInSameFiles(ctx, head)
 	if err != nil {
 		return nil, err
 	}
