@@ -195,21 +195,34 @@ func (r *Repo) ReadCommit(ctx context.Context, id ID) (CommitInfo, error) {
 	data, err := r.ReadObject(ctx, id, maxCommit)
 	headers, message, _ := strings.Cut(string(data), "\n\n")
 	c := CommitInfo{ID: id, Message: message}
-	for line := range strings.SplitSeq(headers, "\n") {
-		switch key, value, _ := strings.Cut(line, " "); key {
-		case "tree":
-			c.Tree = ID(value)
-		case "parent":
-			c.Parents = append(c.Parents, ID(value))
-		case "author":
+	// git takes the tree from the first line and the parents from the next ones. A later line of either kind means nothing to it.
+	for i, line := range strings.Split(headers, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); {
+		case key == "tree" && i == 0:
+			c.Tree = ID(strings.ToLower(value))
+		case key == "parent" && i == 1+len(c.Parents):
+			c.Parents = append(c.Parents, ID(strings.ToLower(value)))
+		case key == "author":
 			c.Author = value
-		case "committer":
+		case key == "committer":
 			c.Committer = value
-		case "encoding":
+		case key == "encoding":
 			c.Encoding = value
 		}
 	}
 	return c, err
+}
+
+// ReadCommits parses several commits.
+func (r *Repo) ReadCommits(ctx context.Context, ids []ID) (commits []CommitInfo, err error) {
+	commits = make([]CommitInfo, len(ids))
+	for i, id := range ids {
+		commits[i], err = r.ReadCommit(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return commits, nil
 }
 
 // TagInfo is the content of an annotated tag.
