@@ -2,7 +2,8 @@
 //
 // [Evaluate] takes a measured [Change] and a [Policy], runs every gate on them, and returns a
 // [Verdict]. A gate that objects "trips". Most trips are cleared by the verdict's token, which is a
-// hash of the change that a person confirms after seeing it.
+// hash of the change that a person confirms after seeing it. Under [Policy.Signatures], it takes an
+// approver's signature instead.
 //
 // The package does no I/O and keeps no state, so the same input gives the same token in the publish
 // command, in a hook and in any other program.
@@ -31,6 +32,13 @@ type Change struct {
 	// Proposed is true if the change goes only to branches other than the default one.
 	// That matters under Policy.PullRequests.
 	Proposed bool
+	// Signed is true if the signature of an approver covers all of the change. That matters under Policy.Signatures.
+	Signed bool
+	// UnsignedWikis are those of OtherWikis that have approvers of their own, none of whom has signed the change.
+	UnsignedWikis []string
+	// ReplacesDefault is true if another branch would be the default one afterwards, and its policy would apply.
+	// That matters under Policy.Signatures.
+	ReplacesDefault bool
 }
 
 // Ref is a branch or a tag that the push updates.
@@ -143,6 +151,9 @@ type Policy struct {
 	// that no token clears hold it. Whoever sets this must measure a change to the default branch on its
 	// whole difference from that branch's tip, or the proposed one could get there unseen.
 	PullRequests bool
+	// Signatures lets an approver's signature, and no token, clear the gates that a token otherwise would.
+	// The caller checks the signature, and sets Change.Signed.
+	Signatures bool
 	// Invalid says why the remote's policy could not be used, if it could not.
 	Invalid string
 }

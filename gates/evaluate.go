@@ -12,7 +12,7 @@ import (
 type Trip struct {
 	Gate   string `json:"gate"`
 	Reason string `json:"reason"`
-	// Confirmable is true if a token clears it.
+	// Confirmable is true if a person can clear it: with a token or, under Policy.Signatures, with a signature.
 	Confirmable bool `json:"confirmable"`
 }
 
@@ -20,13 +20,20 @@ type Trip struct {
 type Verdict struct {
 	// Trips is empty if the change may go as it is.
 	Trips []Trip
-	// Token names this very change. It is empty if no token would clear it.
+	// Token names this very change. It is empty if a gate trips that nobody can clear.
 	Token string
+	// NeedsSignature is true if a gate trips that only an approver's signature clears. The token then allows nothing.
+	NeedsSignature bool
+	// Cleared are the trips that such a signature has cleared.
+	Cleared []Trip
 }
 
 // Allows reports whether the change may go, given the token that a person
 // confirmed, or "". A token for some other change allows nothing.
 func (v Verdict) Allows(token string) bool {
+	if v.NeedsSignature {
+		return false
+	}
 	if token == "" {
 		return len(v.Trips) == 0
 	}
@@ -80,13 +87,25 @@ func Evaluate(c Change, p Policy) Verdict {
 			continue
 		}
 		if reasons := g.check(&c, &p); len(reasons) > 0 {
-			v.Trips = append(v.Trips, Trip{Gate: g.name, Reason: strings.Join(reasons, "; "), Confirmable: g.confirmable})
-			if !g.confirmable {
-				v.Token = ""
-			}
+			v.add(Trip{Gate: g.name, Reason: strings.Join(reasons, "; "), Confirmable: g.confirmable}, &c, &p)
 		}
 	}
 	return v
+}
+
+// add enters a gate's objection, with what it takes to clear it.
+func (v *Verdict) add(trip Trip, c *Change, p *Policy) {
+	othersMustSign := len(c.UnsignedWikis) > 0
+	switch {
+	case !trip.Confirmable:
+		v.Token = ""
+	case p.Signatures && c.Signed && !othersMustSign:
+		v.Cleared = append(v.Cleared, trip)
+		return
+	case p.Signatures || othersMustSign:
+		v.NeedsSignature = true
+	}
+	v.Trips = append(v.Trips, trip)
 }
 
 // awaitsReview reports whether a person will see the change later, in its pull request.
@@ -129,6 +148,9 @@ func token(c *Change, p *Policy) string {
 	}
 	if p.PullRequests {
 		add("pull-requests")
+	}
+	if p.Signatures {
+		add("signatures")
 	}
 	if sizes := p.Limits.sizes(); sizes != DefaultLimits().sizes() {
 		add("sizes", fmt.Sprint(sizes))

@@ -80,6 +80,9 @@ func checkPolicy(c *Change, p *Policy) []string {
 	if len(c.OtherWikis) > 0 {
 		reasons = append(reasons, "the change touches a wiki whose own rules apply only when it is the root: "+plain.List(c.OtherWikis, mostNamed))
 	}
+	if p.Signatures && c.ReplacesDefault {
+		reasons = append(reasons, "the push would change which branch is the default one, and so whose rules apply")
+	}
 	if p.Invalid != "" && len(c.Files) > 0 {
 		reasons = append(reasons, "the remote's policy is invalid, so the defaults apply until it is repaired: "+p.Invalid)
 	}
