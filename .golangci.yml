@@ -32,7 +32,7 @@ linters:
     depguard:
       rules:
         processes:
-          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/codeindex/*", "!**/internal/dev/sandbox/*", "!**/internal/dev/tools/**", "!$test"]
+          files: ["!**/internal/git/*", "!**/internal/program/*", "!**/internal/write/codeindex/*", "!**/internal/write/signing/*", "!**/internal/dev/sandbox/*", "!**/internal/dev/tools/**", "!$test"]
           deny:
             - {pkg: os/exec, desc: git is started by internal/git alone}
         protocol:
@@ -51,10 +51,12 @@ linters:
             - wikitool/wiki$
             - wikitool/internal/atomicfile$
             - wikitool/internal/config$
+            - wikitool/internal/config/approver$
             - wikitool/internal/corpus$
             - wikitool/internal/corpus/cache$
             - wikitool/internal/fault$
             - wikitool/internal/git$
+            - wikitool/internal/git/approval$
             - wikitool/internal/git/draft$
             - wikitool/internal/httpguard$
             - wikitool/internal/outgoing/conflict$
@@ -70,6 +72,7 @@ linters:
             - wikitool/internal/page/terms$
             - wikitool/internal/parallel$
             - wikitool/internal/program$
+            - wikitool/internal/query/approvers$
             - wikitool/internal/query/code$
             - wikitool/internal/query/history$
             - wikitool/internal/query/links$

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"wikitool/gates"
+	"wikitool/internal/config/approver"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
@@ -69,6 +70,8 @@ type Publish struct {
 	Merge          MergeMode
 	// PullRequests sends changes to branches of their own, and lets only the default branch ask for tokens.
 	PullRequests bool
+	// Approvers, if there are any, must sign a change that a gate holds.
+	Approvers approver.List
 }
 
 // MergeMode says how two people's edits to a page are merged.
@@ -168,5 +171,6 @@ func (c *Config) Policy() gates.Policy {
 		AlwaysConfirm:  c.Publish.AlwaysConfirm,
 		AllowedSecrets: c.Publish.AllowedSecrets,
 		PullRequests:   c.Publish.PullRequests,
+		Signatures:     len(c.Publish.Approvers) > 0,
 	}
 }

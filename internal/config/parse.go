@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"wikitool/internal/config/approver"
 	"wikitool/internal/fault"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/page/terms"
@@ -56,6 +57,7 @@ func Parse(data []byte) (Config, error) {
 			"network_timeout": scalar(&c.Publish.NetworkTimeout, duration),
 			"merge":           scalar(&c.Publish.Merge, oneOf(MergeProse, MergeLines)),
 			"pull_requests":   scalar(&c.Publish.PullRequests, boolean),
+			"approvers":       c.readApprovers,
 			"confirm_at": section(keys{
 				"files": scalar(&at.Files, positive), "lines": scalar(&at.Lines, positive),
 				"deleted_pages": scalar(&at.DeletedPages, positive), "files_per_hour": scalar(&at.FilesPerHour, positive),
@@ -154,6 +156,41 @@ func (c *Config) readLint(v fields.Value, within string) error {
 		}
 		c.Lint = append(c.Lint, setting)
 	}
+	return nil
+}
+
+// readApprovers takes a list of lines, or a block of them as a file of authorized keys has.
+func (c *Config) readApprovers(v fields.Value) error {
+	var read []string
+	if v.Kind != fields.List {
+		v.Items = []fields.Value{v}
+	}
+	for _, item := range v.Items {
+		item.Key = v.Key
+		if err := list(&read, word)(item); err != nil {
+			return err
+		}
+		for line := range strings.Lines(strings.Join(read, "\n")) {
+			if err := c.addApprover(strings.TrimSpace(line)); err != nil {
+				return fault.Usage(fault.CodeConfig, "%s:%d: %s: %v", FileName, item.Line, v.Key, err).Then("Correct that line.")
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Config) addApprover(line string) error {
+	if line == "" || strings.HasPrefix(line, "#") {
+		return nil
+	}
+	added, err := approver.Parse(line)
+	if err != nil {
+		return err
+	}
+	if name := c.Publish.Approvers.NameOf(added.Key); name != "" {
+		return fmt.Errorf("this key is listed already, for %q", name)
+	}
+	c.Publish.Approvers = append(c.Publish.Approvers, added)
 	return nil
 }
 

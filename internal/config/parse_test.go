@@ -60,7 +60,10 @@ func TestAnInvalidSettingIsNamedWithItsLine(t *testing.T) {
 		"types: [a, b]":                       "types needs a single value",
 		"languages: [xx]":                     `"xx" is not one of`,
 		"links: {label_first: maybe}":         "neither true nor false",
-		"lint: {orphan: fatal}":               "not one of error, warning, off",
+		"publish: {approvers: [ada]}":         "approvers: this is not an SSH public key",
+		"publish: {approvers: [{ada: x}]}":    "approvers needs a single value",
+		"publish: {approvers: [" + exampleKey + " A, " + exampleKey + " B]}": `listed already, for "A"`,
+		"lint: {orphan: fatal}": "not one of error, warning, off",
 	} {
 		got, err := Parse([]byte("wanted_pages: true\n" + text))
 		if !fault.Is(err, fault.CodeConfig) || !strings.HasPrefix(err.Error(), FileName+":2: ") || !strings.Contains(err.Error(), want) {
@@ -68,6 +71,23 @@ func TestAnInvalidSettingIsNamedWithItsLine(t *testing.T) {
 		}
 		if !reflect.DeepEqual(got, Default()) {
 			t.Errorf("%q did not give the defaults", text)
+		}
+	}
+}
+
+const exampleKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIJlGLI+pBuQHIJ66r6XB0p00A68KGukV/ogF9v2rMqCQ"
+
+func TestApproversAsPeopleWriteThem(t *testing.T) {
+	for _, text := range []string{
+		"publish:\n  approvers:\n    - " + exampleKey + " Example Name\n",
+		"\ufeffpublish:\r\n  approvers:\r\n    - " + exampleKey + "\tExample Name  \r\n",
+		"publish:\n  approvers: " + exampleKey + " Example Name\n",
+		"publish:\n  approvers:\n    - " + exampleKey + "\n      Example Name\n",
+		"publish:\n  approvers: |\n    # from the forge\n\n    " + exampleKey + " Example Name\n",
+	} {
+		got, err := Parse([]byte(text))
+		if names := got.Publish.Approvers.Names(); err != nil || len(names) != 1 || names[0] != "Example Name" || !got.Policy().Signatures {
+			t.Errorf("%q: %q, %v", text, names, err)
 		}
 	}
 }
