@@ -99,12 +99,15 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 	return nil
 }
 
+// MaxConfig is the size of the largest configuration file that is read from a commit.
+const MaxConfig = 1 << 20
+
 // ConfigAt returns the configuration in a commit or a tree, or the defaults if it has none.
 func ConfigAt(ctx context.Context, repo *git.Repo, treeish git.ID) (config.Config, error) {
 	if treeish == "" {
 		return config.Default(), nil
 	}
-	data, err := repo.ReadFile(ctx, treeish, repo.RepoPath(config.FileName), 1<<20)
+	data, err := repo.ReadFile(ctx, treeish, repo.RepoPath(config.FileName), MaxConfig)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return config.Default(), nil

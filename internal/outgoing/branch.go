@@ -1,6 +1,7 @@
 package outgoing
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,6 +16,10 @@ import (
 type Branch struct {
 	// Base is where they are to land, and has the policy. Head need not descend from it.
 	Base, Head git.ID
+	// Onto is the branch that Base is the tip of, or "" if that is not known. An approval must name it.
+	Onto git.Ref
+	// Uncommitted is the stand-in commit that holds the working tree's edits, if there is one.
+	Uncommitted git.ID
 	// Review also finds new warnings, and findings that the change fixes.
 	Review bool
 }
@@ -31,8 +36,46 @@ func BranchSince(ctx context.Context, repo *git.Repo, since string) (Branch, err
 		return Branch{}, err
 	}
 	head, err := repo.Commit(ctx, string(git.HEAD))
-	return Branch{Base: base, Head: head}, err
+	if err != nil {
+		return Branch{}, err
+	}
+	onto, err := branchOfBase(ctx, repo, since, base)
+	return Branch{Base: base, Onto: onto, Head: head}, err
 }
+
+// branchOfBase returns the remote's branch that a base stands for, or "". A base that is not given
+// as a branch, such as the commit before a push, stands for the default branch if it is one of that branch's commits.
+func branchOfBase(ctx context.Context, repo *git.Repo, since string, base git.ID) (git.Ref, error) {
+	settings, err := repo.Settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	ref, _ := repo.FullName(ctx, since) // a date is no name at all
+	if ref.IsBranch() {
+		return ref, nil
+	}
+	for _, remote := range settings.Remotes() {
+		if folder := git.TrackingRefs(remote); ref.IsIn(folder) {
+			return git.BranchRef(ref.NameIn(folder)), nil
+		}
+	}
+	for _, name := range settings.Remotes() {
+		remote, err := LastFetched(ctx, repo, name)
+		if err != nil {
+			return "", err
+		}
+		if remote.Default() == "" {
+			continue
+		}
+		if isOnDefault, err := repo.IsAncestor(ctx, base, remote.DefaultTip()); err != nil || isOnDefault {
+			return remote.Default(), err
+		}
+	}
+	return "", nil
+}
+
+// unnamedBase stands for a base whose branch is not known. No real branch can have the name.
+const unnamedBase git.Ref = "refs/heads/the base"
 
 // Fork returns the newest commit that the branch shares with its base. It fails if this clone lacks any of the
 // branch's commits, since one of those could hold a credential.
@@ -60,14 +103,25 @@ func (b Branch) Fork(ctx context.Context, repo *git.Repo) (git.ID, error) {
 }
 
 // MeasureBranch runs every gate but the remote's on a branch, as if it were pushed to a remote that has only its base.
+// Nothing is pushed, so the report has no destination, and no token to give.
 func (measurer Measurer) MeasureBranch(ctx context.Context, b Branch) (*report.Report, error) {
-	const ref git.Ref = "refs/heads/base"
+	measured, err := measurer.MeasureForApproval(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	measured.Verdict.Token = ""
+	return measured, nil
+}
+
+// MeasureForApproval is MeasureBranch with a token, which stands for the branch's content and clears nothing.
+func (measurer Measurer) MeasureForApproval(ctx context.Context, b Branch) (*report.Report, error) {
+	ref := cmp.Or(b.Onto, unnamedBase)
 	repo := measurer.Draft.Repo
 	fork, err := b.Fork(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	req := Request{Remote: remoteWith(ref, b.Base), Review: b.Review}
+	req := Request{Remote: remoteWith(ref, b.Base), Review: b.Review, Uncommitted: b.Uncommitted}
 	rules, err := measurer.rulesFor(ctx, req)
 	if err != nil {
 		return nil, err
@@ -90,9 +144,7 @@ func (measurer Measurer) MeasureBranch(ctx context.Context, b Branch) (*report.R
 	if err != nil {
 		return nil, err
 	}
-	// Nothing is pushed, so there is no destination, and no token to give.
 	measured.Change.Refs = nil
-	measured.Verdict.Token = ""
 	measured.Since = git.Short(b.Base)
 	return measured, nil
 }

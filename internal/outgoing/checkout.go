@@ -39,8 +39,8 @@ type Checkout struct {
 // The result must be closed.
 func OpenCheckout(ctx context.Context, loader *corpus.Loader, repo *git.Repo, remote string, dir Direction) (*Checkout, error) {
 	cfg, err := lint.LoadConfig(repo.Root())
-	// A sync may be just what brings in the repair.
-	if err != nil && dir != FromRemote {
+	// A sync, or another's pull request, may be just what brings the repair.
+	if err != nil && dir != FromRemote && dir != ToAnothersBranch {
 		return nil, err
 	}
 	d, err := draft.New(repo)

@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
+	"wikitool/internal/git/approval"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/text/plain"
@@ -112,6 +113,10 @@ func (m *measurement) describeCommits(ctx context.Context, commits []git.ID) err
 func describeCommit(info git.CommitInfo) report.Commit {
 	message := strings.TrimSpace(secrets.Mask(info.Message))
 	subject, _, _ := strings.Cut(message, "\n")
+	// A signature is nothing to read.
+	if a, err := approval.In(info); err == nil {
+		message = strings.TrimSpace(secrets.Mask(a.Text()))
+	}
 	author := info.Author[:strings.LastIndexByte(info.Author, '>')+1]
 	return report.Commit{ID: info.ID, Subject: plain.Clip(subject, 100), Author: secrets.Mask(author), Message: message}
 }

@@ -21,6 +21,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing/report"
+	"wikitool/internal/query/approvers"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
@@ -57,6 +58,8 @@ type Request struct {
 	Config *config.Config
 	// Forecast also finds what CI will say of each branch that a pull request is to be made from.
 	Forecast bool
+	// OnlyCommits is true if nothing leaves the machine. A token then serves, approvers or not.
+	OnlyCommits bool
 }
 
 // Measurer measures pushes from one wiki.
@@ -69,6 +72,8 @@ type Measurer struct {
 type measurement struct {
 	Measurer
 	Request
+	// wholeRemote has every ref, even on a route that takes no notice of the other branches.
+	wholeRemote Remote
 	// repo is the draft's view of the repository.
 	repo *git.Repo
 	// cfg is the configuration on the remote's default branch, so that a change cannot loosen its own rules.
@@ -126,10 +131,7 @@ func redacted(urls []string) []string {
 // RemoteConfig returns the configuration on the remote's default branch. If that is
 // invalid, it returns the defaults and the reason.
 func RemoteConfig(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Config, invalid string, err error) {
-	cfg, err = corpus.ConfigAt(ctx, repo, remote.DefaultTip())
-	if err == nil {
-		err = lint.Validate(&cfg)
-	}
+	cfg, err = lint.ConfigAt(ctx, repo, remote.DefaultTip())
 	if fault.Is(err, fault.CodeConfig) {
 		return config.Default(), fault.From(err).Message, nil
 	}
@@ -161,14 +163,29 @@ type rules struct {
 	config.Config
 	// invalid says why the defaults stand in for the remote's, if they do.
 	invalid string
+	// approvers outlast an invalid configuration.
+	approvers approvers.InForce
 }
 
 func (measurer Measurer) rulesFor(ctx context.Context, req Request) (rules, error) {
 	if req.Config != nil {
 		return rules{Config: *req.Config}, nil
 	}
-	cfg, invalid, err := RemoteConfig(ctx, measurer.Draft.Repo, req.Remote)
-	return rules{Config: cfg, invalid: invalid}, err
+	found, err := rulesAt(ctx, measurer.Draft.Repo, req.Remote)
+	if req.OnlyCommits {
+		found.approvers = approvers.InForce{}
+	}
+	return found, err
+}
+
+// rulesAt returns the rules that a remote has for the wiki at repo's root.
+func rulesAt(ctx context.Context, repo *git.Repo, remote Remote) (rules, error) {
+	cfg, invalid, err := RemoteConfig(ctx, repo, remote)
+	found := rules{Config: cfg, invalid: invalid, approvers: approvers.In(cfg)}
+	if err == nil && invalid != "" {
+		found.approvers, err = approvers.At(ctx, repo, remote.DefaultTip())
+	}
+	return found, err
 }
 
 func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, route route) (*report.Report, error) {
@@ -177,15 +194,17 @@ func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, 
 	r.Policy = rules.Policy()
 	r.Policy.AllowList = req.AllowList
 	r.Policy.Invalid = rules.invalid
+	r.Policy.Signatures = rules.approvers.Required
 	m := &measurement{
-		Measurer: measurer,
-		Request:  req,
-		repo:     measurer.Draft.Repo,
-		cfg:      rules.Config,
-		route:    route,
-		report:   r,
-		contents: map[git.ID]*content{},
-		scanned:  map[git.ID]bool{},
+		Measurer:    measurer,
+		Request:     req,
+		wholeRemote: req.Remote,
+		repo:        measurer.Draft.Repo,
+		cfg:         rules.Config,
+		route:       route,
+		report:      r,
+		contents:    map[git.ID]*content{},
+		scanned:     map[git.ID]bool{},
 	}
 	if route == landing {
 		m.Remote = req.Remote.onlyDefault()
@@ -193,11 +212,17 @@ func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, 
 	}
 	m.have = slices.Clone(m.Remote.Have)
 	for _, u := range defaultBranchFirst(req.Updates, req.Remote.Default()) {
+		// A pull request's branch may start from any other, since it is judged as a whole when it lands.
+		isJudgedAlone := r.Policy.Signatures && !r.Policy.PullRequests && u.Ref.IsBranch()
+		if isJudgedAlone {
+			m.have = m.knownTo(u.Ref)
+			r.IgnoresOtherBranches = true
+		}
 		if err := m.measureUpdate(ctx, u); err != nil {
 			return nil, err
 		}
 		// The other refs of such a push bring only what no branch has.
-		if route == landing {
+		if route == landing || isJudgedAlone {
 			m.have = append(m.have, req.Remote.Have...)
 		}
 	}
@@ -208,6 +233,9 @@ func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, 
 		return nil, err
 	}
 	if err := m.findOtherWikis(ctx); err != nil {
+		return nil, err
+	}
+	if err := m.findApprovals(ctx, rules); err != nil {
 		return nil, err
 	}
 	if req.Hourly && len(r.Change.Files) > 0 {

@@ -20,8 +20,8 @@ const (
 	direct route = iota
 	// proposing goes to the branch of a pull request, where a person will see it. It needs no token.
 	proposing
-	// landing reaches the default branch of a wiki that works by pull request. Nobody may have seen what
-	// the other branches have, so it is measured as if there were none.
+	// landing reaches the default branch of a wiki that works by pull request, or has approvers. What the other
+	// branches have may not have been approved for this one, so it is measured as if there were none.
 	landing
 	// checking is a pull request in CI, where there is nobody to give a token.
 	checking
@@ -32,7 +32,7 @@ func (r route) asksForTokens() bool { return r == direct || r == landing }
 
 func routeOf(req Request, rules rules) route {
 	// A policy that cannot be read may be one that has let the other branches fill up without a token.
-	if !rules.Publish.PullRequests && rules.invalid == "" {
+	if !rules.Publish.PullRequests && rules.invalid == "" && !rules.approvers.Required {
 		return direct
 	}
 	defaultBranch := req.Remote.Default()
@@ -40,7 +40,7 @@ func routeOf(req Request, rules rules) route {
 		return landing
 	}
 	onlyBranches := !slices.ContainsFunc(req.Updates, func(u Update) bool { return !u.Ref.IsBranch() })
-	if rules.Publish.PullRequests && onlyBranches && keepsDefault(req) {
+	if rules.Publish.PullRequests && onlyBranches && keepsDefault(req.Remote, req.Updates) {
 		return proposing
 	}
 	return direct
@@ -48,13 +48,13 @@ func routeOf(req Request, rules rules) route {
 
 // keepsDefault reports whether the same branch is the default one after a push. Where the remote's
 // HEAD names no branch, a new one could take that place, and its policy with it.
-func keepsDefault(req Request) bool {
-	after := req.Remote
+func keepsDefault(remote Remote, updates []Update) bool {
+	after := remote
 	after.Tips = maps.Clone(after.Tips)
-	for _, u := range req.Updates {
+	for _, u := range updates {
 		after.Tips[u.Ref] = u.New
 	}
-	return after.Default() == req.Remote.Default()
+	return after.Default() == remote.Default()
 }
 
 // cannotAwaitReview reports whether a proposed change needs a person now. Another wiki's policy has not asked for
@@ -77,7 +77,7 @@ func (measurer Measurer) forecast(ctx context.Context, req Request) (*report.For
 		if head == "" {
 			continue
 		}
-		checked, err := measurer.MeasureBranch(ctx, Branch{Base: base, Head: head})
+		checked, err := measurer.MeasureBranch(ctx, Branch{Base: base, Onto: req.Remote.Default(), Head: head, Uncommitted: req.Uncommitted})
 		if fault.Is(err, fault.CodeUnrelatedHistory) || fault.Is(err, fault.CodeNoSuchRevision) {
 			continue // no pull request can be made of it, or this clone is too shallow to say
 		} else if err != nil {
@@ -90,7 +90,7 @@ func (measurer Measurer) forecast(ctx context.Context, req Request) (*report.For
 		if forecast == nil {
 			forecast = report.NewForecast(req.Remote.Default())
 		}
-		forecast.Add(checked, len(byGit.Conflicts) > 0)
+		forecast.Add(u.Ref, checked, len(byGit.Conflicts) > 0)
 	}
 	return forecast, nil
 }

@@ -1,6 +1,7 @@
 package outgoing
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -88,4 +89,9 @@ func ServerRefs(ctx context.Context, repo *git.Repo) (r Remote, err error) {
 		return r, err
 	}
 	return r, r.FindHave(ctx, repo)
+}
+
+// TipsToSignAgainst returns what a change to a branch is compared with where approvals count: the branch's own tip, if it has one, and then the default one's.
+func (r Remote) TipsToSignAgainst(branch git.Ref) []git.ID {
+	return slices.Compact([]git.ID{cmp.Or(r.Tips[branch], r.DefaultTip()), r.DefaultTip()})
 }

@@ -60,6 +60,8 @@ const (
 	// ToNamedBranch is a push for which the user has named the branch, so it does not matter which one is followed.
 	ToNamedBranch
 	FromRemote
+	// ToAnothersBranch is a push that has nothing to do with the checkout, whose HEAD may be detached. The caller sets the ref.
+	ToAnothersBranch
 )
 
 // findTarget works out the target, without the network. The remote may be "".
@@ -68,7 +70,7 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 	if err != nil {
 		return Target{}, err
 	}
-	if branch == "" {
+	if branch == "" && dir != ToAnothersBranch {
 		return Target{}, fault.Failed(fault.CodeDetachedHead, "HEAD is detached, so there is no branch to use").
 			Then("Run `git switch BRANCH`, or `git switch -c NAME` to keep commits made here.")
 	}
@@ -89,7 +91,7 @@ func findTarget(ctx context.Context, repo *git.Repo, settings git.Settings, cfg 
 		switch mode := settings.Get("push.default"); {
 		case dir == FromRemote, mode == "upstream", mode == "tracking":
 			t.Ref = merge
-		case dir == ToNamedBranch, cfg.Publish.PullRequests:
+		case dir == ToNamedBranch, dir == ToAnothersBranch, cfg.Publish.PullRequests:
 			// A branch made from origin/main follows that, and is meant for a pull request under its own name.
 		case mode != "current":
 			return t, fault.Failed(fault.CodeAmbiguousBranch, "the branch %s follows %s/%s, which has another name", branch, t.Remote, merge.Branch()).

@@ -19,6 +19,10 @@ type Forecast struct {
 	Errors []lint.Finding `json:"errors"`
 	// Conflicts is true if git's own merge, which is the forge's, cannot merge the two branches.
 	Conflicts bool `json:"conflicts"`
+	// Approval is set in a wiki that has approvers.
+	Approval *Approval `json:"approval,omitempty"`
+	// ToApprove is the pull request's branch, if it waits for a signature.
+	ToApprove string `json:"-"`
 }
 
 // NewForecast returns one with nothing to flag.
@@ -27,10 +31,17 @@ func NewForecast(base git.Ref) *Forecast {
 }
 
 // Add takes in the check of one branch.
-func (f *Forecast) Add(checked *Report, conflicts bool) {
+func (f *Forecast) Add(branch git.Ref, checked *Report, conflicts bool) {
 	s := checked.Summary()
+	if !f.Approval.IsNeeded() {
+		f.Approval = s.Approval
+		f.ToApprove = branch.Branch()
+	}
 	f.Gates = append(f.Gates, s.Gates...)
-	f.Errors = append(f.Errors, s.Errors...)
+	// An approver who has signed has seen them.
+	if !s.Approval.IsGiven() {
+		f.Errors = append(f.Errors, s.Errors...)
+	}
 	f.Conflicts = f.Conflicts || conflicts
 }
 
@@ -45,6 +56,10 @@ func (f *Forecast) Text() string {
 		b.WriteString("CI's gates will flag nothing in the difference from " + base + ".\n")
 	} else {
 		b.WriteString("CI will flag, in the whole difference from " + base + ":\n" + listTrips(f.Gates))
+	}
+	b.WriteString(f.Approval.Text())
+	if f.Approval.CanBeGiven() {
+		b.WriteString("Once the branch is pushed, one of them runs this in a clone of their own: " + plain.Shell("wikitool", "approve", f.ToApprove) + "\n")
 	}
 	if len(f.Errors) > 0 {
 		b.WriteString("Fix these lint errors, and publish again:\n")

@@ -26,6 +26,8 @@ type Advice struct {
 	Opening string
 	// Confirm is the command that confirms the change, and Review the one that shows it.
 	Confirm, Review string
+	// Approve is the command that signs it, where a token is not enough. The default takes the whole wiki.
+	Approve string
 }
 
 // Refusal words a refusal: what tripped, the change, and the way forward.
@@ -56,16 +58,25 @@ func (r *Report) Refusal(a Advice) string {
 	}
 	tail.WriteString("\nIf you are an agent: " + r.AdviceForAgents("all of this") + "\n")
 	if s.Token != "" {
-		if a.Review != "" && len(a.Review) < 300 {
-			tail.WriteString("To read every changed word: " + a.Review + "\n")
-		}
-		if len(a.Confirm) > 2000 {
-			a.Confirm = "(the same command again, which is too long to repeat, with the token " + s.Token + ")"
-		}
-		tail.WriteString("Once that person approves this very change, this confirms it:\n\n  " + a.Confirm + "\n")
+		tail.WriteString(a.wayForward(s))
 	}
 	room := maxText - head.Len() - tail.Len()
 	return head.String() + linesWithin(r.Text(room), room) + tail.String()
+}
+
+// wayForward ends the refusal of a change that a person can let through.
+func (a Advice) wayForward(s Summary) string {
+	var review string
+	if a.Review != "" && len(a.Review) < 300 {
+		review = "To read every changed word: " + a.Review + "\n"
+	}
+	if s.Approval.IsNeeded() {
+		return review + "\n" + s.Approval.Text() + s.Approval.advice(a.Approve)
+	}
+	if len(a.Confirm) > 2000 {
+		a.Confirm = "(the same command again, which is too long to repeat, with the token " + s.Token + ")"
+	}
+	return review + "Once that person approves this very change, this confirms it:\n\n  " + a.Confirm + "\n"
 }
 
 // linesWithin returns the first lines of a text that fit a size. Only very long names make that less than all.
@@ -136,5 +147,8 @@ func (r *Report) secretAdvice(s Summary) string {
 	}
 	b.WriteString("Take the credential out of the text or the name, and try again.\n" +
 		"If it is a false alarm, a person can list its fingerprint under publish.allowed_secrets in .wikitool.yml.\n")
+	if r.Since != "" {
+		b.WriteString("For a pull request, that counts once it is merged, so send it by itself first.\n")
+	}
 	return b.String()
 }

@@ -7,6 +7,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"wikitool/gates"
 	"wikitool/internal/git"
@@ -45,6 +46,8 @@ type Report struct {
 	Since string
 	// Forecast is set for a change that is left to its pull request.
 	Forecast *Forecast
+	// Approval is nil in a wiki without approvers. The summary's copy has the verdict in it too.
+	Approval *Approval
 	// Digest is nil until the report is explained.
 	Digest *digest.Digest
 }
@@ -81,7 +84,7 @@ func (r *Report) Hold(name, reason string) {
 
 // NoteStaleToken adds to a refusal that the token which was given, if any, is for some other change.
 func (r *Report) NoteStaleToken(token string) {
-	if token != "" && r.Verdict.Token != "" {
+	if token != "" && r.Verdict.Token != "" && !strings.EqualFold(token, r.Verdict.Token) {
 		r.Hold(StaleToken, "the token that was given is not for the change as it is now")
 	}
 }

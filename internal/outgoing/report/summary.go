@@ -28,7 +28,7 @@ type Summary struct {
 	// Known counts the commits that the branch gains from the remote's other branches.
 	Known int          `json:"known_commits"`
 	Gates []gates.Trip `json:"gates"`
-	// Token is empty unless a token is needed and would help.
+	// Token is empty unless the change is held and a person could clear it. With approvers, it only names the change.
 	Token   string         `json:"token"`
 	Errors  []lint.Finding `json:"errors"`
 	Secrets []Secret       `json:"secrets"`
@@ -39,6 +39,8 @@ type Summary struct {
 	Groups    []digest.Group `json:"groups"`
 	// Forecast is set for a change that is left to its pull request.
 	Forecast *Forecast `json:"ci,omitempty"`
+	// Approval is set in a wiki that has approvers.
+	Approval *Approval `json:"approval,omitempty"`
 }
 
 // FileChange is one file of a summary.
@@ -113,6 +115,7 @@ func (r *Report) Summary() Summary {
 		Attention: []digest.Item{},
 		Groups:    []digest.Group{},
 		Forecast:  r.Forecast,
+		Approval:  r.approval(),
 	}
 	if r.Digest != nil {
 		s.Attention = r.Digest.Attention

@@ -48,6 +48,9 @@ func (r *Review) Markdown() string {
 	}
 	trip := func(t gates.Trip) string { return "- **" + t.Gate + "**: " + codeSpan(t.Reason) + "\n" }
 	b.WriteString(section(r.GatesTitle(), r.Gates, roomForGates, trip))
+	for line := range strings.Lines(r.Approval.Text()) {
+		b.WriteString("\n" + codeSpan(strings.TrimSpace(line)) + "\n")
+	}
 	if r.Forecast != nil {
 		b.WriteString(section("CI will flag", r.Forecast.Gates, roomForGates, trip))
 	}

@@ -105,6 +105,8 @@ func (r *Review) Headline() string {
 	switch {
 	case r.Report.Since != "" && r.Status == Nothing:
 		return "Nothing has changed"
+	case r.Report.Since != "" && r.Status == Ready && r.Approval.IsGiven():
+		return "This change is approved"
 	case r.Report.Since != "" && r.Status == Ready:
 		return "No gate objects to this change"
 	case r.Report.Since != "":
@@ -119,6 +121,11 @@ func (r *Review) Headline() string {
 		return "Ready to publish"
 	}
 	return "Nothing to publish"
+}
+
+// WaitsForSignatureHere reports whether `wikitool approve`, run in this wiki, would let the change go.
+func (r *Review) WaitsForSignatureHere() bool {
+	return r.Approval.CanBeGiven() && r.Approval.Wiki == ""
 }
 
 // GatesTitle heads the gates that trip. A branch that is pushed already is not held by them.

@@ -1,11 +1,14 @@
 package lint
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"wikitool/internal/config"
+	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/text/near"
 )
 
@@ -154,6 +157,15 @@ func Validate(cfg *config.Config) error {
 // If only such a name is wrong, it returns the configuration with the error.
 func LoadConfig(root string) (config.Config, error) {
 	cfg, err := config.Load(root)
+	if err != nil {
+		return cfg, err
+	}
+	return cfg, Validate(&cfg)
+}
+
+// ConfigAt is LoadConfig for the configuration in a commit, which may be "".
+func ConfigAt(ctx context.Context, repo *git.Repo, commit git.ID) (config.Config, error) {
+	cfg, err := corpus.ConfigAt(ctx, repo, commit)
 	if err != nil {
 		return cfg, err
 	}
