@@ -78,6 +78,8 @@ func describeChange(ctx context.Context, cwd string, risk shellscan.Risk) string
 	switch risk.Action {
 	case shellscan.Push:
 		measured, err = publish.PreviewPush(ctx, where, risk.Refspecs)
+	case shellscan.ApproveBranch:
+		measured, err = publish.PreviewBranch(ctx, where, risk.Approved)
 	case shellscan.Undo:
 		measured, err = publish.PreviewUndo(ctx, where, risk.Revision)
 	default:

@@ -22,7 +22,7 @@ const (
 // askRules prompt in every permission mode, and still hold if the hook's program is missing.
 func askRules() []string {
 	return []string{
-		"Bash(wikitool *--confirm*)", "Bash(*WIKITOOL_CONFIRM*)", "Bash(git *wikitool-pass*)", "Bash(git *--no-verify*)",
+		"Bash(wikitool *--confirm*)", "Bash(*WIKITOOL_CONFIRM*)", "Bash(git *wikitool-pass*)", "Bash(git *--no-verify*)", "Bash(wikitool approve*)",
 		"Bash(wikitool remotes allow*)", "Bash(wikitool remotes remove*)", "Bash(wikitool remotes disarm*)", "Bash(wikitool hooks uninstall*)",
 		"Edit(**/.wikitool-remotes.json)", "Edit(**/.wikitool.yml)", "Edit(**/.git/hooks/**)", "Edit(**/.git/wikitool/**)", "Edit(**/.git/config)",
 		"Edit(**/.husky/**)", "Edit(**/.lefthook/**)", "Edit(**/.claude/settings*.json)",

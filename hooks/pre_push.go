@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
+	"wikitool/internal/query/approvers"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 	gitwrite "wikitool/internal/write/git"
@@ -19,6 +21,7 @@ import (
 )
 
 // prePush runs the gates on a plain push. One that publish has measured already comes with a pass, and is only checked against the allow-list.
+// Anyone can work a pass out, so where there are approvers it spares nothing.
 func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	if len(g.Args) != 2 {
 		return fault.Failed(fault.CodeHookInput, "the pre-push hook needs the remote's name and URL").
@@ -38,8 +41,14 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	if measured := outgoing.CheckRemote(name, []string{url}, list.List); measured != nil {
 		return g.refuse(ctx, measured, advice)
 	}
-	if len(updates) == 0 || os.Getenv(publish.PassEnv) == publish.Pass(g.repo, updates...) {
+	if len(updates) == 0 {
 		return nil
+	}
+	hasPass := os.Getenv(publish.PassEnv) == publish.Pass(g.repo, updates...)
+	if hasPass {
+		if signs, err := g.mayHaveApprovers(ctx, name, updates); err != nil || !signs {
+			return err
+		}
 	}
 	if err := g.checkFetched(ctx, name, updates); err != nil {
 		return err
@@ -56,14 +65,18 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		Updates:     updates,
 		AlsoChecked: relpath.Convert[relpath.Repo](g.Wikis),
 		Hourly:      true,
-		Forecast:    true,
+		Forecast:    !hasPass,
 	})
 	if err != nil {
 		return err
 	}
 	token := g.token(measured)
+	if hasPass {
+		token = measured.Verdict.Token
+	}
 	if !measured.Verdict.Allows(token) {
 		measured.NoteStaleToken(token)
+		advice.Approve = g.approveCommand(measured)
 		advice.Confirm = g.confirmEnv(measured) + " " + pushCommand(name, lines, measured)
 		// A review shows what a publish would send, which is this push only if that just advances the current branch.
 		branch, _ := g.repo.Branch(ctx)
@@ -73,8 +86,30 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 		}
 		return g.refuse(ctx, measured, advice)
 	}
+	// Publish has entered it in the ledger.
+	if hasPass {
+		return nil
+	}
 	fmt.Fprint(g.Stderr, measured.Forecast.Text())
 	return publish.Record(ctx, g.repo, measured, updates...)
+}
+
+// mayHaveApprovers looks for them without the network: on the default branch as last fetched, and at the tips that the push replaces.
+func (g *gateRun) mayHaveApprovers(ctx context.Context, remote string, updates []outgoing.Update) (bool, error) {
+	tip, err := approvers.LastKnownTip(ctx, g.repo, remote)
+	if err != nil {
+		return false, err
+	}
+	commits := []git.ID{cmp.Or(tip, updates[0].New)}
+	for _, u := range updates {
+		commits = append(commits, u.Old)
+	}
+	for _, commit := range slices.Compact(commits) {
+		if inForce, err := approvers.At(ctx, g.repo, commit); err != nil || inForce.Required {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // queryRemote asks the remote what it has. It also returns all the URLs of the push:

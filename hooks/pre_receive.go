@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 )
 
 // preReceive measures every push, whatever the client says. A person approves one with a push option
-// that holds its pass. That clears the same gates as a token, so it never clears a credential.
+// that holds its pass, or with a signature where there are approvers. Either clears the same gates as a token, so never a credential.
 func preReceive(ctx context.Context, g *gateRun, lines []refLine) error {
 	remote, err := outgoing.ServerRefs(ctx, g.repo)
 	if err != nil {
@@ -24,21 +25,36 @@ func preReceive(ctx context.Context, g *gateRun, lines []refLine) error {
 	}
 	updates := updatesOf(lines)
 	measured, err := g.Measure(ctx, outgoing.Request{Name: "this server", Remote: remote, Updates: updates, AlsoChecked: relpath.Convert[relpath.Repo](g.Wikis)})
-	if err != nil || measured.Verdict.Allows("") {
+	if err != nil {
 		return err
 	}
 	option := publish.PassOption(updates...)
-	// Only push options count: over a local path the client's environment arrives too.
+	token := ""
+	if hasPushOption(option) {
+		token = measured.Verdict.Token
+	}
+	if !measured.Verdict.Allows(token) {
+		return g.refuse(ctx, measured, report.Advice{
+			Opening: "The server took nothing.",
+			Confirm: "git push -o " + option + "\n\nKeep the rest of the command as it was, WIKITOOL_CONFIRM too if it had that.\nA confirmed `wikitool publish` sends this by itself.",
+			Approve: g.approveCommand(measured),
+		})
+	}
+	if measured.Policy.Signatures {
+		fmt.Fprintln(g.Stderr, publish.EnforcedLine(g.repo.RepoPath(".")))
+	}
+	return nil
+}
+
+// hasPushOption looks only at push options, since over a local path the client's environment arrives too.
+func hasPushOption(option string) bool {
 	count, _ := strconv.Atoi(os.Getenv("GIT_PUSH_OPTION_COUNT"))
 	for i := range count {
-		if os.Getenv("GIT_PUSH_OPTION_"+strconv.Itoa(i)) == option && measured.Verdict.Token != "" {
-			return nil
+		if os.Getenv("GIT_PUSH_OPTION_"+strconv.Itoa(i)) == option {
+			return true
 		}
 	}
-	return g.refuse(ctx, measured, report.Advice{
-		Opening: "The server took nothing.",
-		Confirm: "git push -o " + option + "\n\nKeep the rest of the command as it was, WIKITOOL_CONFIRM too if it had that.\nA confirmed `wikitool publish` sends this by itself.",
-	})
+	return false
 }
 
 // serverRoots returns the wikis that a server's hook is to guard. A mistyped

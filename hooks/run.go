@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/publish"
 )
@@ -53,16 +54,16 @@ func Run(ctx context.Context, c Call) error {
 	default:
 		return unknownHook(c.Hook)
 	}
+	if len(c.Wikis) == 0 {
+		c.Wikis = []string{"."}
+	}
 	if nonce := os.Getenv(probeEnv); nonce != "" {
-		fmt.Fprintln(c.Stderr, "wikitool probe "+nonce)
+		answerProbe(c, nonce)
 		return ErrRefused
 	}
 	lines, err := parseInput(c.Stdin, c.Hook)
 	if err != nil {
 		return err
-	}
-	if len(c.Wikis) == 0 {
-		c.Wikis = []string{"."}
 	}
 	for _, root := range c.Wikis {
 		if err := runForWiki(ctx, c, root, check, lines); err != nil {
@@ -102,6 +103,20 @@ func (g *gateRun) refuse(ctx context.Context, measured *report.Report, a report.
 	}
 	fmt.Fprint(g.Stderr, measured.Refusal(a))
 	return ErrRefused
+}
+
+// approveCommand returns the command that signs a refused push. It is to be run at the top, where the commits are checked out.
+func (g *gateRun) approveCommand(measured *report.Report) string {
+	words := []string{"wikitool", "approve"}
+	if g.repo.Prefix != "" {
+		words = append(words, "--root", string(g.repo.RepoPath(".")))
+	}
+	for _, ref := range measured.Change.Refs {
+		if name := git.Ref(ref.Name); name.IsBranch() && !ref.Default {
+			return plain.Shell(append(words, "--branch", name.Branch())...)
+		}
+	}
+	return plain.Shell(words...)
 }
 
 // token returns the token in the environment that is meant for this wiki, or "". With several wikis there may be one for each.

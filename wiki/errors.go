@@ -54,6 +54,8 @@ const (
 	ErrCodeUnsupportedRepository = "unsupported-repository" // the history of a SHA-256 repository cannot be read
 	ErrCodeTokenFile             = "token-file"             // the file with the server's token cannot be used
 	ErrCodeTokenRequired         = "token-required"         // the server may not listen there without a token
+	ErrCodeNoApprovers           = "no-approvers"           // the remote's default branch lists no approvers
+	ErrCodeKey                   = "key"                    // there is no approver's key to sign with
 	ErrCodeTraceDir              = "trace-dir"              // the trace folder is inside the checkout
 )
 
@@ -124,6 +126,7 @@ const (
 	ErrCodeGit        = "git"         // git failed
 	ErrCodeGitMissing = "git-missing" // git is not on PATH
 	ErrCodeHookInput  = "hook-input"  // a hook was not called as git calls it
+	ErrCodeSigning    = "signing"     // ssh-keygen gave no signature that would count
 	ErrCodeListen     = "listen"      // the server cannot listen on the address
 	ErrCodeState      = "state"       // a stored record is corrupt, or from a newer release
 	ErrCodeFailed     = "failed"      // no other code fits

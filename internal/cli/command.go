@@ -47,7 +47,7 @@ func commands() []command {
 		initCommand(), doctorCommand(), versionCommand(), completionCommand(),
 		searchCommand(), readCommand(), exploreCommand(), listCommand(), typesCommand(), statusCommand(), historyCommand(), webCommand(),
 		newCommand(), editCommand(), mvCommand(), restoreCommand(), lintCommand(),
-		publishCommand(), reviewCommand(), syncCommand(), undoCommand(),
+		publishCommand(), reviewCommand(), approveCommand(), syncCommand(), undoCommand(),
 		remotesCommand(), hooksCommand(),
 		mcpCommand(), codeCommand(), skillsCommand(), memoryCommand(),
 	}

@@ -94,6 +94,8 @@ func (o *publishOptions) undo(c *call) error {
 type publishOutput struct {
 	*publish.Result
 	Confirm string `json:"confirm_command,omitempty"`
+	// Approve takes its place where an approver must sign.
+	Approve string `json:"approve_command,omitempty"`
 	Hint    string `json:"hint,omitempty"`
 }
 
@@ -199,11 +201,28 @@ func (o *publishOptions) output(c *call, res *publish.Result) publishOutput {
 	if res.Report.LintSettingsDiffer {
 		out.Hint += " " + report.OtherLintSettings
 	}
-	if token := res.Report.Verdict.Token; token != "" {
-		out.Token = token
-		out.Confirm = c.suggest(c.line.command().name, o.flagsToRepeat(o.branch.value), "--confirm", token)
+	out.Token = res.Report.Verdict.Token
+	switch {
+	case out.Token == "":
+	case !out.Approval.IsNeeded():
+		out.Confirm = c.suggest(c.line.command().name, o.flagsToRepeat(o.branch.value), "--confirm", out.Token)
+	default:
+		out.Hint += " " + strings.TrimSpace(strings.ReplaceAll(out.Approval.Text(), "\n", " "))
+		if out.Approval.CanBeGiven() && out.Approval.Wiki == "" {
+			out.Approve = o.approveCommand(c)
+		}
 	}
 	return out
+}
+
+// approveCommand returns the command that signs the same change. It has no token, so it shows the change and asks.
+func (o *publishOptions) approveCommand(c *call) string {
+	same := approveOptions{remote: o.remote, branch: o.branch, message: o.message, except: o.except, undo: c.line.command().name == "undo"}
+	if same.undo {
+		return same.suggest(c, c.args)
+	}
+	same.only = c.args
+	return same.suggest(c, nil)
 }
 
 // summarySize is the most bytes of a change's summary.
@@ -219,6 +238,12 @@ func printLeftOut(p *printer, scope outgoing.Scope) {
 func printSwitch(p *printer, res *publish.Result) {
 	if res.Switched {
 		p.line("The checkout is now on the branch %s, and the next publish goes there too.", res.Branch)
+	}
+}
+
+func printApproval(p *printer, s report.Summary) {
+	if text := s.ApprovalText(); text != "" {
+		p.block("\n" + text)
 	}
 }
 
@@ -242,6 +267,7 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		printSwitch(p, out.Result)
 	case publish.Planned:
 		p.block(out.Report.Text(summarySize))
+		printApproval(p, out.Summary)
 		printForecast(p, out.Forecast)
 		p.line("\nThis would be published. Nothing was changed.")
 		if out.Switched {
@@ -260,12 +286,13 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		printMerged(p, out.Merged)
 		printLeftOut(p, o.scope)
 		printSwitch(p, out.Result)
+		p.block(out.ApprovalText())
 		p.block(out.Forecast.Text())
 		if out.PullRequest != "" {
 			p.line("Pull request: %s", out.PullRequest)
 		}
 	case publish.Refused:
-		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm}
+		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm, Approve: out.Approve}
 		if c.line.command().name == "publish" {
 			advice.Review = c.suggest("review", sharedFlags(o.remote, o.branch.value, o.except))
 		}
@@ -281,7 +308,7 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		}
 		p.block(plain.Clip(out.HookMessage, 7000))
 		p.line("\nA hook refused the push. %s", advice.Opening)
-		if out.Confirm != "" && o.confirm.value == "" {
+		if out.Confirm != "" && o.confirm.value == "" && out.Approval == nil {
 			p.block("If a person approves and a token can clear it: " + plain.Clip(out.Confirm, 600))
 		}
 	}

@@ -34,7 +34,6 @@ func reviewCommand() command {
 	return command{
 		name:    "review",
 		group:   groupPublish,
-		brief:   "Show all that a publish would send",
 		summary: "Show all that a publish would send, with what needs eyes first",
 		args:    "[PATH...]",
 		maxArgs: many,
@@ -90,7 +89,12 @@ func (o *reviewOptions) run(c *call) error {
 		return err
 	}
 	out := reviewOutput{Review: res}
-	if res.Token != "" {
+	switch {
+	case res.Token == "":
+	case res.WaitsForSignatureHere():
+		same := approveOptions{remote: o.remote, branch: o.branch, only: c.args, except: o.except}
+		out.Confirm = same.suggest(c, nil, "--confirm", res.Token)
+	case !res.Approval.IsNeeded():
 		out.Confirm = c.suggest("publish", sharedFlags(o.remote, o.branch.value, o.except), "--confirm", res.Token)
 	}
 	return show(c, out, func(p *printer, out reviewOutput) {
@@ -130,28 +134,36 @@ func printReviewed(p *printer, r *review.Review) {
 	printFindingList(p, "Fixed findings", r.Fixed)
 }
 
-func printVerdict(p *printer, out reviewOutput) {
+func printObjections(p *printer, r *review.Review) {
 	// A terminal is left showing the end of a long review.
-	if count := len(out.Attention); count > 0 {
+	if count := len(r.Attention); count > 0 {
 		p.line("\nUnder %q, at the top: %s.", report.AttentionTitle, plain.Count(count, "item"))
 	}
-	if len(out.Gates) > 0 {
-		p.line("\n%s", p.style(bold, out.GatesTitle()))
-		p.block(out.Report.Objections())
+	if len(r.Gates) > 0 {
+		p.line("\n%s", p.style(bold, r.GatesTitle()))
+		p.block(r.Report.Objections())
 	}
-	if out.Report.LintSettingsDiffer {
+	if r.Report.LintSettingsDiffer {
 		p.line("%s", report.OtherLintSettings)
 	}
+}
+
+func printVerdict(p *printer, out reviewOutput) {
+	printObjections(p, out.Review)
+	printApproval(p, out.Summary)
 	if out.Obstacle != nil {
 		p.line("\n%s %s", p.style(red, "This cannot be published yet:"), out.Obstacle.Message)
 		p.block(out.ConflictText() + "\n" + out.Obstacle.Hint)
 	}
 	printForecast(p, out.Forecast)
 	switch {
-	case out.Report.Since != "" && out.Status == review.Ready:
+	case out.Report.Since != "" && out.Status == review.Ready && !out.Approval.IsGiven():
 		p.line("\nNo gate objects.")
 	case out.Report.Since != "":
 	case out.Confirm == "" && out.Obstacle != nil:
+	case out.Approval.IsNeeded() && out.Confirm != "":
+		p.line("An approver who has read all of the above signs it with:\n\n  %s", out.Confirm)
+	case out.Approval.IsNeeded() && out.Token != "":
 	case out.Confirm == "":
 		p.line("\nNo token clears this. `wikitool publish --dry-run` says what to do.")
 	case out.Status == review.Ready:

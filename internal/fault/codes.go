@@ -42,6 +42,8 @@ const (
 	CodeUnsupportedRepository Code = "unsupported-repository"
 	CodeTokenFile             Code = "token-file"
 	CodeTokenRequired         Code = "token-required"
+	CodeNoApprovers           Code = "no-approvers"
+	CodeKey                   Code = "key"
 	CodeTraceDir              Code = "trace-dir"
 )
 
@@ -112,6 +114,7 @@ const (
 	CodeGit        Code = "git"
 	CodeGitMissing Code = "git-missing"
 	CodeHookInput  Code = "hook-input"
+	CodeSigning    Code = "signing"
 	CodeListen     Code = "listen"
 	CodeState      Code = "state"
 	CodeFailed     Code = "failed"

@@ -29,6 +29,7 @@ const agentsBlock = agentsMark + `
 - Exit code 42 means that a gate holds the change. If it lists lint errors, fix those first and publish again.
   If the change is still held, show the whole message to the person, and stop.
   Use its token only after they have approved that very change. Do not split the change, alter the settings or skip a hook.
+  If the message asks for an approver's signature, never run ` + "`wikitool approve`" + ` yourself.
 ` + agentsEndMark + "\n"
 
 // pullRequestNotes go at the end of the block, in a wiki that works that way.

@@ -67,7 +67,11 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	if !reviewed.Fetched.IsZero() {
 		v.Fetched = "last fetched " + reviewed.Fetched.Format(time.DateTime)
 	}
-	if v.Token != "" {
+	switch {
+	case v.Token == "":
+	case v.WaitsForSignatureHere():
+		v.Confirm = plain.Shell(program.Command(), "approve", "--root", s.wiki.Root(), "--confirm", v.Token)
+	case !v.Approval.IsNeeded():
 		v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.wiki.Root(), "--confirm", v.Token)
 	}
 	if reviewed.Report.LintSettingsDiffer {

@@ -12,6 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"wikitool/internal/git/approval"
 	"wikitool/internal/text/plain"
 )
 
@@ -24,6 +25,8 @@ const (
 	Publish
 	Undo
 	Push
+	// ApproveBranch pushes a signature to someone's branch. Any other approve has the action that it signs.
+	ApproveBranch
 )
 
 // Risk is what was found in a command.
@@ -41,12 +44,15 @@ type Risk struct {
 	Branch string
 	// Revision is the commit that an undo names.
 	Revision string
+	// Approved is the branch that an approve names.
+	Approved string
 	// Refspecs are those of a push, with its options for many refs spelt out as patterns.
 	Refspecs []string
 }
 
 const (
 	confirms    = "confirms a change that a gate holds back"
+	signs       = "signs an approval with your key"
 	skipsHooks  = "skips git's hooks"
 	changesList = "changes the list of remotes that may be pushed to"
 	changesHook = "changes the hooks or the state that enforce the gates"
@@ -206,6 +212,8 @@ func (s *scanner) call(words []string, whole string, depth int) {
 		s.wikitool(args)
 	case name == "git":
 		s.git(args)
+	case name == "ssh-keygen" && strings.Contains(strings.Join(args, " "), approval.Namespace):
+		s.note(signs)
 	case strings.Contains(name, unknown):
 		// The program is in a variable, so it may be either.
 		s.wikitool(args)
@@ -227,7 +235,7 @@ func (s *scanner) call(words []string, whole string, depth int) {
 	default:
 		// A wrapper, such as env, sudo, timeout or `go run`, has the real command further on.
 		for i, arg := range args {
-			if plain.Among(program(arg), "wikitool git sh bash lefthook pre-commit") && i+1 < len(args) {
+			if plain.Among(program(arg), "wikitool git sh bash lefthook pre-commit ssh-keygen") && i+1 < len(args) {
 				s.call(args[i:], whole, depth)
 				return
 			}

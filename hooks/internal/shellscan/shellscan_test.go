@@ -1,6 +1,7 @@
 package shellscan
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -30,6 +31,10 @@ git -c core.hooksPath=/dev/null push
 git config core.hooksPath /tmp
 HUSKY=0 git push
 git send-pack origin main
+wikitool approve
+wikitool --root docs approve --key ~/.ssh/id_ed25519 large
+yes | script -qc 'wikitool approve' /dev/null
+env A=b ssh-keygen -Y sign -n wikitool-approval -f key statement
 wikitool remotes allow other
 wikitool remotes disarm
 wikitool hooks uninstall
@@ -59,6 +64,8 @@ git log -n 3
 git config --get core.hooksPath
 grep -r WIKITOOL_CONFIRM docs
 cat .wikitool-remotes.json .git/hooks/pre-push
+wikitool search approve
+ssh-keygen -l -f key.pub
 gh repo archive --confirm
 python3 script.py`) {
 		if reasons := Scan(command).Reasons; len(reasons) > 0 {
@@ -88,5 +95,19 @@ func TestABranchAndAPushOptionAreNoPathsToPublish(t *testing.T) {
 	risk := Scan(`wikitool publish --branch frost -o title=Frost crops --push-option topic=x --confirm 0123456789ab`)
 	if !slices.Equal(risk.Paths, []string{"crops"}) || risk.Branch != "frost" {
 		t.Errorf("paths %q, branch %q", risk.Paths, risk.Branch)
+	}
+}
+
+func TestWhatAnApproveWouldSign(t *testing.T) {
+	for command, want := range map[string]Risk{
+		"wikitool approve --key k --only a.md -m x": {Action: Publish, Paths: []string{"a.md"}},
+		`wikitool approve --only a.md --only "$X"`:  {Action: Publish},
+		"wikitool approve --undo HEAD~2":            {Action: Undo, Revision: "HEAD~2"},
+		"wikitool approve --key k large":            {Action: ApproveBranch, Approved: "large"},
+	} {
+		want.Reasons = []string{signs}
+		if got := Scan(command); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: %+v", command, got)
+		}
 	}
 }

@@ -8,9 +8,10 @@ import (
 
 // wikitool reads the arguments of a wikitool command.
 func (s *scanner) wikitool(args []string) {
-	var operands, except []string
+	var operands, only, except []string
 	var root, remote, branch string
 	confirmed := false
+	undoes := false
 	vague := false
 	for i := 0; i < len(args); i++ {
 		if args[i] == "--" {
@@ -23,7 +24,7 @@ func (s *scanner) wikitool(args []string) {
 			vague = vague || strings.Contains(args[i], unknown)
 			continue
 		}
-		takesNext := plain.Among(flag, "m message root remote except branch o push-option") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
+		takesNext := plain.Among(flag, "m message root remote except only key branch o push-option") || flag == "confirm" && i+1 < len(args) && !strings.ContainsAny(args[i+1], "-./")
 		if !joined && takesNext && i+1 < len(args) {
 			i++
 			value = args[i]
@@ -45,6 +46,11 @@ func (s *scanner) wikitool(args []string) {
 			if !strings.Contains(value, unknown) {
 				except = append(except, value)
 			}
+		case "only":
+			only = append(only, value)
+			vague = vague || strings.Contains(value, unknown)
+		case "undo":
+			undoes = true
 		case "confirm":
 			confirmed = true
 			if !strings.Contains(value, unknown) {
@@ -69,6 +75,27 @@ func (s *scanner) wikitool(args []string) {
 			s.note(confirms)
 		} else if vague {
 			s.note("may carry a token in a variable")
+		}
+	case command == "approve":
+		s.note(signs)
+		s.Remote = remote
+		s.Branch = branch
+		s.Paths = nil
+		s.Except = except
+		switch {
+		case undoes:
+			s.Action = Undo
+			s.Revision = operands[1]
+		case operands[1] != "":
+			s.Action = ApproveBranch
+			s.Approved = operands[1]
+			// Its token cannot be worked out without the network.
+			s.Token = ""
+		case vague:
+			s.Action = Publish
+		default:
+			s.Action = Publish
+			s.Paths = only
 		}
 	case confirmed && (command == "skills" || strings.Contains(command, unknown)):
 		s.note(confirms)

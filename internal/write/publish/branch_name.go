@@ -40,7 +40,7 @@ func namesClash(a, b git.Ref) bool { return a.IsIn(b+"/") || b.IsIn(a+"/") }
 
 // nameForBranch names a new branch after the message of the work that goes there.
 func (pc *pinnedCheckout) nameForBranch(ctx context.Context, staging *outgoing.Staging) (string, error) {
-	commit, err := pc.Draft.Repo.ReadCommit(ctx, staging.Commit)
+	commit, err := pc.workUnder(ctx, staging.Commit)
 	if err != nil {
 		return "", err
 	}

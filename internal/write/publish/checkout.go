@@ -3,7 +3,8 @@
 // [Publish] stages the edits, asks the remote what it has, runs the gates, commits,
 // brings in the remote's commits and pushes; job.attempt has those steps in order.
 // [Undo] takes the same way with a commit that reverses the last publish. [Sync] only
-// brings commits in. [Review] and the previews measure, and change nothing.
+// brings commits in. [Review] and the previews measure, and change nothing. [Approve] stops before
+// the push, and signs; [ApproveBranch] signs what someone else has pushed.
 //
 // Work may go to the branch of a pull request instead of the one that is checked out; chooseBranch
 // decides that. Such a branch ends when the forge merges it, which fate finds out from commits alone.
@@ -77,18 +78,9 @@ const (
 
 // open pins the branch and finds its target. The result must be closed.
 func open(ctx context.Context, location Location, dir outgoing.Direction, mode access) (*pinnedCheckout, error) {
-	loader, err := corpus.OpenInGit(ctx, location.Root, corpus.Options{ReadOnly: mode == readOnly})
+	loader, repo, err := openRepository(ctx, location, mode)
 	if err != nil {
 		return nil, err
-	}
-	repo := loader.Repo()
-	timeout, err := config.NetworkTimeout(repo.Root())
-	if err != nil {
-		return nil, err
-	}
-	repo = repo.WithTimeout(timeout)
-	if !location.Attended {
-		repo = repo.Unattended()
 	}
 	if location.Branch != "" {
 		dir = outgoing.ToNamedBranch
@@ -112,6 +104,24 @@ func open(ctx context.Context, location Location, dir outgoing.Direction, mode a
 		pc.Close()
 	}
 	return pc, err
+}
+
+// openRepository returns the wiki's repository, set up to reach a remote.
+func openRepository(ctx context.Context, location Location, mode access) (*corpus.Loader, *git.Repo, error) {
+	loader, err := corpus.OpenInGit(ctx, location.Root, corpus.Options{ReadOnly: mode == readOnly})
+	if err != nil {
+		return nil, nil, err
+	}
+	repo := loader.Repo()
+	timeout, err := config.NetworkTimeout(repo.Root())
+	if err != nil {
+		return nil, nil, err
+	}
+	repo = repo.WithTimeout(timeout)
+	if !location.Attended {
+		repo = repo.Unattended()
+	}
+	return loader, repo, nil
 }
 
 // about returns a view of another of the remote's branches. It is for asking, and must not move the checkout.

@@ -33,6 +33,11 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asMe
 	if err := j.noteHookAdditions(ctx, staging.Tree, tree); err != nil {
 		return false, err
 	}
+	sameWords := slices.Equal(strings.Fields(message), strings.Fields(staging.Message))
+	// The token was for the measured tree alone.
+	if tree == staging.Tree {
+		message = j.withTrailer(message)
+	}
 	id, err := j.writeCommit(ctx, staging.Head, tree, message)
 	if err != nil {
 		return false, err
@@ -51,7 +56,6 @@ func (j *job) commitStaged(ctx context.Context, staging *outgoing.Staging) (asMe
 			return false, err
 		}
 	}
-	sameWords := slices.Equal(strings.Fields(message), strings.Fields(staging.Message))
 	if j.position.Commit == id && tree == staging.Tree {
 		return sameWords, nil
 	}

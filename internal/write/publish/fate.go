@@ -216,7 +216,7 @@ func (pc *pinnedCheckout) fetchNamedPullRequests(ctx context.Context, head git.I
 	if err != nil {
 		return nil, err
 	}
-	commits, err := pc.readCommits(ctx, steps)
+	commits, err := pc.Draft.Repo.ReadCommits(ctx, steps)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"wikitool/internal/git"
+	"wikitool/internal/git/approval"
 	"wikitool/internal/page/merge"
 	"wikitool/internal/write/failpoint"
 	gitwrite "wikitool/internal/write/git"
@@ -15,7 +16,7 @@ import (
 //
 // It replays the commits one by one where that is safe, and merges where it is
 // not: a replay would drop what only a merge commit has, would copy commits that
-// the remote has on another branch, and can conflict where the whole does not.
+// the remote has on another branch, would void an approval, and can conflict where the whole does not.
 func (pc *pinnedCheckout) integrate(ctx context.Context, local, predicted git.ID) (git.ID, error) {
 	if err := failpoint.Reach(ctx, failpoint.Integrate); err != nil {
 		return "", err
@@ -65,23 +66,13 @@ func (pc *pinnedCheckout) localCommits(ctx context.Context, local git.ID) (commi
 	if err != nil {
 		return nil, false, err
 	}
-	commits, err = pc.readCommits(ctx, ids)
+	commits, err = pc.Draft.Repo.ReadCommits(ctx, ids)
 	isLinear := !slices.ContainsFunc(commits, isMergeOrRoot)
-	return commits, isLinear && len(unsent) == len(ids), err
+	isSigned := slices.ContainsFunc(commits, approval.IsIn)
+	return commits, isLinear && !isSigned && len(unsent) == len(ids), err
 }
 
 func isMergeOrRoot(c git.CommitInfo) bool { return len(c.Parents) != 1 }
-
-func (pc *pinnedCheckout) readCommits(ctx context.Context, ids []git.ID) (commits []git.CommitInfo, err error) {
-	commits = make([]git.CommitInfo, len(ids))
-	for i, id := range ids {
-		commits[i], err = pc.Draft.Repo.ReadCommit(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return commits, nil
-}
 
 // replayLeavesNothing reports whether integrate would drop every local commit, as the remote has their changes already.
 func (pc *pinnedCheckout) replayLeavesNothing(ctx context.Context, local, predicted git.ID) (bool, error) {

@@ -26,7 +26,7 @@ func Record(ctx context.Context, repo *git.Repo, measured *report.Report, update
 	}
 	pushes = stillNeeded(pushes)
 	// Every review offers a token. One that no gate asked for must not restart the hour, or an agent could do that at will.
-	approved := len(measured.Verdict.Trips) > 0
+	approved := len(measured.Verdict.Trips)+len(measured.Verdict.Cleared) > 0
 	files := measured.Counted()
 	if approved {
 		files = []string{}

@@ -103,7 +103,7 @@ func (pc *pinnedCheckout) carryOver(ctx context.Context, work ownWork) (git.ID, 
 	if err != nil || predicted == tip.Tree {
 		return tip.ID, err
 	}
-	commits, err := pc.readCommits(ctx, work.commits)
+	commits, err := pc.Draft.Repo.ReadCommits(ctx, work.commits)
 	if err != nil {
 		return "", err
 	}

@@ -81,6 +81,8 @@ type job struct {
 	switched bool
 	// serverLines is what the server has said about the push.
 	serverLines []string
+	// trailer says that a token has cleared a gate, or is "".
+	trailer string
 	// commitID is the commit that this job has made, or "".
 	commitID git.ID
 	// addedByHooks are the files that commit hooks have added, to that commit or to an earlier one.
@@ -244,7 +246,7 @@ func (j *job) send(ctx context.Context, staging *outgoing.Staging) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	if !j.obtainApproval(measured) {
+	if !j.obtainConfirmation(measured) {
 		return newResult(Refused, measured, ""), nil
 	}
 	if err := j.checkCanGoOn(ctx, staging, measured); err != nil {
@@ -260,23 +262,31 @@ func (j *job) send(ctx context.Context, staging *outgoing.Staging) (*Result, err
 	if !hasEdits {
 		return j.integrateAndPush(ctx, measured)
 	}
+	asMeasured, err := j.commitEdits(ctx, staging)
+	if err != nil {
+		return nil, err
+	}
+	if asMeasured {
+		return j.integrateAndPush(ctx, measured)
+	}
+	return j.integrateAndPush(ctx, nil)
+}
+
+// commitEdits commits what was staged. It reports false if a commit hook has changed the commit, which must then be checked again.
+func (j *job) commitEdits(ctx context.Context, staging *outgoing.Staging) (asMeasured bool, err error) {
 	makeCommit := j.commitStaged
 	if j.undoing {
 		makeCommit = j.commitUndo
 	}
-	asMeasured, err := makeCommit(ctx, staging)
+	asMeasured, err = makeCommit(ctx, staging)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
 	j.commitID = j.position.Commit
 	if asMeasured {
-		return j.integrateAndPush(ctx, measured)
+		return true, nil
 	}
-	// A commit hook has changed the commit, so it must be checked again.
-	if err := j.CheckLeftOutByHooks(ctx, staging.Head, j.commitID); err != nil {
-		return nil, err
-	}
-	return j.integrateAndPush(ctx, nil)
+	return false, j.CheckLeftOutByHooks(ctx, staging.Head, j.commitID)
 }
 
 // checkCanGoOn refuses an approved change for which the checkout could not move. A dry run also fails where the real one could not commit.
@@ -387,27 +397,6 @@ func (j *job) finishWithNothingToSend(ctx context.Context) (*Result, error) {
 	j.recordRemoteTip(ctx, j.remoteTip())
 	res.Merged = append(res.Merged, j.Merged...)
 	return res, nil
-}
-
-// obtainApproval reports whether the change may go: because no gate objects, because its token was
-// given, or because the person at the terminal says yes. It notes a stale token in the report, and a
-// yes in the job.
-func (j *job) obtainApproval(measured *report.Report) bool {
-	allowed := measured.Verdict.Allows(j.Token)
-	if !allowed {
-		measured.NoteStaleToken(j.Token)
-	}
-	canAsk := j.Ask != nil && !j.DryRun
-	// Whoever asks to be asked sees the change first, whether or not a gate objects.
-	mustAsk := canAsk && j.Token == ""
-	if allowed && !mustAsk {
-		return true
-	}
-	if !canAsk || measured.Verdict.Token == "" || !j.Ask(measured) {
-		return false
-	}
-	j.Token = measured.Verdict.Token
-	return true
 }
 
 // checkCanMoveCheckout refuses, before anything is changed, if the checkout has moved or

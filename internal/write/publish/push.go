@@ -32,7 +32,7 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 			if err != nil {
 				return nil, err
 			}
-			if !j.obtainApproval(measured) {
+			if !j.obtainConfirmation(measured) {
 				// Back on the commit that was measured, so that the token shown stays good.
 				return newResult(Refused, measured, local), j.moveCheckoutTo(ctx, local)
 			}
@@ -43,6 +43,10 @@ func (j *job) integrateAndPush(ctx context.Context, measured *report.Report) (*R
 			if err != nil {
 				return nil, err
 			}
+		}
+		commit, err = j.recordConfirmation(ctx, commit, measured.Verdict.Token)
+		if err != nil {
+			return nil, err
 		}
 		if err := j.moveCheckoutTo(ctx, commit); err != nil {
 			return nil, err
@@ -128,14 +132,14 @@ func (j *job) checkBeforePush(ctx context.Context, commit git.ID) error {
 
 // push sends the commit, with a pass that tells the pre-push hook that the gates have seen it.
 func (j *job) push(ctx context.Context, measured *report.Report, commit git.ID) error {
-	// A lease alone would allow a rewind, and a hook may have changed the remote's URL.
+	// A lease alone would allow a rewind.
 	if j.remoteTip() != "" && !j.Repo.IsKnownParent(ctx, j.remoteTip(), commit) {
 		if ok, err := j.Repo.IsAncestor(ctx, j.remoteTip(), commit); err != nil || !ok {
 			return cmp.Or(err, errors.New("the commit does not descend from the remote's"))
 		}
 	}
-	if urls, err := j.Repo.PushURLs(ctx, j.Target.Remote); err != nil || !slices.Equal(urls, j.Target.URLs) {
-		return cmp.Or(err, errors.New("the remote's URL changed during the publish"))
+	if err := j.checkURLsAreSame(ctx); err != nil {
+		return err
 	}
 	update := outgoing.Update{Ref: j.Target.Ref, Old: j.remoteTip(), New: commit}
 	if err := failpoint.Reach(ctx, failpoint.RecordPush); err != nil {
@@ -160,7 +164,18 @@ func (j *job) push(ctx context.Context, measured *report.Report, commit git.ID) 
 	}
 	var err error
 	j.serverLines, err = gitwrite.Push(ctx, j.Repo, o)
+	if err == nil && measured.Policy.Signatures {
+		j.noteEnforcement(ctx, j.serverLines)
+	}
 	return err
+}
+
+// checkURLsAreSame comes just before a push, since a hook may have changed the remote's URL after the gate saw it.
+func (pc *pinnedCheckout) checkURLsAreSame(ctx context.Context) error {
+	if urls, err := pc.Repo.PushURLs(ctx, pc.Target.Remote); err != nil || !slices.Equal(urls, pc.Target.URLs) {
+		return cmp.Or(err, errors.New("the remote's URL changed during the publish"))
+	}
+	return nil
 }
 
 // checkPushOptions refuses, before anything is committed, what git would refuse later, and what must not go out.

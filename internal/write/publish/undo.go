@@ -216,7 +216,11 @@ func (pc *pinnedCheckout) stageUndo(ctx context.Context, o Options) (*outgoing.S
 		return nil, err
 	}
 	if staging.Message == "" {
-		subject, err := pc.Repo.Subject(ctx, r.after)
+		work, err := pc.workUnder(ctx, r.after)
+		if err != nil {
+			return nil, err
+		}
+		subject, err := pc.Repo.Subject(ctx, work.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -227,7 +231,7 @@ func (pc *pinnedCheckout) stageUndo(ctx context.Context, o Options) (*outgoing.S
 }
 
 func (j *job) commitUndo(ctx context.Context, staging *outgoing.Staging) (asMeasured bool, err error) {
-	id, err := j.writeCommit(ctx, staging.Head, staging.Tree, staging.Message+"\n")
+	id, err := j.writeCommit(ctx, staging.Head, staging.Tree, j.withTrailer(staging.Message+"\n"))
 	if err != nil {
 		return false, err
 	}
