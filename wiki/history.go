@@ -60,6 +60,10 @@ type Change struct {
 	Pages   []PageChange `json:"pages"`
 	// MorePages counts those that are left out.
 	MorePages int `json:"more_pages"`
+	// Approvals are the signatures that cover it.
+	Approvals []Approval `json:"approvals,omitempty"`
+	// ConfirmedByToken is true if it ends a publish whose trailer says that a token alone cleared a gate. Nothing signs that.
+	ConfirmedByToken bool `json:"confirmed_by_token,omitempty"`
 }
 
 // PageChange is what a commit did to a page or, if the request names one, to a section.
@@ -151,6 +155,8 @@ type historyQuery struct {
 	req   HistoryRequest
 	query history.Query
 	res   *HistoryResult
+	// approvers is nil until a signature needs it.
+	approvers *trustedList
 }
 
 func (q *historyQuery) readSince(ctx context.Context) error {
@@ -204,7 +210,7 @@ func (q *historyQuery) noteEnd(context.Context) error {
 	return err
 }
 
-func (q *historyQuery) list(context.Context) error {
+func (q *historyQuery) list(ctx context.Context) error {
 	q.query.Author = q.req.Author
 	q.query.Find = q.req.Find
 	limit := cmp.Or(q.req.Limit, historyLimit)
@@ -220,7 +226,7 @@ func (q *historyQuery) list(context.Context) error {
 		if total <= q.req.Offset {
 			continue
 		}
-		change, err := q.describe(found)
+		change, err := q.describe(ctx, found)
 		if err != nil {
 			return err
 		}
@@ -272,11 +278,16 @@ func clipHunks(hunks []Hunk, size int) []Hunk {
 	return clipped
 }
 
-func (q *historyQuery) describe(found history.Change) (Change, error) {
+func (q *historyQuery) describe(ctx context.Context, found history.Change) (Change, error) {
 	author := found.Commit.Author
 	c := Change{
 		Commit: found.Commit.Hash.String(), Date: author.When.UTC(), Author: plain.Clip(author.Name, maxTitle),
-		Subject: plain.Clip(secrets.Mask(found.Subject()), maxMessage),
+		Subject: plain.Clip(secrets.Mask(found.Subject()), maxMessage), ConfirmedByToken: found.ConfirmedByToken,
+	}
+	var err error
+	c.Approvals, err = q.verify(ctx, found.Signatures)
+	if err != nil {
+		return c, err
 	}
 	shown := min(found.PageCount(), cmp.Or(q.req.MaxPages, found.PageCount()))
 	c.MorePages = found.PageCount() - shown

@@ -67,6 +67,13 @@ func (o *historyOptions) run(c *call) error {
 func printChange(p *printer, change wiki.Change) {
 	date := change.Date.Local().Format("2006-01-02 15:04")
 	p.line("%s  %s  %s  %s", p.style(yellow, git.Short(change.Commit)), date, change.Author, p.style(bold, change.Subject))
+	if consent := change.Consent(); consent != "" {
+		colour := yellow
+		if len(change.Approvals) > 0 && change.Approvals[0].Verified {
+			colour = green
+		}
+		p.line("  %s", p.style(colour, consent))
+	}
 	for _, page := range change.Pages {
 		words := fmt.Sprintf("+%s -%s words", plain.Number(page.Added), plain.Number(page.Removed))
 		p.line("  %s  %s  %s", page.Path, p.style(dim, words), page.Summary())

@@ -10,6 +10,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"wikitool/internal/corpus/cache"
+	"wikitool/internal/git/approval"
 	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
@@ -36,7 +37,11 @@ type Query struct {
 // Change is a commit that has changed pages.
 type Change struct {
 	Commit *object.Commit
-	edits  []*edit
+	// Signatures are the approvals that cover it, newest first.
+	Signatures []Signature
+	// ConfirmedByToken is true if it was the last commit of a publish that says so.
+	ConfirmedByToken bool
+	edits            []*edit
 }
 
 // PageCount returns how many pages it has changed, of those that the query is about.
@@ -56,7 +61,7 @@ func (h *History) List(q Query) iter.Seq2[Change, error] {
 			yield(Change{}, err)
 			return
 		}
-		l := &lister{follower: follower{History: h}, Query: q, listed: map[copyKey]bool{}}
+		l := &lister{follower: follower{History: h}, Query: q, records: newRecords(), listed: map[copyKey]bool{}}
 		for s, err := range w.ownCommits() {
 			if err == nil && time.Unix(s.Time, 0).Before(q.Since) {
 				return
@@ -87,6 +92,7 @@ func (h *History) walkFor(t Target, excluded plumbing.Hash) (*walk, error) {
 type lister struct {
 	follower
 	Query
+	records
 	listed map[copyKey]bool
 }
 
@@ -99,6 +105,9 @@ type copyKey struct {
 
 // changeIn returns a change with no edits if the query does not select the commit.
 func (l *lister) changeIn(s *step) (c Change, err error) {
+	if err := l.noteRecord(s); err != nil {
+		return Change{}, err
+	}
 	if l.Path == "" {
 		c.edits = l.editsToPages(s)
 	} else {
@@ -114,6 +123,8 @@ func (l *lister) changeIn(s *step) (c Change, err error) {
 	if err != nil {
 		return Change{}, l.unreadable(s.ID, err)
 	}
+	c.Signatures = l.signatures[s.ID]
+	c.ConfirmedByToken = l.confirmed[s.ID] || approval.HasTokenTrailer(c.Commit.Message, "")
 	author := c.Commit.Author
 	if !strings.Contains(page.Fold(author.Name+" <"+author.Email+">"), page.Fold(l.Author)) {
 		return Change{}, nil
