@@ -102,5 +102,9 @@ func (d *checker) lint(ctx context.Context) (Check, error) {
 	for _, f := range res.Findings[:min(res.Errors, len(res.Findings))] {
 		message += fmt.Sprintf("; %s:%d: %s", f.Path, f.Line, f.Rule)
 	}
-	return fail(message, plain.Shell(command...)), nil
+	approvers, err := d.approvedWithErrors(ctx)
+	if approvers != "" {
+		return ok(message + "; approved by " + approvers), nil
+	}
+	return fail(message, plain.Shell(command...)), err
 }

@@ -13,6 +13,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
+	"wikitool/internal/outgoing/report"
 	"wikitool/internal/query/lint"
 )
 
@@ -31,6 +32,8 @@ type Check struct {
 	Fix     string `json:"fix"`
 	// Gates are those that object, in the check of that name.
 	Gates []gates.Trip `json:"gates,omitempty"`
+	// Approval is set in that check too, in a wiki that has approvers.
+	Approval *report.Approval `json:"approval,omitempty"`
 }
 
 // Options say what to check.
@@ -91,6 +94,8 @@ func checks() []check {
 		{name: "upstream", needs: needsWorkstation, run: (*checker).upstream},
 		{name: "publish-remotes", needs: needsGit, run: (*checker).publishRemotes},
 		{name: "hooks", needs: needsWorkstation, run: (*checker).hooks},
+		{name: "approvals", needs: needsWorkstation, run: (*checker).approvals},
+		{name: "approver-keys", needs: needsWorkstation, run: (*checker).approverKeys},
 		{name: "identity", needs: needsWorkstation, run: (*checker).identity},
 		{name: "operation", needs: needsWorkstation, run: (*checker).operation},
 		{name: "locks", needs: needsWorkstation, run: (*checker).locks},
@@ -117,6 +122,8 @@ type checker struct {
 	// proposed is the commits for the gates, and fork where they leave their base.
 	proposed outgoing.Branch
 	fork     git.ID
+	// measured is nil until a check has asked what the gates say of those commits.
+	measured *report.Report
 }
 
 // Run runs every check. A check that cannot run fails; only a bad request is an error.
@@ -147,7 +154,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if o.Gates {
 		skipped = ok("not checked with --gates")
 	}
-	report := &Report{}
+	found := &Report{}
 	for _, c := range checks() {
 		if !d.applies(c) {
 			continue
@@ -162,9 +169,9 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 			}
 		}
 		outcome.Name = c.name
-		report.Checks = append(report.Checks, outcome)
+		found.Checks = append(found.Checks, outcome)
 	}
-	return report, ctx.Err()
+	return found, ctx.Err()
 }
 
 func ok(message string) Check        { return Check{Status: OK, Message: message} }
@@ -179,7 +186,7 @@ func (d *checker) applies(c check) bool {
 		return c.needs == needsNothing
 	case d.repo.Bare:
 		// A server's repository has no pages, no remote and no author.
-		return c.name == "git" || c.name == "hooks"
+		return c.name == "git" || c.name == "hooks" || c.name == "approvals"
 	}
 	return c.needs != needsNetwork || d.Online
 }

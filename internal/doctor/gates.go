@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"wikitool/gates"
@@ -22,33 +23,44 @@ func (d *checker) findBranch(ctx context.Context) (err error) {
 	return err
 }
 
-// gates needs nothing from the settings on disk, which are the change's own, and may be invalid.
-func (d *checker) gates(ctx context.Context) (Check, error) {
+// measure needs nothing from the settings on disk, which are the change's own, and may be invalid.
+func (d *checker) measure(ctx context.Context) (*report.Report, error) {
+	if d.measured != nil {
+		return d.measured, nil
+	}
 	scratch, err := draft.New(d.repo)
 	if err != nil {
-		return Check{}, err
+		return nil, err
 	}
 	defer scratch.Close()
 	measurer := outgoing.Measurer{Draft: scratch, Loader: corpus.NewLoader(d.repo.Root(), d.repo, corpus.Options{})}
-	measured, err := measurer.MeasureBranch(ctx, d.proposed)
+	d.measured, err = measurer.MeasureBranch(ctx, d.proposed)
+	return d.measured, err
+}
+
+func (d *checker) gates(ctx context.Context) (Check, error) {
+	measured, err := d.measure(ctx)
 	if err != nil {
 		return Check{}, err
 	}
 	s := measured.Summary()
 	change := plain.Count(len(s.Commits), "commit") + " since " + d.Since + " (" + s.Totals() + ")"
-	outcome := ok("no gate objects to " + change)
-	if len(s.Gates) > 0 {
-		names := make([]string, len(s.Gates))
-		for i, trip := range s.Gates {
-			names[i] = trip.Gate
-		}
-		message := change + ", flagged by " + strings.Join(names, ", ")
-		outcome = warn(message, "A person must read it: "+plain.Shell("wikitool", "review", "--since", d.Since))
-		if measured.Tripped(gates.Secrets) {
-			outcome = fail(message, secretFix(s.Secrets))
-		}
-		outcome.Gates = s.Gates
+	flagged := change + ", flagged by " + strings.Join(report.GateNames(s.Gates), ", ")
+	var outcome Check
+	switch {
+	case measured.Tripped(gates.Secrets):
+		outcome = fail(flagged, secretFix(s.Secrets))
+	case s.Approval.IsNeeded():
+		outcome = fail(flagged+", and not approved", approvalFix(s.Approval))
+	case len(s.Gates) > 0:
+		outcome = warn(flagged, "A person must read it: "+plain.Shell("wikitool", "review", "--since", d.Since))
+	case s.Approval.IsGiven():
+		outcome = ok(change + ". " + strings.TrimSuffix(s.Approval.Text(), ".\n"))
+	default:
+		outcome = ok("no gate objects to " + change)
 	}
+	outcome.Gates = s.Gates
+	outcome.Approval = s.Approval
 	note, err := outgoing.UncommittedNote(ctx, d.repo)
 	if note != "" {
 		outcome.Message += "; " + note
@@ -63,4 +75,24 @@ func secretFix(found []report.Secret) string {
 	}
 	return "Revoke what has been pushed, and take it out of every commit; deleting it in a later one is not enough. " +
 		"A false alarm passes once the base lists it under publish.allowed_secrets: " + plain.List(fingerprints, 5)
+}
+
+func approvalFix(a *report.Approval) string {
+	fix := strings.ReplaceAll(strings.TrimSpace(a.Text()), "\n", " ")
+	if a.CanBeGiven() {
+		fix += " One of them runs `wikitool approve BRANCH`, with the pull request's branch, in a clone of their own."
+	}
+	return fix
+}
+
+// approvedWithErrors returns who has signed the commits for the gates although they bring lint errors, or "".
+func (d *checker) approvedWithErrors(ctx context.Context) (string, error) {
+	if !d.Gates {
+		return "", nil
+	}
+	measured, err := d.measure(ctx)
+	if err != nil || !slices.Contains(report.GateNames(measured.Verdict.Cleared), gates.Lint) {
+		return "", err
+	}
+	return plain.List(measured.Approval.By, 5), nil
 }
