@@ -58,6 +58,7 @@ func TestForge(t *testing.T) {
 		}
 	}
 	t.Run("a reviewer edits before the squash", func(t *testing.T) { reviewerEdits(t, server) })
+	t.Run("an approver signs from a second clone", func(t *testing.T) { signedPullRequest(t, server) })
 	t.Run("a comment mentions nobody", func(t *testing.T) { renderedComment(t, server) })
 }
 

@@ -12,6 +12,7 @@ import (
 	"go/types"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -241,9 +242,26 @@ func TestPromisedMCPSchemas(t *testing.T) {
 // The tour has each command fill as many of its fields as it can. A word such as a status is promised with its value.
 func TestPromisedJSON(t *testing.T) {
 	t.Parallel()
+	keeps(t, "json.txt", factsOfTour(t, "tour.sh"))
+}
+
+func TestPromisedJSONOfApprovals(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("ssh-keygen"); err != nil {
+		t.Skip("needs ssh-keygen")
+	}
+	keeps(t, "json_approvals.txt", factsOfTour(t, "tour_approvals.sh"))
+}
+
+// factsOfTour runs a script in the example wiki, and describes the JSON that its commands print.
+func factsOfTour(t *testing.T, script string) []string {
 	d := publishedExample(t)
-	tour, err := os.ReadFile("testdata/promises/tour.sh")
-	d.Must(err)
+	var tour []byte
+	for _, name := range []string{"tour_functions.sh", script} {
+		part, err := os.ReadFile("testdata/promises/" + name)
+		d.Must(err)
+		tour = append(tour, part...)
+	}
 	var facts []string
 	for line := range strings.Lines(d.OK("sh", "-ec", string(tour))) {
 		label, text, _ := strings.Cut(line, "\t")
@@ -270,5 +288,5 @@ func TestPromisedJSON(t *testing.T) {
 				[]string{"status", "mode", "gate", "code", "state", "op", "checks[].name"}, func(key string) bool { return strings.Contains(fact, "."+key+" = ") })
 		})...)
 	}
-	keeps(t, "json.txt", facts)
+	return facts
 }

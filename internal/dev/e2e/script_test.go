@@ -42,6 +42,7 @@ func TestScripts(t *testing.T) {
 			"wikitool": program("wikitool"), "git": program("git"), "sh": program("sh", "-ec"),
 			"exits": exits, "start": start, "pages": pages, "add": add, "commit": commit, "token": takeToken,
 			"remember": remember, "unchanged": unchanged, "colleague": colleague, "branch": takeBranch, "land": land,
+			"key": makeKey, "approvers": listApprovers, "approve": approve, "handsign": signByHand, "turnedaway": turnedAway,
 		},
 	})
 }

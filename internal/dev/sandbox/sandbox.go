@@ -45,7 +45,8 @@ func Main(m *testing.M, prepare func(bin string) error) {
 	}
 	env, envErr := Env(filepath.Join(dir, "home"))
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") || strings.HasPrefix(name, "WIKI") || name == "CI" || name == "CLAUDE_CONFIG_DIR" || name == "CODEX_HOME" {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") || strings.HasPrefix(name, "WIKI") || strings.HasPrefix(name, "SSH_") ||
+			name == "CI" || name == "CLAUDE_CONFIG_DIR" || name == "CODEX_HOME" {
 			err = errors.Join(err, os.Unsetenv(name))
 		}
 	}

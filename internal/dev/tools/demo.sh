@@ -59,6 +59,34 @@ run 1 git push
 say "The person approves"
 run 0 wikitool publish --confirm "$token"
 
+# On a terminal, `wikitool approve` shows the change and asks. Here the review's token answers for the person.
+show_approval() {
+	ssh-keygen -q -t ed25519 -N '' -C Demo -f "$dir/key"
+	printf '  approvers:\n    - %s\n' "$(cat "$dir/key.pub")" >>.wikitool.yml
+	wikitool publish -m 'Ask for signatures' --confirm "$(review_token)" >/dev/null
+	wikitool hooks install --server --root "$dir/remote.git" >/dev/null
+
+	say "With approvers listed, a token is not enough, and the server holds to that"
+	for page in crops/*.md jobs/*.md; do
+		printf '\nChecked again in autumn.\n' >>"$page"
+	done
+	git commit -qam 'Checked again'
+	run 1 git push --no-verify
+
+	say "An approver signs, and the history says who"
+	run 0 wikitool approve --key "$dir/key" --confirm "$(review_token)"
+	run 0 git push
+	run 0 wikitool history crops/Kale.md --limit 2
+}
+
+review_token() { wikitool review | sed -n 's/.*--confirm \([0-9a-f]*\).*/\1/p'; }
+
+if command -v ssh-keygen >/dev/null; then
+	show_approval
+else
+	say "A signed approval needs ssh-keygen, which is not installed"
+fi
+
 cat <<END
 
 The wiki is in $dir/wiki. To go on:
