@@ -21,8 +21,6 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/git/draft"
 	"wikitool/internal/outgoing/report"
-	"wikitool/internal/query/approvers"
-	"wikitool/internal/query/lint"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 )
@@ -128,16 +126,6 @@ func redacted(urls []string) []string {
 	return clean
 }
 
-// RemoteConfig returns the configuration on the remote's default branch. If that is
-// invalid, it returns the defaults and the reason.
-func RemoteConfig(ctx context.Context, repo *git.Repo, remote Remote) (cfg config.Config, invalid string, err error) {
-	cfg, err = lint.ConfigAt(ctx, repo, remote.DefaultTip())
-	if fault.Is(err, fault.CodeConfig) {
-		return config.Default(), fault.From(err).Message, nil
-	}
-	return cfg, "", err
-}
-
 // Measure finds everything in the request that the remote lacks, and runs the gates on it.
 func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Report, error) {
 	rules, err := measurer.rulesFor(ctx, req)
@@ -156,36 +144,6 @@ func (measurer Measurer) Measure(ctx context.Context, req Request) (*report.Repo
 		measured.Forecast, err = measurer.forecast(ctx, req)
 	}
 	return measured, err
-}
-
-// rules is the configuration that a measurement applies.
-type rules struct {
-	config.Config
-	// invalid says why the defaults stand in for the remote's, if they do.
-	invalid string
-	// approvers outlast an invalid configuration.
-	approvers approvers.InForce
-}
-
-func (measurer Measurer) rulesFor(ctx context.Context, req Request) (rules, error) {
-	if req.Config != nil {
-		return rules{Config: *req.Config}, nil
-	}
-	found, err := rulesAt(ctx, measurer.Draft.Repo, req.Remote)
-	if req.OnlyCommits {
-		found.approvers = approvers.InForce{}
-	}
-	return found, err
-}
-
-// rulesAt returns the rules that a remote has for the wiki at repo's root.
-func rulesAt(ctx context.Context, repo *git.Repo, remote Remote) (rules, error) {
-	cfg, invalid, err := RemoteConfig(ctx, repo, remote)
-	found := rules{Config: cfg, invalid: invalid, approvers: approvers.In(cfg)}
-	if err == nil && invalid != "" {
-		found.approvers, err = approvers.At(ctx, repo, remote.DefaultTip())
-	}
-	return found, err
 }
 
 func (measurer Measurer) measure(ctx context.Context, req Request, rules rules, route route) (*report.Report, error) {
