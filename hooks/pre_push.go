@@ -76,7 +76,7 @@ func prePush(ctx context.Context, g *gateRun, lines []refLine) error {
 	}
 	if !measured.Verdict.Allows(token) {
 		measured.NoteStaleToken(token)
-		advice.Approve = g.approveCommand(measured)
+		advice.Approve = g.approveCommand(ctx, measured)
 		advice.Confirm = g.confirmEnv(measured) + " " + pushCommand(name, lines, measured)
 		// A review shows what a publish would send, which is this push only if that just advances the current branch.
 		branch, _ := g.repo.Branch(ctx)

@@ -37,7 +37,7 @@ func preReceive(ctx context.Context, g *gateRun, lines []refLine) error {
 		return g.refuse(ctx, measured, report.Advice{
 			Opening: "The server took nothing.",
 			Confirm: "git push -o " + option + "\n\nKeep the rest of the command as it was, WIKITOOL_CONFIRM too if it had that.\nA confirmed `wikitool publish` sends this by itself.",
-			Approve: g.approveCommand(measured),
+			Approve: g.approveCommand(ctx, measured),
 		})
 	}
 	if measured.Policy.Signatures {

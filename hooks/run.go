@@ -106,13 +106,18 @@ func (g *gateRun) refuse(ctx context.Context, measured *report.Report, a report.
 }
 
 // approveCommand returns the command that signs a refused push. It is to be run at the top, where the commits are checked out.
-func (g *gateRun) approveCommand(measured *report.Report) string {
+func (g *gateRun) approveCommand(ctx context.Context, measured *report.Report) string {
 	words := []string{"wikitool", "approve"}
 	if g.repo.Prefix != "" {
 		words = append(words, "--root", string(g.repo.RepoPath(".")))
 	}
+	// The signature must name the branch that is pushed to. A server cannot know whether that is the one checked out.
+	checkedOut := ""
+	if g.Hook == PrePush {
+		checkedOut, _ = g.repo.Branch(ctx) // at worst the command names the branch without need
+	}
 	for _, ref := range measured.Change.Refs {
-		if name := git.Ref(ref.Name); name.IsBranch() && !ref.Default {
+		if name := git.Ref(ref.Name); name.IsBranch() && name.Branch() != checkedOut {
 			return plain.Shell(append(words, "--branch", name.Branch())...)
 		}
 	}
