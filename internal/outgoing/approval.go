@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/outgoing/conflict"
 	"wikitool/internal/query/approvers"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 )
 
 // approvalCheck finds out whether an approver has signed all that some commits would bring to a branch.
@@ -132,14 +133,23 @@ func (c *approvalCheck) checkBases(ctx context.Context, a *approval.Approval) er
 	return nil
 }
 
-// checkUnused refuses an approval whose change has landed once. After a squash the branch lacks the approved
+// checkUnused refuses an approval whose change has landed once, or in part and been undone. After a squash the branch lacks the approved
 // commits, and they would merge again once the change has been undone.
 func (c *approvalCheck) checkUnused(ctx context.Context, a *approval.Approval) error {
-	landedIn, err := Landing{Draft: c.Draft, Tip: c.tips[0]}.FirstWith(ctx, a.Commit, a.Bases[0], c.merger())
-	if err != nil || landedIn == "" {
+	landing := Landing{Draft: c.Draft, Tip: c.tips[0]}
+	merger := c.merger()
+	landedIn, err := landing.FirstWith(ctx, a.Commit, a.Bases[0], merger)
+	if err != nil {
 		return err
 	}
-	return notCoveredf("its change has landed once already, in %s", git.Short(landedIn))
+	if landedIn != "" {
+		return notCoveredf("its change has landed once already, in %s", git.Short(landedIn))
+	}
+	undone, err := landing.FirstTakenBack(ctx, a.Commit, a.Bases[0], merger.Rules.IsAppendOnly)
+	if err != nil || undone == "" {
+		return err
+	}
+	return notCoveredf("a change to %s has landed and been undone after it was made", ListPaths(c.repo, []relpath.Repo{undone}))
 }
 
 func (c *approvalCheck) merger() *conflict.Merger {

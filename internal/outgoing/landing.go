@@ -1,6 +1,7 @@
 package outgoing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -80,35 +81,41 @@ func (l Landing) StepsInSameFiles(ctx context.Context, commit git.ID) (changes [
 
 // hasChanges reports whether a step has all the changes that lead to a commit.
 func (l Landing) hasChanges(ctx context.Context, step, commit git.ID, changes []git.Change) (bool, error) {
-	differences, err := l.Draft.Repo.Diff(ctx, commit, step)
+	inStep, err := l.changedSince(ctx, commit, step)
 	if err != nil {
 		return false, err
 	}
-	inStep := map[relpath.Repo]git.Entry{}
-	for _, d := range differences {
-		inStep[d.New.Path] = d.New
-	}
-	var toRead []merge.Sides[git.ID]
 	for _, c := range changes {
-		theirs, differs := inStep[c.New.Path]
-		if !differs {
-			continue
-		}
-		if theirs == c.Old || !c.New.IsRegular() || theirs.Mode != c.New.Mode {
-			return false, nil
-		}
-		toRead = append(toRead, merge.Sides[git.ID]{Base: c.Old.ID, Mine: c.New.ID, Theirs: theirs.ID})
-	}
-	for _, blobs := range toRead {
-		versions, err := l.readVersions(ctx, blobs)
-		if errors.Is(err, git.ErrTooLarge) {
-			return false, nil
-		}
-		if err != nil || !theirsHasMine(versions) {
+		if has, err := l.hasChange(ctx, c, cmp.Or(inStep[c.New.Path], c.New)); err != nil || !has {
 			return false, err
 		}
 	}
 	return true, nil
+}
+
+// hasChange reports whether their version of a file, which may be absent, has my change to it.
+func (l Landing) hasChange(ctx context.Context, mine git.Change, theirs git.Entry) (bool, error) {
+	if theirs == mine.New {
+		return true, nil
+	}
+	if theirs == mine.Old || !mine.New.IsRegular() || theirs.Mode != mine.New.Mode {
+		return false, nil
+	}
+	versions, err := l.readVersions(ctx, merge.Sides[git.ID]{Base: mine.Old.ID, Mine: mine.New.ID, Theirs: theirs.ID})
+	if errors.Is(err, git.ErrTooLarge) {
+		return false, nil
+	}
+	return err == nil && theirsHasMine(versions), err
+}
+
+// changedSince returns the files that a later commit has otherwise than an earlier one, as the later one has them.
+func (l Landing) changedSince(ctx context.Context, earlier, later git.ID) (map[relpath.Repo]git.Entry, error) {
+	differences, err := l.Draft.Repo.Diff(ctx, earlier, later)
+	entries := map[relpath.Repo]git.Entry{}
+	for _, d := range differences {
+		entries[d.New.Path] = d.New
+	}
+	return entries, err
 }
 
 // keepsDeletedFile reports whether a step has only moved a file that the changes delete.
