@@ -62,6 +62,8 @@ type Change struct {
 	MorePages int `json:"more_pages"`
 	// Approvals are the signatures that cover it.
 	Approvals []Approval `json:"approvals,omitempty"`
+	// Settings is true if it is signed, and changes .wikitool.yml. Only such a change may have no pages.
+	Settings bool `json:"settings,omitempty"`
 	// ConfirmedByToken is true if it ends a publish whose trailer says that a token alone cleared a gate. Nothing signs that.
 	ConfirmedByToken bool `json:"confirmed_by_token,omitempty"`
 }
@@ -233,7 +235,7 @@ func (q *historyQuery) list(ctx context.Context) error {
 		q.res.Changes = append(q.res.Changes, change)
 	}
 	fitWindow(q.req.Window, q.res, &q.res.Changes, &q.res.NextOffset, total)
-	if len(q.res.Changes) == 1 && !fitsAsJSON(q.res, q.req.MaxBytes) {
+	if len(q.res.Changes) == 1 && len(q.res.Changes[0].Pages) > 0 && !fitsAsJSON(q.res, q.req.MaxBytes) {
 		q.shorten(&q.res.Changes[0])
 	}
 	return nil
@@ -282,7 +284,8 @@ func (q *historyQuery) describe(ctx context.Context, found history.Change) (Chan
 	author := found.Commit.Author
 	c := Change{
 		Commit: found.Commit.Hash.String(), Date: author.When.UTC(), Author: plain.Clip(author.Name, maxTitle),
-		Subject: plain.Clip(secrets.Mask(found.Subject()), maxMessage), ConfirmedByToken: found.ConfirmedByToken,
+		Subject: plain.Clip(secrets.Mask(found.Subject()), maxMessage), Pages: []PageChange{},
+		Settings: found.ChangesSettings, ConfirmedByToken: found.ConfirmedByToken,
 	}
 	var err error
 	c.Approvals, err = q.verify(ctx, found.Signatures)

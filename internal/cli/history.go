@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"wikitool/internal/config"
 	"wikitool/internal/git"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textdiff"
@@ -73,6 +74,9 @@ func printChange(p *printer, change wiki.Change) {
 			colour = green
 		}
 		p.line("  %s", p.style(colour, consent))
+	}
+	if change.Settings {
+		p.line("  %s", config.FileName)
 	}
 	for _, page := range change.Pages {
 		words := fmt.Sprintf("+%s -%s words", plain.Number(page.Added), plain.Number(page.Removed))

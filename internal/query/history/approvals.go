@@ -4,6 +4,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
+	"wikitool/internal/config"
 	"wikitool/internal/git"
 	"wikitool/internal/git/approval"
 )
@@ -76,4 +77,18 @@ func (h *History) coveredBy(a *approval.Approval) ([]plumbing.Hash, error) {
 		}
 	}
 	return covered, nil
+}
+
+// isSignedChangeToSettings picks out the changes that say who may approve what, which whoever audits approvals needs most.
+func (l *lister) isSignedChangeToSettings(s *step) (bool, error) {
+	if len(l.signatures[s.ID]) == 0 || len(s.parents) != 1 {
+		return false, nil
+	}
+	file := l.repoPath(config.FileName)
+	before, err := l.entryAt(s.parents[0].Tree, file)
+	if err != nil {
+		return false, err
+	}
+	after, err := l.entryAt(s.Tree, file)
+	return before != after, err
 }

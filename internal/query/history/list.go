@@ -41,7 +41,9 @@ type Change struct {
 	Signatures []Signature
 	// ConfirmedByToken is true if it was the last commit of a publish that says so.
 	ConfirmedByToken bool
-	edits            []*edit
+	// ChangesSettings is true of a signed change to the wiki's configuration. It is listed even if it has no page.
+	ChangesSettings bool
+	edits           []*edit
 }
 
 // PageCount returns how many pages it has changed, of those that the query is about.
@@ -70,7 +72,7 @@ func (h *History) List(q Query) iter.Seq2[Change, error] {
 			if err == nil {
 				change, err = l.changeIn(s)
 			}
-			if err == nil && len(change.edits) == 0 {
+			if err == nil && len(change.edits) == 0 && !change.ChangesSettings {
 				continue
 			}
 			if !yield(change, err) || err != nil {
@@ -116,7 +118,10 @@ func (l *lister) changeIn(s *step) (c Change, err error) {
 	if err == nil && l.Find != "" {
 		c.edits, err = l.thoseThatFind(c.edits)
 	}
-	if err != nil || len(c.edits) == 0 {
+	if err == nil && l.Path == "" && l.Find == "" {
+		c.ChangesSettings, err = l.isSignedChangeToSettings(s)
+	}
+	if err != nil || len(c.edits) == 0 && !c.ChangesSettings {
 		return Change{}, err
 	}
 	c.Commit, err = object.GetCommit(l.Objects, s.ID)

@@ -40,19 +40,25 @@ func blobOf(e object.TreeEntry) plumbing.Hash {
 
 // blobAt returns the id of a page in a tree, or zero.
 func (h *History) blobAt(tree plumbing.Hash, file relpath.Repo) (plumbing.Hash, error) {
+	entry, err := h.entryAt(tree, file)
+	return blobOf(entry), err
+}
+
+// entryAt returns a file of any kind in a tree, or the zero value.
+func (h *History) entryAt(tree plumbing.Hash, file relpath.Repo) (object.TreeEntry, error) {
 	entry := object.TreeEntry{Mode: filemode.Dir, Hash: tree}
 	for name := range strings.SplitSeq(string(file), "/") {
 		if entry.Mode != filemode.Dir {
-			return plumbing.ZeroHash, nil
+			return object.TreeEntry{}, nil
 		}
 		entries, err := h.entriesOf(entry.Hash)
 		i := slices.IndexFunc(entries, func(e object.TreeEntry) bool { return e.Name == name })
 		if i < 0 {
-			return plumbing.ZeroHash, err
+			return object.TreeEntry{}, err
 		}
 		entry = entries[i]
 	}
-	return blobOf(entry), nil
+	return entry, nil
 }
 
 // changesBetween lists the pages that differ between two trees, and pairs a moved one with its new place.
