@@ -9,7 +9,6 @@ import (
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/write/change"
 	"wikitool/internal/write/remotes"
 )
 
@@ -67,8 +66,13 @@ func (j *job) approve(ctx context.Context, who Approver) (*Approval, error) {
 		return nil, err
 	}
 	if nothingToSend {
-		j.pointToPullRequest(ctx)
-		return s.nothingToApprove(ctx)
+		isOpen, err := j.isOpenPullRequest(ctx, s.branch)
+		if err != nil {
+			return nil, err
+		}
+		if !isOpen {
+			return s.nothingToApprove(ctx)
+		}
 	}
 	if err := j.CheckLeftOut(ctx, j.remote, staging.Head); err != nil {
 		return nil, err
@@ -88,7 +92,7 @@ func (j *job) approve(ctx context.Context, who Approver) (*Approval, error) {
 		}
 	}
 	// A colleague has pushed the very same.
-	if commit == j.ontoTip() {
+	if mergedTree != "" && commit == j.ontoTip() {
 		return s.nothingToApprove(ctx)
 	}
 	signed, err := s.sign(ctx, commit, res)
@@ -111,11 +115,17 @@ func (j *job) branchToSignFor(ctx context.Context) (git.Ref, error) {
 	return j.remote.Default(), nil
 }
 
-// pointToPullRequest tells whoever is on a branch that is pushed in full how that is approved.
-func (j *job) pointToPullRequest(ctx context.Context) {
-	if j.Target.Ref != j.remote.Default() && j.remoteTip() != "" {
-		change.Notify(ctx, "this branch is pushed; to approve its pull request, run `%s`", plain.Shell("wikitool", "approve", j.Target.RemoteBranch()))
+// isOpenPullRequest reports whether the target, which the remote has in full, still has work for the branch that is signed for.
+func (j *job) isOpenPullRequest(ctx context.Context, signedFor git.Ref) (bool, error) {
+	if signedFor == j.Target.Ref || j.remoteTip() == "" {
+		return false, nil
 	}
+	isThere, err := j.Repo.IsAncestor(ctx, j.position.Commit, j.remote.DefaultTip())
+	if err != nil || isThere {
+		return false, err
+	}
+	f, err := j.fateOf(ctx, j.position.Commit)
+	return f.mergedUpTo == "", err
 }
 
 // mayIntegrateHere reports whether the commits that the work must be put on top of belong on the branch that is checked out.
