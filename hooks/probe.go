@@ -42,8 +42,11 @@ func ProbeServer(ctx context.Context, dir, wiki string) error {
 	if err != nil {
 		return err
 	}
+	if h.State == Off {
+		return errors.New("its pre-receive hook is not installed")
+	}
 	if h.State != On && h.State != Outdated {
-		return errors.New("its pre-receive hook is " + string(h.State))
+		return errors.New("git does not run its pre-receive hook")
 	}
 	if !slices.Contains(h.Wikis, wiki) {
 		return errors.New("its pre-receive hook guards only " + plain.List(h.Wikis, 10))

@@ -192,9 +192,11 @@ func (o *approveOptions) printSigned(c *call, p *printer, res *publish.Approval)
 		p.line("The approval is pushed to %s. Merge the pull request with a merge commit: a squash or a rebase leaves the signature out of the history.", res.PushedTo)
 		return
 	}
-	var paths []string
-	if !o.undo {
-		paths = o.only
+	command := "publish"
+	// That finds its work done, and leaves other edits out.
+	if o.undo && len(c.args) == 0 {
+		command = "undo"
 	}
-	p.line("Nothing is pushed yet. This sends it, as long as no edit is added:\n\n  %s", c.suggestFor(paths, "publish", sharedFlags(o.remote, o.branch.value, o.except)))
+	next := c.suggestFor(o.only, command, sharedFlags(o.remote, o.branch.value, o.except))
+	p.line("Nothing is pushed yet. This sends it, as long as no other edit goes with it:\n\n  %s", next)
 }

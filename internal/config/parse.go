@@ -167,6 +167,10 @@ func (c *Config) readApprovers(v fields.Value) error {
 	}
 	for _, item := range v.Items {
 		item.Key = v.Key
+		if item.Kind == fields.Map {
+			return fault.Usage(fault.CodeConfig, "%s:%d: %s: YAML reads a line with \": \" in it as a key and a value", FileName, item.Line, v.Key).
+				Then("Give the key's type, the key and then a name. If the name has a colon, put the line in quotes.")
+		}
 		if err := list(&read, word)(item); err != nil {
 			return err
 		}

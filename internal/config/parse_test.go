@@ -61,7 +61,7 @@ func TestAnInvalidSettingIsNamedWithItsLine(t *testing.T) {
 		"languages: [xx]":                     `"xx" is not one of`,
 		"links: {label_first: maybe}":         "neither true nor false",
 		"publish: {approvers: [ada]}":         "approvers: this is not an SSH public key",
-		"publish: {approvers: [{ada: x}]}":    "approvers needs a single value",
+		"publish: {approvers: [{ada: x}]}":    "as a key and a value",
 		"publish: {approvers: [" + exampleKey + " A, " + exampleKey + " B]}": `listed already, for "A"`,
 		"lint: {orphan: fatal}": "not one of error, warning, off",
 	} {

@@ -47,11 +47,11 @@ func (d *checker) approvals(ctx context.Context) (Check, error) {
 		return ok("no approvers are listed, so whoever has a token can confirm"), nil
 	}
 	who := "approvals by " + plain.List(inForce.Names(), 5)
-	isEnforced, evidence, err := d.askServer(ctx)
+	server, evidence, err := d.askServer(ctx)
 	if err != nil {
 		return Check{}, err
 	}
-	if isEnforced {
+	if server == enforces {
 		return ok(who + " are enforced by the server: " + evidence), nil
 	}
 	workflow, err := d.gatesWorkflow(ctx, tip)
@@ -61,21 +61,33 @@ func (d *checker) approvals(ctx context.Context) (Check, error) {
 	if workflow != "" {
 		return ok(who + " are checked in CI, by " + plain.Line(workflow) + "; that enforces them only if the forge protects the branch and requires the check, which cannot be seen from here"), nil
 	}
+	if server == unknown {
+		return warn(who+" are checked on this machine, and whether the server checks them is not known: "+evidence, "If it has the hook, the next `wikitool publish` shows that. "+enforceAdvice), nil
+	}
 	return warn(who+" are only checked on this machine, where an agent can skip the check: "+evidence+", and no workflow runs the gates", enforceAdvice), nil
 }
 
+// enforcement is what is known of a server.
+type enforcement uint8
+
+const (
+	unknown enforcement = iota
+	enforces
+	doesNotEnforce
+)
+
 // askServer tries the hook of a remote on this disk. Of any other it knows what that said at the last publish.
-func (d *checker) askServer(ctx context.Context) (isEnforced bool, evidence string, err error) {
+func (d *checker) askServer(ctx context.Context) (server enforcement, evidence string, err error) {
 	if !slices.Contains(d.settings.Remotes(), d.remoteName()) {
-		return false, "there is no remote", nil
+		return doesNotEnforce, "there is no remote", nil
 	}
 	urls, err := d.repo.PushURLs(ctx, d.remoteName())
 	if err != nil {
-		return false, "", err
+		return unknown, "", err
 	}
 	record, err := signing.ReadRecord(d.repo)
 	if err != nil {
-		return false, "", err
+		return unknown, "", err
 	}
 	for _, url := range urls {
 		last, hasPushed := record.Servers[signing.ServerKey(d.repo, url)]
@@ -83,18 +95,18 @@ func (d *checker) askServer(ctx context.Context) (isEnforced bool, evidence stri
 		switch dir, isLocal := localFolder(d.repo.Top, url); {
 		case isLocal:
 			if err := hooks.ProbeServer(ctx, dir, string(d.repo.RepoPath("."))); err != nil {
-				return false, "the remote does not check them, since " + err.Error(), ctx.Err()
+				return doesNotEnforce, "the remote does not vouch for them, since " + err.Error(), ctx.Err()
 			}
 			evidence = "its hook answers. It is a folder here, so keep agents from writing to it"
 		case !hasPushed:
-			return false, "no publish from here has yet shown whether the server checks them", nil
+			return unknown, "nothing has been published from this clone since they were listed", nil
 		case !last.Enforces:
-			return false, "the server did not check them at the last publish, on " + day, nil
+			return doesNotEnforce, "the server did not check them at the last publish, on " + day, nil
 		default:
 			evidence = "its hook said so at the last publish, on " + day
 		}
 	}
-	return true, evidence, nil
+	return enforces, evidence, nil
 }
 
 // localFolder returns the folder that a remote's URL names, unless it is reached through a network.

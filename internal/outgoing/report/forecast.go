@@ -52,9 +52,12 @@ func (f *Forecast) Text() string {
 	}
 	var b strings.Builder
 	base := plain.Line(f.Base)
-	if len(f.Gates) == 0 {
+	switch {
+	case len(f.Gates) == 0 && f.Approval.IsGiven():
+		b.WriteString("CI's gates will pass the difference from " + base + ".\n")
+	case len(f.Gates) == 0:
 		b.WriteString("CI's gates will flag nothing in the difference from " + base + ".\n")
-	} else {
+	default:
 		b.WriteString("CI will flag, in the whole difference from " + base + ":\n" + listTrips(f.Gates))
 	}
 	b.WriteString(f.Approval.Text())

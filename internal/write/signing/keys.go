@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -105,12 +106,15 @@ func Find(ctx context.Context, repo *git.Repo, approvers approver.List) ([]Key, 
 	return slices.DeleteFunc(keys, func(k Key) bool { return approvers.NameOf(k.Public) == "" }), nil
 }
 
-// keyFiles returns the named files and those in ~/.ssh, each once. A public key stands for the private one beside it.
+// keyFiles returns the named files and those in ~/.ssh and its folders, each once. A public key stands for the private one beside it.
 func keyFiles(named ...string) []string {
 	home, _ := os.UserHomeDir() // without one, there are only the named files
-	entries, _ := os.ReadDir(filepath.Join(home, ".ssh"))
-	for _, entry := range entries {
-		named = append(named, filepath.Join(home, ".ssh", entry.Name()))
+	folder := filepath.Join(home, ".ssh")
+	for _, pattern := range [...]string{"*", "*/*"} {
+		found, _ := fs.Glob(os.DirFS(folder), pattern) // the pattern is well formed
+		for _, name := range found {
+			named = append(named, filepath.Join(folder, name))
+		}
 	}
 	var files []string
 	for _, file := range named {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -32,6 +33,9 @@ func (k Key) Sign(ctx context.Context, s approval.Statement, terminal Terminal) 
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, fault.Failed(fault.CodeSigning, "ssh-keygen is not on PATH").Then("Install OpenSSH 8.2 or newer.")
+	case err != nil && k.isReadableByOthers():
+		return nil, fault.Failed(fault.CodeSigning, "ssh-keygen does not use %s, since other users can read it", k.Place()).
+			Then("Nothing was approved. Run `%s`, and then this command again.", plain.Shell("chmod", "600", k.File))
 	case err != nil:
 		return nil, fault.Failed(fault.CodeSigning, "ssh-keygen could not sign with the key in %s: %w", k.Place(), err).
 			Then("Nothing was approved. Check the passphrase, the agent or the device, and run the command again.")
@@ -44,6 +48,11 @@ func (k Key) Sign(ctx context.Context, s approval.Statement, terminal Terminal) 
 		return nil, fault.Failed(fault.CodeSigning, "the approval would not count, since %w", err).Then("Nothing was approved. Use another key.")
 	}
 	return signed, nil
+}
+
+func (k Key) isReadableByOthers() bool {
+	info, err := os.Stat(k.File)
+	return k.isPrivate && err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows"
 }
 
 // sign passes the text in a file, since ssh-keygen asks on the terminal only if that is its input.
