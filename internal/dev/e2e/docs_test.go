@@ -5,6 +5,7 @@ package e2e
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,6 +22,9 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 	// These build the project or never end. The tests of HTTP and Traefik start the same servers.
 	notRun := []string{"make ", "tar ", "openssl ", "wikitool sync --root /srv", "traefik "}
 	before := map[string]string{
+		"approvals.md": `ssh-keygen -q -t ed25519 -N '' -C NAME -f ../key; git config user.signingKey "${PWD%/*}/key"
+			echo "  approvers: $(cat ../key.pub)" >>.wikitool.yml; git commit -qam Approvers; git push -q --no-verify
+			echo "NAME $(cat ../key.pub)" >signers; for page in crops/* jobs/*; do echo Checked. >>"$page"; done`,
 		"gates.md":               `for page in crops/* jobs/*; do echo Checked. >>"$page"; done`,
 		"hooks-and-ci.md":        "mkdir docs; echo Start here. >docs/index.md; git add docs; git commit -qm Docs; git push -q --no-verify",
 		"teams.md":               "echo '  pull_requests: true' >>.wikitool.yml; git commit -qam Team; git push -q --no-verify; echo Frost. >>crops/Kale.md",
@@ -37,6 +41,9 @@ func TestTheExamplesInTheDocs(t *testing.T) {
 		if name := filepath.Base(document); len(blocks) > 0 {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
+				if _, err := exec.LookPath("ssh-keygen"); err != nil && name == "approvals.md" {
+					t.Skip("needs ssh-keygen")
+				}
 				d := publishedExample(t)
 				d.OK("sh", "-ec", before[name])
 				r := &reader{Dir: d.In(startsIn[name]), memories: d.Join("../claude")}
