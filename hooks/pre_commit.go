@@ -38,7 +38,7 @@ func preCommitCheck(ctx context.Context, g *gateRun, _ []refLine) error {
 	local := outgoing.Remote{Head: ref, Tips: map[git.Ref]git.ID{ref: head}}
 	local.Have = slices.DeleteFunc([]git.ID{head, merging}, func(id git.ID) bool { return id == "" })
 	measured, err := g.Measure(ctx, outgoing.Request{
-		Name: "this clone", Remote: local, Updates: []outgoing.Update{{Ref: ref, New: commit}}, Uncommitted: commit, OnlyCommits: true,
+		Name: "this clone", Remote: local, Updates: []outgoing.Update{{Ref: ref, New: commit}}, Uncommitted: commit, StaysLocal: true,
 	})
 	if err != nil {
 		return err

@@ -208,7 +208,7 @@ func (o *publishOptions) output(c *call, res *publish.Result) publishOutput {
 		out.Confirm = c.suggest(c.line.command().name, o.flagsToRepeat(o.branch.value), "--confirm", out.Token)
 	default:
 		out.Hint += " " + strings.TrimSpace(strings.ReplaceAll(out.Approval.Text(), "\n", " "))
-		if out.Approval.CanBeGiven() && out.Approval.Wiki == "" {
+		if out.Approval.CanBeGivenHere() {
 			out.Approve = o.approveCommand(c)
 		}
 	}

@@ -91,7 +91,7 @@ func (o *reviewOptions) run(c *call) error {
 	out := reviewOutput{Review: res}
 	switch {
 	case res.Token == "":
-	case res.WaitsForSignatureHere():
+	case res.Approval.CanBeGivenHere():
 		same := approveOptions{remote: o.remote, branch: o.branch, only: c.args, except: o.except}
 		out.Confirm = same.suggest(c, nil, "--confirm", res.Token)
 	case !res.Approval.IsNeeded():

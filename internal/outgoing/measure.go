@@ -56,8 +56,8 @@ type Request struct {
 	Config *config.Config
 	// Forecast also finds what CI will say of each branch that a pull request is to be made from.
 	Forecast bool
-	// OnlyCommits is true if nothing leaves the machine. A token then serves, approvers or not.
-	OnlyCommits bool
+	// StaysLocal is true for a commit, which sends nothing. A token then serves, approvers or not.
+	StaysLocal bool
 }
 
 // Measurer measures pushes from one wiki.

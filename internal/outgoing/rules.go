@@ -24,7 +24,7 @@ func (measurer Measurer) rulesFor(ctx context.Context, req Request) (rules, erro
 		return rules{Config: *req.Config}, nil
 	}
 	found, err := rulesAt(ctx, measurer.Draft.Repo, req.Remote)
-	if req.OnlyCommits {
+	if req.StaysLocal {
 		found.approvers = approvers.InForce{}
 	}
 	return found, err

@@ -11,7 +11,7 @@ import (
 
 // findApprovals notes who has signed the change: for this wiki, and for each other one that it touches and that has approvers.
 func (m *measurement) findApprovals(ctx context.Context, rules rules) error {
-	if m.OnlyCommits {
+	if m.StaysLocal {
 		return nil
 	}
 	r := m.report

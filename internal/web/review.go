@@ -69,7 +69,7 @@ func (s *server) review(r *http.Request) (string, *reviewView, error) {
 	}
 	switch {
 	case v.Token == "":
-	case v.WaitsForSignatureHere():
+	case v.Approval.CanBeGivenHere():
 		v.Confirm = plain.Shell(program.Command(), "approve", "--root", s.wiki.Root(), "--confirm", v.Token)
 	case !v.Approval.IsNeeded():
 		v.Confirm = plain.Shell(program.Command(), "publish", "--root", s.wiki.Root(), "--confirm", v.Token)

@@ -76,6 +76,9 @@ func (a *Approval) whoMustSign() string {
 // CanBeGiven reports whether the change waits for a signature that somebody could give.
 func (a *Approval) CanBeGiven() bool { return a.IsNeeded() && !a.IsImpossible && len(a.Approvers) > 0 }
 
+// CanBeGivenHere is CanBeGiven for the wiki that was measured, as opposed to another in the repository.
+func (a *Approval) CanBeGivenHere() bool { return a.CanBeGiven() && a.Wiki == "" }
+
 // advice is the end of a refusal that waits for a signature.
 func (a *Approval) advice(command string) string {
 	if !a.CanBeGiven() {

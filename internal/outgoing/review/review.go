@@ -123,11 +123,6 @@ func (r *Review) Headline() string {
 	return "Nothing to publish"
 }
 
-// WaitsForSignatureHere reports whether `wikitool approve`, run in this wiki, would let the change go.
-func (r *Review) WaitsForSignatureHere() bool {
-	return r.Approval.CanBeGiven() && r.Approval.Wiki == ""
-}
-
 // GatesTitle heads the gates that trip. A branch that is pushed already is not held by them.
 func (r *Review) GatesTitle() string {
 	if r.Report.Since != "" {

@@ -84,7 +84,7 @@ func openForBranch(ctx context.Context, location Location, name string) (*pinned
 	if err != nil {
 		return nil, err
 	}
-	// No branch of publish's has such a name, so it is git's for the remote's branch.
+	// People also give the name as git shows it, such as origin/frost.
 	checkout.Target.Ref = git.BranchRef(strings.TrimPrefix(name, checkout.Target.Remote+"/"))
 	return &pinnedCheckout{Checkout: checkout, mode: readOnly}, nil
 }

@@ -22,11 +22,12 @@ func EnforcedLine(folder relpath.Repo) string {
 
 // noteEnforcement remembers, for doctor, whether the server has said so about a push that it took.
 func (pc *pinnedCheckout) noteEnforcement(ctx context.Context, serverLines []string) {
-	server := signing.Server{Time: time.Now().UTC(), Enforces: slices.Contains(serverLines, EnforcedLine(pc.Repo.RepoPath(".")))}
 	// With several URLs, nothing tells which of them has spoken.
 	if len(pc.Target.URLs) > 1 {
 		return
 	}
+	enforces := slices.Contains(serverLines, EnforcedLine(pc.Repo.RepoPath(".")))
+	server := signing.Server{Time: time.Now().UTC(), Enforces: enforces}
 	err := signing.UpdateRecord(pc.Repo, func(r *signing.Record) { r.Servers[signing.ServerKey(pc.Repo, pc.Target.URLs[0])] = server })
 	if err != nil {
 		change.Notify(ctx, "cannot record whether the server enforces approvals: %v", err)
