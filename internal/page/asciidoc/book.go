@@ -85,6 +85,8 @@ func Parse(name relpath.Wiki, text string, opts page.Options) *page.Page {
 	}
 	p.ScanConflicts(text, func(offset int) bool { return slices.Contains(b.Files[name].Code, offset) })
 	p = b.Refine(p)
+	// These are the blocks of the file by itself. One may open in an included file, so View has a book's own.
+	p.Blocks = b.Blocks
 	p.Finish(text, lines)
 	return p
 }
@@ -104,7 +106,6 @@ func (b *Book) Refine(standalone *page.Page) *page.Page {
 	p.IDs = slices.Concat(b.IDs, b.Titles)
 	p.Silences = f.Silences
 	p.Sections = nil
-	p.Blocks = nil
 	for _, s := range b.within(f) {
 		file, body := b.Source(s.Body - 1)
 		if file != p.Path {

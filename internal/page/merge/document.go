@@ -22,10 +22,7 @@ func parse(text string, syntax page.Syntax) *document {
 	case page.Markdown:
 		return &document{Page: markdown.Parse("page.md", text, page.Options{}), text: text}
 	case page.AsciiDoc:
-		// The blocks of AsciiDoc belong to a book, since one may open in an included file.
-		p := asciidoc.Parse("page.adoc", text, page.Options{})
-		p.Blocks = asciidoc.Compose(p.Path, text, nil).Blocks
-		return &document{Page: p, text: text}
+		return &document{Page: asciidoc.Parse("page.adoc", text, page.Options{}), text: text}
 	default:
 		return &document{Page: &page.Page{}, text: text}
 	}
