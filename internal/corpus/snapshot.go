@@ -135,9 +135,9 @@ func (c *content) Postings(prefix string, want func(key string) bool, fn func(pa
 			if want != nil && !want(key) {
 				return
 			}
-			postings.Each(func(entry, count int, passages []int32) {
+			postings.Each(func(entry, count int, regions []int32) {
 				if n := c.numbers[entry]; n >= 0 {
-					fn(int(n), terms.Term{Key: key, Count: count, Passages: passages})
+					fn(int(n), terms.Term{Key: key, Count: count, Regions: regions})
 				}
 			})
 		})

@@ -42,7 +42,7 @@ func NewBuilder(old *Index) *Builder {
 // Add stores a page that was just parsed.
 func (b *Builder) Add(e Entry, p *page.Page, counts []terms.Term) {
 	for _, t := range counts {
-		b.list(t.Key).posting(len(b.entries), t.Count, t.Passages)
+		b.list(t.Key).posting(len(b.entries), t.Count, t.Regions)
 	}
 	start := len(b.out.buf)
 	b.out.page(p)
@@ -76,9 +76,9 @@ func (b *Builder) Finish(signature string) []byte {
 	if b.old != nil {
 		b.old.Scan("", func(key string, postings Postings) {
 			list := b.list(key)
-			postings.Each(func(entry, count int, passages []int32) {
+			postings.Each(func(entry, count int, regions []int32) {
 				if n := b.kept[entry]; n > 0 {
-					list.posting(n-1, count, passages)
+					list.posting(n-1, count, regions)
 				}
 			})
 		})

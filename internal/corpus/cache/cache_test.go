@@ -38,7 +38,7 @@ func sample() (*page.Page, []byte) {
 	var p page.Page
 	fill(reflect.ValueOf(&p).Elem(), new(0), 0)
 	b := NewBuilder(nil)
-	b.Add(Entry{Path: p.Path}, &p, []terms.Term{{Key: "rope", Count: 3, Passages: []int32{1, 4}}})
+	b.Add(Entry{Path: p.Path}, &p, []terms.Term{{Key: "rope", Count: 3, Regions: []int32{1, 4}}})
 	return &p, b.Finish("signature")
 }
 

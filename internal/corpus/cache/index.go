@@ -186,31 +186,31 @@ type Postings struct {
 	entries int
 }
 
-// Each calls fn for each page. The passages are valid only during the call.
-func (p Postings) Each(fn func(entry, count int, passages []int32)) {
-	var passages []int32
+// Each calls fn for each page. The regions are valid only during the call.
+func (p Postings) Each(fn func(entry, count int, regions []int32)) {
+	var regions []int32
 	for d := (decoder{rest: p.data}); d.rest != ""; {
 		entry := d.int()
 		count := d.int()
-		passages = passages[:0]
+		regions = regions[:0]
 		if count&1 == 1 {
 			for range d.count() {
-				passages = append(passages, int32(d.int()))
+				regions = append(regions, int32(d.int()))
 			}
 		}
 		if !d.failed && entry < p.entries {
-			fn(entry, count>>1, passages)
+			fn(entry, count>>1, regions)
 		}
 	}
 }
 
-func (e *encoder) posting(entry, count int, passages []int32) {
-	if len(passages) == 0 {
+func (e *encoder) posting(entry, count int, regions []int32) {
+	if len(regions) == 0 {
 		e.int(entry, count<<1)
 		return
 	}
-	e.int(entry, count<<1|1, len(passages))
-	for _, passage := range passages {
-		e.int(int(passage))
+	e.int(entry, count<<1|1, len(regions))
+	for _, region := range regions {
+		e.int(int(region))
 	}
 }

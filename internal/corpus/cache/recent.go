@@ -28,9 +28,9 @@ func EncodeRecent(signature string, pages []Recent) []byte {
 		e.int(len(r.Terms))
 		for _, t := range r.Terms {
 			e.string(t.Key)
-			e.int(t.Count, len(t.Passages))
-			for _, passage := range t.Passages {
-				e.int(int(passage))
+			e.int(t.Count, len(t.Regions))
+			for _, region := range t.Regions {
+				e.int(int(region))
 			}
 		}
 	}
@@ -47,7 +47,7 @@ func ReadRecent(path, signature string) []Recent {
 	pages := decodeList(&d, func() Recent {
 		e := d.entry()
 		return Recent{Entry: e, Page: d.page(e.Path), Terms: decodeList(&d, func() terms.Term {
-			return terms.Term{Key: d.string(), Count: d.int(), Passages: decodeList(&d, func() int32 { return int32(d.int()) })}
+			return terms.Term{Key: d.string(), Count: d.int(), Regions: decodeList(&d, func() int32 { return int32(d.int()) })}
 		})}
 	})
 	if d.failed {

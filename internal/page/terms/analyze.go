@@ -26,20 +26,20 @@ const (
 	NamedByTitle
 )
 
-// A page of more than longPage words is also indexed by passage: a section, or
-// passageWords words of a longer one.
+// A page of more than longPage words is also indexed by region: a section, or
+// regionWords words of a longer one.
 const (
-	longPage     = 5000
-	passageWords = 400
+	longPage    = 5000
+	regionWords = 400
 )
 
 // Term is a key's weighted count in one page.
 type Term struct {
 	Key   string
 	Count int
-	// Passages lists where a long page has the term. It is empty for a short
+	// Regions lists where a long page has the term. It is empty for a short
 	// page, and for a term that describes the whole page, as its title's do.
-	Passages []int32
+	Regions []int32
 }
 
 // Analyzer counts the terms of pages. It remembers tokens between pages, and
@@ -142,12 +142,12 @@ func join(batches [][]Term, room int) []Term {
 	for _, batch := range batches {
 		all = append(all, batch...)
 	}
-	// A term with no passages describes the whole page, and so goes first.
+	// A term with no regions describes the whole page, and so goes first.
 	first := func(t Term) int32 {
-		if len(t.Passages) == 0 {
+		if len(t.Regions) == 0 {
 			return wholePage
 		}
-		return t.Passages[0]
+		return t.Regions[0]
 	}
 	slices.SortFunc(all, func(a, b Term) int { return cmp.Or(strings.Compare(a.Key, b.Key), cmp.Compare(first(a), first(b))) })
 	joined := all[:0]
@@ -158,8 +158,8 @@ func join(batches [][]Term, room int) []Term {
 		}
 		known := &joined[len(joined)-1]
 		known.Count += t.Count
-		if len(known.Passages) > 0 {
-			known.Passages = slices.Compact(append(known.Passages, t.Passages...))
+		if len(known.Regions) > 0 {
+			known.Regions = slices.Compact(append(known.Regions, t.Regions...))
 		}
 	}
 	return joined
@@ -175,23 +175,23 @@ func (a *Analyzer) addBody(p *page.Page, text string) {
 		}
 		return
 	}
-	passage := int32(0)
+	region := int32(0)
 	words := 0
 	next := 0
 	for at, token := range Tokens(text[p.Body:]) {
 		for ; next < len(p.Sections) && p.Sections[next].Start <= p.Body+at; next++ {
-			words = passageWords
+			words = regionWords
 		}
 		words++
-		if words > passageWords {
-			passage++
+		if words > regionWords {
+			region++
 			words = 1
 		}
 		weight := weightBody
 		if next > 0 && p.Body+at < p.Sections[next-1].Body {
 			weight += weightHeading
 		}
-		a.count(token, weight, passage)
+		a.count(token, weight, region)
 	}
 }
 
@@ -201,7 +201,7 @@ func (a *Analyzer) add(text string, weight int) {
 	}
 }
 
-func (a *Analyzer) count(token string, weight int, passage int32) {
+func (a *Analyzer) count(token string, weight int, region int32) {
 	ids, ok := a.byToken[token]
 	if !ok {
 		if len(a.touched) > batchSize {
@@ -217,10 +217,10 @@ func (a *Analyzer) count(token string, weight int, passage int32) {
 			a.touched = append(a.touched, id)
 		}
 		t.Count += weight
-		if passage == wholePage {
+		if region == wholePage {
 			t.everywhere = true
-		} else if n := len(t.Passages); !t.everywhere && (n == 0 || t.Passages[n-1] != passage) {
-			t.Passages = append(t.Passages, passage)
+		} else if n := len(t.Regions); !t.everywhere && (n == 0 || t.Regions[n-1] != region) {
+			t.Regions = append(t.Regions, region)
 		}
 	}
 }

@@ -21,8 +21,8 @@ type occurrences struct {
 	pages []int32
 	// counts is by page number.
 	counts []int32
-	// passages is set for the long pages that have it only in some places.
-	passages map[int32][]int32
+	// regions is set for the long pages that have it only in some places.
+	regions map[int32][]int32
 }
 
 // ranker scores one query against one snapshot.
@@ -57,14 +57,14 @@ func (r *ranker) find(text string, prefix bool) occurrences {
 		if first {
 			p.pages = append(p.pages, n)
 		}
-		switch _, partial := p.passages[n]; {
-		case len(t.Passages) == 0:
-			delete(p.passages, n)
+		switch _, partial := p.regions[n]; {
+		case len(t.Regions) == 0:
+			delete(p.regions, n)
 		case first || partial:
-			if p.passages == nil {
-				p.passages = map[int32][]int32{}
+			if p.regions == nil {
+				p.regions = map[int32][]int32{}
 			}
-			p.passages[n] = append(p.passages[n], t.Passages...)
+			p.regions[n] = append(p.regions[n], t.Regions...)
 		}
 	}
 	// With several languages a word stands under each of its stems, and must count once.
@@ -119,9 +119,9 @@ func (r *ranker) match(w word, scores []float64) occurrences {
 			continue
 		}
 		all.pages = slices.DeleteFunc(all.pages, func(n int32) bool { return p.counts[n] == 0 })
-		for n, passages := range p.passages {
-			if known, ok := all.passages[n]; ok {
-				all.passages[n] = slices.DeleteFunc(known, func(x int32) bool { return !slices.Contains(passages, x) })
+		for n, regions := range p.regions {
+			if known, ok := all.regions[n]; ok {
+				all.regions[n] = slices.DeleteFunc(known, func(x int32) bool { return !slices.Contains(regions, x) })
 			}
 		}
 	}
@@ -132,10 +132,10 @@ func (r *ranker) match(w word, scores []float64) occurrences {
 			r.score(whole, 1, scores)
 		}
 		for _, n := range all.pages {
-			if passages, ok := all.passages[n]; whole.counts[n] == 0 {
+			if regions, ok := all.regions[n]; whole.counts[n] == 0 {
 				whole.pages = append(whole.pages, n)
 				if ok {
-					whole.passages = withPassages(whole.passages, n, passages)
+					whole.regions = withRegions(whole.regions, n, regions)
 				}
 			}
 		}
@@ -145,11 +145,11 @@ func (r *ranker) match(w word, scores []float64) occurrences {
 	return all
 }
 
-func withPassages(m map[int32][]int32, page int32, passages []int32) map[int32][]int32 {
+func withRegions(m map[int32][]int32, page int32, regions []int32) map[int32][]int32 {
 	if m == nil {
 		m = map[int32][]int32{}
 	}
-	m[page] = passages
+	m[page] = regions
 	return m
 }
 
@@ -178,26 +178,26 @@ func (r *ranker) rank(q query, text string, all bool) []Hit {
 	scores := make([]float64, n)
 	anywhere := make([]int32, n)
 	together := make([]int32, n)
-	inPassage := map[int32]map[int32]int32{}
+	inRegion := map[int32]map[int32]int32{}
 	for _, w := range q.words {
 		p := r.match(w, scores)
 		for _, page := range p.pages {
 			anywhere[page]++
-			passages, partial := p.passages[page]
+			regions, partial := p.regions[page]
 			if !partial {
 				together[page]++
 				continue
 			}
-			if inPassage[page] == nil {
-				inPassage[page] = map[int32]int32{}
+			if inRegion[page] == nil {
+				inRegion[page] = map[int32]int32{}
 			}
-			slices.Sort(passages)
-			for _, passage := range slices.Compact(passages) {
-				inPassage[page][passage]++
+			slices.Sort(regions)
+			for _, region := range slices.Compact(regions) {
+				inRegion[page][region]++
 			}
 		}
 	}
-	for page, counts := range inPassage {
+	for page, counts := range inRegion {
 		best := int32(0)
 		for _, count := range counts {
 			best = max(best, count)
