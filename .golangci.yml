@@ -69,6 +69,7 @@ linters:
             - wikitool/internal/page/fields$
             - wikitool/internal/page/markdown$
             - wikitool/internal/page/merge$
+            - wikitool/internal/page/passage$
             - wikitool/internal/page/terms$
             - wikitool/internal/parallel$
             - wikitool/internal/program$
