@@ -118,9 +118,10 @@ func describeRepair(block, repaired string, firstLine int) (line int, message st
 	return firstLine + i, "the frontmatter is not valid YAML: a value needs quotes; write " + strings.TrimSpace(after[i])
 }
 
+func oneLine(v fields.Value) string { return strings.Join(strings.Fields(v.Text), " ") }
+
 // ApplyFields takes the title, type, summary, aliases and tags from p.Fields.
 func (p *Page) ApplyFields() {
-	oneLine := func(v fields.Value) string { return strings.Join(strings.Fields(v.Text), " ") }
 	p.Title = oneLine(p.Fields.Get("title"))
 	p.Summary = oneLine(p.Fields.Get("summary", "description"))
 	if types := p.Fields.Get("type"); types.Kind != fields.Map && len(types.Strings()) > 0 {
@@ -156,6 +157,10 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	}
 	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !hasPlaceholder(p.Sections[0].Title) {
 		p.Title = p.Sections[0].Title
+	}
+	// Skills, agents and many catalogues call their title so.
+	if name := p.Fields.Get("name"); p.Title == "" && !hasPlaceholder(name.Text) {
+		p.Title = oneLine(name)
 	}
 	if p.Title == "" {
 		p.Title = Name(p.Path)

@@ -1,0 +1,23 @@
+package page_test
+
+import (
+	"testing"
+
+	"wikitool/internal/corpus"
+	"wikitool/internal/page"
+)
+
+func TestWhereATitleComesFrom(t *testing.T) {
+	for text, want := range map[string]string{
+		"---\ntitle: Field\nname: Name\n---\n# Heading\n": "Field",
+		"---\nname: Name\n---\n# Heading\n":               "Heading",
+		"---\nname: Name\n---\n## Lower heading\n":        "Name",
+		"---\nname: \"{{name}}\"\n---\n":                  "file",
+		"---\nname: {first: Ines}\n---\n":                 "file",
+		"Text.\n":                                         "file",
+	} {
+		if p, _ := corpus.Parse("file.md", []byte(text), page.Options{}); p.Title != want {
+			t.Errorf("%q has the title %q, want %q", text, p.Title, want)
+		}
+	}
+}
