@@ -165,6 +165,7 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	if p.Title == "" {
 		p.Title = Name(p.Path)
 	}
+	p.Status = p.readStatus(text)
 	seen := map[string]bool{"": true}
 	tags := p.Tags[:0]
 	for _, tag := range p.Tags {

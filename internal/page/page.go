@@ -28,6 +28,7 @@ type Page struct {
 	Summary string
 	Aliases []string
 	Tags    []string
+	Status  Status
 	Fields  fields.Value
 
 	// Body is the offset at which the frontmatter ends.
