@@ -81,7 +81,7 @@ func typeOf(param string) string {
 		return "integer"
 	case "full", "outline", "diff":
 		return "boolean"
-	case "where":
+	case "where", "also":
 		return "array"
 	}
 	return "string"

@@ -94,7 +94,7 @@ func addPrompt(m *server.MCPServer) {
 		if question == "" {
 			return nil, errors.New("the argument question is required")
 		}
-		text := "Answer this question from the wiki alone. Search for its key words, then read the best sections. " +
+		text := "Answer this question from the wiki alone. Search for its key words, with other wordings in also. If the passages do not answer it, read the best hits. " +
 			"Cite each claim as path#anchor. If the wiki does not say, or its pages disagree, say so.\n\nQuestion: " + question
 		return mcp.NewGetPromptResult(description, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent(text))}), nil
 	})

@@ -31,6 +31,8 @@ type arguments struct {
 	Find    string     `json:"find"`
 	Diff    bool       `json:"diff"`
 	Depth   int        `json:"depth"`
+	Sort    string     `json:"sort"`
+	Also    stringList `json:"also"`
 	Where   stringList `json:"where"`
 	Full    bool       `json:"full"`
 	Outline bool       `json:"outline"`
@@ -58,12 +60,15 @@ func (s *Server) tools(c *connection) []tool {
 	w := s.wiki
 	return []tool{
 		{
-			name:        "search",
-			description: `Start here, then read a hit's path#anchor. Query: words, "phrase", -word, prefix*. where: ["type=x","updated>2030-01-31"]. in: sources or all.`,
-			params:      []string{"query", "path", "where", "in", "limit", "offset"},
+			name: "search",
+			description: `Start here; gives passages. query: words, "phrase", -word, prefix*. also: other wordings a page might use. ` +
+				`where: ["type=x","year>2030"]. in: sources|all. sort: modified|FIELD.`,
+			params: []string{"query", "also", "path", "where", "in", "sort", "limit", "offset"},
 			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.SearchResult, error) {
 				return w.Search(ctx, wiki.SearchRequest{
 					Query:  a.Query,
+					Also:   a.Also,
+					Sort:   a.Sort,
 					Filter: wiki.Filter{Paths: a.paths(), Where: a.Where},
 					In:     a.In,
 					Window: a.window(0),
@@ -72,7 +77,7 @@ func (s *Server) tools(c *connection) []tool {
 		},
 		{
 			name:        "read",
-			description: "PAGE or PAGE#SECTION. A long page gives its outline unless full. Pass etag to skip unchanged text.",
+			description: "PAGE, PAGE#SECTION or PAGE#L12. A long page gives its outline unless full. etag skips unchanged text.",
 			params:      []string{"page", "etag", "full", "outline", "offset"},
 			required:    1,
 			call: asText(func(ctx context.Context, a *arguments) (*wiki.ReadResult, error) {
@@ -87,7 +92,7 @@ func (s *Server) tools(c *connection) []tool {
 		},
 		{
 			name:        "explore",
-			description: "A page's opening, outline, links, backlinks and siblings. Use before read.",
+			description: "A page's opening, outline, links and backlinks.",
 			params:      []string{"page"},
 			required:    1,
 			call: asText(func(ctx context.Context, a *arguments) (*wiki.ExploreResult, error) {
@@ -97,10 +102,11 @@ func (s *Server) tools(c *connection) []tool {
 		{
 			name:        "list",
 			description: "List pages under a folder.",
-			params:      []string{"path", "where", "limit", "offset"},
+			params:      []string{"path", "where", "sort", "limit", "offset"},
 			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.ListResult, error) {
 				return w.List(ctx, wiki.ListRequest{
 					Folder: a.Path,
+					Sort:   a.Sort,
 					Filter: wiki.Filter{Where: a.Where},
 					Window: a.window(listLimit),
 				})

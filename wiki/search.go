@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"strings"
+	"time"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -29,7 +30,9 @@ type Filter struct {
 type SearchRequest struct {
 	// Query is words, with "a phrase", -word and prefix* as the only syntax.
 	Query string
-	// All requires every word.
+	// Also holds other wordings of the query: words that a page might use instead. Pages are ranked by all of them at once.
+	Also []string
+	// All requires every word, of the query or of one of its other wordings.
 	All bool
 	// Regex takes Query as a regular expression.
 	Regex bool
@@ -43,6 +46,8 @@ type SearchRequest struct {
 	// Window's Limit is 10 by default.
 	Window
 }
+
+const defaultHits = 10
 
 // SearchResult is the ranked answer to a query.
 type SearchResult struct {
@@ -70,6 +75,16 @@ type Hit struct {
 	Line    int     `json:"line"`
 	Snippet string  `json:"snippet"`
 	Score   float64 `json:"score"`
+	// Modified is the time by which [SortModified] sorts. It is nil for a page at a revision that gives no date itself.
+	Modified *time.Time `json:"modified"`
+	// Bytes is the size of the page's text.
+	Bytes int `json:"bytes"`
+	// Status is [StatusSuperseded], [StatusDeprecated] or [StatusArchived] if the page is out of date.
+	Status string `json:"status,omitempty"`
+	// SupersededBy is the path of the page that replaces it, if the wiki names one.
+	SupersededBy string `json:"superseded_by,omitempty"`
+	// Passages are the page's best, the best first. The best hits get theirs first, as far as the reply has room.
+	Passages []Passage `json:"passages"`
 	// Marks holds the start and the end, in bytes, of each match in Snippet.
 	Marks [][]int `json:"-"`
 }
@@ -97,14 +112,15 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(req.Query) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {
+	if strings.TrimSpace(req.Query+strings.Join(req.Also, "")) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {
 		return nil, fault.Usage(fault.CodeUsage, "there is nothing to search for").
 			Then("Give some words or a filter, or use list to see every page.")
 	}
-	req.Limit = cmp.Or(req.Limit, 10)
+	req.Limit = cmp.Or(req.Limit, defaultHits)
 	return withSnapshot(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {
 		found, err := search.Run(ctx, s, search.Request{
-			Text: req.Query, All: req.All, Regex: req.Regex, Filter: search.Filter(req.Filter), Sort: req.Sort,
+			Text: req.Query, Also: req.Also, All: req.All, Regex: req.Regex, Filter: search.Filter(req.Filter), Sort: req.Sort,
+			Wanted: req.Offset + req.Limit,
 		})
 		if err != nil {
 			return nil, err
@@ -115,25 +131,50 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 			res.Suggestion = found.Suggest()
 			res.Notes = search.Filter(req.Filter).Unmatched(s)
 		}
-		reader := s.Reader(ctx)
-		matcher := found.Matcher()
-		defer reader.Close()
-		for _, h := range applyWindow(req.Window, found.Hits) {
-			p, text := reader.Read(h.Page)
-			place := matcher.Locate(p, text)
-			info := infoOf(p)
-			hit := Hit{
-				Path: string(p.Path), Title: info.Title, Type: info.Type, Line: place.Line,
-				Snippet: place.Snippet, Marks: matcher.Spans(place.Snippet), Score: math.Round(h.Score*1000) / 1000,
-			}
-			if place.Section != page.NoSection && len(p.Sections[place.Section].Anchor) <= 5*maxTitle {
-				hit.Anchor = p.Sections[place.Section].Anchor
-			}
-			res.Results = append(res.Results, hit)
+		shown := applyWindow(req.Window, found.Hits)
+		excerpts, err := found.Excerpts(ctx, shown)
+		if err != nil {
+			return nil, err
 		}
-		fitWindow(req.Window, res, &res.Results, &res.NextOffset, res.Total)
+		for i, h := range shown {
+			res.Results = append(res.Results, hitOf(s, found, h, excerpts[i]))
+		}
+		res.fit(req.Window, excerpts)
 		return res, ctx.Err()
 	})
+}
+
+func hitOf(s *corpus.Snapshot, found *search.Result, h search.Hit, e *search.Excerpt) Hit {
+	info := infoOf(e.Page)
+	outdated := found.Outdated(h)
+	hit := Hit{
+		Path:     info.Path,
+		Title:    info.Title,
+		Type:     info.Type,
+		Anchor:   anchorOf(e.Page, e.Section),
+		Line:     e.Line,
+		Snippet:  e.Snippet,
+		Marks:    found.Matcher().Spans(e.Snippet),
+		Score:    math.Round(h.Score*1000) / 1000,
+		Bytes:    e.Page.Size,
+		Status:   outdated.Status.String(),
+		Passages: []Passage{},
+	}
+	if modified := search.Modified(s, h.Page); !modified.IsZero() {
+		hit.Modified = new(modified.UTC().Truncate(time.Second))
+	}
+	if len(outdated.Successors) > 0 {
+		hit.SupersededBy = string(s.Path(outdated.Successors[0]))
+	}
+	return hit
+}
+
+// anchorOf returns "" before the first heading, and for an anchor that would fill the reply.
+func anchorOf(p *page.Page, section int) string {
+	if section == page.NoSection || len(p.Sections[section].Anchor) > 5*maxTitle {
+		return ""
+	}
+	return p.Sections[section].Anchor
 }
 
 func unreadablePages(s *corpus.Snapshot) (first []Unreadable, total int) {

@@ -42,3 +42,10 @@ const (
 	// OpCheck lists the requirements, suggestions and conflicts of components.
 	OpCheck = "check"
 )
+
+// The values of a Hit's Status.
+const (
+	StatusSuperseded = "superseded"
+	StatusDeprecated = "deprecated"
+	StatusArchived   = "archived"
+)

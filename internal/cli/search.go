@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,8 +10,10 @@ import (
 )
 
 type searchOptions struct {
-	all   bool
-	regex bool
+	all      bool
+	regex    bool
+	also     []string
+	passages bool
 	selection
 	window wiki.Window
 }
@@ -18,16 +21,19 @@ type searchOptions struct {
 func searchCommand() command {
 	o := &searchOptions{}
 	flags := []flag{
+		listFlag(&o.also, "also", "TEXT", "rank by this other wording of the query too"),
+		boolFlag(&o.passages, "passages", "show the best passages, in place of one line of each page"),
 		boolFlag(&o.all, "all", "require every word"),
 		boolFlag(&o.regex, "regex", "take the query as a regular expression"),
 	}
 	return command{
 		name: "search", group: groupRead, brief: "Find pages, best first", summary: "Find pages, best first",
 		args: "[QUERY...]", maxArgs: many, dashWords: true,
-		about:   `Any word may match. "a phrase" must match, -word must not, and prefix* matches the start of a word.` + "\nWith a filter, the words may be left out.",
-		flags:   slices.Concat(flags, o.flags(), windowFlags(&o.window, "10 by default")),
-		example: "wikitool search slugs beans\nwikitool search '\"late blight\" -cordon' --type crop",
-		run:     o.run,
+		about: `Any word may match. "a phrase" must match, -word must not, and prefix* matches the start of a word.` + "\nWith a filter, the words may be left out.",
+		flags: slices.Concat(flags, o.flags(), windowFlags(&o.window, "10 by default")),
+		example: "wikitool search slugs beans\nwikitool search '\"late blight\" -cordon' --type crop\n" +
+			"wikitool search 'when to plant kale' --also 'brassica sowing month' --passages",
+		run: o.run,
 	}
 }
 
@@ -36,24 +42,52 @@ func (o *searchOptions) run(c *call) error {
 	if err != nil {
 		return err
 	}
+	// As over MCP, the reply has a limit of size unless one of number was chosen.
+	if o.window.Limit == 0 {
+		o.window.MaxBytes = wiki.ReplySize
+	}
 	res, err := w.Search(c.ctx, wiki.SearchRequest{
-		Query: strings.Join(c.args, " "), All: o.all, Regex: o.regex,
+		Query: strings.Join(c.args, " "), Also: o.also, All: o.all, Regex: o.regex,
 		Filter: o.filter, Sort: o.sort, In: o.in, At: o.at, Window: o.window,
 	})
 	if err != nil {
 		return err
 	}
-	return show(c, res, func(p *printer, res *wiki.SearchResult) { printSearch(c, p, res) })
+	return show(c, res, func(p *printer, res *wiki.SearchResult) { o.print(c, p, res) })
 }
 
-func printSearch(c *call, p *printer, res *wiki.SearchResult) {
-	for _, hit := range res.Results {
-		address := hit.Path
-		if hit.Anchor != "" {
-			address += "#" + hit.Anchor
-		}
-		p.line("%s  %s %s", p.style(bold, address), hit.Title, p.style(dim, "(line "+plain.Number(hit.Line)+")"))
+func withAnchor(path, anchor string) string {
+	if anchor == "" {
+		return path
+	}
+	return path + "#" + anchor
+}
+
+func (o *searchOptions) printHit(p *printer, hit wiki.Hit) {
+	about := p.style(dim, "(line "+plain.Number(hit.Line)+")")
+	if hit.SupersededBy != "" {
+		about += " " + p.style(red, "["+hit.Status+"; see "+hit.SupersededBy+"]")
+	} else if hit.Status != "" {
+		about += " " + p.style(red, "["+hit.Status+"]")
+	}
+	p.line("%s  %s %s", p.style(bold, withAnchor(hit.Path, hit.Anchor)), hit.Title, about)
+	if !o.passages || len(hit.Passages) == 0 {
 		p.line("    %s", p.marked(hit.Snippet, hit.Marks))
+		return
+	}
+	for _, passage := range hit.Passages {
+		place := fmt.Sprintf("[%s, line %d]", withAnchor(hit.Path, passage.Anchor), passage.Line)
+		p.line("  %s", p.style(dim, place))
+		for line := range strings.SplitSeq(passage.Text, "\n") {
+			p.block(strings.TrimRight("    "+line, " ") + "\n")
+		}
+		p.line("")
+	}
+}
+
+func (o *searchOptions) print(c *call, p *printer, res *wiki.SearchResult) {
+	for _, hit := range res.Results {
+		o.printHit(p, hit)
 	}
 	p.more(res.NextOffset, res.Total)
 	c.notes(res.Notes)

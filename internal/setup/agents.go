@@ -21,8 +21,9 @@ const (
 const agentsBlock = agentsMark + `
 ## Working in this wiki
 
-- Search first: ` + "`wikitool search WORDS`" + `. A page on the subject may exist already.
-- Read sections, not whole pages: ` + "`wikitool read 'PAGE#ANCHOR'`" + `, with the anchor from the search.
+- Search first: ` + "`wikitool search WORDS --also 'OTHER WORDS' --passages`" + `, with the words that a page might use.
+  The passages often hold the answer, and a page on the subject may exist already.
+- Read a page with ` + "`wikitool read PAGE`" + `. A long one gives its outline; then read ` + "`'PAGE#ANCHOR'`" + `, or ` + "`'PAGE#L12'`" + ` for a line.
 - Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
 - Publish with ` + "`wikitool publish -m MESSAGE`" + `.
 - In a conflict, read both versions first. ` + "`wikitool sync --keep mine`" + ` drops what someone else wrote there.

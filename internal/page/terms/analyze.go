@@ -21,7 +21,9 @@ const (
 
 // The counts under a NameKey, by how strongly the name stands for the page.
 const (
-	NamedByFile = 1 + iota
+	// NamedInPart is that of a name without the stop words that it opens with.
+	NamedInPart = iota
+	NamedByFile
 	NamedByAlias
 	NamedByTitle
 )
@@ -104,15 +106,34 @@ func (a *Analyzer) Analyze(p *page.Page, text string) (terms []Term, length int)
 		terms = join(append(a.batches, terms), len(p.Aliases)+2)
 		a.batches = nil
 	}
-	named := map[string]int{NameKey(page.Name(p.Path)): NamedByFile}
-	for _, alias := range p.Aliases {
-		named[NameKey(alias)] = NamedByAlias
-	}
-	named[NameKey(p.Title)] = NamedByTitle
-	for key, strength := range named {
+	for key, strength := range a.names(p) {
 		terms = append(terms, Term{Key: key, Count: strength})
 	}
+	if p.Status != page.Current {
+		terms = append(terms, Term{Key: StatusKey, Count: int(p.Status)})
+	}
+	if len(p.Successors())+len(p.Predecessors()) > 0 {
+		terms = append(terms, Term{Key: SuccessionKey, Count: 1})
+	}
 	return terms, a.length
+}
+
+// names returns the keys of a page's names, each with its strength.
+func (a *Analyzer) names(p *page.Page) map[string]int {
+	named := map[string]int{}
+	add := func(name string, strength int) {
+		phrase := Phrase(name)
+		named[keyOfName(phrase)] = strength
+		// "The winter garden" must be found from "winter", since no query is looked up by its stop words.
+		shorter := keyOfName(a.stemmer.trimStopWords(phrase))
+		named[shorter] = max(named[shorter], NamedInPart)
+	}
+	add(page.Name(p.Path), NamedByFile)
+	for _, alias := range p.Aliases {
+		add(alias, NamedByAlias)
+	}
+	add(p.Title, NamedByTitle)
+	return named
 }
 
 func (a *Analyzer) forget() {

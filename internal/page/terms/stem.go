@@ -1,6 +1,7 @@
 package terms
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -104,6 +105,17 @@ func (s Stemmer) IsStop(word string) bool {
 	return slices.ContainsFunc(s.languages, func(l language) bool { return strings.Contains(l.stop, " "+word+" ") })
 }
 
+// trimStopWords drops those at the start of a Phrase, but never its last word.
+func (s Stemmer) trimStopWords(phrase string) string {
+	for {
+		word, rest, _ := strings.Cut(phrase[1:], " ")
+		if rest == "" || !s.IsStop(word) {
+			return phrase
+		}
+		phrase = phrase[1+len(word):]
+	}
+}
+
 // Key is how a word stands in the index: its stem, then the word itself. So one
 // range of keys holds all the forms of a stem, and real spellings stay known.
 func Key(stem, word string) string { return stem + "\x00" + word }
@@ -114,7 +126,26 @@ func SplitKey(key string) (stem, word string) {
 	return stem, word
 }
 
+const namePrefix = "\x01"
+
 // NameKey is how a page's whole title, alias or file name stands in the index.
-func NameKey(name string) string {
-	return Key("\x01"+Phrase(name), "")
+func NameKey(name string) string { return keyOfName(Phrase(name)) }
+
+func keyOfName(phrase string) string { return Key(namePrefix+phrase, "") }
+
+// NamesFrom returns the start of the keys of the names that open with a folded word.
+func NamesFrom(word string) string { return namePrefix + " " + word + " " }
+
+// NameWords yields the folded words of the name that a NameKey stands for.
+func NameWords(key string) iter.Seq[string] {
+	name, _ := SplitKey(strings.TrimPrefix(key, namePrefix))
+	return strings.FieldsSeq(name)
 }
+
+// Keys that mark pages, so that a search need not read every page to find them.
+const (
+	// StatusKey is on the pages that are out of date. Its count is their page.Status.
+	StatusKey = "\x02status\x00"
+	// SuccessionKey is on the pages that name one which replaces them, or one which they replace.
+	SuccessionKey = "\x02succession\x00"
+)

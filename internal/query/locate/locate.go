@@ -109,7 +109,7 @@ func nearestPages(ctx context.Context, s *corpus.Snapshot, name string) []relpat
 		}
 	}
 	words := strings.NewReplacer("-", " ", "_", " ", `"`, " ").Replace(page.Name(name))
-	if res, err := search.Run(ctx, s, search.Request{Text: words}); err == nil && strings.TrimSpace(words) != "" {
+	if res, err := search.Run(ctx, s, search.Request{Text: words, Wanted: 5}); err == nil && strings.TrimSpace(words) != "" {
 		for _, h := range res.Hits[:min(len(res.Hits), 5)] {
 			if !slices.Contains(found, h.Page) {
 				found = append(found, h.Page)

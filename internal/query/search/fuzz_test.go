@@ -29,12 +29,13 @@ func FuzzQuery(f *testing.F) {
 			}
 			return
 		}
-		for _, h := range res.Hits {
-			reader := s.Reader(t.Context())
-			place := res.Matcher().Locate(s.Page(h.Page), reader.Text(h.Page))
-			reader.Close()
-			if !utf8.ValidString(place.Snippet) || place.Line < 1 {
-				t.Errorf("the place is %+v", place)
+		excerpts, err := res.Excerpts(t.Context(), res.Hits)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range excerpts {
+			if !utf8.ValidString(e.Snippet) || e.Line < 1 {
+				t.Errorf("the excerpt is %+v", e)
 			}
 		}
 		if narrow, err := Run(t.Context(), s, Request{Text: text, Regex: regex, Filter: Filter{Where: []string{where}}}); err == nil && len(narrow.Hits) > len(res.Hits) {

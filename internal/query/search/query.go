@@ -22,6 +22,41 @@ type word struct {
 	prefix bool
 }
 
+// partTerms returns the terms of a word's parts.
+func (w word) partTerms() []term {
+	parts := make([]term, len(w.parts))
+	for i, part := range w.parts {
+		parts[i] = term{text: part, prefix: w.prefix}
+	}
+	return parts
+}
+
+// terms returns those of a word's parts, and that of the whole.
+func (w word) terms() []term {
+	if w.whole == "" {
+		return w.partTerms()
+	}
+	return append(w.partTerms(), term{text: w.whole})
+}
+
+// wording is one way to put a question.
+type wording struct {
+	words []word
+}
+
+// terms returns the distinct terms of a wording.
+func (w wording) terms() []term {
+	var all []term
+	for _, word := range w.words {
+		for _, t := range word.terms() {
+			if !slices.Contains(all, t) {
+				all = append(all, t)
+			}
+		}
+	}
+	return all
+}
+
 // phrase is a run of words that must stand together, in the form of terms.Phrase.
 type phrase struct {
 	text  string
@@ -39,16 +74,29 @@ func (p phrase) isIn(text string) bool {
 
 // query is a parsed query. Parsing never fails: what is not syntax is words.
 type query struct {
-	words           []word
+	text string
+	// wordings holds that of the text and then the others, as far as they have words.
+	wordings        []wording
 	excluded        [][]word
 	phrases         []phrase
 	excludedPhrases []phrase
 }
 
-func (q *query) empty() bool { return len(q.words) == 0 }
+func (q *query) empty() bool { return len(q.wordings) == 0 }
 
-func parseQuery(text string, stemmer terms.Stemmer) query {
-	var q query
+// parseQuery reads a query and its other wordings. Those only add words: a guess at how a page
+// puts something must not shut out the pages that put it otherwise.
+func parseQuery(text string, also []string, stemmer terms.Stemmer) query {
+	q := parseText(text, stemmer)
+	for _, other := range also {
+		q.wordings = append(q.wordings, parseText(other, stemmer).wordings...)
+	}
+	return q
+}
+
+func parseText(text string, stemmer terms.Stemmer) query {
+	q := query{text: text}
+	var wanted wording
 	var common []word
 	text = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`).Replace(text)
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
@@ -62,7 +110,7 @@ func parseQuery(text string, stemmer terms.Stemmer) query {
 				q.excludedPhrases = append(q.excludedPhrases, p)
 			default:
 				q.phrases = append(q.phrases, p)
-				q.words = append(q.words, p.words...)
+				wanted.words = append(wanted.words, p.words...)
 			}
 			continue
 		}
@@ -88,19 +136,22 @@ func parseQuery(text string, stemmer terms.Stemmer) query {
 			if !w.prefix && stemmer.IsStop(w.typed) {
 				common = append(common, w)
 			} else {
-				q.words = append(q.words, w)
+				wanted.words = append(wanted.words, w)
 			}
 		}
 	}
-	if q.empty() {
-		q.words = common
+	if len(wanted.words) == 0 {
+		wanted.words = common
 	}
 	seen := map[string]bool{}
-	q.words = slices.DeleteFunc(q.words, func(w word) bool {
+	wanted.words = slices.DeleteFunc(wanted.words, func(w word) bool {
 		repeated := seen[w.typed]
 		seen[w.typed] = true
 		return repeated
 	})
+	if len(wanted.words) > 0 {
+		q.wordings = []wording{wanted}
+	}
 	return q
 }
 

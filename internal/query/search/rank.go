@@ -1,12 +1,8 @@
 package search
 
 import (
+	"context"
 	"math"
-	"slices"
-	"strings"
-
-	"wikitool/internal/corpus"
-	"wikitool/internal/page/terms"
 )
 
 // The usual constants of BM25.
@@ -15,213 +11,190 @@ const (
 	b  = 0.75
 )
 
-// occurrences is where one term or word is found.
-type occurrences struct {
-	// pages lists the pages that have it, in no particular order.
-	pages []int32
-	// counts is by page number.
-	counts []int32
-	// regions is set for the long pages that have it only in some places.
-	regions map[int32][]int32
+// How the parts of a score are weighed. docs/search.md gives the rules in words.
+const (
+	// pageShare is what the whole page counts for, beside its best passage.
+	pageShare = 0.35
+	// leastOfWhole is the least that the whole counts for, as a share of its best passage. Length alone would leave a huge log nothing.
+	leastOfWhole = 0.5
+	// wordingsPower gives the weight of a term that several wordings have. They are not independent, so it is less than their number.
+	wordingsPower = 0.7
+	// missingWordsCost is what a page would lose if it had none of the words. BM25 already rewards each word, so it is small.
+	missingWordsCost = 0.2
+	// loneWordWeight takes back the most that BM25 gives for repeating a word.
+	loneWordWeight = 1 / (k1 + 1)
+	// nameBonus is what a page gains if the query and one of its names are the same words.
+	nameBonus = 1.5
+	// outdatedWeight is that of a page which is superseded, deprecated or archived.
+	outdatedWeight = 0.5
+)
+
+// pagesRead is how many pages are read for their passages. Twice as many found no more answers.
+const pagesRead = 30
+
+// saturate returns BM25's share of a term's weight, for a text that has it count times. A length of 1 is the usual one.
+func saturate(count, length float64) float64 {
+	return count * (k1 + 1) / (count + k1*(1-b+b*length))
 }
 
-// ranker scores one query against one snapshot.
-type ranker struct {
-	snapshot      *corpus.Snapshot
-	stemmer       terms.Stemmer
-	averageLength float64
-	// weights holds the rarity of each word, for choosing a snippet.
-	weights map[string]float64
+// weightedTerm is a term of the query, with what a match of it is worth.
+type weightedTerm struct {
+	term
+	weight float64
 }
 
-func newRanker(s *corpus.Snapshot) *ranker {
+// weigh lists the terms of all the wordings. A term counts for more if it is rare, and if several wordings have it.
+func (ix *index) weigh(wordings []wording) []weightedTerm {
+	var all []term
+	uses := map[term]int{}
+	for _, w := range wordings {
+		for _, t := range w.terms() {
+			if uses[t] == 0 {
+				all = append(all, t)
+			}
+			uses[t]++
+		}
+	}
+	weighted := make([]weightedTerm, len(all))
+	for i, t := range all {
+		weighted[i] = weightedTerm{term: t, weight: ix.rarity(t) * math.Pow(float64(uses[t]), wordingsPower)}
+	}
+	return weighted
+}
+
+// rankByIndex returns a hit, unsorted, for each page that has any word, or with all set, every word of some wording.
+func (ix *index) rankByIndex(q *query, weighted []weightedTerm, all bool) []Hit {
+	s := ix.snapshot
 	total := 0
 	for i := range s.Len() {
 		total += s.Length(i)
 	}
-	return &ranker{
-		snapshot:      s,
-		stemmer:       terms.NewStemmer(s.Config.Languages),
-		averageLength: float64(max(total, 1)) / float64(max(s.Len(), 1)),
-		weights:       map[string]float64{},
-	}
-}
-
-// find returns the pages that have any form of a folded word.
-func (r *ranker) find(text string, prefix bool) occurrences {
-	p := occurrences{counts: make([]int32, r.snapshot.Len())}
-	add := func(page int, t terms.Term) {
-		n := int32(page)
-		first := p.counts[n] == 0
-		p.counts[n] += int32(t.Count)
-		if first {
-			p.pages = append(p.pages, n)
-		}
-		switch _, partial := p.regions[n]; {
-		case len(t.Regions) == 0:
-			delete(p.regions, n)
-		case first || partial:
-			if p.regions == nil {
-				p.regions = map[int32][]int32{}
-			}
-			p.regions[n] = append(p.regions[n], t.Regions...)
-		}
-	}
-	// With several languages a word stands under each of its stems, and must count once.
-	stems := r.stemmer.Stems(text)
-	once := func(key string) bool {
-		stem, spelling := terms.SplitKey(key)
-		own := r.stemmer.Stems(spelling)
-		return stem == own[max(slices.IndexFunc(own, func(s string) bool { return prefix || slices.Contains(stems, s) }), 0)]
-	}
-	if prefix {
-		// A stem starts as its word does, apart from the odd spelling that a stemmer changes.
-		r.snapshot.Postings(text[:1], func(key string) bool {
-			_, spelling := terms.SplitKey(key)
-			return strings.HasPrefix(spelling, text) && once(key)
-		}, add)
-		return p
-	}
-	if len(r.snapshot.Config.Languages) < 2 {
-		once = nil
-	}
-	for _, stem := range stems {
-		r.snapshot.Postings(terms.Key(stem, ""), once, add)
-	}
-	return p
-}
-
-func (r *ranker) idf(p occurrences) float64 {
-	n := float64(r.snapshot.Len())
-	df := float64(len(p.pages))
-	return math.Log(1 + (n-df+0.5)/(df+0.5))
-}
-
-// score adds a term's BM25 to the pages that have it.
-func (r *ranker) score(p occurrences, share float64, scores []float64) {
-	weight := share * r.idf(p)
-	for _, n := range p.pages {
-		count := float64(p.counts[n])
-		scores[n] += weight * count * (k1 + 1) / (count + k1*(1-b+b*float64(r.snapshot.Length(int(n)))/r.averageLength))
-	}
-}
-
-// match returns the pages that have w. If scores is not nil, it adds w's score to them.
-func (r *ranker) match(w word, scores []float64) occurrences {
-	var all occurrences
-	for i, part := range w.parts {
-		p := r.find(part, w.prefix)
-		if scores != nil {
-			r.score(p, 1, scores)
-		}
-		if i == 0 {
-			all = p
-			continue
-		}
-		all.pages = slices.DeleteFunc(all.pages, func(n int32) bool { return p.counts[n] == 0 })
-		for n, regions := range p.regions {
-			if known, ok := all.regions[n]; ok {
-				all.regions[n] = slices.DeleteFunc(known, func(x int32) bool { return !slices.Contains(regions, x) })
+	usualLength := float64(max(total, 1)) / float64(max(s.Len(), 1))
+	hits, places := ix.matchingPages(q, all)
+	for _, t := range weighted {
+		found := ix.find(t.term)
+		for i, n := range found.pages {
+			if place := places[n]; place != noPlace {
+				hits[place].pageScore += t.weight * saturate(float64(found.counts[i]), float64(s.Length(int(n)))/usualLength)
+				hits[place].promise += t.weight
 			}
 		}
 	}
-	if w.whole != "" {
-		// "GitHub" must also find "github", which has no parts.
-		whole := r.find(w.whole, false)
-		if scores != nil {
-			r.score(whole, 1, scores)
+	ix.weighByCount(hits, q.wordings)
+	// The other wordings are guesses at a page's text, and do not name one.
+	for n, share := range ix.namedAmongWords(q.wordings[0]) {
+		if place := places[n]; place != noPlace {
+			hits[place].weight = nameWeight(share)
+			hits[place].hasLoneWord = false
 		}
-		for _, n := range all.pages {
-			if regions, ok := all.regions[n]; whole.counts[n] == 0 {
-				whole.pages = append(whole.pages, n)
-				if ok {
-					whole.regions = withRegions(whole.regions, n, regions)
-				}
-			}
-		}
-		all = whole
-	}
-	r.weights[w.typed] = r.idf(all)
-	return all
-}
-
-func withRegions(m map[int32][]int32, page int32, regions []int32) map[int32][]int32 {
-	if m == nil {
-		m = map[int32][]int32{}
-	}
-	m[page] = regions
-	return m
-}
-
-// withAll reports, for each page, whether it has every one of words.
-func (r *ranker) withAll(words []word) []bool {
-	counts := make([]int, r.snapshot.Len())
-	for _, w := range words {
-		for _, n := range r.match(w, nil).pages {
-			counts[n]++
-		}
-	}
-	has := make([]bool, len(counts))
-	for n, count := range counts {
-		has[n] = count == len(words)
-	}
-	return has
-}
-
-// shortQuery is the most words for which the number matched outranks the score.
-// In a longer query most words are incidental, and counting them ranks worse.
-const shortQuery = 4
-
-// rank returns a hit, unsorted, for each page that has any word, or with all set, every word.
-func (r *ranker) rank(q query, text string, all bool) []Hit {
-	n := r.snapshot.Len()
-	scores := make([]float64, n)
-	anywhere := make([]int32, n)
-	together := make([]int32, n)
-	inRegion := map[int32]map[int32]int32{}
-	for _, w := range q.words {
-		p := r.match(w, scores)
-		for _, page := range p.pages {
-			anywhere[page]++
-			regions, partial := p.regions[page]
-			if !partial {
-				together[page]++
-				continue
-			}
-			if inRegion[page] == nil {
-				inRegion[page] = map[int32]int32{}
-			}
-			slices.Sort(regions)
-			for _, region := range slices.Compact(regions) {
-				inRegion[page][region]++
-			}
-		}
-	}
-	for page, counts := range inRegion {
-		best := int32(0)
-		for _, count := range counts {
-			best = max(best, count)
-		}
-		together[page] += best
-	}
-	named := make([]int8, n)
-	r.snapshot.Postings(terms.NameKey(text), nil, func(page int, t terms.Term) {
-		// Titles that differ only in punctuation share a key; the very one comes first.
-		named[page] = int8(t.Count)
-		if strings.EqualFold(r.snapshot.Page(page).Title, text) {
-			named[page] = terms.NamedByTitle + 1
-		}
-	})
-	var hits []Hit
-	for page, words := range anywhere {
-		if named[page] == 0 && (words == 0 || all && int(words) < len(q.words)) {
-			continue
-		}
-		hit := Hit{Page: page, Score: scores[page], nameMatch: named[page], wordsMatched: together[page]}
-		if len(q.words) > shortQuery && int(hit.wordsMatched) < len(q.words) {
-			hit.wordsMatched = 0
-		}
-		hits = append(hits, hit)
 	}
 	return hits
+}
+
+const noPlace = -1
+
+// matchingPages returns the hits with no scores yet, and for each page its place among them.
+func (ix *index) matchingPages(q *query, all bool) (hits []Hit, places []int32) {
+	matches := make([]bool, ix.snapshot.Len())
+	for _, w := range q.wordings {
+		if all {
+			for n, has := range ix.withAll(w.words) {
+				matches[n] = matches[n] || has
+			}
+			continue
+		}
+		for _, word := range w.words {
+			for _, n := range ix.match(word).pages {
+				matches[n] = true
+			}
+		}
+	}
+	named := ix.namedExactly(q.text)
+	for n := range named {
+		matches[n] = true
+	}
+	places = make([]int32, len(matches))
+	count := int32(0)
+	for n, isMatch := range matches {
+		places[n] = noPlace
+		if isMatch {
+			places[n] = count
+			count++
+		}
+	}
+	hits = make([]Hit, count)
+	for n, place := range places {
+		if place != noPlace {
+			hits[place].Page = n
+		}
+	}
+	for n, strength := range named {
+		hits[places[n]].nameMatch = strength
+	}
+	return hits, places
+}
+
+// weighByCount gives each hit its weight for the wording of which it has the greatest share.
+func (ix *index) weighByCount(hits []Hit, wordings []wording) {
+	hasSeveral := make([]bool, len(hits))
+	oneHasMost := false
+	for _, w := range wordings {
+		counts := ix.countTogether(w.words)
+		for i := range hits {
+			count := int(counts[hits[i].Page])
+			missing := float64(len(w.words)-count) / float64(len(w.words))
+			hits[i].weight = max(hits[i].weight, 1-missingWordsCost*missing)
+			hasSeveral[i] = hasSeveral[i] || count > 1 || count == len(w.words)
+			oneHasMost = oneHasMost || count > 1 && 2*count > len(w.words)
+		}
+	}
+	// If no page has most of the words, as is usual with a long question, one rare word may well be the best lead.
+	for i := range hits {
+		hits[i].hasLoneWord = oneHasMost && !hasSeveral[i]
+	}
+}
+
+// nameWeight returns the weight of a page for a name or a heading that has a share of its words in common with the query.
+func nameWeight(share float64) float64 { return 1 + nameBonus*share }
+
+// rankByPassages reads the most promising pages, and puts the wanted number of hits in order. The index knows
+// nothing of passages, so a page that is not read keeps only the share of its score as a whole.
+func (res *Result) rankByPassages(ctx context.Context, wanted int) error {
+	outdated := res.outdated()
+	setScore := func(h *Hit, bestPassage float64) {
+		whole := max(h.pageScore, leastOfWhole*bestPassage)
+		h.Score = h.weight * (pageShare*whole + (1-pageShare)*bestPassage)
+		if h.hasLoneWord {
+			h.Score *= loneWordWeight
+		}
+		if _, isOutdated := outdated[h.Page]; isOutdated {
+			h.Score *= outdatedWeight
+		}
+	}
+	for i := range res.Hits {
+		setScore(&res.Hits[i], res.Hits[i].promise)
+	}
+	promising := sortBest(res.Hits, pagesRead)
+	excerpts, err := res.Excerpts(ctx, promising)
+	if err != nil {
+		return err
+	}
+	for i := range res.Hits {
+		setScore(&res.Hits[i], 0)
+	}
+	for i, e := range excerpts {
+		h := &res.Hits[i]
+		h.excerpt = e
+		if e.headingShare > 0 {
+			h.weight = max(h.weight, nameWeight(e.headingShare))
+		}
+		// A page that has the word in its title is about it, and does not merely repeat it.
+		if len(res.matcher.Spans(e.Page.Title)) > 0 {
+			h.hasLoneWord = false
+		}
+		setScore(h, e.bestScore())
+	}
+	sortBest(res.Hits, wanted)
+	res.Hits = liftSuccessors(res.Hits, outdated)
+	return nil
 }

@@ -1,36 +1,35 @@
 // Package search owns queries, filters, ranking and snippets.
 //
-// [Run] ranks a snapshot's pages by BM25, from the index alone unless the query has a phrase or a
-// pattern. For the hits that are shown, [Matcher.Locate] then finds the best section and line.
+// [Run] ranks a snapshot's pages in two steps. The index gives each page's BM25. The most promising
+// pages are then read, and their best passages count too. [Result.Excerpts] gives the passages and the
+// snippets of the hits that are shown.
 package search
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"maps"
 	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page/terms"
 	"wikitool/internal/parallel"
-	"wikitool/internal/text/near"
-	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 )
 
 // Request is a search. With no text, it lists the pages that pass the filter.
 type Request struct {
-	Text   string
+	Text string
+	// Also holds other wordings of Text.
+	Also   []string
 	All    bool
 	Regex  bool
 	Filter Filter
 	Sort   string
+	// Wanted, if it is more than zero, is how many of the first hits will be used. The others may be in any order.
+	Wanted int
 }
 
 // Hit is a page that matched.
@@ -38,83 +37,97 @@ type Hit struct {
 	Page  int
 	Score float64
 
-	nameMatch    int8
-	wordsMatched int32
+	// nameMatch is not zero if the whole query is one of the page's names, which outranks any score.
+	nameMatch int8
+	// pageScore is the BM25 of the whole page.
+	pageScore float64
+	// promise is what a passage would score that had each of the page's terms once.
+	promise float64
+	// weight multiplies the score, for how many of the words the page has, or for its name.
+	weight float64
+	// hasLoneWord is true if the page has only one of the words, while another page has most of them.
+	hasLoneWord bool
+	// excerpt is nil unless the page was read for its rank.
+	excerpt *Excerpt
 }
 
 // Result is all the hits, in order.
 type Result struct {
 	Hits []Hit
 
-	request Request
 	query   query
-	ranker  *ranker
-	pattern *regexp.Regexp
+	index   *index
+	terms   []weightedTerm
 	matcher *Matcher
+	// outdated is found on first use, since a list has no need of it.
+	outdated func() map[int]Outdated
 }
+
+// Matcher returns a matcher for the result's query.
+func (res *Result) Matcher() *Matcher { return res.matcher }
+
+// Outdated says whether a hit's page is out of date.
+func (res *Result) Outdated(h Hit) Outdated { return res.outdated()[h.Page] }
 
 // Run searches a snapshot.
 func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) {
-	if len(req.Text) > MaxQuery {
+	if len(req.Text)+len(strings.Join(req.Also, " ")) > MaxQuery {
 		return nil, fault.Usage(fault.CodeQuery, "the query is longer than the limit of 4 KiB").Then("Keep the words that matter most.")
+	}
+	if req.Regex && len(req.Also) > 0 {
+		return nil, fault.Usage(fault.CodeUsage, "a pattern cannot have other wordings").Then("Put them in the pattern, with | between.")
 	}
 	filter, err := req.Filter.compile()
 	if err != nil {
 		return nil, err
 	}
-	res := &Result{request: req, ranker: newRanker(s)}
-	text := strings.TrimSpace(req.Text)
+	res := &Result{index: newIndex(s), outdated: sync.OnceValue(func() map[int]Outdated { return findOutdated(s) })}
+	var pattern *regexp.Regexp
 	if req.Regex {
-		res.pattern, err = compilePattern(req.Text)
+		pattern, err = compilePattern(req.Text)
 		if err != nil {
 			return nil, err
 		}
 	} else {
-		res.query = parseQuery(text, res.ranker.stemmer)
+		res.query = parseQuery(strings.TrimSpace(req.Text), req.Also, res.index.stemmer)
 	}
-	q := &res.query
-	if !q.empty() {
-		res.Hits = res.ranker.rank(*q, text, req.All)
-	} else if req.Regex || text == "" || len(q.excluded)+len(q.excludedPhrases) > 0 {
-		res.Hits = make([]Hit, s.Len())
-		for i := range res.Hits {
-			res.Hits[i].Page = i
-		}
-	}
-	// A title such as "tar -x" finds its page, although it reads as a negation.
-	for _, words := range q.excluded {
-		has := res.ranker.withAll(words)
-		res.Hits = slices.DeleteFunc(res.Hits, func(h Hit) bool { return has[h.Page] && h.nameMatch <= terms.NamedByTitle })
-	}
+	res.terms = res.index.weigh(res.query.wordings)
+	res.matcher = newMatcher(res.index, res.terms, pattern)
+	res.findCandidates(req)
 	if err := res.keep(ctx, func(h *Hit) bool { return filter.accepts(s, h.Page) }); err != nil {
 		return nil, err
 	}
 	if err := res.filterByText(ctx, s); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(res.Hits, byRelevance)
-	if len(q.words) > 1 {
-		res.boostAdjacentWords(ctx, s)
+	if req.Wanted <= 0 || !isByRelevance(req.Sort) {
+		req.Wanted = len(res.Hits)
+	}
+	if res.query.empty() {
+		sortBest(res.Hits, req.Wanted)
+	} else if err := res.rankByPassages(ctx, req.Wanted); err != nil {
+		return nil, err
 	}
 	return res, sortHits(s, res.Hits, req.Sort)
 }
 
-func byRelevance(a, b Hit) int {
-	return cmp.Or(int(b.nameMatch-a.nameMatch), int(b.wordsMatched-a.wordsMatched), cmp.Compare(b.Score, a.Score), a.Page-b.Page)
-}
-
-// boostAdjacentWords raises those of the best hits in which the query's words stand
-// side by side. The index has no positions, so only a few pages can be read for it.
-func (res *Result) boostAdjacentWords(ctx context.Context, s *corpus.Snapshot) {
-	const pages, bonus = 10, 0.3
-	best := res.Hits[:min(len(res.Hits), pages)]
-	m := res.Matcher()
-	reader := s.Reader(ctx)
-	defer reader.Close()
-	for i := range best {
-		best[i].Score *= 1 + bonus*float64(m.countAdjacent(reader.Text(best[i].Page)))/float64(len(res.query.words))
+// findCandidates sets the hits that the index alone allows.
+func (res *Result) findCandidates(req Request) {
+	q := &res.query
+	isList := strings.TrimSpace(q.text+strings.Join(req.Also, "")) == ""
+	if !q.empty() {
+		res.Hits = res.index.rankByIndex(q, res.terms, req.All)
+	} else if req.Regex || isList || len(q.excluded)+len(q.excludedPhrases) > 0 {
+		res.Hits = make([]Hit, res.index.snapshot.Len())
+		for i := range res.Hits {
+			res.Hits[i].Page = i
+		}
 	}
-	slices.SortFunc(best, byRelevance)
+	// A title such as "tar -x" finds its page, although it reads as a negation.
+	for _, words := range q.excluded {
+		has := res.index.withAll(words)
+		res.Hits = slices.DeleteFunc(res.Hits, func(h Hit) bool { return has[h.Page] && h.nameMatch <= terms.NamedByTitle })
+	}
 }
 
 // keep drops the hits that fail a test, which runs in parallel.
@@ -131,21 +144,20 @@ func (res *Result) keep(ctx context.Context, test func(*Hit) bool) error {
 // filterByText applies what only the text can decide: phrases, and a pattern.
 func (res *Result) filterByText(ctx context.Context, s *corpus.Snapshot) error {
 	q := &res.query
-	if res.pattern == nil && len(q.phrases)+len(q.excludedPhrases) == 0 {
+	if res.matcher.pattern == nil && len(q.phrases)+len(q.excludedPhrases) == 0 {
 		return nil
 	}
 	reader := s.Reader(ctx)
 	defer reader.Close()
-	if res.pattern != nil {
-		const enough = 100
+	if res.matcher.pattern != nil {
 		return res.keep(ctx, func(h *Hit) bool {
-			h.Score = float64(len(res.pattern.FindAllStringIndex(textfile.LF(reader.Text(h.Page)), enough)))
+			h.Score = float64(len(res.matcher.pattern.FindAllStringIndex(textfile.LF(reader.Text(h.Page)), maxPatternMatches)))
 			return h.Score > 0
 		})
 	}
 	for i, p := range slices.Concat(q.phrases, q.excludedPhrases) {
 		wanted := i < len(q.phrases)
-		possible := res.ranker.withAll(p.words)
+		possible := res.index.withAll(p.words)
 		err := res.keep(ctx, func(h *Hit) bool {
 			return wanted == (possible[h.Page] && (p.isIn(s.Page(h.Page).Title) || p.isIn(reader.Text(h.Page))))
 		})
@@ -154,57 +166,4 @@ func (res *Result) filterByText(ctx context.Context, s *corpus.Snapshot) error {
 		}
 	}
 	return nil
-}
-
-func compilePattern(text string) (*regexp.Regexp, error) {
-	_, err := syntax.Parse(text, syntax.Perl)
-	if bad, ok := errors.AsType[*syntax.Error](err); ok {
-		at := max(strings.Index(text, bad.Expr), 0)
-		if bad.Code == syntax.ErrMissingParen {
-			at = max(strings.LastIndexByte(text, '('), 0)
-		}
-		return nil, fault.Usage(fault.CodeQuery, "the pattern is not valid: %s\n%s", bad.Code, pointAt(text, at)).
-			Then("Put a backslash before a character that should stand for itself.")
-	}
-	pattern, err := regexp.Compile("(?mi)" + text)
-	if err != nil {
-		return nil, fault.Usage(fault.CodeQuery, "the pattern is not valid: %w", err).Then("Write a simpler one.")
-	}
-	return pattern, nil
-}
-
-// pointAt shows text with a caret under the byte at that offset.
-func pointAt(text string, at int) string {
-	return "  " + plain.Line(text) + "\n  " + strings.Repeat(" ", utf8.RuneCountInString(plain.Line(text[:at]))) + "^"
-}
-
-// Suggest returns the query with each unknown word replaced by a near one that the wiki has, or "".
-func (res *Result) Suggest() string {
-	const most = 8
-	r := res.ranker
-	var known *near.Index
-	uses := map[string]int{}
-	var words []string
-	changed := false
-	for _, w := range res.query.words[:min(len(res.query.words), most)] {
-		words = append(words, w.typed)
-		if w.prefix || len(r.match(w, nil).pages) > 0 {
-			continue
-		}
-		if known == nil {
-			r.snapshot.Postings("", nil, func(_ int, t terms.Term) {
-				_, spelling := terms.SplitKey(t.Key)
-				uses[spelling]++
-			})
-			known = near.New(slices.Collect(maps.Keys(uses)))
-		}
-		if nearest := known.Closest(w.typed); len(nearest) > 0 {
-			words[len(words)-1] = slices.MaxFunc(nearest, func(a, b string) int { return uses[a] - uses[b] })
-			changed = true
-		}
-	}
-	if !changed {
-		return ""
-	}
-	return strings.Join(words, " ")
 }

@@ -54,7 +54,7 @@ func keyOf(s *corpus.Snapshot, i int, by string) sortKey {
 // sortHits reorders hits, which come by relevance. A leading "-" reverses the order.
 func sortHits(s *corpus.Snapshot, hits []Hit, order string) error {
 	by, reverse := strings.CutPrefix(order, "-")
-	if by == "" || by == "relevance" || by == "score" || len(hits) == 0 {
+	if isByRelevance(order) || len(hits) == 0 {
 		return nil
 	}
 	keys := make([]sortKey, s.Len())
@@ -76,4 +76,39 @@ func sortHits(s *corpus.Snapshot, hits []Hit, order string) error {
 		return cmp.Or(x.class-y.class, cmp.Compare(x.number, y.number), strings.Compare(x.text, y.text))
 	})
 	return nil
+}
+
+func byRelevance(a, b Hit) int {
+	if a.nameMatch != b.nameMatch {
+		return int(b.nameMatch - a.nameMatch)
+	}
+	return cmp.Or(cmp.Compare(b.Score, a.Score), a.Page-b.Page)
+}
+
+// sortBest puts that many of the most relevant hits first, in order, and returns them. A common word
+// has thousands of hits, and sorting them all would take a tenth of a search's time.
+func sortBest(hits []Hit, count int) []Hit {
+	const few = 200
+	best := hits[:min(len(hits), count)]
+	if count > few {
+		slices.SortFunc(hits, byRelevance)
+		return best
+	}
+	slices.SortFunc(best, byRelevance)
+	last := len(best) - 1
+	for i := len(best); i < len(hits); i++ {
+		if hit := hits[i]; byRelevance(hit, best[last]) < 0 {
+			place, _ := slices.BinarySearchFunc(best, hit, byRelevance)
+			hits[i] = best[last]
+			copy(best[place+1:], best[place:last])
+			best[place] = hit
+		}
+	}
+	return best
+}
+
+// isByRelevance reports whether an order leaves the hits as they were ranked.
+func isByRelevance(order string) bool {
+	by := strings.TrimPrefix(order, "-")
+	return by == "" || by == "relevance" || by == "score"
 }
