@@ -20,7 +20,8 @@ import (
 // ReadRequest names a page or a section, and the form that is wanted.
 type ReadRequest struct {
 	// Page is a path, a name, a title or an alias. "#SECTION" may follow: an
-	// anchor, a heading's text, or a path of headings.
+	// anchor, a heading's text, or a path of headings. So may "#L478", for the
+	// passage around that line, or "#L470-L490", for those lines.
 	Page string
 	// Full asks for text and Outline for the outline, whatever the page's size.
 	Full, Outline bool
@@ -45,20 +46,22 @@ const (
 	ModeOutline   = "outline"
 	ModeUnchanged = "unchanged"
 	ModeBlocks    = "blocks"
+	ModePassage   = "passage"
 )
 
 // ReadResult is a page, a section or an outline. Its String is the reply in text.
 type ReadResult struct {
 	Path string `json:"path"`
-	// Anchor is that of the section that was asked for.
+	// Anchor is that of the section that was asked for, or that holds the line.
 	Anchor string `json:"anchor,omitempty"`
 	// Namesakes are the anchors of a few other sections that the same words name.
 	Namesakes []string `json:"namesakes"`
 	Mode      string   `json:"mode"`
 	// Text has Unix line ends. With an outline, it is the opening paragraph.
 	Text string `json:"text"`
-	// Line is the one on which Text starts.
-	Line int `json:"line,omitempty"`
+	// Line is the one on which Text starts. If Text opens with a table's header from further up, that is on HeaderLine.
+	Line       int `json:"line,omitempty"`
+	HeaderLine int `json:"header_line,omitempty"`
 	// Etag covers exactly Text. An outline has none.
 	Etag string `json:"etag"`
 	// Changed is true if the request's etag is no longer the text's.
@@ -143,13 +146,15 @@ func openPage(ctx context.Context, s *corpus.Snapshot, address string) (doc *doc
 	if name != "" {
 		section, err = locate.Section(p.Page, name)
 	}
-	return &document{Document: p, number: number}, section, err
+	return &document{Document: p, number: number, fragment: name}, section, err
 }
 
 // document is a page with its text.
 type document struct {
 	*page.Document
 	number int
+	// fragment is what followed the "#" of its address.
+	fragment string
 }
 
 // blocks lists the elements of one kind between two offsets.
@@ -202,6 +207,12 @@ func (d *document) outline(section, depth int) []Heading {
 
 func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult, error) {
 	doc, section, err := openPage(ctx, s, req.Page)
+	// A heading may be called "L2", and then it is what such an address means.
+	if fault.Is(err, fault.CodeNoSuchSection) {
+		if lines, ok := locate.ParseLines(doc.fragment); ok {
+			return readLines(ctx, s, doc.number, lines, req)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -243,12 +254,5 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 	if req.Outline || tooLong || req.Depth > 0 && !req.Full {
 		return res, res.fitOutline(doc, section, req)
 	}
-	if err := res.fitText(text, req); err != nil {
-		return nil, err
-	}
-	if req.Etag == res.Etag {
-		res.Mode = ModeUnchanged
-		res.Text = ""
-	}
-	return res, nil
+	return res, res.sendText(text, req)
 }

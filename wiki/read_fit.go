@@ -21,6 +21,18 @@ func pastTheEndError(offset int) error {
 		Then("Read again without an offset.")
 }
 
+// sendText puts the part of text that was asked for in the reply, unless the caller has it already.
+func (r *ReadResult) sendText(text string, req ReadRequest) error {
+	if err := r.fitText(text, req); err != nil {
+		return err
+	}
+	if req.Etag == r.Etag {
+		r.Mode = ModeUnchanged
+		r.Text = ""
+	}
+	return nil
+}
+
 // fitText keeps the part of text that starts at the offset and fits, ending at a line's end if it can.
 func (r *ReadResult) fitText(text string, req ReadRequest) error {
 	if req.Offset > len(text) {

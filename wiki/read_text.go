@@ -37,6 +37,14 @@ func (r *ReadResult) String() string {
 			b.WriteByte('\n')
 		}
 		notes = append(notes, fmt.Sprintf("%s, line %d", name, r.Line), "etag "+r.Etag)
+		if r.HeaderLine > 0 {
+			notes = append(notes, fmt.Sprintf("the header is from line %d", r.HeaderLine))
+		}
+		if r.Mode == ModePassage && r.NextOffset == nil {
+			const more = 20
+			last := r.Line + strings.Count(r.Text, "\n")
+			notes = append(notes, fmt.Sprintf("read PAGE#L%d-L%d for more around it", max(r.Line-more, 1), last+more))
+		}
 		if len(r.Namesakes) > 0 {
 			notes = append(notes, "the same heading is at #"+plain.Line(strings.Join(r.Namesakes, ", #")))
 		}

@@ -16,14 +16,17 @@ import (
 
 // printer writes text for people. Whatever it is given to print is data, and loses its control characters.
 type printer struct {
-	out    *bufio.Writer
-	colour bool
+	out        *bufio.Writer
+	colour     bool
+	toTerminal bool
 }
 
 func newPrinter(w io.Writer) *printer {
+	toTerminal := isTerminal(w)
 	return &printer{
-		out:    bufio.NewWriterSize(w, 64<<10),
-		colour: isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
+		toTerminal: toTerminal,
+		out:        bufio.NewWriterSize(w, 64<<10),
+		colour:     toTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 	}
 }
 
@@ -64,6 +67,15 @@ func (p *printer) block(s string) {
 	if s != "" && !strings.HasSuffix(s, "\n") {
 		fmt.Fprintln(p.out)
 	}
+}
+
+// verbatim prints text that a program may write back to a page, so only a terminal gets it escaped.
+func (p *printer) verbatim(s string) {
+	if p.toTerminal {
+		p.block(s)
+		return
+	}
+	fmt.Fprint(p.out, s)
 }
 
 // more says how to get the rest of a list.

@@ -100,12 +100,16 @@ func TestEachToolEqualsItsCommandAndWritesNothing(t *testing.T) {
 	}{
 		{"search", object{"query": "slugs"}, "search slugs --json"},
 		{"search", object{"query": "water", "where": []string{"type=job"}, "limit": 1, "offset": 1}, "search water --where type=job --limit 1 --offset 1 --json"},
+		{"search", object{"query": "pests", "also": []string{"slugs", "pigeons"}}, "search pests --also slugs --also pigeons --json"},
+		{"search", object{"query": "pests", "also": "slugs", "sort": "-title"}, "search pests --also slugs --sort -title --json"},
+		{"list", object{"sort": "-path"}, "list --sort -path --json"},
 		{"list", object{"path": "crops", "where": "family=legume"}, "list crops --where family=legume --json"},
 		{"lint", object{"limit": 1, "offset": 1}, "lint --limit 1 --offset 1 --json"},
 		{"types", nil, "types --json"},
 		{"describe_type", object{"name": "crop"}, "types crop --json"},
 		{"status", nil, "status --json"},
 		{"read", object{"page": "Zucchini#problems"}, "read Zucchini#problems"},
+		{"read", object{"page": "Kale#L15"}, "read Kale#L15"},
 		{"explore", object{"page": "Compost"}, "explore Compost"},
 	}
 	before := d.All(true)
@@ -162,8 +166,8 @@ func TestToolsAreReadOnlyAndCheap(t *testing.T) {
 		t.Errorf("the tools are %s", got)
 	}
 	t.Logf("five tools cost %d tokens, and all %d", five, all)
-	if five > 300 || all > 450 {
-		t.Error("that is over 300 and 450")
+	if five > 300 || all > 480 {
+		t.Error("that is over 300 and 480")
 	}
 }
 
@@ -184,6 +188,7 @@ func TestDefaultRepliesFit(t *testing.T) {
 		args object
 	}{
 		{"search", object{"query": "hub"}}, {"search", object{"query": "long"}}, {"list", nil}, {"lint", nil}, {"types", nil}, {"status", nil},
+		{"search", object{"query": "words", "also": []string{"très", "é*"}}}, {"read", object{"page": "line#L1"}}, {"read", object{"page": "log#L1-L9999"}},
 		{"describe_type", object{"name": "big"}}, {"explore", object{"page": "hub"}}, {"explore", object{"page": "log"}},
 		{"read", object{"page": "log"}}, {"read", object{"page": "log", "full": true}}, {"read", object{"page": "line", "full": true}},
 	} {

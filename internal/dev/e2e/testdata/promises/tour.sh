@@ -10,6 +10,10 @@ printf '= Book\n\ninclude::part.adoc[]\n' >book.adoc
 printf '== Part\n' >part.adoc
 j search search slugs --limit 1
 j search search slugz
+{ printf -- '---\nsuperseded_by: Kale\n---\n| Part |\n|---|\n'; seq -f '| part%g |' 100; } >prices.md
+j search search part90 --also prices
+j read read 'prices#L95'
+rm prices.md
 j read read Tomato
 j read read Tomato --etag "$(field etag)"
 j read read 'Tomato#problems' --etag 0
