@@ -20,6 +20,7 @@ func main() {
 	query := flag.String("query", "window message buffer", "three words to search for")
 	beir := flag.String("beir", "", "score the judged set in this folder, in BEIR's layout, instead")
 	titles := flag.String("titles", "", "measure how often pages of this wiki are found by title and summary, instead")
+	questions := flag.String("questions", "", "score this question set on -wiki, instead")
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
 	commits := flag.Int("history", 0, "measure a page's history among this many generated commits, instead")
 	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
@@ -35,6 +36,8 @@ func main() {
 		switch {
 		case *beir != "":
 			return scoreBEIR(*beir, dir)
+		case *questions != "":
+			return scoreQuestions(os.Stdout, *questions, *large)
 		case *skills != "":
 			return scoreSkills(*skills, *tasks)
 		case *titles != "":
@@ -51,7 +54,11 @@ func main() {
 		if *commits > 0 {
 			return b.history(*commits)
 		}
-		return b.table(*large, *small)
+		if err := b.table(*large, *small); err != nil {
+			return err
+		}
+		fmt.Println()
+		return scoreManual(os.Stdout, dir)
 	}))
 }
 

@@ -24,15 +24,16 @@ type beirRecord struct {
 	Text  string `json:"text"`
 }
 
-func readRecords(file string) ([]beirRecord, error) {
+// readRecords reads a file of JSON lines.
+func readRecords[Record any](file string) ([]Record, error) {
 	f, err := os.Open(file)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	var records []beirRecord
+	var records []Record
 	for dec := json.NewDecoder(f); dec.More(); {
-		var r beirRecord
+		var r Record
 		if err := dec.Decode(&r); err != nil {
 			return nil, fmt.Errorf("%s: %w", file, err)
 		}
@@ -54,7 +55,7 @@ func snapshotOf(root string) (*corpus.Snapshot, error) {
 }
 
 func topTen(s *corpus.Snapshot, query string) ([]search.Hit, error) {
-	res, err := search.Run(context.Background(), s, search.Request{Text: query})
+	res, err := search.Run(context.Background(), s, search.Request{Text: query, Wanted: 10})
 	if err != nil {
 		return nil, err
 	}
@@ -63,11 +64,11 @@ func topTen(s *corpus.Snapshot, query string) ([]search.Hit, error) {
 
 // scoreBEIR makes a page of each document, and prints nDCG@10 over the judged queries.
 func scoreBEIR(set, dir string) error {
-	documents, err := readRecords(filepath.Join(set, "corpus.jsonl"))
+	documents, err := readRecords[beirRecord](filepath.Join(set, "corpus.jsonl"))
 	if err != nil {
 		return err
 	}
-	queries, err := readRecords(filepath.Join(set, "queries.jsonl"))
+	queries, err := readRecords[beirRecord](filepath.Join(set, "queries.jsonl"))
 	if err != nil {
 		return err
 	}
@@ -127,8 +128,7 @@ func scoreBEIR(set, dir string) error {
 	return nil
 }
 
-// scoreTitles searches for each page by its unique title. It also searches by
-// its longest heading below the title, a query that no rule of the ranking favours.
+// scoreTitles searches for each page by its unique title. It also searches by its longest heading below the title.
 func scoreTitles(root string) error {
 	s, err := snapshotOf(root)
 	if err != nil {
