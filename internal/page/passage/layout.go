@@ -18,7 +18,11 @@ const (
 	betweenBlocks
 	// inItem is before what is nested in a list item. Each further level of depth adds one.
 	inItem
-	betweenRows = inItem + maxDepth + iota
+	// atBlockEdge is where a listing or a table touches other text, with no blank line between.
+	atBlockEdge = inItem + maxDepth + iota
+	// afterLeadIn follows a line such as "Run this:", which says nothing by itself.
+	afterLeadIn
+	betweenRows
 	// betweenStanzas is after a blank line in a listing.
 	betweenStanzas
 	betweenLines
@@ -37,7 +41,7 @@ func (j joint) holdsUpTo() int {
 		return 0
 	case j == betweenBlocks, j == betweenRows:
 		return usualSize
-	case j < betweenRows:
+	case j <= atBlockEdge:
 		return maxItem
 	}
 	return MaxSize
@@ -93,6 +97,7 @@ func newLayout(p *page.Page, text string) *layout {
 	if ext := strings.ToLower(path.Ext(string(p.Path))); len(l.lines) > 0 && (ext == ".csv" || ext == ".tsv") {
 		l.markTable(table{from: 0, rows: 1, to: len(l.lines)})
 	}
+	l.markLeadIns()
 	l.markSections(p, text)
 	return l
 }
@@ -108,7 +113,7 @@ func (l *layout) join(line int, j joint) {
 func (l *layout) open(from, to int) {
 	for _, line := range [...]int{from, to} {
 		if line < len(l.lines) && l.lines[line].joint == betweenLines {
-			l.join(line, inItem+maxDepth)
+			l.join(line, atBlockEdge)
 		}
 	}
 }
@@ -136,27 +141,16 @@ func (l *layout) markTable(t table) {
 	l.tables = append(l.tables, t)
 }
 
-// markAsciiDocTable marks a table between delimiters. A row there is one line with several cells, or
-// lines up to a blank one. The first row is the header if a blank line follows it, or an option says so.
-func (l *layout) markAsciiDocTable(from, to int) {
-	startsRow := func(line int) bool {
-		row := l.textOf(line, line+1)
-		return strings.Contains(row, "|") && (l.lines[line-1].blank || strings.Count(row, "|") > 1 && !l.lines[line].blank)
-	}
-	t := table{from: from, rows: from, to: to}
-	declared := from > 0 && strings.Contains(strings.ReplaceAll(l.textOf(from-1, from), "noheader", ""), "header")
-	implied := from+2 < to && !l.lines[from+1].blank && l.lines[from+2].blank
-	if declared || implied {
-		firstRow, _ := l.trim(from+1, to)
-		for t.rows = min(firstRow+1, to); t.rows < to && !startsRow(t.rows); {
-			t.rows++
+func (l *layout) markLeadIns() {
+	afterColon := false
+	for i, line := range l.lines {
+		if line.blank {
+			continue
 		}
-	}
-	l.markTable(t)
-	for line := t.rows + 1; line < to; line++ {
-		if !startsRow(line) {
-			l.join(line, betweenLines)
+		if afterColon && (line.joint == betweenBlocks || line.joint == atBlockEdge) {
+			l.join(i, afterLeadIn)
 		}
+		afterColon = strings.HasSuffix(strings.TrimRight(l.textOf(i, i+1), "*_ "), ":")
 	}
 }
 

@@ -8,16 +8,28 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"wikitool/internal/corpus"
 	"wikitool/internal/page"
+	"wikitool/internal/page/asciidoc"
+	"wikitool/internal/page/markdown"
 	"wikitool/internal/page/passage"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
-func split(name relpath.Wiki, text string) ([]passage.Passage, string) {
-	p, file := corpus.Parse(name, []byte(text), page.Options{})
-	return passage.Split(p, file.Text), file.Text
+func parse(name relpath.Wiki, text string) *page.Page {
+	switch page.SyntaxOf(name) {
+	case page.Markdown:
+		return markdown.Parse(name, text, page.Options{})
+	case page.AsciiDoc:
+		return asciidoc.Parse(name, text, page.Options{})
+	}
+	return &page.Page{Path: name}
+}
+
+// split returns the passages of a file, and its text. A file that is not text has neither.
+func split(name relpath.Wiki, data string) ([]passage.Passage, string) {
+	file, _ := textfile.Decode([]byte(data))
+	return passage.Split(parse(name, file.Text), file.Text), file.Text
 }
 
 // words returns that many bytes of text.
@@ -58,12 +70,16 @@ func TestWhereAPageIsCut(t *testing.T) {
 		{"an item keeps its children", "a.md", "- One\n" + strings.Repeat("  - "+line, 3) + "\n  " + line + "- Two\n", "1-6 7-7"},
 		{"unless they are many", "a.md", "- One\n" + strings.Repeat("  - "+line, 6), "1-3 4-5 6-7"},
 		{"a listing stays whole", "a.md", "```\n" + strings.Repeat("- "+line+"\n", 4) + "```\n\nEnd.\n", "1-10 12-12"},
+		{"and with the words that lead to it", "a.md", words(400) + "\n\nRun this:\n\n```\n" + strings.Repeat(line, 6) + "```\n", "1-1 3-12"},
+		{"unless both are long", "a.md", strings.Repeat(line, 6) + "Run this:\n```\n" + strings.Repeat(line, 6) + "```\n", "1-7 8-15"},
 		{"a long one is cut at its blank lines", "a.md", "```\n" + strings.Repeat(line+line+line+"\n", 4) + "```\n", "1-4 6-8 10-12 14-16 18-18"},
 		{"rows get their header", "a.md", "| A | B |\n|---|---|\n" + strings.Repeat(row, 5) + "\nEnd.\n", "1-4 5-6+1 7-7+1 9-9"},
 		{"each table its own", "a.md", strings.Repeat("| A | B |\n|---|---|\n"+strings.Repeat(row, 3)+"\n", 2), "1-4 5-5+1 7-10 11-11+7"},
 		{"and so do those of a CSV file", "a.csv", "a,b\n" + strings.Repeat(line, 4), "1-3 4-5+1"},
 		{"AsciiDoc rows on one line", "a.adoc", "|===\n| A | B\n\n" + strings.Repeat("| a | "+line, 4) + "|===\n", "1-5 6-8+1"},
 		{"AsciiDoc rows over several", "a.adoc", "[%header]\n|===\n| A\n| B\n\n" + strings.Repeat("| "+line+"| "+line+"\n", 3) + "|===\n", "1-1 2-7 9-10+2 12-15+2"},
+		{"AsciiDoc rows by the number of columns", "a.adoc", "[cols=\"1,2*\",options=header]\n|===\n|A\n|B\n|C\n" + strings.Repeat("|a \\| b\n|"+line+"|"+line, 3) + "|===\n", "1-1 2-8 9-11+2 12-15+2"},
+		{"whatever blank lines they have", "a.adoc", "|===\n|A |B\n\n" + strings.Repeat("|"+line+"\n", 6) + "|===\n", "1-6 8-10+1 12-16+1"},
 		{"an AsciiDoc table with no header", "a.adoc", "|===\n" + strings.Repeat("| a | "+line, 4) + "|===\n", "1-3 4-6"},
 		{"an AsciiDoc item keeps its children", "a.adoc", "* One\n" + strings.Repeat("** "+line, 4) + "* Two\n", "1-5 6-6"},
 		{"an AsciiDoc anchor goes with its heading", "a.adoc", "One.\n\n[#two]\n== Two\n\nThree.\n", "1-1 3-6"},
@@ -76,14 +92,13 @@ func TestWhereAPageIsCut(t *testing.T) {
 
 func TestALongLineIsCutAfterSentences(t *testing.T) {
 	line := strings.Repeat(words(120)+" ", 30) + "End."
-	passages, _ := split("a.md", "Start.\n\n"+line+"\n")
+	passages, text := split("a.md", "Start.\n\n"+line+"\n")
 	for _, p := range passages {
 		if !strings.HasSuffix(p.Text, ".") || len(p.Text) > 500 {
 			t.Errorf("a passage is %q", p.Text)
 		}
 	}
-	p, _ := corpus.Parse("a.md", []byte("Start.\n\n"+line+"\n"), page.Options{})
-	if got, _ := passage.Around(p, "Start.\n\n"+line+"\n", 3); got.Text != line {
+	if got, _ := passage.Around(parse("a.md", text), text, 3); got.Text != line {
 		t.Errorf("the passage around it has %d bytes of %d", len(got.Text), len(line))
 	}
 }
