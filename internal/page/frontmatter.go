@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -158,14 +159,8 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !hasPlaceholder(p.Sections[0].Title) {
 		p.Title = p.Sections[0].Title
 	}
-	// Skills, agents and many catalogues call their title so.
-	if name := p.Fields.Get("name"); p.Title == "" && !hasPlaceholder(name.Text) {
-		p.Title = oneLine(name)
-	}
-	if p.Title == "" {
-		p.Title = Name(p.Path)
-	}
-	p.Status = p.readStatus(text)
+	p.Title = cmp.Or(p.Title, p.DeclaredName(), Name(p.Path))
+	p.readStatus(text, lines)
 	seen := map[string]bool{"": true}
 	tags := p.Tags[:0]
 	for _, tag := range p.Tags {

@@ -28,8 +28,10 @@ type Page struct {
 	Summary string
 	Aliases []string
 	Tags    []string
-	Status  Status
 	Fields  fields.Value
+	Status  Status
+	// StatusLine is set if the text, rather than a field, says that the page is out of date.
+	StatusLine int
 
 	// Body is the offset at which the frontmatter ends.
 	Body  int
@@ -164,6 +166,14 @@ type Silence struct {
 // hasPlaceholder reports whether s holds a template expression.
 func hasPlaceholder(s string) bool {
 	return strings.Contains(s, "{{") || strings.Contains(s, "<%") || strings.Contains(s, "{%") || strings.Contains(s, "${")
+}
+
+// DeclaredName returns the field "name", which skills, agents and many catalogues have in place of a title.
+func (p *Page) DeclaredName() string {
+	if name := oneLine(p.Fields.Get("name")); !hasPlaceholder(name) {
+		return name
+	}
+	return ""
 }
 
 // After returns the index of the first section that is not i or inside it.

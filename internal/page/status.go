@@ -7,6 +7,7 @@ import (
 
 	"wikitool/internal/page/fields"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/textfile"
 )
 
 // Status says whether a page marks itself as out of date, and with which word.
@@ -32,7 +33,7 @@ func statusIn(value string) Status {
 		return Current
 	}
 	switch words[0] {
-	case "superseded", "superceded", "replaced": //nolint:misspell // adr-tools has written it so
+	case "superseded", "superceded", "replaced": // the second is a common misspelling
 		return Superseded
 	case "deprecated", "obsolete":
 		return Deprecated
@@ -42,43 +43,63 @@ func statusIn(value string) Status {
 	return Current
 }
 
-// readStatus looks in the fields, and then under the heading "Status", where a decision record has it.
-func (p *Page) readStatus(text string) Status {
-	marks := slices.Concat(p.Fields.Get("status", "state", "lifecycle").Strings(), p.Fields.Get("tags", "tag").Strings())
+// readStatus looks in the fields, and then in the text, where a decision record has it.
+func (p *Page) readStatus(text string, lines *textfile.Lines) {
+	marks := slices.Concat(p.statusField().Strings(), p.Fields.Get("tags", "tag").Strings())
 	for _, flag := range [...]Status{Superseded, Deprecated, Archived} {
-		if strings.EqualFold(p.Fields.Get(flag.String()).Text, "true") {
+		// The value may as well be a date, or a reason.
+		if value := p.Fields.Get(flag.String()).Text; !isLeftOpen(value) {
 			marks = append(marks, flag.String())
 		}
 	}
-	if i := p.statusSection(); i != NoSection {
-		firstLine, _, _ := strings.Cut(strings.TrimSpace(text[min(p.Sections[i].Body, len(text)):]), "\n")
-		marks = append(marks, firstLine)
-	}
-	for _, mark := range marks {
-		if status := statusIn(mark); status != Current {
-			return status
-		}
+	line, written := p.statusInText(text, lines)
+	if statusIn(written) != Current {
+		p.StatusLine = line
+		marks = append(marks, written)
 	}
 	if len(namedPages(p.successorField())) > 0 {
-		return Superseded
+		marks = append(marks, Superseded.String())
 	}
-	return Current
+	if i := slices.IndexFunc(marks, func(mark string) bool { return statusIn(mark) != Current }); i >= 0 {
+		p.Status = statusIn(marks[i])
+	}
 }
 
-// statusSection returns the section that gives the status of the whole page. A log of decisions has one for each, and so none.
-func (p *Page) statusSection() int {
-	found := NoSection
-	for i, s := range p.Sections {
-		if !strings.EqualFold(s.Title, "status") {
-			continue
-		}
-		if found != NoSection || s.Level > 2 {
-			return NoSection
-		}
-		found = i
-	}
-	return found
+// isLeftOpen reports whether a field's value says "no", or nothing yet.
+func isLeftOpen(value string) bool {
+	return value == "" || hasPlaceholder(value) || plain.Among(strings.ToLower(value), "- 0 false n/a no none null tbd ~")
 }
+
+// statusInText returns the first line under the page's heading "Status", or the rest of a line that
+// starts with "Status:" in its opening. A log has a status for each of its entries, and so none itself.
+func (p *Page) statusInText(text string, lines *textfile.Lines) (line int, value string) {
+	isStatus := func(s Section) bool { return strings.EqualFold(s.Title, "status") }
+	if i := slices.IndexFunc(p.Sections, isStatus); i >= 0 {
+		if p.Sections[i].Level > 2 || slices.ContainsFunc(p.Sections[i+1:], isStatus) {
+			return 0, ""
+		}
+		rest := strings.TrimLeft(text[min(p.Sections[i].Body, len(text)):], " \t\r\n")
+		value, _, _ = strings.Cut(rest, "\n")
+		return lines.Line(len(text) - len(rest)), value
+	}
+	const openingLines = 10
+	first := lines.Line(p.Body)
+	end := min(first+openingLines, lines.Count()+1)
+	for i, s := range p.Sections[:min(len(p.Sections), 2)] {
+		if isTitle := i == 0 && s.Level <= 1; !isTitle {
+			end = min(end, s.Line)
+		}
+	}
+	for line := first; line < end; line++ {
+		label, value, _ := strings.Cut(lines.Text(line), ":")
+		if strings.EqualFold(strings.Trim(label, "*-_> "), "status") {
+			return line, value
+		}
+	}
+	return 0, ""
+}
+
+func (p *Page) statusField() fields.Value { return p.Fields.Get("status", "state", "lifecycle") }
 
 func (p *Page) successorField() fields.Value {
 	return p.Fields.Get("superseded_by", "superseded-by", "supersededby", "superseded by", "replaced_by", "replaced-by", "replacedby")
@@ -90,18 +111,13 @@ func (p *Page) Successors() []Ref {
 		return nil
 	}
 	refs := namedPages(p.successorField())
-	if status := p.Fields.Get("status", "state", "lifecycle"); statusIn(status.Text) != Current {
+	if status := p.statusField(); statusIn(status.Text) != Current {
 		if _, successor, ok := strings.Cut(status.Text, " by "); ok {
 			refs = append(refs, namedPages(fields.Value{Kind: fields.String, Text: successor})...)
 		}
 	}
-	if i := p.statusSection(); i != NoSection && p.Status == Superseded {
-		// Later links there may tell what the page itself once replaced.
-		_, end := p.End(i)
-		first := slices.IndexFunc(p.Refs, func(r Ref) bool { return r.Line > p.Sections[i].Line && r.Line < end })
-		if first >= 0 {
-			refs = append(refs, p.Refs[first])
-		}
+	if i := slices.IndexFunc(p.Refs, func(r Ref) bool { return r.Line == p.StatusLine }); i >= 0 && p.StatusLine > 0 {
+		refs = append(refs, p.Refs[i])
 	}
 	return refs
 }
@@ -113,8 +129,7 @@ func (p *Page) Predecessors() []Ref { return namedPages(p.Fields.Get("supersedes
 func namedPages(field fields.Value) []Ref {
 	var refs []Ref
 	add := func(ref Ref, ok bool) {
-		isLeftOpen := hasPlaceholder(ref.Target) || plain.Among(strings.ToLower(ref.Target), "- n/a no none tbd false true")
-		if ok && ref.Target != "" && !isLeftOpen {
+		if ok && !isLeftOpen(ref.Target) {
 			refs = append(refs, ref)
 		}
 	}

@@ -4,13 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"wikitool/internal/corpus"
 	"wikitool/internal/page"
+	"wikitool/internal/page/markdown"
 )
 
 func parse(text string) *page.Page {
-	p, _ := corpus.Parse("file.md", []byte(text), page.Options{})
-	return p
+	return markdown.Parse("file.md", text, page.Options{})
 }
 
 func withFields(fields string) string { return "---\n" + fields + "\n---\n" }
@@ -34,7 +33,12 @@ func TestHowAPageSaysThatItIsOutOfDate(t *testing.T) {
 		{withFields("superseded-by: a/b.md, c.md"), page.Superseded, "a/b.md+c.md"},
 		{withFields("status: deprecated\nreplaced_by: \"[New](new%20plan.md)\""), page.Deprecated, "new plan.md"},
 		{"# 1. Oars\n\n## Status\n\nSuperseded by [2. Sails](0002.md)\n\nReplaces [0](0000.md)\n", page.Superseded, "0002.md"},
+		{"# Oars\n\n* Status: deprecated\n* Date: 2030\n", page.Deprecated, ""},
+		{"# Oars\n\n**Status:** Superseded by [[Sails]]\n", page.Superseded, "Sails"},
+		{withFields("archived: 2030-01-02"), page.Archived, ""},
 
+		{"# Log\n\n## One\n\n**Status:** superseded\n", page.Current, ""},
+		{withFields("deprecated: [oars, paddles]"), page.Current, ""},
 		{withFields("status: active\nsuperseded_by:"), page.Current, ""},
 		{withFields("superseded_by: none"), page.Current, ""},
 		{withFields("superseded_by: \"{{page}}\""), page.Current, ""},

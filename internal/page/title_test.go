@@ -3,8 +3,8 @@ package page_test
 import (
 	"testing"
 
-	"wikitool/internal/corpus"
 	"wikitool/internal/page"
+	"wikitool/internal/page/markdown"
 )
 
 func TestWhereATitleComesFrom(t *testing.T) {
@@ -16,7 +16,7 @@ func TestWhereATitleComesFrom(t *testing.T) {
 		"---\nname: {first: Ines}\n---\n":                 "file",
 		"Text.\n":                                         "file",
 	} {
-		if p, _ := corpus.Parse("file.md", []byte(text), page.Options{}); p.Title != want {
+		if p := markdown.Parse("file.md", text, page.Options{}); p.Title != want {
 			t.Errorf("%q has the title %q, want %q", text, p.Title, want)
 		}
 	}

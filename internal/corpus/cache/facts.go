@@ -14,7 +14,7 @@ func (e *encoder) page(p *page.Page) {
 	e.strings(p.Tags)
 	e.strings(p.IDs)
 	e.value(p.Fields)
-	e.int(int(p.Status), p.Body, p.Size, p.Lines, p.Words, len(p.Sections))
+	e.int(int(p.Status), p.StatusLine, p.Body, p.Size, p.Lines, p.Words, len(p.Sections))
 	for _, s := range p.Sections {
 		e.string(s.Title, s.Anchor)
 		e.int(s.Level, s.Line, s.Start, s.Body)
@@ -45,7 +45,7 @@ func (d *decoder) page(path relpath.Wiki) *page.Page {
 	return &page.Page{
 		Path: path, Title: d.string(), Type: d.string(), Summary: d.string(), Unreadable: d.string(),
 		Aliases: d.strings(), Tags: d.strings(), IDs: d.strings(), Fields: d.value(0),
-		Status: page.Status(d.int()), Body: d.int(), Size: d.int(), Lines: d.int(), Words: d.int(),
+		Status: page.Status(d.int()), StatusLine: d.int(), Body: d.int(), Size: d.int(), Lines: d.int(), Words: d.int(),
 		Sections: decodeList(d, func() page.Section {
 			return page.Section{Title: d.string(), Anchor: d.string(), Level: d.int(), Line: d.int(), Start: d.int(), Body: d.int()}
 		}),

@@ -129,6 +129,9 @@ func (a *Analyzer) names(p *page.Page) map[string]int {
 		named[shorter] = max(named[shorter], NamedInPart)
 	}
 	add(page.Name(p.Path), NamedByFile)
+	if name := p.DeclaredName(); name != "" {
+		add(name, NamedByFile)
+	}
 	for _, alias := range p.Aliases {
 		add(alias, NamedByAlias)
 	}

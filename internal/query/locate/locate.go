@@ -68,7 +68,7 @@ func candidates(s *corpus.Snapshot, name string) []int {
 		return []int{i}
 	}
 	want := page.Fold(file)
-	var byPath, bySuffix, byTitle, byAlias []int
+	var byPath, bySuffix, byTitle, byAlias, byField []int
 	for i := range s.Len() {
 		folded := page.Fold(s.Path(i))
 		if bare := page.TrimExt(folded); folded == want || bare == want {
@@ -86,9 +86,11 @@ func candidates(s *corpus.Snapshot, name string) []int {
 			byTitle = append(byTitle, i)
 		} else if slices.ContainsFunc(p.Aliases, same) {
 			byAlias = append(byAlias, i)
+		} else if name != "" && same(p.DeclaredName()) {
+			byField = append(byField, i)
 		}
 	})
-	for _, found := range [...][]int{byPath, bySuffix, byTitle, byAlias} {
+	for _, found := range [...][]int{byPath, bySuffix, byTitle, byAlias, byField} {
 		if len(found) > 0 {
 			return slices.Sorted(slices.Values(found))
 		}
