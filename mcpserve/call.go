@@ -129,7 +129,7 @@ func (t tool) parse(req mcp.CallToolRequest) (*arguments, error) {
 			return usageError("there is no argument %q%s", plain.Clip(name, 100), near.Hint(name, t.params))
 		}
 		if json.Unmarshal(fmt.Appendf(nil, "{%q:%s}", name, given[name]), &a) != nil {
-			return usageError("%s must be of type %s", name, typeOf(name))
+			return usageError("%s must be of type %s", name, strings.Replace(typeOf(name), "array", "array, with strings in it", 1))
 		}
 	}
 	for _, name := range t.params[:t.required] {

@@ -74,6 +74,9 @@ type ReadResult struct {
 	// NextOffset is nil unless more follows.
 	NextOffset *int `json:"next_offset"`
 	Stamp
+
+	// lines is how many the page has, for the hints of the text form.
+	lines int
 }
 
 // Heading is an entry of an outline.
@@ -112,9 +115,10 @@ func (w *Wiki) Read(ctx context.Context, req ReadRequest) (*ReadResult, error) {
 		return nil, fault.Usage(fault.CodeUsage, "full and outline exclude each other").Then("Ask for one of them.")
 	case !slices.Contains([]string{"", page.CodeBlock, page.TableBlock, page.ImageBlock}, req.Blocks):
 		return nil, fault.Usage(fault.CodeUsage, "there are no blocks of the kind %q", req.Blocks).Then("Choose code, table or image.")
-	case req.Offset < 0 || req.Depth < 0 || req.MaxBytes < least:
-		return nil, fault.Usage(fault.CodeUsage, "an offset or a depth is negative, or the reply's size is under %d bytes", least).
-			Then("Use a larger number.")
+	case req.Offset < 0 || req.Depth < 0:
+		return nil, fault.Usage(fault.CodeUsage, "an offset or a depth cannot be negative").Then("Use 0 or more.")
+	case req.MaxBytes < least:
+		return nil, fault.Usage(fault.CodeUsage, "a reply's size cannot be under %d bytes", least).Then("Use a larger number.")
 	}
 	answer := func(s *corpus.Snapshot) (*ReadResult, error) { return read(ctx, s, req) }
 	res, err := withSnapshot(ctx, w, corpus.Pages, req.At, answer)
@@ -224,6 +228,7 @@ func read(ctx context.Context, s *corpus.Snapshot, req ReadRequest) (*ReadResult
 		Namesakes:  []string{},
 		Incomplete: plain.Clip(doc.Incomplete, maxTitle),
 		Stamp:      stampOf(s),
+		lines:      doc.Lines,
 	}
 	from := 0
 	to := len(doc.Text)

@@ -23,7 +23,7 @@ func readLines(ctx context.Context, s *corpus.Snapshot, number int, lines locate
 	p, saved := reader.Read(number)
 	if lines.First < 1 || lines.First > p.Lines {
 		return nil, fault.Usage(fault.CodeNoSuchSection, "%s has no line %d: it has %s", p.Path, lines.First, plain.Count(p.Lines, "line")).
-			Then("If the number is from an earlier search, the page has changed; search again.")
+			Then("Lines start at 1. If the number is from an earlier search, search again.")
 	}
 	found, ok := passage.Around(p, saved, lines.First)
 	if lines.IsRange || !ok {
@@ -42,6 +42,7 @@ func readLines(ctx context.Context, s *corpus.Snapshot, number int, lines locate
 		Outline:    []Heading{},
 		Namesakes:  []string{},
 		Stamp:      stampOf(s),
+		lines:      p.Lines,
 	}
 	// A row that is too long for one reply comes in parts, and without the header, which would shift their offsets.
 	if len(found.Text) > passage.MaxSize {

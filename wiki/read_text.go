@@ -30,7 +30,11 @@ func (r *ReadResult) String() string {
 			b.WriteString(plain.Text(r.Text) + "\n\n")
 		}
 		writeOutline(&b, r.Outline, r.Path)
-		notes = append(notes, "outline of "+name, "read PAGE#anchor for a section, or full for the text")
+		next := "read PAGE#anchor for a section, or full for the text"
+		if len(r.Outline) == 0 && r.lines > 0 {
+			next = fmt.Sprintf("no headings in its %s; read PAGE#L1-L100 for some, or full for the text", plain.Count(r.lines, "line"))
+		}
+		notes = append(notes, "outline of "+name, next)
 	default:
 		b.WriteString(plain.Text(r.Text))
 		if !strings.HasSuffix(r.Text, "\n") {
@@ -41,9 +45,7 @@ func (r *ReadResult) String() string {
 			notes = append(notes, fmt.Sprintf("the header is from line %d", r.HeaderLine))
 		}
 		if r.Mode == ModePassage && r.NextOffset == nil {
-			const more = 20
-			last := r.Line + strings.Count(r.Text, "\n")
-			notes = append(notes, fmt.Sprintf("read PAGE#L%d-L%d for more around it", max(r.Line-more, 1), last+more))
+			notes = append(notes, r.hintAtNeighbours()...)
 		}
 		if len(r.Namesakes) > 0 {
 			notes = append(notes, "the same heading is at #"+plain.Line(strings.Join(r.Namesakes, ", #")))
@@ -64,6 +66,16 @@ func (r *ReadResult) String() string {
 	}
 	b.WriteString("[" + strings.Join(append(notes, r.describe()), "; ") + "]\n")
 	return b.String()
+}
+
+// hintAtNeighbours returns a note on how to read what is around a passage, unless that is the whole page.
+func (r *ReadResult) hintAtNeighbours() []string {
+	const more = 20
+	last := r.Line + strings.Count(strings.TrimSuffix(r.Text, "\n"), "\n")
+	if r.Line == 1 && last >= r.lines {
+		return nil
+	}
+	return []string{fmt.Sprintf("read PAGE#L%d-L%d for more around it", max(r.Line-more, 1), min(last+more, r.lines))}
 }
 
 func writeOutline(b *strings.Builder, outline []Heading, file string) {

@@ -57,7 +57,7 @@ type SearchResult struct {
 	NextOffset *int  `json:"next_offset"`
 	// Suggestion is a near spelling of a query that found nothing.
 	Suggestion string `json:"suggestion,omitempty"`
-	// Notes name the filters that no page at all could pass.
+	// Notes say why nothing was found, such as a filter that no page at all could pass.
 	Notes []string `json:"notes"`
 	// Unreadable names the first five pages that could not be read in full.
 	Unreadable      []Unreadable `json:"unreadable"`
@@ -77,7 +77,7 @@ type Hit struct {
 	Score   float64 `json:"score"`
 	// Modified is the time by which [SortModified] sorts. It is nil for a page at a revision that gives no date itself.
 	Modified *time.Time `json:"modified"`
-	// Bytes is the size of the page's text.
+	// Bytes is the size of the page's text, with all that it includes.
 	Bytes int `json:"bytes"`
 	// Status is [StatusSuperseded], [StatusDeprecated] or [StatusArchived] if the page is out of date.
 	Status string `json:"status,omitempty"`
@@ -130,6 +130,9 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		if res.Total == 0 {
 			res.Suggestion = found.Suggest()
 			res.Notes = search.Filter(req.Filter).Unmatched(s)
+			if len(req.Also) > 0 && found.HasPhrase() {
+				res.Notes = append(res.Notes, "a phrase in the query must match, whatever the other wordings find; try it without its quotes")
+			}
 		}
 		shown := applyWindow(req.Window, found.Hits)
 		excerpts, err := found.Excerpts(ctx, shown)
@@ -156,7 +159,7 @@ func hitOf(s *corpus.Snapshot, found *search.Result, h search.Hit, e *search.Exc
 		Snippet:  e.Snippet,
 		Marks:    found.Matcher().Spans(e.Snippet),
 		Score:    math.Round(h.Score*1000) / 1000,
-		Bytes:    e.Page.Size,
+		Bytes:    e.Size,
 		Status:   outdated.Status.String(),
 		Passages: []Passage{},
 	}

@@ -138,3 +138,12 @@ func TestAHitSaysHowLargeAndHowOldItsPageIs(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSizeOfABookIsThatOfAllThatItIncludes(t *testing.T) {
+	t.Parallel()
+	w := open(sandbox.New(t, files{"book.adoc": "= Winches\n\ninclude::part.adoc[]\n", "part.adoc": prose(2)}))
+	res, err := w.Search(t.Context(), wiki.SearchRequest{Query: "winches"})
+	if want := len("= Winches\n\n" + prose(2)); err != nil || res.Results[0].Bytes != want {
+		t.Errorf("%+v, %v, want %d bytes", res, err, want)
+	}
+}

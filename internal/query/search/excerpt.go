@@ -17,6 +17,8 @@ import (
 type Excerpt struct {
 	// Page has the facts of the very text that was read.
 	Page *page.Page
+	// Size is that of the page as it is read, with all that it includes.
+	Size int
 	// Section, Line and Snippet are those of the best line of the best passage. Section is
 	// page.NoSection before the first heading.
 	Section int
@@ -62,7 +64,10 @@ func (res *Result) Excerpts(ctx context.Context, hits []Hit) ([]*Excerpt, error)
 
 func (s *scorer) excerpt(reader *corpus.Reader, number int) *Excerpt {
 	p, text := reader.Read(number)
-	e := &Excerpt{Page: p, Section: page.NoSection}
+	e := &Excerpt{Page: p, Size: p.Size, Section: page.NoSection}
+	if page.SyntaxOf(p.Path) == page.AsciiDoc {
+		e.Size = len(reader.Document(number).Text)
+	}
 	switch {
 	case s.matcher.pattern != nil:
 		s.placePattern(e, text)

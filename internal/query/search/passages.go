@@ -218,11 +218,11 @@ func (s *scorer) bestPassages(p *page.Page, passages []passage.Passage) []Scored
 			}
 		}
 	}
-	return keepBest(found)
+	return keepBest(p, found)
 }
 
 // keepBest sorts passages, with those that have a phrase that was asked for before any others, and drops the weak ones.
-func keepBest(found []ScoredPassage) []ScoredPassage {
+func keepBest(p *page.Page, found []ScoredPassage) []ScoredPassage {
 	slices.SortStableFunc(found, func(a, b ScoredPassage) int {
 		switch {
 		case a.hasPhrase && !b.hasPhrase:
@@ -233,9 +233,12 @@ func keepBest(found []ScoredPassage) []ScoredPassage {
 		return cmp.Compare(b.score, a.score)
 	})
 	var best []ScoredPassage
-	for _, p := range found[:min(len(found), maxPassages)] {
-		if p.hasPhrase || p.score >= weakPassage*found[0].score {
-			best = append(best, p)
+	for i, one := range found[:min(len(found), maxPassages)] {
+		// A heading with no text of its own is worth showing only as the place of the hit.
+		isBareHeading := one.Section != page.NoSection && one.LastLine() <= p.Sections[one.Section].Line
+		isStrong := one.hasPhrase || one.score >= weakPassage*found[0].score
+		if i == 0 || isStrong && !isBareHeading {
+			best = append(best, one)
 		}
 	}
 	return best

@@ -66,6 +66,9 @@ type Result struct {
 // Matcher returns a matcher for the result's query.
 func (res *Result) Matcher() *Matcher { return res.matcher }
 
+// HasPhrase reports whether the query requires a phrase.
+func (res *Result) HasPhrase() bool { return len(res.query.phrases) > 0 }
+
 // Outdated says whether a hit's page is out of date.
 func (res *Result) Outdated(h Hit) Outdated { return res.outdated()[h.Page] }
 
