@@ -5,12 +5,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/page"
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
 	"wikitool/internal/text/plain"
@@ -269,8 +269,8 @@ func (q *codeQuery) findCitations(ctx context.Context, changes *code.Changes, sy
 				continue
 			}
 			c := Citation{Path: string(p.Path)}
-			if k := sort.Search(len(p.Sections), func(k int) bool { return p.Sections[k].Line > ref.Line }); k > 0 {
-				c.Anchor = p.Sections[k-1].Anchor
+			if k := p.SectionAt(ref.Line); k != page.NoSection {
+				c.Anchor = p.Sections[k].Anchor
 			}
 			q.res.Pages = append(q.res.Pages, c)
 		}

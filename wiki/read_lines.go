@@ -2,7 +2,6 @@ package wiki
 
 import (
 	"context"
-	"sort"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
@@ -28,7 +27,7 @@ func readLines(ctx context.Context, s *corpus.Snapshot, number int, lines locate
 	found, ok := passage.Around(p, saved, lines.First)
 	if lines.IsRange || !ok {
 		found = passage.Passage{
-			Section: sort.Search(len(p.Sections), func(i int) bool { return p.Sections[i].Line > lines.First }) - 1,
+			Section: p.SectionAt(lines.First),
 			Line:    lines.First,
 			Text:    textfile.LF(textfile.NewLines(saved).Range(lines.First, lines.Last)),
 		}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wikitool/internal/query/search"
-	"wikitool/internal/text/plain"
 )
 
 // Passage is whole paragraphs, list items or table rows of one section, to be quoted and cited.
@@ -42,7 +41,7 @@ func offersOf(hits []Hit, excerpts []*search.Excerpt) []offer {
 				hit:      i,
 				isFirst:  n == 0,
 				passage:  Passage{Anchor: anchorOf(e.Page, p.Section), Line: p.Line, HeaderLine: p.Header.Line, Text: p.Header.Text + p.Text},
-				priority: score * e.Worth(n),
+				priority: score * e.ShareOfScore(n),
 			})
 		}
 	}
@@ -105,9 +104,4 @@ func (r *SearchResult) sizeWith(hits int) int {
 	shorter := *r
 	shorter.Results = r.Results[:min(len(r.Results), hits)]
 	return jsonSize(&shorter)
-}
-
-func jsonSize[T any](value T) int {
-	data, _ := plain.JSON(value) // an error shows when the caller encodes the result
-	return len(data)
 }

@@ -54,11 +54,15 @@ func showMostThatFit(least, most int, show func(n int) (fits bool)) bool {
 
 // fitsAsJSON reports whether a result has at most maxBytes. Zero is no limit.
 func fitsAsJSON[Result any](result Result, maxBytes int) bool {
-	if maxBytes == 0 {
-		return true
+	return maxBytes == 0 || jsonSize(result) <= maxBytes
+}
+
+func jsonSize[T any](value T) int {
+	data, err := plain.JSON(value)
+	if err != nil {
+		return 0 // the error shows when the caller encodes the result
 	}
-	data, err := plain.JSON(result)
-	return err != nil || len(data) <= maxBytes // the error shows when the caller encodes the result
+	return len(data)
 }
 
 // nextOffset returns the offset that continues a list after end, or nil if nothing follows.

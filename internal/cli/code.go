@@ -141,7 +141,7 @@ func printCode(c *call, p *printer, res *wiki.CodeResult) {
 		p.line("\nSections to reread: %d", len(res.Pages))
 	}
 	for _, cited := range res.Pages {
-		p.line("%s", strings.TrimSuffix(cited.Path+"#"+cited.Anchor, "#"))
+		p.line("%s", withAnchor(cited.Path, cited.Anchor))
 	}
 	c.notes(res.Notes)
 }

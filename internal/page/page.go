@@ -7,6 +7,7 @@
 package page
 
 import (
+	"sort"
 	"strings"
 
 	"wikitool/internal/page/fields"
@@ -174,6 +175,11 @@ func (p *Page) DeclaredName() string {
 		return name
 	}
 	return ""
+}
+
+// SectionAt returns the index of the section that holds a line of the page's own file, or NoSection.
+func (p *Page) SectionAt(line int) int {
+	return sort.Search(len(p.Sections), func(i int) bool { return p.Sections[i].Line > line }) - 1
 }
 
 // After returns the index of the first section that is not i or inside it.

@@ -38,8 +38,8 @@ func (e *Excerpt) bestScore() float64 {
 	return e.Passages[0].score
 }
 
-// Worth returns about the share of its score that a hit would keep if passage i were its best.
-func (e *Excerpt) Worth(i int) float64 {
+// ShareOfScore returns about the share of its score that a hit would keep if passage i were its best.
+func (e *Excerpt) ShareOfScore(i int) float64 {
 	return pageShare + (1-pageShare)*min(e.Passages[i].score/e.bestScore(), 1)
 }
 

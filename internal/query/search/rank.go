@@ -76,7 +76,7 @@ func (ix *index) rankByIndex(q *query, weighted []weightedTerm, all bool) []Hit 
 		for i, n := range found.pages {
 			if place := places[n]; place != noPlace {
 				hits[place].pageScore += t.weight * saturate(float64(found.counts[i]), float64(s.Length(int(n)))/usualLength)
-				hits[place].promise += t.weight
+				hits[place].passageEstimate += t.weight
 			}
 		}
 	}
@@ -172,7 +172,7 @@ func (res *Result) rankByPassages(ctx context.Context, wanted int) error {
 		}
 	}
 	for i := range res.Hits {
-		setScore(&res.Hits[i], res.Hits[i].promise)
+		setScore(&res.Hits[i], res.Hits[i].passageEstimate)
 	}
 	promising := sortBest(res.Hits, pagesRead)
 	excerpts, err := res.Excerpts(ctx, promising)

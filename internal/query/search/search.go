@@ -41,8 +41,8 @@ type Hit struct {
 	nameMatch int8
 	// pageScore is the BM25 of the whole page.
 	pageScore float64
-	// promise is what a passage would score that had each of the page's terms once.
-	promise float64
+	// passageEstimate is what a passage would score that had each of the page's terms once.
+	passageEstimate float64
 	// weight multiplies the score, for how many of the words the page has, or for its name.
 	weight float64
 	// hasLoneWord is true if the page has only one of the words, while another page has most of them.
