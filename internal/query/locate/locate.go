@@ -103,7 +103,7 @@ func nearestPages(ctx context.Context, s *corpus.Snapshot, name string) []relpat
 	for i := range names {
 		names[i] = page.Name(s.Path(i))
 	}
-	closest := near.New(names).Closest(page.Name(name))
+	closest := near.Closest(page.Name(name), names)
 	var found []int
 	for i, n := range names {
 		if slices.Contains(closest, n) {

@@ -16,7 +16,7 @@ func (res *Result) Suggest() string {
 		return ""
 	}
 	typed := res.query.wordings[0].words
-	var known *near.Index
+	var known []string
 	uses := map[string]int{}
 	var words []string
 	changed := false
@@ -30,9 +30,9 @@ func (res *Result) Suggest() string {
 				_, spelling := terms.SplitKey(t.Key)
 				uses[spelling]++
 			})
-			known = near.New(slices.Collect(maps.Keys(uses)))
+			known = slices.Collect(maps.Keys(uses))
 		}
-		if nearest := known.Closest(w.typed); len(nearest) > 0 {
+		if nearest := near.Closest(w.typed, known); len(nearest) > 0 {
 			words[len(words)-1] = slices.MaxFunc(nearest, func(a, b string) int { return uses[a] - uses[b] })
 			changed = true
 		}
