@@ -133,9 +133,10 @@ func (s *Snapshot) resolveIncludes() {
 	}
 	// A cross-reference is good if any book that has it has its target.
 	for _, book := range books {
+		targets := page.NewIDSet(book.Targets())
 		for name := range book.Files {
-			if n, ok := s.Find(name); ok && s.bookPages[n] != nil && s.bookPages[n].book != book {
-				s.bookPages[n].page.IDs = slices.Concat(s.bookPages[n].page.IDs, book.IDs, book.Titles)
+			if n, ok := s.Find(name); ok && s.bookPages[n] != nil {
+				s.bookPages[n].page.Books = append(s.bookPages[n].page.Books, targets)
 			}
 		}
 	}

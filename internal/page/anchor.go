@@ -72,9 +72,27 @@ func headingKey(s string) string {
 	}), " ")
 }
 
+// IDSet holds anchors that open no section. All the files of a book share one. It is safe for concurrent use.
+type IDSet struct {
+	List          []string
+	exact, folded map[string]bool
+}
+
+// NewIDSet indexes ids.
+func NewIDSet(ids []string) *IDSet {
+	set := &IDSet{List: ids, exact: make(map[string]bool, len(ids)), folded: make(map[string]bool, len(ids))}
+	for _, id := range ids {
+		set.exact[id] = true
+		set.folded[Fold(id)] = true
+	}
+	return set
+}
+
 // Anchors finds the places in one page. It is safe for concurrent use.
 type Anchors struct {
-	page     *Page
+	page *Page
+	ids  []*IDSet
+	// exact and byFolded have the anchors of sections.
 	exact    map[string]int
 	byTitle  map[string][]int
 	byFolded map[string]int
@@ -86,10 +104,7 @@ const NoSection = -1
 // Anchors indexes the places in p.
 func (p *Page) Anchors() *Anchors {
 	a := &Anchors{page: p, exact: map[string]int{}, byTitle: map[string][]int{}, byFolded: map[string]int{}}
-	for _, id := range p.IDs {
-		a.exact[id] = NoSection
-		a.byFolded[Fold(id)] = NoSection
-	}
+	a.ids = append([]*IDSet{NewIDSet(p.IDs)}, p.Books...)
 	for i, s := range slices.Backward(p.Sections) {
 		a.exact[s.Anchor] = i
 		a.byFolded[Fold(s.Anchor)] = i
@@ -101,16 +116,33 @@ func (p *Page) Anchors() *Anchors {
 	return a
 }
 
+// findExact returns the section that has an anchor, or NoSection for another place.
+func (a *Anchors) findExact(anchor string) (section int, ok bool) {
+	if i, ok := a.exact[anchor]; ok {
+		return i, true
+	}
+	return NoSection, slices.ContainsFunc(a.ids, func(set *IDSet) bool { return set.exact[anchor] })
+}
+
+// findFolded is findExact for an anchor in any case.
+func (a *Anchors) findFolded(anchor string) (section int, ok bool) {
+	folded := Fold(anchor)
+	if i, ok := a.byFolded[folded]; ok {
+		return i, true
+	}
+	return NoSection, slices.ContainsFunc(a.ids, func(set *IDSet) bool { return set.folded[folded] })
+}
+
 // Exact reports whether fragment is an anchor just as it is written.
 func (a *Anchors) Exact(fragment string) bool {
-	_, ok := a.exact[fragment]
+	_, ok := a.findExact(fragment)
 	return ok && !strings.HasPrefix(fragment, "^")
 }
 
 // Find returns the section that fragment names: by anchor, by a heading's text
 // in any case, or by a path of headings joined with #.
 func (a *Anchors) Find(fragment string) (section int, ok bool) {
-	if i, ok := a.exact[fragment]; ok {
+	if i, ok := a.findExact(fragment); ok {
 		// In AsciiDoc a title is an id too, and then it means its section.
 		for _, titled := range a.byTitle[headingKey(fragment)] {
 			if i == NoSection && a.page.Sections[titled].Title == fragment {
@@ -120,16 +152,15 @@ func (a *Anchors) Find(fragment string) (section int, ok bool) {
 		return i, true
 	}
 	if strings.HasPrefix(fragment, "^") {
-		i, ok := a.byFolded[Fold(fragment)]
-		return i, ok
+		return a.findFolded(fragment)
 	}
 	if found := a.byTitle[headingKey(fragment)]; len(found) > 0 {
 		// "C" and "C++" have one key, so prefer the very text.
 		very := slices.IndexFunc(found, func(i int) bool { return strings.EqualFold(a.page.Sections[i].Title, fragment) })
 		return found[max(very, 0)], true
 	}
-	for _, form := range [...]string{Fold(strings.TrimPrefix(fragment, "user-content-")), Fold(Slug(fragment))} {
-		if i, ok := a.byFolded[form]; ok && !strings.Contains(fragment, "#") {
+	for _, form := range [...]string{strings.TrimPrefix(fragment, "user-content-"), Slug(fragment)} {
+		if i, ok := a.findFolded(form); ok && !strings.Contains(fragment, "#") {
 			return i, true
 		}
 	}

@@ -42,7 +42,10 @@ type Page struct {
 
 	Sections []Section
 	// IDs are the anchors that open no section: HTML ids, and block ids with their ^.
-	IDs      []string
+	IDs []string
+	// Books holds the ids of each AsciiDoc book that has the page, since a link to any of its files may
+	// name them. It depends on other files, so a page has none until its book is read.
+	Books    []*IDSet
 	Refs     []Ref
 	Blocks   []Block
 	Problems []Problem

@@ -15,7 +15,10 @@ func fill(v reflect.Value, next *int, depth int) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			fill(v.Field(i), next, depth)
+			// A page's books depend on other files, and are never stored.
+			if v.Type().Field(i).Name != "Books" {
+				fill(v.Field(i), next, depth)
+			}
 		}
 	case reflect.Slice:
 		if depth < 2 {

@@ -85,14 +85,18 @@ func Parse(name relpath.Wiki, text string, opts page.Options) *page.Page {
 	}
 	p.ScanConflicts(text, func(offset int) bool { return slices.Contains(b.Files[name].Code, offset) })
 	p = b.Refine(p)
+	p.IDs = b.Targets()
 	// These are the blocks of the file by itself. One may open in an included file, so View has a book's own.
 	p.Blocks = b.Blocks
 	p.Finish(text, lines)
 	return p
 }
 
-// Refine returns a copy of a file's page with the sections, references and
-// problems that the file has as a part of the book.
+// Targets returns all that a cross-reference may name in the book.
+func (b *Book) Targets() []string { return slices.Concat(b.IDs, b.Titles) }
+
+// Refine returns a copy of a file's page with the sections, references and problems that the file
+// has as a part of the book. It has no ids of its own, since those are the whole book's.
 func (b *Book) Refine(standalone *page.Page) *page.Page {
 	p := *standalone
 	f := b.Files[standalone.Path]
@@ -103,7 +107,7 @@ func (b *Book) Refine(standalone *page.Page) *page.Page {
 	if b.Incomplete == page.TooManyFacts {
 		p.Unreadable = b.Incomplete
 	}
-	p.IDs = slices.Concat(b.IDs, b.Titles)
+	p.IDs = nil
 	p.Silences = f.Silences
 	p.Sections = nil
 	for _, s := range b.within(f) {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"wikitool/internal/page"
@@ -41,10 +42,17 @@ func builtIn(ref page.Ref) bool {
 
 func nearestAnchor(target *page.Page, ref page.Ref) string {
 	const most = 2000 // beyond this, many broken links to one page would cost its size each
-	if len(target.Sections)+len(target.IDs) > most {
+	count := len(target.Sections) + len(target.IDs)
+	for _, book := range target.Books {
+		count += len(book.List)
+	}
+	if count > most {
 		return ""
 	}
-	names := append([]string(nil), target.IDs...)
+	names := slices.Clone(target.IDs)
+	for _, book := range target.Books {
+		names = append(names, book.List...)
+	}
 	for _, s := range target.Sections {
 		if ref.Kind == page.Wikilink {
 			names = append(names, s.Title)
