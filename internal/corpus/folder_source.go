@@ -27,6 +27,8 @@ func (f folderSource) close() {
 	}
 }
 
+func (folderSource) expect([]doc, []int) {}
+
 func (f folderSource) read(d *doc) ([]byte, error) {
 	if f.err != nil {
 		return nil, f.err

@@ -78,6 +78,8 @@ type overlaySource struct {
 	writes  map[relpath.Wiki][]byte
 }
 
+func (overlaySource) expect([]doc, []int) {}
+
 func (o overlaySource) read(d *doc) ([]byte, error) {
 	if data, ok := o.writes[d.Path]; ok {
 		return data, nil

@@ -140,6 +140,14 @@ func openRevision(ctx context.Context, repo *git.Repo, treeish git.ID) objectSou
 
 func (o objectSource) close() { o.endSession() }
 
+func (o objectSource) expect(docs []doc, numbers []int) {
+	ids := make([]git.ID, len(numbers))
+	for n, i := range numbers {
+		ids[n] = git.IDFromHash(docs[i].Blob)
+	}
+	o.repo.Download(o.ctx, ids)
+}
+
 func (o objectSource) read(d *doc) (data []byte, err error) {
 	if d.Blob != "" {
 		data, err = o.repo.ReadObject(o.ctx, git.IDFromHash(d.Blob), page.MaxSize)

@@ -21,6 +21,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/page/terms"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )

@@ -52,6 +52,7 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 	if u.match(files) {
 		return old, nil, nil
 	}
+	src.expect(u.docs, u.stale)
 	inIndex := 0
 	for i := range u.docs {
 		if d := &u.docs[i]; d.entry >= 0 && d.parsed == nil {

@@ -110,8 +110,27 @@ func (r *Repo) StreamObject(ctx context.Context, id ID, read func(content io.Rea
 	})
 }
 
+// Download gets, in one connection, the objects that a partial clone lacks. git would otherwise open one for each as it is read.
+func (r *Repo) Download(ctx context.Context, ids []ID) {
+	const worthwhile = 4
+	if len(ids) < worthwhile {
+		return
+	}
+	if settings, err := r.Settings(ctx); err != nil || !settings.PartialClone() {
+		return
+	}
+	// Asked for a pack, git first fetches all that is missing, from whichever remote has promised it.
+	// If that fails, reading an object fails too, and says why.
+	_, _ = r.Run(ctx, Command{
+		Args:   []string{"pack-objects", "--stdout", "--quiet", "--window=0", "--compression=0"},
+		Stdin:  strings.Join(asWords(ids), "\n") + "\n",
+		Stdout: io.Discard,
+	})
+}
+
 // Prefetch reads many objects at once for later calls of StreamObject, as far as the session has room. That saves a round trip for each.
 func (r *Repo) Prefetch(ctx context.Context, ids []ID) error {
+	r.Download(ctx, ids)
 	const worthwhile = 20
 	if len(ids) < worthwhile || !r.canLookUpInSession(ctx) {
 		return nil
