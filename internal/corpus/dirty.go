@@ -10,10 +10,10 @@ import (
 	"wikitool/internal/text/relpath"
 )
 
-// firstEdited returns a file whose stat data is not the one in old, or "".
+// firstEdited returns a file whose stat data does not prove it to be the one in old, or "".
 func firstEdited(old *content, files []pageFile) relpath.Wiki {
 	for i, f := range files {
-		if i < len(old.docs) && f.problem == nil && (old.docs[i].Path != f.Path || old.docs[i].Stat != f.Stat) {
+		if i < len(old.docs) && f.problem == nil && (old.docs[i].Path != f.Path || !unchanged(old.docs[i].Stat, f.Stat)) {
 			return f.Path
 		}
 	}
