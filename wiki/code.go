@@ -258,8 +258,8 @@ func (q *codeQuery) findCitations(ctx context.Context, changes *code.Changes, sy
 	q.res.Pages = []Citation{}
 	for i, p := range g.Pages() {
 		for n, ref := range p.Refs {
-			cited, ok := code.CitationOf(p.Path, ref, g.Edges[i][n])
-			if !g.Edges[i][n].Found() {
+			cited, ok := code.CitationOf(p.Path, ref, g.Edges(i)[n])
+			if !g.Edges(i)[n].Found() {
 				// The file itself may be what has gone.
 				cited.File = p.Path.Dir().Join(ref.Target)
 				ok = changes.Files[q.snapshot.RepoPath(cited.File)]

@@ -102,8 +102,15 @@ func neighbourhoodOf(doc *document, g *links.Graph) *neighbourhood {
 	s := g.Snapshot
 	n := &neighbourhood{snapshot: s, page: doc.number, outline: doc.outline(page.NoSection, 0), siblings: siblings(s, doc.number)}
 	n.includes, n.includedBy = g.Includes(doc.number)
-	n.links = slices.DeleteFunc(g.Outgoing(doc.number), func(i int) bool { return slices.Contains(n.includes, s.Path(i)) })
-	n.backlinks = slices.DeleteFunc(g.Backlinks(doc.number), func(i int) bool { return slices.Contains(n.includedBy, i) })
+	includes := slices.Sorted(slices.Values(n.includes))
+	n.links = slices.DeleteFunc(slices.Clone(g.Outgoing(doc.number)), func(i int) bool {
+		_, isIncluded := slices.BinarySearch(includes, s.Path(i))
+		return isIncluded
+	})
+	n.backlinks = slices.DeleteFunc(g.Backlinks(doc.number), func(i int) bool {
+		_, isIncluder := slices.BinarySearch(n.includedBy, i)
+		return isIncluder
+	})
 	return n
 }
 

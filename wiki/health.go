@@ -40,7 +40,7 @@ type RuleFindings struct {
 func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 	const mostWanted = 10
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*HealthResult, error) {
-		report, err := lint.Run(ctx, s, lint.Options{Advice: true})
+		report, err := w.lint(ctx, s, lint.Options{Advice: true})
 		if err != nil {
 			return nil, err
 		}

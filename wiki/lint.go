@@ -86,7 +86,7 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 				return slices.ContainsFunc(paths, func(name relpath.Wiki) bool { return glob.Under(file, name) })
 			}
 		}
-		report, err := lint.Run(ctx, s, opts)
+		report, err := w.lint(ctx, s, opts)
 		if err != nil {
 			return nil, err
 		}

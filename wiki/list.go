@@ -84,14 +84,8 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 
 // checkPaths reports a path that is neither a file nor a folder of the wiki.
 func checkPaths(s *corpus.Snapshot, paths ...relpath.Wiki) error {
-next:
 	for _, name := range paths {
-		for _, file := range s.Files {
-			if glob.Under(file, name) {
-				continue next
-			}
-		}
-		if name != "." {
+		if !s.HasFileOrFolder(name) {
 			return fault.Usage(fault.CodeNoSuchPage, "the wiki has no file or folder %q", plain.Clip(string(name), maxTitle)).
 				Then("Give a path from the wiki's root; list shows them.")
 		}

@@ -144,14 +144,25 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 			d.Git("branch", "side")
 			lasting := open(d)
 			cache := ".git/wikitool/cache/"
-			answers := func(w *wiki.Wiki) (*wiki.SearchResult, *wiki.LintResult) {
+			type answered struct {
+				Hits     *wiki.SearchResult
+				Findings *wiki.LintResult
+				Explored []string
+			}
+			answers := func(w *wiki.Wiki) answered {
 				hits, err := w.Search(t.Context(), wiki.SearchRequest{Query: "every rope tide", Window: wiki.Window{Limit: 99}})
 				d.Must(err)
 				findings, err := w.Lint(t.Context(), wiki.LintRequest{})
 				d.Must(err)
 				hits.AsOf = time.Time{}
 				findings.AsOf = time.Time{}
-				return hits, findings
+				all := answered{Hits: hits, Findings: findings}
+				for _, hit := range hits.Results[:min(len(hits.Results), 3)] {
+					explored, err := w.Explore(t.Context(), wiki.ExploreRequest{Page: hit.Path})
+					d.Must(err)
+					all.Explored = append(all.Explored, explored.String())
+				}
+				return all
 			}
 			for step := range 40 {
 				file := name()
@@ -177,7 +188,7 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 				case 7:
 					d.Run("git", []string{"add", "rm"}[random.IntN(2)], "-f", file)
 				case 8, 9:
-					which := cache + []string{"pages", "pages.recent", "listing"}[random.IntN(3)]
+					which := cache + []string{"pages", "pages.recent", "listing", "links", "findings"}[random.IntN(5)]
 					if data := []byte(d.Read(which)); len(data) > 0 && action == 8 {
 						data[random.IntN(len(data))] ^= 0x21
 						d.Write(files{which: string(data)})
@@ -190,17 +201,21 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 				if random.IntN(2) == 0 {
 					time.Sleep(25 * time.Millisecond) // long enough for the stamps to be trusted
 				}
-				cachedHits, cachedFindings := answers(open(d))
-				lastingHits, lastingFindings := answers(lasting)
+				fromCache := answers(open(d))
+				fromLasting := answers(lasting)
 				// A file in the cache folder's place makes the cache unreadable and unwritable.
 				d.Must(os.Rename(d.Join(cache), d.Join("../aside")))
 				d.Write(files{strings.TrimSuffix(cache, "/"): ""})
-				hits, findings := answers(open(d))
+				uncached := answers(open(d))
 				d.Must(os.Remove(d.Join(cache)))
 				d.Must(os.Rename(d.Join("../aside"), d.Join(cache)))
-				if !reflect.DeepEqual([]any{cachedHits, lastingHits, cachedFindings, lastingFindings}, []any{hits, hits, findings, findings}) {
-					t.Fatalf("step %d:\n  cached %+v\n lasting %+v\nuncached %+v", step, cachedHits, lastingHits, hits)
+				for name, got := range map[string]answered{"cached": fromCache, "lasting": fromLasting} {
+					if !reflect.DeepEqual(got, uncached) {
+						t.Fatalf("step %d:\n%s: %+v\n%+v\n%s\nuncached: %+v\n%+v\n%s", step, name,
+							got.Hits, got.Findings, got.Explored, uncached.Hits, uncached.Findings, uncached.Explored)
+					}
 				}
+				hits := uncached.Hits
 				pages := 0
 				for file := range strings.FieldsSeq(d.Git("ls-files", "--cached", "--others", "--exclude-standard", "*.md")) {
 					if d.Read(file) != "" {

@@ -7,7 +7,6 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
-	"wikitool/internal/query/links"
 	"wikitool/internal/text/relpath"
 )
 
@@ -108,18 +107,4 @@ func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev s
 		}
 		return w.currentSnapshot(ctx, scope)
 	}, answer)
-}
-
-// links returns the graph of s, and keeps it for as long as the pages stay the same.
-func (w *Wiki) links(ctx context.Context, s *corpus.Snapshot) (*links.Graph, error) {
-	w.graphMu.Lock()
-	defer w.graphMu.Unlock()
-	if w.graph == nil || !w.graph.Snapshot.Same(s) || w.graph.Snapshot.Config.Links != s.Config.Links {
-		g, err := links.Build(ctx, s)
-		if err != nil {
-			return nil, err
-		}
-		w.graph = g
-	}
-	return w.graph, nil
 }

@@ -30,7 +30,7 @@ type StatusResult struct {
 // Status counts pages, findings and unpublished commits. It does not use the network.
 func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*StatusResult, error) {
-		report, err := lint.Run(ctx, s, lint.Options{})
+		report, err := w.lint(ctx, s, lint.Options{})
 		if err != nil {
 			return nil, err
 		}

@@ -91,7 +91,7 @@ func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 		if err != nil {
 			return nil, err
 		}
-		view, err := viewPage(ctx, s, number)
+		view, err := w.viewPage(ctx, s, number)
 		if err != nil {
 			return nil, err
 		}
@@ -99,15 +99,19 @@ func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 	})
 }
 
-func viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*PageView, error) {
-	report, err := lint.Run(ctx, s, lint.Options{Only: func(file relpath.Wiki) bool { return file == s.Path(number) }})
+func (w *Wiki) viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*PageView, error) {
+	graph, err := w.links(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	report, err := lint.RunOn(ctx, graph, lint.Options{Only: func(file relpath.Wiki) bool { return file == s.Path(number) }})
 	if err != nil {
 		return nil, err
 	}
 	reader := s.Reader(ctx)
 	defer reader.Close()
 	doc := &document{Document: reader.Document(number), number: number}
-	html, err := render.Page(report.Graph, reader, doc.Document)
+	html, err := render.Page(graph, reader, doc.Document)
 	if err != nil {
 		return nil, err
 	}
@@ -117,12 +121,12 @@ func viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*PageView, e
 		HTML:       html,
 		Outline:    doc.outline(page.NoSection, 0),
 		Findings:   findingsOf(report.Findings[:min(len(report.Findings), mostViewFindings)]),
-		Neighbours: neighboursOf(report.Graph, number),
+		Neighbours: neighboursOf(graph, number),
 	}
 	for _, field := range doc.Fields.Items {
 		view.Fields = append(view.Fields, FieldValue{Name: field.Key, Values: field.Strings()})
 	}
-	view.Backlinks, view.MoreBacklinks = backlinksOf(report.Graph, reader, number)
+	view.Backlinks, view.MoreBacklinks = backlinksOf(graph, reader, number)
 	return view, nil
 }
 
@@ -130,7 +134,7 @@ func backlinksOf(g *links.Graph, reader *corpus.Reader, number int) (first []Bac
 	all := g.Backlinks(number)
 	for _, from := range all[:min(len(all), mostBacklinks)] {
 		p := g.Page(from)
-		ref := p.Refs[slices.IndexFunc(g.Edges[from], func(e links.Edge) bool { return e.Page == number })]
+		ref := p.Refs[slices.IndexFunc(g.Edges(from), func(e links.Edge) bool { return e.Page == number })]
 		line := textfile.NewLines(reader.Text(from)).Text(ref.Line)
 		first = append(first, Backlink{Link: Link{Path: string(p.Path), Title: p.Title}, Sentence: sentenceAt(line, ref.Column)})
 	}

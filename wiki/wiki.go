@@ -17,7 +17,6 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/query/history"
-	"wikitool/internal/query/links"
 	"wikitool/internal/query/lint"
 )
 
@@ -33,9 +32,7 @@ type Wiki struct {
 	// loading admits one load at a time.
 	loading sync.Mutex
 
-	graphMu sync.Mutex
-	graph   *links.Graph
-
+	kept        keptResults
 	historyMemo history.Memo
 }
 

@@ -50,6 +50,34 @@ func (l *Loader) save(name string, data func() []byte) {
 	}
 }
 
+// The files that keep what has been worked out from the pages.
+const (
+	linksFile    = "links"
+	findingsFile = "findings"
+)
+
+// ReadLinks returns the link graph that was last saved, or nil.
+func (l *Loader) ReadLinks() *cache.Links {
+	if l.opts.NoCache {
+		return nil
+	}
+	return cache.ReadLinks(cachePath(l.repo, linksFile))
+}
+
+// SaveLinks stores a link graph, if the loader may write.
+func (l *Loader) SaveLinks(links *cache.Links) { l.save(linksFile, links.Bytes) }
+
+// ReadFindings returns the lint findings that were last saved, or nil.
+func (l *Loader) ReadFindings() *cache.Findings {
+	if l.opts.NoCache {
+		return nil
+	}
+	return cache.ReadFindings(cachePath(l.repo, findingsFile))
+}
+
+// SaveFindings stores lint findings, if the loader may write.
+func (l *Loader) SaveFindings(findings *cache.Findings) { l.save(findingsFile, findings.Bytes) }
+
 // Signature covers all that decides how a file is parsed, the program itself included.
 func Signature(cfg *config.Config) string {
 	return fmt.Sprint(program.BuildID(), cfg.Languages, cfg.ParseOptions())

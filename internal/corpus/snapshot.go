@@ -89,6 +89,8 @@ type parsed struct {
 // source reads the bytes of pages.
 type source interface {
 	read(d *doc) ([]byte, error)
+	// expect says which of some pages are about to be read.
+	expect(docs []doc, numbers []int)
 	close()
 }
 
@@ -156,11 +158,6 @@ func (c *content) Postings(prefix string, want func(key string) bool, fn func(pa
 // that was learnt from the snapshot must be thrown away. The next load does not use that cache.
 func (c *content) CacheCorrupt() bool { return c.index.Corrupt() }
 
-// Same reports whether both snapshots certainly have the same pages and files.
-func (s *Snapshot) Same(other *Snapshot) bool {
-	return s.content == other.content && slices.Equal(s.Files, other.Files)
-}
-
 // WasParsedFrom reports whether data is what page i was parsed from.
 func (s *Snapshot) WasParsedFrom(i int, data []byte) bool {
 	return string(git.HashObject(git.BlobObject, data, s.Repo != nil && s.Repo.SHA256)) == s.docs[i].Blob
@@ -187,6 +184,12 @@ func (s *Snapshot) WikiPath(file relpath.Repo) relpath.Wiki {
 func (s *Snapshot) HasFile(path relpath.Wiki) bool {
 	_, ok := slices.BinarySearch(s.Files, path)
 	return ok
+}
+
+// HasFileOrFolder reports whether a path is that of a file, of a folder that holds one, or of the root.
+func (s *Snapshot) HasFileOrFolder(path relpath.Wiki) bool {
+	i, _ := slices.BinarySearch(s.Files, path+"/")
+	return path == "." || s.HasFile(path) || i < len(s.Files) && glob.Under(s.Files[i], path)
 }
 
 // Reader reads the text of a snapshot's pages. It is safe for concurrent use, and must be closed.

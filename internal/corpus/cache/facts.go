@@ -21,8 +21,7 @@ func (e *encoder) page(p *page.Page) {
 	}
 	e.int(len(p.Refs))
 	for _, r := range p.Refs {
-		e.string(r.Target, r.Fragment, string(r.Dir))
-		e.int(int(r.Kind), int(r.Flags), r.Line, r.Column, r.Start, r.End)
+		e.ref(r)
 	}
 	e.int(len(p.Blocks))
 	for _, b := range p.Blocks {
@@ -49,12 +48,7 @@ func (d *decoder) page(path relpath.Wiki) *page.Page {
 		Sections: decodeList(d, func() page.Section {
 			return page.Section{Title: d.string(), Anchor: d.string(), Level: d.int(), Line: d.int(), Start: d.int(), Body: d.int()}
 		}),
-		Refs: decodeList(d, func() page.Ref {
-			return page.Ref{
-				Target: d.string(), Fragment: d.string(), Dir: relpath.Wiki(d.string()), Kind: page.RefKind(d.int()), Flags: page.RefFlags(d.int()),
-				Line: d.int(), Column: d.int(), Start: d.int(), End: d.int(),
-			}
-		}),
+		Refs: decodeList(d, d.ref),
 		Blocks: decodeList(d, func() page.Block {
 			return page.Block{Kind: d.string(), Info: d.string(), Path: relpath.Wiki(d.string()), Line: d.int(), Lines: d.int(), At: d.int()}
 		}),
@@ -67,6 +61,18 @@ func (d *decoder) page(path relpath.Wiki) *page.Page {
 			return p
 		}),
 		Silences: decodeList(d, func() page.Silence { return page.Silence{Rule: d.string(), Line: d.int()} }),
+	}
+}
+
+func (e *encoder) ref(r page.Ref) {
+	e.string(r.Target, r.Fragment, string(r.Dir))
+	e.int(int(r.Kind), int(r.Flags), r.Line, r.Column, r.Start, r.End)
+}
+
+func (d *decoder) ref() page.Ref {
+	return page.Ref{
+		Target: d.string(), Fragment: d.string(), Dir: relpath.Wiki(d.string()), Kind: page.RefKind(d.int()), Flags: page.RefFlags(d.int()),
+		Line: d.int(), Column: d.int(), Start: d.int(), End: d.int(),
 	}
 }
 

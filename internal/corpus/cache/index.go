@@ -1,4 +1,4 @@
-// Package cache owns the files that keep parsed pages, postings and commits between runs.
+// Package cache owns the files that keep parsed pages, postings, links, findings and commits between runs.
 //
 // An index is one immutable file of checksummed records: a record for each
 // page, blocks of postings in key order, and a table of both at the end. Only

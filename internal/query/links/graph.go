@@ -8,21 +8,25 @@ import (
 	"sync/atomic"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/corpus/cache"
 	"wikitool/internal/page"
 	"wikitool/internal/parallel"
 	"wikitool/internal/text/relpath"
 )
 
-// Graph is a snapshot with every reference resolved. It is safe for concurrent use.
+// Graph is the links between a snapshot's pages. It resolves a page's on first use. It is safe for concurrent use.
 type Graph struct {
 	*Resolver
 	Snapshot *corpus.Snapshot
-	// Edges holds, for each page, the target of each of its references.
-	Edges [][]Edge
 
+	// kept is nil unless the graph is from Update. It answers for all pages without reading any.
+	kept    *cache.Links
 	numbers map[relpath.Wiki]int
+	edges   []atomic.Pointer[[]Edge]
 	anchors []atomic.Pointer[page.Anchors]
 	guesser func() *guesser
+	// asciiDoc lists the pages that can include others.
+	asciiDoc func() []int
 }
 
 // Edge is a resolved reference.
@@ -38,27 +42,35 @@ const NoPage = -1
 // Build resolves all the references of a snapshot.
 func Build(ctx context.Context, s *corpus.Snapshot) (*Graph, error) {
 	g := Unresolved(s)
-	return g, g.ResolveWhere(ctx, func(int) bool { return true })
+	return g, parallel.For(ctx, s.Len(), func(_, i int) { g.Edges(i) })
 }
 
 // Unresolved returns a graph with no edges yet. It reads a page only when that is needed.
 func Unresolved(s *corpus.Snapshot) *Graph {
 	g := &Graph{
 		Snapshot: s,
-		Edges:    make([][]Edge, s.Len()),
+		edges:    make([]atomic.Pointer[[]Edge], s.Len()),
 		numbers:  make(map[relpath.Wiki]int, s.Len()),
 		anchors:  make([]atomic.Pointer[page.Anchors], s.Len()),
 	}
 	for i := range s.Len() {
 		g.numbers[s.Path(i)] = i
 	}
-	targets := LinkTargets{Config: &s.Config, Files: s.Files, Pages: g.Pages()}
+	targets := LinkTargets{Config: &s.Config, Files: s.Files, Names: g.Names()}
 	if s.Repo != nil {
 		targets.Prefix = s.Repo.Prefix
 		targets.RepoFiles = s.RepoFiles
 	}
 	g.Resolver = NewResolver(targets)
 	g.guesser = sync.OnceValue(func() *guesser { return newGuesser(targets) })
+	g.asciiDoc = sync.OnceValue(func() (pages []int) {
+		for i := range s.Len() {
+			if page.SyntaxOf(s.Path(i)) == page.AsciiDoc {
+				pages = append(pages, i)
+			}
+		}
+		return pages
+	})
 	return g
 }
 
@@ -76,32 +88,56 @@ func (g *Graph) Pages() iter.Seq2[int, *page.Page] {
 	}
 }
 
-// ResolveWhere fills in the edges of the pages whose numbers want accepts. It calls want concurrently.
-func (g *Graph) ResolveWhere(ctx context.Context, want func(i int) bool) error {
-	return parallel.For(ctx, len(g.Edges), func(_, i int) {
-		if !want(i) {
-			return
+// Names yields what each page is called.
+func (g *Graph) Names() iter.Seq[PageNames] {
+	return func(yield func(PageNames) bool) {
+		for i := range g.Snapshot.Len() {
+			if !yield(g.namesOf(i)) {
+				return
+			}
 		}
-		p := g.Page(i)
-		g.Edges[i] = make([]Edge, len(p.Refs))
-		for n, ref := range p.Refs {
-			g.Edges[i][n] = g.Follow(p.Path, ref)
-		}
-	})
+	}
 }
 
-// IsResolved reports whether the graph has the edges of the page at a path.
-func (g *Graph) IsResolved(file relpath.Wiki) bool { return g.Edges[g.numbers[file]] != nil }
+func (g *Graph) namesOf(i int) PageNames {
+	if g.kept != nil {
+		p := &g.kept.Pages[i]
+		return PageNames{Path: p.Path, Title: p.Title, Aliases: p.Aliases}
+	}
+	p := g.Page(i)
+	return PageNames{Path: p.Path, Title: p.Title, Aliases: p.Aliases}
+}
+
+// Edges returns the target of each of the references of page i.
+func (g *Graph) Edges(i int) []Edge {
+	if edges := g.edges[i].Load(); edges != nil {
+		return *edges
+	}
+	return g.resolvePage(g.Resolver, i)
+}
+
+func (g *Graph) resolvePage(r *Resolver, i int) []Edge {
+	p := g.Page(i)
+	edges := make([]Edge, len(p.Refs))
+	for n, ref := range p.Refs {
+		edges[n] = g.follow(r, p.Path, ref)
+	}
+	g.edges[i].Store(&edges)
+	return edges
+}
 
 // Follow resolves a reference that the page at from has, or might have.
-func (g *Graph) Follow(from relpath.Wiki, ref page.Ref) Edge {
-	e := Edge{Target: g.Resolve(from, ref), Page: NoPage}
+func (g *Graph) Follow(from relpath.Wiki, ref page.Ref) Edge { return g.follow(g.Resolver, from, ref) }
+
+func (g *Graph) follow(r *Resolver, from relpath.Wiki, ref page.Ref) Edge {
+	e := Edge{Target: r.Resolve(from, ref), Page: NoPage}
 	file := e.File
 	if e.Match == Folder {
-		file = g.FolderPage(file)
+		file = r.FolderPage(file)
 	}
 	if target, ok := g.Snapshot.Symlinks[file]; ok {
 		file = target
+		r.noteFile(file)
 	}
 	if n, ok := g.numbers[file]; ok {
 		e.Page = n
@@ -119,11 +155,18 @@ func (g *Graph) Anchors(i int) *page.Anchors {
 	return a
 }
 
-// Outgoing returns the other pages that page i links to, each once, in the order of the links.
+// Outgoing returns the other pages that page i links to, each once, in the order of the links. The result must not be changed.
 func (g *Graph) Outgoing(i int) []int {
+	if g.kept != nil {
+		return g.kept.Pages[i].Linked
+	}
+	return linkedPages(i, g.Edges(i))
+}
+
+func linkedPages(from int, edges []Edge) []int {
 	var out []int
-	seen := map[int]bool{i: true, NoPage: true}
-	for _, e := range g.Edges[i] {
+	seen := map[int]bool{from: true, NoPage: true}
+	for _, e := range edges {
 		if !seen[e.Page] {
 			seen[e.Page] = true
 			out = append(out, e.Page)
@@ -132,35 +175,35 @@ func (g *Graph) Outgoing(i int) []int {
 	return out
 }
 
-// Backlinks returns the other pages that link to page i.
+// Backlinks returns the other pages that link to page i, in order.
 func (g *Graph) Backlinks(i int) []int {
 	var in []int
-	for from, edges := range g.Edges {
-		for _, e := range edges {
-			if e.Page == i && from != i {
-				in = append(in, from)
-				break
-			}
+	for from := range g.Snapshot.Len() {
+		if slices.Contains(g.Outgoing(from), i) {
+			in = append(in, from)
 		}
 	}
 	return in
 }
 
-// Includes returns the files that page i includes, and the pages that include it.
+// Includes returns the files that page i includes, and the pages that include it, in order.
 func (g *Graph) Includes(i int) (files []relpath.Wiki, by []int) {
-	for from, p := range g.Pages() {
-		for n, ref := range p.Refs {
-			e := g.Edges[from][n]
+	seen := map[relpath.Wiki]bool{}
+	for _, from := range g.asciiDoc() {
+		edges := g.Edges(from)
+		for n, ref := range g.Page(from).Refs {
+			e := edges[n]
 			if ref.Kind != page.Include || !e.Found() {
 				continue
 			}
-			if from == i && !slices.Contains(files, e.File) {
+			if from == i && !seen[e.File] {
+				seen[e.File] = true
 				files = append(files, e.File)
 			}
-			if e.Page == i && !slices.Contains(by, from) {
+			if e.Page == i {
 				by = append(by, from)
 			}
 		}
 	}
-	return files, by
+	return files, slices.Compact(by)
 }

@@ -1,9 +1,12 @@
 package links
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"wikitool/internal/page"
@@ -13,24 +16,35 @@ import (
 
 // Guess returns the file that a broken link's target probably means, or "".
 func (g *Graph) Guess(from relpath.Wiki, target string) relpath.Wiki {
-	files := g.guesser().guess(target)
-	if len(files) == 1 {
+	guesser := g.guesser()
+	name := guesser.nearestName(target)
+	if files := guesser.files[name]; len(files) == 1 {
 		return files[0]
 	}
 	// Many files may be called README.md, so the folder must agree too.
-	for _, file := range files {
-		if dir := file.Dir(); dir.Base() == path.Base(path.Dir(target)) || dir == from.Dir() && file != from {
-			return file
+	best := guesser.firstByFolderName[nameIn{name: name, folder: path.Base(path.Dir(target))}]
+	for _, file := range guesser.byFolder[nameIn{name: name, folder: string(from.Dir())}] {
+		if file != from && (best == "" || file < best) {
+			best = file
 		}
 	}
-	return ""
+	return best
 }
 
 type guesser struct {
 	files map[string][]relpath.Wiki
-	names *near.Index
-	known sync.Map
+	// These two have the files that share a name, by their folder's path and by its last part.
+	byFolder          map[nameIn][]relpath.Wiki
+	firstByFolderName map[nameIn]relpath.Wiki
+	// names are those of the files. The index of them is built once enough have been searched for.
+	names    []string
+	index    func() *near.Index
+	searches atomic.Int64
+	// nearest holds the result of each search.
+	nearest sync.Map
 }
+
+type nameIn struct{ name, folder string }
 
 // lettersAndDigits keeps what survives any way of spelling a name.
 func lettersAndDigits(name string) string {
@@ -43,35 +57,55 @@ func lettersAndDigits(name string) string {
 }
 
 func newGuesser(targets LinkTargets) *guesser {
-	g := &guesser{files: make(map[string][]relpath.Wiki, len(targets.Files))}
-	names := make([]string, 0, len(targets.Files))
+	g := &guesser{
+		files:             make(map[string][]relpath.Wiki, len(targets.Files)),
+		byFolder:          map[nameIn][]relpath.Wiki{},
+		firstByFolderName: map[nameIn]relpath.Wiki{},
+	}
 	for _, file := range targets.Files {
 		if name := lettersAndDigits(page.Name(file)); name != "" && !strings.HasPrefix(string(file), ".") {
 			g.files[name] = append(g.files[name], file)
-			if len(g.files[name]) == 1 {
-				names = append(names, name)
-			}
 		}
 	}
-	for _, p := range targets.Pages {
+	g.names = slices.Collect(maps.Keys(g.files))
+	g.index = sync.OnceValue(func() *near.Index { return near.New(g.names) })
+	for name, files := range g.files {
+		if len(files) == 1 {
+			continue
+		}
+		for _, file := range slices.Backward(files) {
+			place := nameIn{name: name, folder: string(file.Dir())}
+			g.byFolder[place] = append(g.byFolder[place], file)
+			g.firstByFolderName[nameIn{name: name, folder: file.Dir().Base()}] = file
+		}
+	}
+	for p := range targets.Names {
 		if title := lettersAndDigits(p.Title); title != "" && g.files[title] == nil {
 			g.files[title] = []relpath.Wiki{p.Path}
 		}
 	}
-	g.names = near.New(names)
 	return g
 }
 
-func (g *guesser) guess(target string) []relpath.Wiki {
+// nearestName returns the key of files that a target is closest to, or "".
+func (g *guesser) nearestName(target string) string {
 	name := lettersAndDigits(page.Name(path.Clean(target)))
-	if files := g.files[name]; files != nil {
-		return files
+	if g.files[name] != nil {
+		return name
 	}
-	best, ok := g.known.Load(name)
+	best, ok := g.nearest.Load(name)
 	if !ok {
-		best = g.names.Best(name)
-		g.known.Store(name, best)
+		best = g.search(name)
+		g.nearest.Store(name, best)
 	}
-	nearest, _ := best.(string)
-	return g.files[nearest]
+	return best.(string)
+}
+
+func (g *guesser) search(name string) string {
+	// Building the index takes as long as about this many searches without it.
+	const worthAnIndex = 30
+	if g.searches.Add(1) <= worthAnIndex {
+		return near.Best(name, g.names)
+	}
+	return g.index().Best(name)
 }

@@ -9,12 +9,6 @@ import (
 	"wikitool/internal/text/relpath"
 )
 
-// nameKey is the same for every way of writing a file's name.
-func nameKey(file string) string { return hyphens(page.Fold(page.Name(file))) }
-
-// hyphens writes a name as a GitHub wiki stores it.
-func hyphens(name string) string { return strings.ReplaceAll(name, " ", "-") }
-
 func (r *Resolver) wikilink(from relpath.Wiki, target string) Target {
 	if isRelative(target) {
 		if t := r.atPath(from.Dir().Join(target)); t.Match != Folder {
@@ -25,7 +19,7 @@ func (r *Resolver) wikilink(from relpath.Wiki, target string) Target {
 	if t := r.byNameOrSuffix(from, target, true); t.Found() {
 		return t
 	}
-	if owners := r.byAlias()[page.Fold(target)]; len(owners) > 0 {
+	if owners := r.ownersOf(target); len(owners) > 0 {
 		t := Target{Match: Alias, File: owners[0]}
 		if len(owners) > 1 {
 			t.AmbiguousMatch = owners[1]
@@ -38,42 +32,48 @@ func (r *Resolver) wikilink(from relpath.Wiki, target string) Target {
 // byNameOrSuffix looks a name or the end of a path up across the wiki. With loose, a
 // space also matches a hyphen, if nothing matches without that.
 func (r *Resolver) byNameOrSuffix(from relpath.Wiki, target string, loose bool) Target {
-	candidates := r.byName()[nameKey(target)]
-	if len(candidates) == 0 {
+	namesakes := r.namesakesOf(target)
+	if len(namesakes.files) == 0 {
 		return Target{Match: Broken}
 	}
-	t := bestCandidate(candidates, from, target, page.Fold)
+	q := newNameQuery(target, false)
+	t := q.best(namesakes.candidates(q, from), from)
 	if !t.Found() && loose {
-		t = bestCandidate(candidates, from, target, func(s string) string { return hyphens(page.Fold(s)) })
+		q = newNameQuery(target, true)
+		t = q.best(namesakes.candidates(q, from), from)
 	}
 	return t
 }
 
-// bestCandidate returns the file that a name most likely means. If another fits too, that is its AmbiguousMatch.
-func bestCandidate(candidates []relpath.Wiki, from relpath.Wiki, target string, fold func(string) string) Target {
-	want, rooted := strings.CutPrefix(fold(path.Clean(target)), "/")
-	beside := fold(string(from.Dir().Join(want)))
+// nameQuery is a name, or the end of a path, as a link gives it.
+type nameQuery struct {
+	// written is the last part as it was written, and want the whole, folded.
+	written, want string
+	rooted, loose bool
+}
+
+func newNameQuery(target string, loose bool) nameQuery {
+	q := nameQuery{written: path.Base(target), loose: loose}
+	q.want, q.rooted = strings.CutPrefix(q.fold(path.Clean(target)), "/")
+	return q
+}
+
+func (q nameQuery) fold(name string) string {
+	if q.loose {
+		return looseFold(name)
+	}
+	return page.Fold(name)
+}
+
+// best returns the file that the name most likely means. If another fits too, that is its AmbiguousMatch.
+func (q nameQuery) best(candidates []relpath.Wiki, from relpath.Wiki) Target {
+	beside := q.fold(string(from.Dir().Join(q.want)))
 	var best Target
 	var bestRank nameRank
 	for _, file := range candidates {
-		name := fold(string(file))
-		rank := nameRank{place: elsewhere, depth: file.Depth(), length: len(file)}
-		if name != want && !strings.HasSuffix(name, "/"+want) {
-			name = page.TrimExt(name)
-		} else if path.Ext(name) == "" {
-			rank.misspelling = 2 // [[LICENSE]] means LICENSE.md before LICENSE
-		}
-		isHidden := file.IsHidden()
-		switch {
-		case name == want:
-			rank.place = fromRoot
-		case rooted, isHidden, !strings.HasSuffix(name, "/"+want):
+		rank, fits := q.rank(file, beside)
+		if !fits {
 			continue
-		case name == beside:
-			rank.place = besideLink
-		}
-		if !strings.Contains(string(file), path.Base(target)) {
-			rank.misspelling++
 		}
 		if !best.Found() || rank.isBetter(bestRank) {
 			best = Target{Match: Name, File: file, AmbiguousMatch: best.File}
@@ -86,6 +86,29 @@ func bestCandidate(candidates []relpath.Wiki, from relpath.Wiki, target string, 
 		best.AmbiguousMatch = "" // a path from the root cannot be made more exact
 	}
 	return best
+}
+
+// rank says how well a file fits. Beside is the folded path that the name would have from the link's own folder.
+func (q nameQuery) rank(file relpath.Wiki, beside string) (rank nameRank, fits bool) {
+	name := q.fold(string(file))
+	rank = nameRank{place: elsewhere, depth: file.Depth(), length: len(file)}
+	if name != q.want && !strings.HasSuffix(name, "/"+q.want) {
+		name = page.TrimExt(name)
+	} else if path.Ext(name) == "" {
+		rank.misspelling = 2 // [[LICENSE]] means LICENSE.md before LICENSE
+	}
+	switch {
+	case name == q.want:
+		rank.place = fromRoot
+	case q.rooted, file.IsHidden(), !strings.HasSuffix(name, "/"+q.want):
+		return rank, false
+	case name == beside:
+		rank.place = besideLink
+	}
+	if !strings.Contains(string(file), q.written) {
+		rank.misspelling++
+	}
+	return rank, true
 }
 
 // nameRank orders the files that fit a name. The fields count in this order, and less is better.

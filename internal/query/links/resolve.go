@@ -1,9 +1,9 @@
 // Package links owns the one resolver, and the graph of links between pages.
 //
-// [Build] resolves every reference of a snapshot into a [Graph]. The [Resolver] in it accepts all that
-// Obsidian, GitHub or a docs site would, and records which rule matched, so that lint can warn of what
-// works only in some. [Resolver.Spell] and [Resolver.Retarget] go the other way, and write a link anew
-// after a move.
+// [Build] resolves every reference of a snapshot into a [Graph], and [Update] only those that may lead
+// elsewhere than in an earlier one. The [Resolver] in it accepts all that Obsidian, GitHub or a docs
+// site would, and records which rule matched, so that lint can warn of what works only in some.
+// [Resolver.Spell] and [Resolver.Retarget] go the other way, and write a link anew after a move.
 package links
 
 import (
@@ -63,16 +63,25 @@ type LinkTargets struct {
 	Prefix relpath.Repo
 	// RepoFiles lists the repository, sorted, from its top. It is nil outside git.
 	RepoFiles func() []relpath.Repo
-	// Pages yields the pages, for their aliases and titles. It may be nil.
-	Pages iter.Seq2[int, *page.Page]
+	// Names yields those of each page, in order. It may be nil.
+	Names iter.Seq[PageNames]
+}
+
+// PageNames are what a page is called.
+type PageNames struct {
+	Path    relpath.Wiki
+	Title   string
+	Aliases []string
 }
 
 // Resolver finds the targets of references. It is safe for concurrent use.
 type Resolver struct {
 	targets LinkTargets
 	files   map[relpath.Wiki]bool
-	byName  func() map[string][]relpath.Wiki
+	byName  func() map[string]namesakes
 	byAlias func() map[string][]relpath.Wiki
+	// trace is nil unless the look-ups are being noted.
+	trace *trace
 }
 
 // NewResolver returns a resolver for those targets.
@@ -81,28 +90,8 @@ func NewResolver(targets LinkTargets) *Resolver {
 	for _, file := range targets.Files {
 		r.files[file] = true
 	}
-	r.byName = sync.OnceValue(func() map[string][]relpath.Wiki {
-		names := make(map[string][]relpath.Wiki, len(targets.Files))
-		for _, file := range targets.Files {
-			key := nameKey(string(file))
-			names[key] = append(names[key], file)
-		}
-		return names
-	})
-	r.byAlias = sync.OnceValue(func() map[string][]relpath.Wiki {
-		aliases := map[string][]relpath.Wiki{}
-		if targets.Pages == nil {
-			return aliases
-		}
-		for _, p := range targets.Pages {
-			for _, alias := range p.Aliases {
-				if key := page.Fold(alias); !slices.Contains(aliases[key], p.Path) {
-					aliases[key] = append(aliases[key], p.Path)
-				}
-			}
-		}
-		return aliases
-	})
+	r.byName = sync.OnceValue(func() map[string]namesakes { return indexNames(targets.Files) })
+	r.byAlias = sync.OnceValue(func() map[string][]relpath.Wiki { return indexAliases(targets) })
 	return r
 }
 
@@ -116,7 +105,7 @@ func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
 	case ref.Kind == page.Source:
 		return r.source(from, ref.Target)
 	case ref.Kind == page.Include:
-		if file := from.Dir().Join(ref.Target); r.files[file] {
+		if file := from.Dir().Join(ref.Target); r.hasFile(file) {
 			return Target{Match: Exact, File: file}
 		}
 		return Target{Match: Unchecked} // the parser reports it, knowing whether it is optional
@@ -150,17 +139,17 @@ func (r *Resolver) atPath(file relpath.Wiki) Target {
 	if file.IsOutside() {
 		return r.outside(file)
 	}
-	if r.files[file] {
+	if r.hasFile(file) {
 		return Target{Match: Exact, File: file}
 	}
 	stem := relpath.Wiki(strings.TrimSuffix(string(file), ".html"))
-	candidates := r.byName()[nameKey(string(stem))]
+	candidates := r.namesakesOf(string(stem)).in(stem.Dir())
 	for _, candidate := range candidates {
 		if page.TrimExt(candidate) == stem && candidate != stem {
 			return Target{Match: SiteURL, File: candidate}
 		}
 	}
-	if file == "." || hasFolder(r.targets.Files, file) {
+	if file == "." || r.hasFolder(file) {
 		return Target{Match: Folder, File: file}
 	}
 	folded := page.Fold(stem)
@@ -177,15 +166,10 @@ func (r *Resolver) atPath(file relpath.Wiki) Target {
 	return Target{Match: Broken}
 }
 
-func hasFolder[P relpath.Repo | relpath.Wiki](sorted []P, dir P) bool {
-	i, _ := slices.BinarySearch(sorted, dir+"/")
-	return i < len(sorted) && strings.HasPrefix(string(sorted[i]), string(dir)+"/")
-}
-
 // FolderPage returns the page that is shown for a folder, or "".
 func (r *Resolver) FolderPage(dir relpath.Wiki) relpath.Wiki {
 	for _, name := range [...]string{"README.md", "index.md", "readme.md", "Readme.md", "_index.md"} {
-		if file := dir.Join(name); r.files[file] {
+		if file := dir.Join(name); r.hasFile(file) {
 			return file
 		}
 	}
@@ -208,7 +192,7 @@ func (r *Resolver) outside(file relpath.Wiki) Target {
 	if inside, ok := strings.CutPrefix(string(fromTop)+"/", string(r.targets.Prefix)); ok {
 		return r.atPath(relpath.Wiki(path.Clean(inside)))
 	}
-	files := r.targets.RepoFiles()
+	files := r.repoFiles()
 	if _, ok := slices.BinarySearch(files, fromTop); ok {
 		return Target{Match: Exact, File: file}
 	}
@@ -242,7 +226,7 @@ func (r *Resolver) absolute(target string) Target {
 	}
 	// Unless it plainly means a file here, it may be any page of the site.
 	first, _, nested := strings.Cut(target[1:], "/")
-	if page.SyntaxOf(target) != page.NoSyntax || nested && hasFolder(r.targets.Files, relpath.Wiki(first)) && path.Ext(target) != "" {
+	if page.SyntaxOf(target) != page.NoSyntax || nested && r.hasFolder(relpath.Wiki(first)) && path.Ext(target) != "" {
 		return Target{Match: Broken}
 	}
 	return Target{Match: Unchecked}

@@ -23,7 +23,7 @@ func resolverFor(cfg config.Config, files ...relpath.Wiki) *Resolver {
 		Files:     slices.Sorted(slices.Values(files)),
 		Prefix:    "docs/",
 		RepoFiles: func() []relpath.Repo { return repoFiles },
-		Pages:     slices.All([]*page.Page{{Path: "crops/Kale.md", Aliases: []string{"Borecole"}}}),
+		Names:     slices.Values([]PageNames{{Path: "crops/Kale.md", Aliases: []string{"Borecole"}}}),
 	})
 }
 

@@ -44,7 +44,7 @@ func (r *Resolver) looksLikeFile(target string) bool {
 	if !nested {
 		documents := []string{".pdf", ".txt", ".docx", ".pptx", ".xlsx", ".epub", ".csv", ".png", ".jpg"}
 		isDocument := page.SyntaxOf(target) != page.NoSyntax || slices.Contains(documents, ext)
-		haveSources := slices.ContainsFunc(sourceFolders, func(dir relpath.Wiki) bool { return hasFolder(r.targets.Files, dir) })
+		haveSources := slices.ContainsFunc(sourceFolders, func(dir relpath.Wiki) bool { return r.hasFolder(dir) })
 		return isDocument && (haveSources || !strings.Contains(target, " "))
 	}
 	hasExt := len(ext) > 1 && len(ext) <= 9 && strings.Trim(ext[1:], "abcdefghijklmnopqrstuvwxyz0123456789") == ""
@@ -52,5 +52,5 @@ func (r *Resolver) looksLikeFile(target string) bool {
 	if inSources || isRelative(target) {
 		return hasExt || !strings.Contains(rest, " ")
 	}
-	return hasExt && hasFolder(r.targets.Files, relpath.Wiki(first))
+	return hasExt && r.hasFolder(relpath.Wiki(first))
 }

@@ -12,6 +12,7 @@ func aliasLink(c *pageCheck) {
 		if edge.Match != links.Alias {
 			continue
 		}
+		c.lookAtNames()
 		bare := ref
 		bare.Target = "name"
 		name, ok := c.Spell(c.page.Path, bare, links.Name, edge.File)

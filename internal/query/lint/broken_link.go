@@ -25,6 +25,7 @@ func brokenLink(c *pageCheck) {
 func (c *pageCheck) adviseOn(f *Finding, ref page.Ref) {
 	advice := "create the file, or correct the link"
 	if c.opts.Advice {
+		c.lookAtNames()
 		if moved := c.renames().follow(c.page.Path, ref); moved != "" {
 			advice = "it was renamed to " + string(moved)
 			if target, ok := c.Spell(c.page.Path, ref, links.Exact, moved); ok && ref.End > ref.Start {

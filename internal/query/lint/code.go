@@ -11,7 +11,7 @@ func brokenCodeLink(c *pageCheck) {
 			continue
 		}
 		if cited, ok := code.CitationOf(c.page.Path, ref, edge); ok {
-			if _, missing := c.cited.Check(cited); missing != "" {
+			if _, missing := c.lookBeyond().cited.Check(cited); missing != "" {
 				c.report(ref.Line, ref.Column, ref.Fragment, missing)
 			}
 		}
@@ -20,18 +20,24 @@ func brokenCodeLink(c *pageCheck) {
 
 func staleCode(c *pageCheck) {
 	for ref, edge := range c.refs {
-		if edge.Page != links.NoPage || !edge.Found() {
+		if edge.Page != links.NoPage {
 			continue
 		}
-		lock, err := c.cited.Lock()
+		cited, ok := code.CitationOf(c.page.Path, ref, edge)
+		if !ok {
+			continue
+		}
+		citations := c.lookBeyond().cited
+		lock, err := citations.Lock()
 		if err != nil {
 			c.note("stale-code cannot tell: " + err.Error())
 			return
 		}
-		if cited, ok := code.CitationOf(c.page.Path, ref, edge); ok && lock[cited] != "" {
-			if hash, _ := c.cited.Check(cited); hash != "" && hash != lock[cited] {
-				c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+" has changed; check the page against it, then run `wikitool code accept`")
-			}
+		if lock[cited] == "" {
+			continue
+		}
+		if hash, _ := citations.Check(cited); hash != "" && hash != lock[cited] {
+			c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+" has changed; check the page against it, then run `wikitool code accept`")
 		}
 	}
 }

@@ -2,7 +2,8 @@
 //
 // [Run] resolves every link of a snapshot, applies each rule to each page, and
 // returns the findings. [Compare] returns only what a change adds or fixes, which is
-// what the lint gate asks.
+// what the lint gate asks. [Update] checks only the pages whose findings may differ
+// from those that were kept.
 //
 // To add a rule, write a func(*pageCheck) in a file of its own, and give it a row
 // in [Rules]. The file stale.go has a short example.
@@ -54,7 +55,7 @@ type Options struct {
 	Advice bool
 	// Enable names rules that run, as warnings, even where they are off.
 	Enable []string
-	// Only, if set, selects the pages to report on.
+	// Only, if set, selects the pages to report on. It is called concurrently.
 	Only func(path relpath.Wiki) bool
 }
 
@@ -70,24 +71,33 @@ type Report struct {
 // run is what the checks of all pages share.
 type run struct {
 	*links.Graph
-	cfg   *config.Config
-	opts  Options
-	now   time.Time
-	specs pagetype.Specs
-	cited *code.Citations
+	cfg    *config.Config
+	opts   Options
+	rules  []Rule
+	specs  pagetype.Specs
+	beyond beyondPages
 	// These are worked out on first use, since most runs need none of them.
-	linked   func() []bool
-	index    func() *wikiIndex
-	fileAges func() *fileAges
-	renames  func() *renames
+	linked  func() []bool
+	index   func() *wikiIndex
+	renames func() *renames
 
 	mu    sync.Mutex
 	notes []string
 }
 
+// beyondPages is what a finding may depend on that can change while no page does.
+type beyondPages struct {
+	now      time.Time
+	cited    *code.Citations
+	fileAges func() *fileAges
+}
+
 // pageCheck is what a rule is given: one page, and through run, the rest of the wiki.
 // The page has its headings, links and fields, but not its text. A rule that needs
 // a fact which page.Page lacks has the parser record it there.
+//
+// Findings are kept for as long as the page's fingerprint stays the same. So a rule that
+// looks at more than that covers must add to it, or ask through lookBeyond or lookAtNames.
 type pageCheck struct {
 	*run
 	// number is the page's index in the snapshot and in the graph.
@@ -97,7 +107,18 @@ type pageCheck struct {
 	rule     string
 	severity string
 	found    []Finding
+
+	lookedBeyond, lookedAtNames bool
 }
+
+// lookBeyond gives a rule the clock, the code and the history. The page is then checked in every run.
+func (c *pageCheck) lookBeyond() *beyondPages {
+	c.lookedBeyond = true
+	return &c.beyond
+}
+
+// lookAtNames says that a finding's advice depends on the names of all files and pages, past and present.
+func (c *pageCheck) lookAtNames() { c.lookedAtNames = true }
 
 // Run checks a snapshot.
 func Run(ctx context.Context, s *corpus.Snapshot, opts Options) (*Report, error) {
@@ -105,28 +126,45 @@ func Run(ctx context.Context, s *corpus.Snapshot, opts Options) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
-	return runOn(ctx, g, opts)
+	return RunOn(ctx, g, opts)
 }
 
-// runOn checks the pages of a graph, which must have the edges of all that the rules look at.
-func runOn(ctx context.Context, g *links.Graph, opts Options) (*Report, error) {
+// RunOn is Run for a caller that has the graph.
+func RunOn(ctx context.Context, g *links.Graph, opts Options) (*Report, error) {
+	r, err := newRun(ctx, g, opts)
+	if err != nil {
+		return nil, err
+	}
+	byPage := make([][]Finding, g.Snapshot.Len())
+	err = parallel.For(ctx, len(byPage), func(_, i int) {
+		if r.reportsOn(i) {
+			byPage[i] = r.checkPage(i).found
+		}
+	})
+	return r.reportOf(byPage), err
+}
+
+func newRun(ctx context.Context, g *links.Graph, opts Options) (*run, error) {
 	s := g.Snapshot
 	if err := Validate(&s.Config); err != nil {
 		return nil, err
 	}
-	r := &run{Graph: g, cfg: &s.Config, opts: opts, now: time.Now(), specs: pagetype.Find(s), cited: code.NewCitations(ctx, s)}
+	r := &run{Graph: g, cfg: &s.Config, opts: opts, rules: Rules(), specs: pagetype.Find(s)}
+	r.beyond = beyondPages{
+		now:      time.Now(),
+		cited:    code.NewCitations(ctx, s),
+		fileAges: sync.OnceValue(func() *fileAges { return r.readFileAges(ctx) }),
+	}
 	r.linked = sync.OnceValue(r.findLinked)
 	r.index = sync.OnceValue(r.findIndex)
-	r.fileAges = sync.OnceValue(func() *fileAges { return r.readFileAges(ctx) })
 	r.renames = sync.OnceValue(func() *renames { return r.readRenames(ctx) })
-	rules := Rules()
-	byPage := make([][]Finding, g.Snapshot.Len())
-	err := parallel.For(ctx, g.Snapshot.Len(), func(_, i int) {
-		if opts.Only == nil || opts.Only(s.Path(i)) {
-			byPage[i] = r.checkPage(i, rules)
-		}
-	})
-	return &Report{Findings: errorsFirst(byPage...), Notes: r.notes, Graph: g}, err
+	return r, nil
+}
+
+func (r *run) reportsOn(i int) bool { return r.opts.Only == nil || r.opts.Only(r.Snapshot.Path(i)) }
+
+func (r *run) reportOf(byPage [][]Finding) *Report {
+	return &Report{Findings: errorsFirst(byPage...), Notes: r.notes, Graph: r.Graph}
 }
 
 // errorsFirst joins lists of findings, and keeps their order within each severity.
@@ -148,9 +186,9 @@ func errorsFirst(lists ...[]Finding) []Finding {
 	return all
 }
 
-func (r *run) checkPage(i int, rules []Rule) []Finding {
+func (r *run) checkPage(i int) *pageCheck {
 	c := &pageCheck{run: r, number: i, page: r.Page(i)}
-	for _, rule := range rules {
+	for _, rule := range r.rules {
 		c.rule = rule.Name
 		c.severity = r.severityOf(rule, c.page.Path)
 		if c.severity == Off || r.opts.ErrorsOnly && c.severity != Error {
@@ -175,7 +213,7 @@ func (r *run) checkPage(i int, rules []Rule) []Finding {
 	slices.SortStableFunc(c.found, func(a, b Finding) int {
 		return cmp.Or(a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
-	return c.found
+	return c
 }
 
 // severityOf returns a rule's severity in one file. The last glob that matches wins, then the setting for the whole wiki, then the default.
@@ -232,8 +270,9 @@ func (c *pageCheck) reportRef(ref page.Ref, message string) *Finding {
 
 // refs yields the page's references with their targets.
 func (c *pageCheck) refs(yield func(page.Ref, links.Edge) bool) {
+	edges := c.Edges(c.number)
 	for i, ref := range c.page.Refs {
-		if !ref.Has(page.Dormant) && !yield(ref, c.Edges[c.number][i]) {
+		if !ref.Has(page.Dormant) && !yield(ref, edges[i]) {
 			return
 		}
 	}

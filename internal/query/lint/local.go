@@ -71,22 +71,21 @@ func runAround(ctx context.Context, s *corpus.Snapshot, edited []relpath.Wiki, n
 		isEdited[file] = true
 	}
 	g := links.Unresolved(s)
-	err := g.ResolveWhere(ctx, func(i int) bool {
-		file := s.Path(i)
+	opts.Only = func(file relpath.Wiki) bool {
 		if isEdited[file] || page.SyntaxOf(file) == page.AsciiDoc {
 			return true
 		}
-		return len(newAnchors) > 0 && slices.ContainsFunc(s.Page(i).Refs, func(ref page.Ref) bool {
+		if len(newAnchors) == 0 {
+			return false
+		}
+		i, _ := s.Find(file)
+		return slices.ContainsFunc(s.Page(i).Refs, func(ref page.Ref) bool {
 			if ref.Fragment == "" {
 				return false
 			}
 			edge := g.Follow(file, ref)
 			return edge.Page != links.NoPage && newAnchors[s.Path(edge.Page)]
 		})
-	})
-	if err != nil {
-		return nil, err
 	}
-	opts.Only = g.IsResolved
-	return runOn(ctx, g, opts)
+	return RunOn(ctx, g, opts)
 }

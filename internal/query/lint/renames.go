@@ -1,10 +1,12 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"wikitool/internal/git"
 	"wikitool/internal/page"
@@ -27,13 +29,15 @@ func (r *run) readRenames(ctx context.Context) *renames {
 	if s.Repo == nil || s.Commit == "" || s.Historic {
 		return nil
 	}
+	var committed []git.Change
+	var reading sync.WaitGroup
+	reading.Go(func() { committed, _ = s.Repo.LogRenames(ctx, s.Commit, renameDepth) })
 	var changes []git.Change
 	if s.Dirty {
 		changes = r.uncommittedRenames(ctx)
 	}
-	if committed, err := s.Repo.LogRenames(ctx, s.Commit, renameDepth); err == nil {
-		changes = append(changes, committed...)
-	}
+	reading.Wait()
+	changes = append(changes, committed...)
 	now := map[relpath.Wiki]relpath.Wiki{}
 	// Newest first, so the last name of a file is known before its earlier ones.
 	for _, change := range changes {
@@ -65,10 +69,8 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 		return nil
 	}
 	gone := map[git.ID][]git.Entry{}
-	known := make(map[relpath.Wiki]bool, len(before))
 	for _, e := range before {
 		file, inside := s.Repo.WikiPath(e.Path)
-		known[file] = true
 		if inside && !s.HasFile(file) {
 			gone[e.ID] = append(gone[e.ID], e)
 		}
@@ -80,7 +82,8 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 	changes = slices.DeleteFunc(changes, func(c git.Change) bool { return c.Old.Path == c.New.Path })
 	arrived := map[git.ID][]relpath.Wiki{}
 	for i := range s.Len() {
-		if !known[s.Path(i)] {
+		byPath := func(e git.Entry, file relpath.Repo) int { return cmp.Compare(e.Path, file) }
+		if _, known := slices.BinarySearchFunc(before, s.RepoPath(s.Path(i)), byPath); !known {
 			id := git.IDFromHash(s.Blob(i))
 			arrived[id] = append(arrived[id], s.Path(i))
 		}

@@ -20,7 +20,7 @@ func stale(c *pageCheck) {
 	if !strings.Contains(field.Text, ":") {
 		limit = limit.AddDate(0, 0, 1) // the day itself still counts
 	}
-	if c.now.After(limit) {
+	if c.lookBeyond().now.After(limit) {
 		c.report(field.Line, 1, "", "the page has been stale since "+field.Text+"; check it, then move stale_after on")
 	}
 }

@@ -16,7 +16,7 @@ func staleSource(c *pageCheck) {
 		if !edge.Found() || ref.Kind != page.Source && !c.cfg.IsSource(edge.File) || IsIndex(c.page.Path) {
 			continue
 		}
-		h := c.fileAges()
+		h := c.lookBeyond().fileAges()
 		if h == nil {
 			return
 		}

@@ -13,7 +13,7 @@ type wikiIndex struct {
 }
 
 func unindexed(c *pageCheck) {
-	if index := c.index(); index != nil && !index.listed[c.number] && c.isContent(c.page) {
+	if index := c.index(); index != nil && !index.listed[c.number] && c.isContent(c.number) {
 		c.report(1, 1, "", "the page is not in the index; add it to "+string(index.path))
 	}
 }
@@ -23,15 +23,19 @@ func unindexed(c *pageCheck) {
 func (r *run) findIndex() *wikiIndex {
 	index := &wikiIndex{listed: make([]bool, r.Snapshot.Len())}
 	var queue []int
-	for i, p := range r.Pages() {
-		if dir := p.Path.Dir(); IsIndex(p.Path) && (dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir)) {
-			index.path = p.Path
+	for i := range index.listed {
+		file := r.Snapshot.Path(i)
+		if !IsIndex(file) {
+			continue
+		}
+		if dir := file.Dir(); dir == "." || dir == "wiki" || slices.Contains(r.cfg.Pages, dir) {
+			index.path = file
 			queue = append(queue, i)
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, to := range r.Outgoing(queue[0]) {
-			if !index.listed[to] && IsIndex(r.Page(to).Path) {
+			if !index.listed[to] && IsIndex(r.Snapshot.Path(to)) {
 				queue = append(queue, to)
 			}
 			index.listed[to] = true
@@ -42,8 +46,8 @@ func (r *run) findIndex() *wikiIndex {
 	}
 	listed := 0
 	content := 0
-	for i, p := range r.Pages() {
-		if r.isContent(p) {
+	for i := range index.listed {
+		if r.isContent(i) {
 			content++
 			if index.listed[i] {
 				listed++

@@ -60,7 +60,7 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 	maps.DeleteFunc(lock, func(c code.Cited, _ string) bool { return only == "" || c.Page == only })
 	for i, p := range g.Pages() {
 		for n, ref := range p.Refs {
-			cited, ok := code.CitationOf(p.Path, ref, g.Edges[i][n])
+			cited, ok := code.CitationOf(p.Path, ref, g.Edges(i)[n])
 			if !ok || only != "" && p.Path != only || e.cfg.IsSource(cited.File) {
 				continue
 			}

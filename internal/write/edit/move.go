@@ -108,7 +108,7 @@ func (m *mover) moved(file relpath.Wiki) relpath.Wiki { return cmp.Or(m.moves[fi
 func (m *mover) plan(ctx context.Context, from, to string) error {
 	s := m.snapshot
 	source := relpath.Wiki(path.Clean(from))
-	if source == "." || !slices.ContainsFunc(s.Files, func(file relpath.Wiki) bool { return glob.Under(file, source) }) {
+	if source == "." || !s.HasFileOrFolder(source) {
 		number, section, err := locate.Page(ctx, s, from)
 		if err != nil {
 			return err
@@ -138,6 +138,10 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 			m.res.Moves = append(m.res.Moves, Rename{From: file, To: m.moves[file]})
 		}
 	}
+	isLinkedTo := map[relpath.Wiki]bool{}
+	for _, target := range s.Symlinks {
+		isLinkedTo[target] = true
+	}
 	for _, file := range sources {
 		info, err := os.Lstat(m.abs(file))
 		switch {
@@ -146,7 +150,7 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		case m.protects(file, gates.Renamed):
 			return fault.Failed(fault.CodeProtected, "%s is protected, and cannot be moved", file).
 				Then("Leave it where it is, or change the policy first.")
-		case !info.Mode().IsRegular() || slices.Contains(slices.Collect(maps.Values(s.Symlinks)), file):
+		case !info.Mode().IsRegular() || isLinkedTo[file]:
 			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).
 				Then("Move it with git, and fix the links that lint then reports.")
 		}
@@ -182,7 +186,7 @@ func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return links.Build(ctx, after)
+	return links.Unresolved(after), nil
 }
 
 func (m *mover) commit(ctx context.Context) error {

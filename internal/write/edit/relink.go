@@ -3,13 +3,11 @@ package edit
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
-	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 )
 
@@ -27,7 +25,7 @@ type brokenRef struct {
 
 // folderAfter returns where a folder is after the move: elsewhere only if all that it held has gone.
 func (m *mover) folderAfter(dir relpath.Wiki, after *links.Graph) relpath.Wiki {
-	if slices.ContainsFunc(after.Snapshot.Files, func(file relpath.Wiki) bool { return glob.Under(file, dir) }) {
+	if after.Snapshot.HasFileOrFolder(dir) {
 		return dir
 	}
 	for _, r := range m.res.Moves {
@@ -49,7 +47,7 @@ func (m *mover) eachBrokenRef(ctx context.Context, after *links.Graph, handle fu
 		// A move adds no reference and removes none, but a broken include can hide some for a while.
 		newRefs := after.Page(n).Refs
 		for k, ref := range p.Refs {
-			broken := brokenRef{file: p.Path, oldRef: ref, newRef: ref, oldEdge: m.before.Edges[i][k], after: after}
+			broken := brokenRef{file: p.Path, oldRef: ref, newRef: ref, oldEdge: m.before.Edges(i)[k], after: after}
 			if len(newRefs) == len(p.Refs) {
 				broken.newRef = newRefs[k]
 			}
