@@ -26,6 +26,8 @@ linters:
           msg: only git, git/draft and write/git spell out git's arguments; add a function to one of them
         - pattern: ^(os\.(WriteFile|Create|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|Truncate)|(atomicfile|state)\.Write\w*)$
           msg: reading cannot write
+        - pattern: \.NewReceivePackSession$
+          msg: only git pushes, so that the hooks run
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -39,8 +41,12 @@ linters:
           files: ["!**/mcpserve/*"]
           deny:
             - {pkg: github.com/mark3labs/mcp-go, desc: only mcpserve speaks MCP}
+        push:
+          files: ["!$test"]
+          deny:
+            - {pkg: github.com/go-git/go-git/v5$, desc: "it can push and write a work tree, past the gates and the one writer; use its plumbing"}
         # The one list of packages that code which only reads may import. TestReadingCannotWrite holds
-        # indirect imports to it too. Add a package only if it can change no file of the user's and reach no remote.
+        # indirect imports to it too. Add a package only if it can change no file of the user's, and no remote.
         readers:
           files: ["${config-path}/{wiki,mcpserve,gates,internal/web}/**", "!$test"]
           list-mode: lax
@@ -58,6 +64,7 @@ linters:
             - wikitool/internal/git$
             - wikitool/internal/git/approval$
             - wikitool/internal/git/draft$
+            - wikitool/internal/git/replica$
             - wikitool/internal/httpguard$
             - wikitool/internal/outgoing/conflict$
             - wikitool/internal/outgoing/digest$

@@ -60,7 +60,9 @@ func (s *Server) addResources(m *server.MCPServer) {
 		} else if err != nil {
 			return nil, err
 		}
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: mimeType(res.Path), Text: res.Text}}, nil
+		contents := mcp.TextResourceContents{URI: req.Params.URI, MIMEType: mimeType(res.Path), Text: res.Text}
+		contents.Meta = map[string]any{"commit": res.Commit, "dirty": res.Dirty}
+		return []mcp.ResourceContents{contents}, nil
 	})
 }
 

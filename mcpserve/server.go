@@ -14,6 +14,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/httpguard"
 	"wikitool/internal/program"
 	"wikitool/wiki"
@@ -30,6 +31,8 @@ const instructions = `A read-only wiki. To answer a question, search once: put i
 type Options struct {
 	// Root is the wiki's folder.
 	Root string
+	// Remote, if set, is served instead. It is from [wiki.OpenRemote], and the caller keeps it current.
+	Remote *wiki.Wiki
 	// Tools names the Extras to offer. Without them the server hands out only the wiki's own files.
 	Tools []string
 	// TraceDir, if set, gets a log of each call's tool, time and size. It must be outside the checkout.
@@ -48,11 +51,7 @@ type Server struct {
 
 // New opens the wiki. The server must be closed.
 func New(o Options) (*Server, error) {
-	opts := []wiki.Option{wiki.ReadOnly()}
-	if slices.Contains(o.Tools, "memory") {
-		opts = append(opts, wiki.WithMemories())
-	}
-	w, err := wiki.Open(o.Root, opts...)
+	w, err := o.open()
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +59,9 @@ func New(o Options) (*Server, error) {
 		if !slices.Contains(Extras(), name) {
 			return nil, fault.Usage(fault.CodeUsage, "there are no tools called %q", name).
 				Then("Choose from: %s", strings.Join(Extras(), ", "))
+		}
+		if o.Remote != nil && name != "history" {
+			return nil, git.NeedsCheckout("--tools " + name)
 		}
 	}
 	s := &Server{wiki: w, extras: o.Tools}
@@ -70,6 +72,17 @@ func New(o Options) (*Server, error) {
 		}
 	}
 	return s, nil
+}
+
+func (o Options) open() (*wiki.Wiki, error) {
+	if o.Remote != nil {
+		return o.Remote, nil
+	}
+	opts := []wiki.Option{wiki.ReadOnly()}
+	if slices.Contains(o.Tools, "memory") {
+		opts = append(opts, wiki.WithMemories())
+	}
+	return wiki.Open(o.Root, opts...)
 }
 
 // Close closes the trace.
@@ -126,5 +139,6 @@ func (s *Server) ListenHTTP(ctx context.Context, o HTTPOptions) error {
 		Token:       o.Token,
 		BehindProxy: o.BehindProxy,
 		AllowHosts:  o.AllowHosts,
+		IsReady:     s.wiki.IsReady,
 	}, mux, o.Ready)
 }

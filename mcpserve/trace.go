@@ -20,11 +20,7 @@ func openTrace(dir, root string) (*trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	checkout := []string{root}
-	if repo, err := git.Open(context.Background(), root); err == nil {
-		checkout = append(checkout, repo.Top, repo.CommonDir)
-	}
-	for _, folder := range checkout {
+	for _, folder := range foldersOf(root) {
 		if atomicfile.Inside(dir, folder) {
 			return nil, fault.Usage(fault.CodeTraceDir, "the trace folder %s is inside the checkout, where the server never writes", dir).
 				Then("Choose a folder outside %s.", folder)
@@ -39,6 +35,18 @@ func openTrace(dir, root string) (*trace, error) {
 		return nil, fault.Failed(fault.CodeWrite, "cannot write the trace: %w", err).Then("Choose a folder that the server may write to.")
 	}
 	return &trace{file: file}, nil
+}
+
+// foldersOf returns those of a wiki and of its repository. A remote's root is a URL, and has none.
+func foldersOf(root string) []string {
+	if !filepath.IsAbs(root) {
+		return nil
+	}
+	repo, err := git.Open(context.Background(), root)
+	if err != nil {
+		return []string{root}
+	}
+	return []string{root, repo.Top, repo.CommonDir}
 }
 
 func (t *trace) record(tool string, start time.Time, size int, failed bool) {

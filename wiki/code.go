@@ -87,6 +87,9 @@ func (w *Wiki) Code(ctx context.Context, req CodeRequest) (*CodeResult, error) {
 	if err := req.check(); err != nil {
 		return nil, err
 	}
+	if err := w.needCheckout("the call graph"); err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*CodeResult, error) {
 		g, err := code.Load(ctx, s, w.loader.MayWriteCache())
 		if err != nil {

@@ -51,8 +51,12 @@ const (
 	ErrCodeLockFile              = "lock-file"              // the file of accepted citations cannot be read
 	ErrCodeNotARepository        = "not-a-repository"       // the wiki is not in git, and must be for this
 	ErrCodeBareRepository        = "bare-repository"        // the repository has no work tree
-	ErrCodeUnsupportedRepository = "unsupported-repository" // the history of a SHA-256 repository cannot be read
-	ErrCodeTokenFile             = "token-file"             // the file with the server's token cannot be used
+	ErrCodeUnsupportedRepository = "unsupported-repository" // go-git cannot read this kind of repository
+	ErrCodeNeedsCheckout         = "needs-checkout"         // a wiki from OpenRemote cannot answer this
+	ErrCodeCredentials           = "credentials"            // the remote has refused the token or the key, or that cannot be used
+	ErrCodeHostKey               = "host-key"               // the remote's key or certificate is not one that is trusted
+	ErrCodeBadCommit             = "bad-commit"             // the commit lacks the wiki's folder, or has an invalid configuration
+	ErrCodeTokenFile             = "token-file"             // a file with a token cannot be used
 	ErrCodeTokenRequired         = "token-required"         // the server may not listen there without a token
 	ErrCodeNoApprovers           = "no-approvers"           // the remote's default branch lists no approvers
 	ErrCodeKey                   = "key"                    // there is no approver's key to sign with
@@ -66,6 +70,7 @@ const (
 	ErrCodeBranchMoved       = "branch-moved"       // the branch moved, or was switched, during the command
 	ErrCodeStale             = "stale"              // the text has changed since it was read
 	ErrCodeTimeout           = "timeout"            // a call took longer than its limit
+	ErrCodeNotReady          = "not-ready"          // a wiki from OpenRemote has not read a commit yet
 	ErrCodeInterrupted       = "interrupted"        // the command was cancelled
 	ErrCodeRemoteUnreachable = "remote-unreachable" // the remote did not answer
 )

@@ -61,6 +61,10 @@ type ExploreRequest struct {
 
 // Explore orients a reader in one call: what a page is, what it holds, and what is near it.
 func (w *Wiki) Explore(ctx context.Context, req ExploreRequest) (*ExploreResult, error) {
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ExploreResult, error) {
 		doc, _, err := openPage(ctx, s, req.Page)
 		if err != nil {
@@ -168,7 +172,7 @@ func siblings(s *corpus.Snapshot, number int) []int {
 // lastChange prefers the time of a file's last commit, since a clone gives every file the time of the clone.
 func lastChange(ctx context.Context, s *corpus.Snapshot, file relpath.Wiki) time.Time {
 	written := s.ModTime(file).UTC().Truncate(time.Second)
-	if s.Repo == nil || s.Commit == "" {
+	if s.Repo == nil || s.Commit == "" || s.Repo.IsFixed() {
 		return written
 	}
 	if s.Dirty {

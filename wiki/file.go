@@ -19,6 +19,10 @@ func (w *Wiki) File(ctx context.Context, name string) ([]byte, error) {
 		if !s.HasFile(relpath.Wiki(name)) {
 			return nil, fs.ErrNotExist
 		}
-		return s.ReadRepoFile(ctx, s.RepoPath(relpath.Wiki(name)))
+		data, err := s.ReadRepoFile(ctx, s.RepoPath(relpath.Wiki(name)))
+		if _, isPointer := git.ParseLFSPointer(data); isPointer && s.Repo.IsFixed() {
+			return nil, git.NeedsCheckout("a file in Git LFS")
+		}
+		return data, err
 	})
 }

@@ -39,6 +39,10 @@ type RuleFindings struct {
 // Health lints the whole wiki, and sums the findings up.
 func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 	const mostWanted = 10
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*HealthResult, error) {
 		report, err := w.lint(ctx, s, lint.Options{Advice: true})
 		if err != nil {

@@ -129,17 +129,21 @@ func (w *Wiki) History(ctx context.Context, req HistoryRequest) (*HistoryResult,
 	if req.Find != "" && strings.TrimSpace(req.Find) == "" {
 		return nil, fault.Usage(fault.CodeUsage, "the text to find is blank").Then("Give some words.")
 	}
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	cfg, err := w.config()
 	if err != nil {
 		return nil, err
 	}
-	past, err := history.OpenCheckout(ctx, w.loader, cfg, &w.historyMemo)
+	past, err := history.OpenCheckout(ctx, w.loader, cfg, w.kept.history)
 	if err != nil {
 		return nil, err
 	}
 	defer past.Close()
 	q := &historyQuery{Wiki: w, past: past, req: req, res: &HistoryResult{Changes: []Change{}, Notes: []string{}}}
-	q.res.AsOf = time.Now().UTC().Truncate(time.Millisecond)
+	q.res.AsOf = w.loader.CurrentAt().UTC().Truncate(time.Millisecond)
 	if !past.Head.IsZero() {
 		q.res.Commit = new(past.Head.String())
 	}

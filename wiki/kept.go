@@ -6,6 +6,7 @@ import (
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/corpus/cache"
+	"wikitool/internal/query/history"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/lint"
 )
@@ -19,11 +20,30 @@ type keptResults struct {
 
 	findingsMu sync.Mutex
 	findings   *cache.Findings
+
+	history *history.Memo
+}
+
+func newKeptResults() *keptResults { return &keptResults{history: &history.Memo{}} }
+
+// carryOn returns what a wiki at a later commit starts from. It does not hold the snapshot, so that can be freed.
+func (k *keptResults) carryOn(withHistory bool) *keptResults {
+	next := newKeptResults()
+	if withHistory {
+		next.history = k.history
+	}
+	k.graphMu.Lock()
+	defer k.graphMu.Unlock()
+	next.links = k.links
+	k.findingsMu.Lock()
+	defer k.findingsMu.Unlock()
+	next.findings = k.findings
+	return next
 }
 
 // links returns the graph of s.
 func (w *Wiki) links(ctx context.Context, s *corpus.Snapshot) (*links.Graph, error) {
-	k := &w.kept
+	k := w.kept
 	k.graphMu.Lock()
 	defer k.graphMu.Unlock()
 	if k.graph != nil && k.graph.Snapshot == s {
@@ -51,7 +71,7 @@ func (w *Wiki) lint(ctx context.Context, s *corpus.Snapshot, opts lint.Options) 
 	if err != nil {
 		return nil, err
 	}
-	k := &w.kept
+	k := w.kept
 	k.findingsMu.Lock()
 	defer k.findingsMu.Unlock()
 	if k.findings == nil {

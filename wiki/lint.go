@@ -76,6 +76,10 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 	for i, name := range req.Paths {
 		paths[i] = relpath.Wiki(path.Clean(strings.TrimLeft(name, "/")))
 	}
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*LintResult, error) {
 		if err := checkPaths(s, paths...); err != nil {
 			return nil, err

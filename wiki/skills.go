@@ -90,6 +90,9 @@ func (w *Wiki) Skills(ctx context.Context, req SkillsRequest) (*SkillsResult, er
 		return nil, fault.Usage(fault.CodeUsage, "that is no complete request").
 			Then("Choose search with a task, show with one id, or check with some.")
 	}
+	if err := w.needCheckout("the catalogue of skills"); err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*SkillsResult, error) {
 		catalogue, err := skills.Load(ctx, w.loader, s)
 		if err != nil {

@@ -19,6 +19,9 @@ type sharedLoad struct {
 
 // currentSnapshot returns a snapshot that was begun after the call.
 func (w *Wiki) currentSnapshot(ctx context.Context, scope corpus.Scope) (*corpus.Snapshot, error) {
+	if w.pinnedConfig != nil {
+		return w.loader.Load(ctx, *w.pinnedConfig, scope)
+	}
 	w.mu.Lock()
 	l := w.waiting[scope]
 	if l == nil {
@@ -89,9 +92,17 @@ func (w *Wiki) snapshotBefore(ctx context.Context, when string, cfg config.Confi
 
 // withSnapshot calls answer with a snapshot of the working tree or, if rev is not "", of that revision.
 // Every read goes through it. If the cache turns out to be corrupt, answer is called once more.
+// A caller whose answer uses w itself must have pinned that first.
 func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, answer func(*corpus.Snapshot) (T, error)) (T, error) {
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return *new(T), err
+	}
 	return corpus.RetryIfCacheCorrupt(func() (*corpus.Snapshot, error) {
 		if scope == corpus.Memory {
+			if err := w.needCheckout("reading memories"); err != nil {
+				return nil, err
+			}
 			if w.memories == nil || rev != "" {
 				return nil, fault.Usage(fault.CodeUsage, "memories cannot be read here").
 					Then("They have no revisions, and a server shows them only with --tools memory.")

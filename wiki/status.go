@@ -24,11 +24,17 @@ type StatusResult struct {
 	Unreadable int `json:"unreadable_total"`
 	// Conflicts are the files at which the last publish or sync stopped, and which still do not merge.
 	Conflicts []string `json:"conflicts"`
+	// Remote is set only for a wiki from [OpenRemote].
+	Remote *RemoteStatus `json:"remote,omitempty"`
 	Stamp
 }
 
 // Status counts pages, findings and unpublished commits. It does not use the network.
 func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*StatusResult, error) {
 		report, err := w.lint(ctx, s, lint.Options{})
 		if err != nil {
@@ -45,6 +51,11 @@ func (w *Wiki) Status(ctx context.Context) (*StatusResult, error) {
 			Unreadable: len(s.Unreadable()), Conflicts: []string{}, Stamp: stampOf(s),
 		}
 		if s.Repo == nil {
+			return res, nil
+		}
+		if w.remote != nil {
+			res.Remote = w.RemoteStatus()
+			res.Branch = res.Remote.Branch
 			return res, nil
 		}
 		res.Branch, err = s.Repo.Branch(ctx)

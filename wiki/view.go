@@ -78,6 +78,10 @@ const (
 
 // View renders a page, or lists a folder.
 func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (*ViewResult, error) {
 		name := relpath.Wiki(path.Clean(req.Path))
 		if listing := children(s, name); len(listing) > 0 || name == "." {

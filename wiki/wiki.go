@@ -6,6 +6,8 @@
 //
 // Every call sees the files as they are at that moment. Nothing here changes a page or a repository;
 // the only file written is a cache inside the git directory, and [ReadOnly] turns that off.
+//
+// [OpenRemote] returns a wiki that needs no checkout, and answers from the last commit that it has fetched.
 package wiki
 
 import (
@@ -16,12 +18,17 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/git"
-	"wikitool/internal/query/history"
 	"wikitool/internal/query/lint"
 )
 
 // Wiki is an open wiki. It is safe for concurrent use, and needs no closing.
 type Wiki struct {
+	// follower is set in a wiki from OpenRemote, which has nothing else. Each of its calls goes to the wiki that Pin returns.
+	follower *follower
+	// pinnedConfig and remote are set in such a pinned wiki.
+	pinnedConfig *config.Config
+	remote       *RemoteStatus
+
 	loader *corpus.Loader
 	// memories is nil unless they may be read.
 	memories *corpus.Loader
@@ -32,8 +39,7 @@ type Wiki struct {
 	// loading admits one load at a time.
 	loading sync.Mutex
 
-	kept        keptResults
-	historyMemo history.Memo
+	kept *keptResults
 }
 
 // Option changes how a wiki is opened.
@@ -70,7 +76,7 @@ func OpenContext(ctx context.Context, root string, opts ...Option) (*Wiki, error
 	if err != nil {
 		return nil, err
 	}
-	w := &Wiki{loader: loader, waiting: map[corpus.Scope]*sharedLoad{}}
+	w := &Wiki{loader: loader, waiting: map[corpus.Scope]*sharedLoad{}, kept: newKeptResults()}
 	if o.memories {
 		w.memories = corpus.NewLoader(loader.MirrorRoot(), nil, corpus.Options{})
 	}
@@ -80,20 +86,29 @@ func OpenContext(ctx context.Context, root string, opts ...Option) (*Wiki, error
 	return w, nil
 }
 
-// Root returns the absolute path of the wiki's folder.
-func (w *Wiki) Root() string { return w.loader.Root() }
+// Root returns the absolute path of the wiki's folder or, if it is from [OpenRemote], its repository's URL without credentials.
+func (w *Wiki) Root() string {
+	switch {
+	case w.follower != nil:
+		return w.follower.replica.Name
+	case w.remote != nil:
+		return w.remote.URL
+	}
+	return w.loader.Root()
+}
 
 // Stamp says which state of the wiki an answer came from.
 type Stamp struct {
 	// Commit is nil outside git, and before the first commit.
 	Commit *string `json:"commit"`
 	// Dirty is true if the pages differ from that commit.
-	Dirty bool      `json:"dirty"`
-	AsOf  time.Time `json:"as_of"`
+	Dirty bool `json:"dirty"`
+	// AsOf is when the files were looked at or, for a wiki from [OpenRemote], when its branch was last seen at that commit.
+	AsOf time.Time `json:"as_of"`
 }
 
 func stampOf(s *corpus.Snapshot) Stamp {
-	stamp := Stamp{Dirty: s.Dirty, AsOf: s.AsOf.UTC().Truncate(time.Millisecond)}
+	stamp := Stamp{Dirty: s.Dirty, AsOf: s.AsOf().UTC().Truncate(time.Millisecond)}
 	if s.Commit != "" {
 		stamp.Commit = new(string(s.Commit))
 	}
@@ -111,4 +126,17 @@ func (s Stamp) describe() string {
 	return "commit " + git.Short(*s.Commit)
 }
 
-func (w *Wiki) config() (config.Config, error) { return lint.LoadConfig(w.Root()) }
+func (w *Wiki) config() (config.Config, error) {
+	if w.pinnedConfig != nil {
+		return *w.pinnedConfig, nil
+	}
+	return lint.LoadConfig(w.Root())
+}
+
+// needCheckout returns an error if the wiki is from OpenRemote.
+func (w *Wiki) needCheckout(what string) error {
+	if w.follower != nil || w.remote != nil {
+		return git.NeedsCheckout(what)
+	}
+	return nil
+}

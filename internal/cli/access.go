@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"os"
 	"strings"
 
@@ -33,25 +32,9 @@ func (o *accessOptions) token() (string, error) {
 	if !o.tokenFile.given {
 		return strings.TrimSpace(os.Getenv("WIKITOOL_MCP_TOKEN")), nil
 	}
-	token, err := readTokenFile(o.tokenFile.value)
+	token, err := textfile.ReadToken(o.tokenFile.value)
 	if err != nil {
 		return "", fault.Usage(fault.CodeTokenFile, "cannot use the token file: %w", err).Then("Make one with: openssl rand -hex 32 > FILE")
-	}
-	return token, nil
-}
-
-func readTokenFile(name string) (string, error) {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return "", err
-	}
-	file, err := textfile.Decode(data)
-	if err != nil {
-		return "", err
-	}
-	token := strings.TrimSpace(file.Text)
-	if token == "" || strings.Contains(token, "\n") {
-		return "", errors.New("it must hold one line, the token")
 	}
 	return token, nil
 }

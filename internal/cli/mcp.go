@@ -2,10 +2,14 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
+	"wikitool/internal/fault"
+	"wikitool/internal/httpguard"
 	"wikitool/internal/setup"
 	"wikitool/mcpserve"
 )
@@ -13,7 +17,7 @@ import (
 func mcpCommand() command {
 	return command{
 		name: "mcp", group: groupAgents, brief: "Serve the wiki to agents, read-only", summary: "Serve the wiki to agents, read-only",
-		subs: []command{mcpServeCommand(), mcpConfigCommand()},
+		subs: []command{mcpServeCommand(), mcpConfigCommand(), mcpReadyCommand()},
 	}
 }
 
@@ -23,6 +27,7 @@ type mcpServeOptions struct {
 	dedup    bool
 	traceDir string
 	access   accessOptions
+	from     fromOptions
 }
 
 func mcpServeCommand() command {
@@ -36,8 +41,8 @@ func mcpServeCommand() command {
 	}
 	return command{
 		name: "serve", summary: "Serve MCP on stdio, or over HTTP", noJSON: true,
-		flags:   append(flags, o.access.flags()...),
-		example: "wikitool mcp serve",
+		flags:   slices.Concat(flags, o.access.flags(), o.from.flags()),
+		example: "wikitool mcp serve\nwikitool mcp serve --from https://git.example.org/team/wiki.git",
 		run:     o.run,
 	}
 }
@@ -55,21 +60,61 @@ func (o *mcpServeOptions) run(c *call) (err error) {
 	}
 	// The flag may be repeated, and each may list several names.
 	tools := strings.FieldsFunc(strings.Join(o.tools, ","), func(r rune) bool { return r == ',' })
-	server, err := mcpserve.New(mcpserve.Options{Root: c.root(), Tools: tools, TraceDir: cmp.Or(o.traceDir, os.Getenv("WIKI_TRACE_DIR"))})
+	options := mcpserve.Options{Tools: tools, TraceDir: cmp.Or(o.traceDir, os.Getenv("WIKI_TRACE_DIR"))}
+	remote, err := o.from.open(c)
+	if err != nil {
+		return err
+	}
+	if remote != nil {
+		options.Remote = remote.Wiki
+		options.Root = remote.Root()
+	} else {
+		options.Root = c.root()
+	}
+	server, err := mcpserve.New(options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
-	if !o.http.given {
-		return server.ServeStdio(c.ctx, mcpserve.StdioOptions{In: c.In, Out: c.Out, Dedup: o.dedup})
-	}
-	return server.ListenHTTP(c.ctx, mcpserve.HTTPOptions{
-		Addr:        o.http.value,
-		Token:       token,
-		BehindProxy: o.access.behindProxy,
-		AllowHosts:  o.access.allowHosts,
-		Ready:       func(addr string) { c.warn("Serving %s at http://%s/mcp", c.root(), addr) },
+	return whileFollowing(c, remote, func(ctx context.Context, start func()) error {
+		if !o.http.given {
+			start()
+			return server.ServeStdio(ctx, mcpserve.StdioOptions{In: c.In, Out: c.Out, Dedup: o.dedup})
+		}
+		return server.ListenHTTP(ctx, mcpserve.HTTPOptions{
+			Addr:        o.http.value,
+			Token:       token,
+			BehindProxy: o.access.behindProxy,
+			AllowHosts:  o.access.allowHosts,
+			Ready: func(addr string) {
+				c.warn("Serving %s at http://%s/mcp", options.Root, addr)
+				start()
+			},
+		})
 	})
+}
+
+type mcpReadyOptions struct{ addr string }
+
+func mcpReadyCommand() command {
+	o := &mcpReadyOptions{}
+	return command{
+		name: "ready", summary: "Ask a running server whether it can answer", noJSON: true,
+		about:   "This is the health check of the container image, which has no other program. It also works on `wikitool web`.",
+		flags:   []flag{stringFlag(&o.addr, "http", "ADDR", "where the server listens (127.0.0.1:8765 by default)")},
+		exits:   []int{exitFindings},
+		example: "wikitool mcp ready --http :8765",
+		run:     o.run,
+	}
+}
+
+func (o *mcpReadyOptions) run(c *call) error {
+	err := httpguard.Probe(c.ctx, cmp.Or(o.addr, ":8765"))
+	if fault.Is(err, fault.CodeNotReady) {
+		c.warn("wikitool: %v", err)
+		return errFindings
+	}
+	return err
 }
 
 type mcpConfigOptions struct {

@@ -4,18 +4,22 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"wikitool/internal/git"
 	"wikitool/internal/httpguard"
 	"wikitool/internal/outgoing/review"
 	"wikitool/internal/program"
 	"wikitool/internal/web"
 	"wikitool/internal/write/publish"
+	"wikitool/wiki"
 )
 
 type webOptions struct {
 	addr   string
 	open   bool
 	access accessOptions
+	from   fromOptions
 }
 
 func webCommand() command {
@@ -31,7 +35,7 @@ func webCommand() command {
 		summary: "Read the wiki, and review a change, in a browser",
 		noJSON:  true,
 		about:   "The site only reads. With a token, the browser asks for it as the password, under any name.",
-		flags:   append(flags, o.access.flags()...),
+		flags:   slices.Concat(flags, o.access.flags(), o.from.flags()),
 		example: "wikitool web --open",
 		run:     o.run,
 	}
@@ -42,9 +46,15 @@ func (o *webOptions) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	handler, err := web.New(c.ctx, c.root(), func(ctx context.Context) (*review.Review, error) {
-		return publish.Review(ctx, publish.ReviewOptions{Location: publish.Location{Root: c.root()}, Offline: true, Images: true})
-	})
+	remote, err := o.from.open(c)
+	if err != nil {
+		return err
+	}
+	w, reviewer, err := openSite(c, remote)
+	if err != nil {
+		return err
+	}
+	handler, err := web.New(w, reviewer)
 	if err != nil {
 		return err
 	}
@@ -54,14 +64,29 @@ func (o *webOptions) run(c *call) error {
 		BehindProxy: o.access.behindProxy,
 		AllowHosts:  o.access.allowHosts,
 		Challenge:   "Basic",
+		IsReady:     w.IsReady,
 	}
-	return httpguard.Serve(c.ctx, guard, handler, func(addr string) {
-		url := "http://" + addr + "/"
-		fmt.Fprintln(c.Out, url)
-		if o.open {
-			go openBrowser(c, url)
-		}
+	return whileFollowing(c, remote, func(ctx context.Context, start func()) error {
+		return httpguard.Serve(ctx, guard, handler, func(addr string) {
+			url := "http://" + addr + "/"
+			fmt.Fprintln(c.Out, url)
+			start()
+			if o.open {
+				go openBrowser(c, url)
+			}
+		})
 	})
+}
+
+// openSite returns the wiki to show, and what reviews its edits.
+func openSite(c *call, remote *followed) (*wiki.Wiki, web.Reviewer, error) {
+	if remote != nil {
+		return remote.Wiki, func(context.Context) (*review.Review, error) { return nil, git.NeedsCheckout("a review") }, nil
+	}
+	w, err := wiki.OpenContext(c.ctx, c.root())
+	return w, func(ctx context.Context) (*review.Review, error) {
+		return publish.Review(ctx, publish.ReviewOptions{Location: publish.Location{Root: c.root()}, Offline: true, Images: true})
+	}, err
 }
 
 func openBrowser(c *call, url string) {

@@ -118,10 +118,15 @@ const NetworkTimeoutEnv = "WIKITOOL_NETWORK_TIMEOUT"
 
 // NetworkTimeout returns how long a remote of the wiki at root may send nothing.
 func NetworkTimeout(root string) (time.Duration, error) {
+	cfg, _ := Load(root) // an invalid file gives the default, since a sync may be what repairs it
+	return NetworkTimeoutOr(cfg.Publish.NetworkTimeout)
+}
+
+// NetworkTimeoutOr returns the limit that the environment sets, or else the configured one.
+func NetworkTimeoutOr(configured time.Duration) (time.Duration, error) {
 	value := os.Getenv(NetworkTimeoutEnv)
 	if value == "" {
-		cfg, _ := Load(root) // an invalid file gives the default, since a sync may be what repairs it
-		return cfg.Publish.NetworkTimeout, nil
+		return configured, nil
 	}
 	timeout, err := duration(value)
 	if err != nil {

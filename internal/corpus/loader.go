@@ -51,6 +51,8 @@ type Loader struct {
 	root string
 	repo *git.Repo
 	opts Options
+	// fixed is nil unless the loader is from NewFixedLoader.
+	fixed *fixedState
 
 	mu      sync.Mutex
 	listing *cache.Listing

@@ -23,7 +23,7 @@ type Overlay struct {
 // WithOverlay returns the snapshot of pages that s would be after a change. It writes nothing.
 func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, error) {
 	next := &Snapshot{
-		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, AsOf: s.AsOf, Historic: true,
+		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, takenAt: s.takenAt, Historic: true,
 		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile, root: s.root,
 	}
 	origins := map[relpath.Wiki]relpath.Wiki{}

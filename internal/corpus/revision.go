@@ -20,16 +20,30 @@ import (
 func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scope Scope, treeish git.ID) (*Snapshot, error) {
 	src := openRevision(ctx, repo, treeish)
 	defer src.close()
-	entries, err := src.repo.Tree(ctx, treeish)
+	s, files, err := listRevision(ctx, repo, src, cfg, scope)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Config: cfg, Repo: repo, Commit: treeish, AsOf: time.Now(), Historic: true}
+	return s, l.fill(ctx, s, scope, files, src)
+}
+
+// listRevision returns a snapshot of the source's revision that has no content yet, and the files for that.
+func listRevision(ctx context.Context, repo *git.Repo, src objectSource, cfg config.Config, scope Scope) (*Snapshot, []pageFile, error) {
+	treeish := src.treeish
+	entries, err := src.repo.Tree(ctx, treeish)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &Snapshot{Config: cfg, Repo: repo, Commit: treeish, takenAt: time.Now(), Historic: true}
 	s.open = func(ctx context.Context) source { return openRevision(ctx, repo, treeish) }
 	all := make([]relpath.Repo, len(entries))
 	s.RepoFiles = func() []relpath.Repo { return all }
 	s.ReadRepoFile = func(ctx context.Context, file relpath.Repo) ([]byte, error) {
-		return repo.ReadFile(ctx, treeish, file, page.MaxSize)
+		i, found := slices.BinarySearch(all, file)
+		if !found || !entries[i].IsRegular() {
+			return nil, fs.ErrNotExist
+		}
+		return repo.ReadObject(ctx, entries[i].ID, page.MaxSize)
 	}
 	symlinks := map[relpath.Wiki]git.ID{}
 	var pages []git.Entry
@@ -58,7 +72,7 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	for _, e := range pages {
 		blob, err := hex.DecodeString(string(e.ID))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		file, _ := repo.WikiPath(e.Path)
 		f := pageFile{Entry: cache.Entry{Path: file, Blob: string(blob)}}
@@ -70,15 +84,17 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 		}
 		files = append(files, f)
 	}
-	return s, l.fill(ctx, s, scope, slices.Clip(files), src)
+	return s, slices.Clip(files), nil
 }
 
 func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pageFile, src source) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	old := l.lastContent(scope, Signature(&s.Config))
+	// A bare repository has no working tree for the cache to belong to.
+	ownsCache := l.repo.Bare && l.fixed == nil
 	rebuildAt := rebuildTemporaryAt
-	if l.repo.Bare {
+	if ownsCache {
 		rebuildAt = rebuildStoredAt
 	}
 	content, index, err := l.refresh(ctx, &s.Config, old, files, src, rebuildAt)
@@ -87,7 +103,7 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 	}
 	s.content = content
 	// The cache belongs to the working tree, so a revision replaces only a missing one.
-	if old.index == nil || old.CacheCorrupt() || l.repo.Bare || l.opts.Walking {
+	if old.index == nil || old.CacheCorrupt() || ownsCache || l.opts.Walking {
 		old = content
 		if index != nil && len(files) > 0 {
 			l.save(string(scope), func() []byte { return index })

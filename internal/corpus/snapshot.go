@@ -3,7 +3,7 @@
 //
 // [Open] finds the wiki's repository and returns a [Loader]. [Loader.Load] makes a snapshot of the
 // working tree, [Loader.At] one of a commit, and [Loader.WithOverlay] one of a change that has not
-// been made. Only pages that differ from the cache are parsed.
+// been made. For a loader from [NewFixedLoader], one commit is the working tree. Only pages that differ from the cache are parsed.
 //
 // A snapshot reads the cache lazily, so corruption may show late. Wrap its use in
 // [RetryIfCacheCorrupt], or take it from [Loader.Current] or [OpenPages], which read all of it first.
@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"wikitool/internal/config"
@@ -35,7 +36,6 @@ type Snapshot struct {
 	// Commit is HEAD, or the revision that was asked for. It is "" if there is none.
 	Commit git.ID
 	Dirty  bool
-	AsOf   time.Time
 	// Historic is true for a snapshot of a revision.
 	Historic bool
 	// Files are all that a link may point at, pages too, sorted.
@@ -48,17 +48,29 @@ type Snapshot struct {
 	ReadRepoFile func(ctx context.Context, fromTop relpath.Repo) ([]byte, error)
 
 	*content
-	root string
-	open func(ctx context.Context) source
+	root    string
+	takenAt time.Time
+	// currentAt and commitTimes are set only if the repository is fixed.
+	currentAt   func() time.Time
+	commitTimes map[relpath.Repo]time.Time
+	open        func(ctx context.Context) source
 
 	includesResolved sync.Once
 	bookPages        map[int]*bookPage
 }
 
-// ModTime returns the time at which a file in the working tree was last written.
+// AsOf returns the latest time at which the snapshot is known to have been the wiki that was asked for.
+func (s *Snapshot) AsOf() time.Time {
+	if s.currentAt != nil {
+		return s.currentAt()
+	}
+	return s.takenAt
+}
+
+// ModTime returns the time at which a page in the working tree was last written. In a fixed repository, that is when it was last committed.
 func (s *Snapshot) ModTime(file relpath.Wiki) time.Time {
-	if s.Historic {
-		return time.Time{}
+	if s.Historic || s.Repo.IsFixed() {
+		return s.commitTimes[s.RepoPath(file)]
 	}
 	return time.Unix(0, lstat(file.OnDisk(s.root)).stat.Modified)
 }
@@ -72,6 +84,8 @@ type content struct {
 	numbers []int32
 	// unindexed lists the pages that are not in the index.
 	unindexed []int
+	// texts is nil unless they are kept once they are read.
+	texts []atomic.Pointer[string]
 }
 
 type doc struct {
@@ -210,6 +224,9 @@ func (r *Reader) Close() { r.source.close() }
 // the file has changed since the snapshot. A page that cannot be read has no text.
 func (r *Reader) Read(i int) (*page.Page, string) {
 	s := r.snapshot
+	if text := s.keptText(i); text != nil {
+		return s.Page(i), *text
+	}
 	d := &r.snapshot.docs[i]
 	data, err := r.source.read(d)
 	switch {
@@ -221,6 +238,7 @@ func (r *Reader) Read(i int) (*page.Page, string) {
 	if s.WasParsedFrom(i, data) {
 		file, err := textfile.Decode(data)
 		if p := s.Page(i); err == nil && p.Size == len(file.Text) {
+			s.keepText(i, file.Text)
 			return p, file.Text
 		}
 	}
@@ -230,6 +248,10 @@ func (r *Reader) Read(i int) (*page.Page, string) {
 
 // Text returns the text of page i alone.
 func (r *Reader) Text(i int) string {
+	if r.snapshot.texts != nil {
+		_, text := r.Read(i)
+		return text
+	}
 	data, _ := r.source.read(&r.snapshot.docs[i])
 	file, _ := textfile.Decode(data)
 	return file.Text

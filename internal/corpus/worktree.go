@@ -21,9 +21,12 @@ const listingFile = "listing"
 
 // Load returns the working tree as it is now.
 func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Snapshot, error) {
+	if l.fixed != nil {
+		return l.loadFixed(ctx, cfg, scope)
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, AsOf: time.Now()}
+	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, takenAt: time.Now()}
 	// Outside git, the root stands in for the top.
 	s.RepoFiles = sync.OnceValue(func() []relpath.Repo { return relpath.Convert[relpath.Repo](s.Files) })
 	s.ReadRepoFile = func(_ context.Context, file relpath.Repo) ([]byte, error) {
@@ -133,7 +136,7 @@ func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pag
 	}
 	files := make([]pageFile, 0, len(names))
 	for i, name := range names {
-		f := pageFile{Entry: cache.Entry{Path: name, Stat: trustedStat(states[i].stat, s.AsOf)}}
+		f := pageFile{Entry: cache.Entry{Path: name, Stat: trustedStat(states[i].stat, s.takenAt)}}
 		switch states[i].kind {
 		case absent, folder:
 			continue

@@ -40,6 +40,10 @@ const (
 	CodeNotARepository        Code = "not-a-repository"
 	CodeBareRepository        Code = "bare-repository"
 	CodeUnsupportedRepository Code = "unsupported-repository"
+	CodeNeedsCheckout         Code = "needs-checkout"
+	CodeCredentials           Code = "credentials"
+	CodeHostKey               Code = "host-key"
+	CodeBadCommit             Code = "bad-commit"
 	CodeTokenFile             Code = "token-file"
 	CodeTokenRequired         Code = "token-required"
 	CodeNoApprovers           Code = "no-approvers"
@@ -54,6 +58,7 @@ const (
 	CodeBranchMoved       Code = "branch-moved"
 	CodeStale             Code = "stale"
 	CodeTimeout           Code = "timeout"
+	CodeNotReady          Code = "not-ready"
 	CodeInterrupted       Code = "interrupted"
 	CodeRemoteUnreachable Code = "remote-unreachable"
 )

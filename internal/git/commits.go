@@ -14,12 +14,14 @@ import (
 
 // Shallow reports whether the clone lacks older history.
 func (r *Repo) Shallow() bool {
-	_, err := os.Stat(filepath.Join(r.CommonDir, "shallow"))
-	return err == nil
+	return len(r.ShallowCommits()) > 0
 }
 
 // ShallowCommits returns the commits whose parents a shallow clone lacks.
 func (r *Repo) ShallowCommits() []ID {
+	if r.fixed != nil {
+		return r.fixed.Shallow
+	}
 	listed, _ := os.ReadFile(filepath.Join(r.CommonDir, "shallow")) // a whole clone has no such file
 	return parseIDs(string(listed))
 }
@@ -38,6 +40,9 @@ func (r *Repo) AheadBehind(ctx context.Context) (ahead, behind int, err error) {
 
 // IsAncestor reports whether commit descends from, or is, ancestor.
 func (r *Repo) IsAncestor(ctx context.Context, ancestor, commit ID) (bool, error) {
+	if r.fixed != nil {
+		return r.isAncestorFixed(ctx, ancestor, commit)
+	}
 	_, err := r.Output(ctx, "merge-base", "--is-ancestor", string(ancestor), string(commit))
 	if Exited(err, 1) {
 		return false, nil
@@ -66,6 +71,9 @@ func (r *Repo) Independent(ctx context.Context, commits []ID) ([]ID, error) {
 	commits = slices.Compact(slices.Sorted(slices.Values(commits)))
 	if len(commits) < 2 {
 		return commits, nil
+	}
+	if r.fixed != nil {
+		return r.independentFixed(ctx, commits)
 	}
 	args := append([]string{"merge-base", "--independent"}, asWords(commits)...)
 	out, err := r.Output(ctx, args...)

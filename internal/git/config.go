@@ -15,6 +15,9 @@ type Settings map[string][]string
 
 // Settings reads the whole configuration, includes and all. The result must not be changed.
 func (r *Repo) Settings(ctx context.Context) (Settings, error) {
+	if r.fixed != nil {
+		return Settings{}, nil
+	}
 	s := r.session
 	if s == nil {
 		return r.readSettings(ctx)

@@ -94,12 +94,16 @@ func compareFirst(a, b []Entry) int {
 // DiffRenames is like Diff, but pairs a moved file with its new place.
 func (r *Repo) DiffRenames(ctx context.Context, from, to ID) ([]Change, error) {
 	changes, err := r.Diff(ctx, from, to)
-	adds := slices.ContainsFunc(changes, func(c Change) bool { return c.Old.ID == "" })
-	deletes := slices.ContainsFunc(changes, func(c Change) bool { return c.New.ID == "" })
-	if !adds || !deletes {
+	if !addsAndDeletes(changes) {
 		return changes, err
 	}
 	return r.rawDiff(ctx, "", "diff-tree", "-r", "-M", "-l2000", string(r.OrEmpty(from)), string(r.OrEmpty(to)), "--")
+}
+
+func addsAndDeletes(changes []Change) bool {
+	adds := slices.ContainsFunc(changes, func(c Change) bool { return c.Old.ID == "" })
+	deletes := slices.ContainsFunc(changes, func(c Change) bool { return c.New.ID == "" })
+	return adds && deletes
 }
 
 // Staged lists the differences between a commit and the index.
@@ -186,11 +190,17 @@ func parseRaw(records []string) ([]Change, error) {
 
 // Log lists what each commit behind a given one changed under the wiki's root, newest first.
 func (r *Repo) Log(ctx context.Context, commit ID) ([]Change, error) {
+	if r.fixed != nil {
+		return r.logFixed(ctx, commit, 0)
+	}
 	return r.log(ctx, commit, "--no-renames")
 }
 
 // LogRenames is like Log for the last few commits, and pairs a moved file with its new place.
 func (r *Repo) LogRenames(ctx context.Context, commit ID, commits int) ([]Change, error) {
+	if r.fixed != nil {
+		return r.logFixed(ctx, commit, commits)
+	}
 	return r.log(ctx, commit, "-M", "--min-parents=1", fmt.Sprint("--max-count=", commits))
 }
 

@@ -49,17 +49,25 @@ func (r *Repo) CommitBefore(ctx context.Context, text string) (ID, error) {
 
 // lastCommitBy follows first parents only. A commit of another branch was no state of this one until it was merged.
 func (r *Repo) lastCommitBy(ctx context.Context, moment time.Time) (ID, error) {
-	head, err := r.Head(ctx)
-	found := ""
-	if err == nil && head != "" {
-		found, err = r.Output(ctx, "rev-list", "--max-count=1", "--first-parent", fmt.Sprint("--min-age=", max(moment.Unix(), 0)), string(head), "--")
+	found, err := r.Head(ctx)
+	if err == nil && found != "" {
+		found, err = r.firstParentBy(ctx, found, moment)
 	}
 	if err != nil || found != "" {
-		return ID(found), err
+		return found, err
 	}
 	tooEarly := fault.Usage(fault.CodeNoSuchRevision, "this branch has no commit as early as %s", moment.Format(time.DateTime))
 	if r.Shallow() {
 		return "", tooEarly.Then("This clone is shallow. Fetch the rest with `git fetch --unshallow`.")
 	}
 	return "", tooEarly.Then("Give a later time; `wikitool history` shows what there is.")
+}
+
+// firstParentBy returns the newest commit on a line of first parents that is no later than a moment, or "".
+func (r *Repo) firstParentBy(ctx context.Context, tip ID, moment time.Time) (ID, error) {
+	if r.fixed != nil {
+		return r.firstParentByFixed(ctx, tip, moment)
+	}
+	found, err := r.Output(ctx, "rev-list", "--max-count=1", "--first-parent", fmt.Sprint("--min-age=", max(moment.Unix(), 0)), string(tip), "--")
+	return ID(found), err
 }

@@ -13,6 +13,13 @@ import (
 
 // Resolve returns the id of the object that a revision names, or "" if it names none.
 func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
+	if r.fixed != nil {
+		objects, err := r.Inspect(ctx, []string{rev})
+		if err != nil {
+			return "", err
+		}
+		return objects[0].ID, nil
+	}
 	// A name with "@{" can be fatal to the session's process.
 	if !strings.Contains(rev, "@{") && r.canLookUpInSession(ctx) {
 		// Only a hit is trusted: a ref whose object is missing must not pass for no ref.
@@ -78,6 +85,9 @@ func (r *Repo) Commit(ctx context.Context, rev string) (ID, error) {
 		return id, err
 	}
 	e := fault.Usage(fault.CodeNoSuchRevision, "git has no commit called %q here", rev)
+	if r.fixed != nil {
+		return "", e.Then("This server has only its own branch, the default branch and their tags.")
+	}
 	if !r.Shallow() {
 		return "", e.Then("Check the name with `git log --oneline --all`, or run `git fetch`.")
 	}
@@ -111,6 +121,9 @@ func (r *Repo) CheckUnambiguous(ctx context.Context, rev string) error {
 
 // Branch returns the name of the branch that is checked out, or "" if HEAD is detached.
 func (r *Repo) Branch(ctx context.Context) (string, error) {
+	if r.fixed != nil {
+		return r.fixed.Branch, nil
+	}
 	if branch, _ := r.headFromFiles(); branch != "" {
 		return branch, nil
 	}

@@ -7,6 +7,8 @@
 //
 // A caller with many questions first calls [Repo.OpenSession], so that one git
 // process answers most of them.
+//
+// A Repo from [Fixed] starts no process. It answers the questions of a reader from a [Store] of objects.
 package git
 
 import (
@@ -45,6 +47,8 @@ type Repo struct {
 	timeout    time.Duration
 	// session is nil unless OpenSession has been called.
 	session *session
+	// fixed is nil unless the repository is from Fixed.
+	fixed *fixed
 }
 
 // ErrNotRepository means that a folder is not under git's control.

@@ -91,6 +91,9 @@ func usesNetwork(args []string) bool {
 
 // Run runs c and returns its output, also when it fails.
 func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
+	if r.fixed != nil {
+		return "", NeedsCheckout("git " + subcommand(c.Args))
+	}
 	if r.timeout > 0 && usesNetwork(c.Args) {
 		return r.runWatched(ctx, c)
 	}

@@ -9,11 +9,13 @@ import (
 // session is what the questions of one command share: a git process that reads
 // objects and refs, and the answers that cannot go out of date meanwhile.
 type session struct {
-	objects *catFile
+	objects objectReader
 	// settings is read on first use.
 	settings Settings
-	// trees holds every tree that has been read, by its id.
+	// trees holds the trees that have been read, by its id.
 	trees map[ID][]Entry
+	// treeEntries counts the entries in them.
+	treeEntries int
 	// kept holds the small objects that have been streamed, up to maxKept bytes. A change's blobs are measured, linted and then shown.
 	kept     map[ID][]byte
 	keptSize int
@@ -22,6 +24,13 @@ type session struct {
 	indexDigest string
 	// mu guards all but objects, which has a lock of its own.
 	mu sync.Mutex
+}
+
+// objectReader looks objects up by any of git's names for them.
+type objectReader interface {
+	// ask hands the answer for each name to take, in order, and returns its first error. The function take must not ask again.
+	ask(ctx context.Context, what request, names []string, take answerFunc) error
+	close()
 }
 
 // OpenSession returns a copy of r that keeps one `git cat-file` running, and
@@ -35,6 +44,9 @@ func (r *Repo) OpenSession() (repo *Repo, end func()) {
 	}
 	c := *r
 	c.session = &session{objects: &catFile{repo: r}, trees: map[ID][]Entry{}, kept: map[ID][]byte{}}
+	if r.fixed != nil {
+		c.session.objects = storedObjects{repo: r}
+	}
 	return &c, c.session.objects.close
 }
 

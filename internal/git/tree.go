@@ -111,6 +111,12 @@ func (r *Repo) readTrees(ctx context.Context, ids ...ID) ([][]Entry, error) {
 	s := r.session
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// A walk through a long history would otherwise hold every version of every folder.
+	const mostEntries = 200_000
+	if s.treeEntries > mostEntries && r.fixed != nil {
+		clear(s.trees)
+		s.treeEntries = 0
+	}
 	var unread []ID
 	for _, id := range ids {
 		if _, known := s.trees[id]; !known {
@@ -130,6 +136,7 @@ func (r *Repo) readTrees(ctx context.Context, ids ...ID) ([][]Entry, error) {
 			return fmt.Errorf("the tree %s is corrupt; run `git fsck`", object.ID)
 		}
 		s.trees[object.ID] = entries
+		s.treeEntries += len(entries)
 		return nil
 	})
 	contents := make([][]Entry, len(ids))

@@ -39,21 +39,16 @@ type Config struct {
 	AllowHosts []string
 	// Challenge is the scheme that a refusal asks for: "Bearer" by default, or "Basic" for a browser.
 	Challenge string
+	// IsReady, if set, says whether the handler can answer yet.
+	IsReady func() bool
 }
 
 // Serve serves handler until ctx ends, then lets the calls in flight finish.
 // It calls ready, if that is not nil, once it listens.
 func Serve(ctx context.Context, cfg Config, handler http.Handler, ready func(addr string)) error {
-	host, port, err := net.SplitHostPort(cfg.Addr)
-	if err != nil && strings.Trim(cfg.Addr, "0123456789") == "" {
-		port = cfg.Addr
-		err = nil
-	}
+	host, port, err := splitAddr(cfg.Addr)
 	if err != nil {
-		return fault.Usage(fault.CodeUsage, "%q is not an address", cfg.Addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
-	}
-	if host == "" || host == "localhost" {
-		host = "127.0.0.1"
+		return err
 	}
 	if !net.ParseIP(host).IsLoopback() && cfg.Token == "" && !cfg.BehindProxy {
 		return fault.Usage(fault.CodeTokenRequired, "%s is not on loopback, and no token is set", cfg.Addr).
@@ -86,12 +81,28 @@ func Serve(ctx context.Context, cfg Config, handler http.Handler, ready func(add
 	return server.Close()
 }
 
-// Guard wraps handler in the checks. It answers /healthz itself, to anyone.
+// splitAddr takes an address with no host to be on loopback.
+func splitAddr(addr string) (host, port string, err error) {
+	host, port, err = net.SplitHostPort(addr)
+	if err != nil && strings.Trim(addr, "0123456789") != "" {
+		return "", "", fault.Usage(fault.CodeUsage, "%q is not an address", addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
+	} else if err != nil {
+		port = addr
+	}
+	if host == "" || host == "localhost" {
+		host = "127.0.0.1"
+	}
+	return host, port, nil
+}
+
+// Guard wraps handler in the checks. It answers /healthz and /readyz itself, to anyone.
 func Guard(cfg Config, handler http.Handler) http.Handler {
 	slots := make(chan struct{}, maxInFlight)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case r.URL.Path == "/healthz":
+		case r.URL.Path == "/readyz" && cfg.IsReady != nil && !cfg.IsReady():
+			http.Error(w, "the wiki has not been read yet", http.StatusServiceUnavailable)
+		case r.URL.Path == "/healthz", r.URL.Path == "/readyz":
 			_, _ = io.WriteString(w, "ok\n") // a client that has gone needs no answer
 		case !cfg.knowsHost(r.Host):
 			http.Error(w, "this host name is not allowed; start the server with --allow-host NAME", http.StatusForbidden)

@@ -45,12 +45,8 @@ type server struct {
 // in so that the verdict can be that of publish, while this package can reach nothing else of a writer.
 type Reviewer func(context.Context) (*review.Review, error)
 
-// New returns the handler for the wiki at root.
-func New(ctx context.Context, root string, reviewer Reviewer) (http.Handler, error) {
-	w, err := wiki.OpenContext(ctx, root)
-	if err != nil {
-		return nil, err
-	}
+// New returns the handler for a wiki.
+func New(w *wiki.Wiki, reviewer Reviewer) (http.Handler, error) {
 	views, err := template.New("").Funcs(templateFuncs()).ParseFS(files, "views.html", "review.html")
 	if err != nil {
 		return nil, err
@@ -59,13 +55,13 @@ func New(ctx context.Context, root string, reviewer Reviewer) (http.Handler, err
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(files))
 	mux.HandleFunc("GET /file/{path...}", s.file)
-	mux.Handle("GET /{$}", view(s, "page", s.page))
-	mux.Handle("GET /page/{path...}", view(s, "page", s.page))
-	mux.Handle("GET /search", view(s, "search", s.search))
-	mux.Handle("GET /history", view(s, "history", s.history))
-	mux.Handle("GET /history/{path...}", view(s, "history", s.history))
-	mux.Handle("GET /health", view(s, "health", s.health))
-	mux.Handle("GET /review", withInlineImages(view(s, "review", s.review)))
+	mux.Handle("GET /{$}", view(s, "page", (*server).page))
+	mux.Handle("GET /page/{path...}", view(s, "page", (*server).page))
+	mux.Handle("GET /search", view(s, "search", (*server).search))
+	mux.Handle("GET /history", view(s, "history", (*server).history))
+	mux.Handle("GET /history/{path...}", view(s, "history", (*server).history))
+	mux.Handle("GET /health", view(s, "health", (*server).health))
+	mux.Handle("GET /review", withInlineImages(view(s, "review", (*server).review)))
 	return readOnly(mux), nil
 }
 
@@ -109,52 +105,74 @@ func readOnly(next http.Handler) http.Handler {
 // layout is what every view is given.
 type layout[T any] struct {
 	Wiki, View, Title, Query string
-	Data                     T
+	// Remote is nil for a checkout.
+	Remote *wiki.RemoteStatus
+	Data   T
 }
 
 // view serves a template with what build returns: a title and data.
-func view[T any](s *server, name string, build func(*http.Request) (string, T, error)) http.Handler {
+func view[T any](s *server, name string, build func(*server, *http.Request) (string, T, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		pinned, err := s.wiki.Pin(r.Context())
+		if err != nil {
+			s.showError(w, err)
+			return
+		}
+		// All that one view shows is from one commit.
+		atCommit := &server{wiki: pinned, reviewer: s.reviewer, views: s.views}
+		content := layout[T]{Wiki: s.name(), View: name, Query: r.FormValue("q"), Remote: pinned.RemoteStatus()}
+		content.Title, content.Data, err = build(atCommit, r)
 		var out bytes.Buffer
-		wikiName := filepath.Base(s.wiki.Root())
-		status := http.StatusOK
-		title, data, err := build(r)
 		if err == nil {
-			err = s.views.ExecuteTemplate(&out, name, layout[T]{
-				Wiki:  wikiName,
-				View:  name,
-				Title: title,
-				Query: r.FormValue("q"),
-				Data:  data,
-			})
+			err = s.views.ExecuteTemplate(&out, name, content)
 		}
 		if err != nil {
-			e := fault.From(err)
-			status = http.StatusConflict
-			if e.Usage {
-				status = http.StatusNotFound
-			}
-			out.Reset()
-			if err := s.views.ExecuteTemplate(&out, "error", layout[*fault.Error]{
-				Wiki:  wikiName,
-				Title: "Nothing to show",
-				Data:  e,
-			}); err != nil {
-				http.Error(w, err.Error(), http.StatusInternalServerError)
-				return
-			}
+			atCommit.showError(w, err)
+			return
 		}
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.WriteHeader(status)
-		_, _ = out.WriteTo(w) // a reader who has gone needs no answer
+		sendHTML(w, http.StatusOK, &out)
 	})
+}
+
+func (s *server) name() string {
+	name := filepath.Base(s.wiki.Root())
+	if s.wiki.RemoteStatus() != nil {
+		return strings.TrimSuffix(name, ".git")
+	}
+	return name
+}
+
+func (s *server) showError(w http.ResponseWriter, err error) {
+	e := fault.From(err)
+	status := http.StatusConflict
+	if e.Usage {
+		status = http.StatusNotFound
+	} else if fault.Is(e, fault.CodeNotReady) {
+		status = http.StatusServiceUnavailable
+	}
+	var out bytes.Buffer
+	content := layout[*fault.Error]{Wiki: s.name(), Title: "Nothing to show", Remote: s.wiki.RemoteStatus(), Data: e}
+	if err := s.views.ExecuteTemplate(&out, "error", content); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	sendHTML(w, status, &out)
+}
+
+func sendHTML(w http.ResponseWriter, status int, body *bytes.Buffer) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // a reader who has gone needs no answer
 }
 
 // file serves an attachment so that it cannot run, even if it is an SVG opened on its own.
 func (s *server) file(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")
 	data, err := s.wiki.File(r.Context(), name)
-	if errors.Is(err, wiki.ErrTooLarge) {
+	if fault.Is(err, fault.CodeNeedsCheckout) || fault.Is(err, fault.CodeNotReady) {
+		s.showError(w, err)
+		return
+	} else if errors.Is(err, wiki.ErrTooLarge) {
 		http.Error(w, "the file is larger than the limit of 16 MiB", http.StatusForbidden)
 		return
 	} else if err != nil {

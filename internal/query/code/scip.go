@@ -31,7 +31,7 @@ type Index struct {
 const IndexDir = "code"
 
 func readIndexes(s *corpus.Snapshot) ([]*Index, error) {
-	if s.Repo == nil {
+	if s.Repo == nil || s.Repo.IsFixed() {
 		return nil, nil
 	}
 	entries, _ := os.ReadDir(s.Repo.LocalFile(IndexDir)) // there may be none

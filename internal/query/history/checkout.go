@@ -68,6 +68,9 @@ func (c *Checkout) openCache() io.ReaderAt {
 	if inMemory := c.memo.file.Load(); inMemory != nil {
 		return bytes.NewReader(*inMemory)
 	}
+	if c.Repo.IsFixed() {
+		return nil
+	}
 	file, err := os.Open(c.cacheFile())
 	if err != nil {
 		return nil

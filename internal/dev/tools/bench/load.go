@@ -1,113 +1,189 @@
 package main
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const (
 	clients = 32
-	calls   = 10000
+	// Each server is under load for so many turns of this length, after one to warm up.
+	loadTurns = 3
+	loadTurn  = 10 * time.Second
 )
 
-// load has many clients call a server on loopback while its pages change.
-func (b *bench) load(source string) error {
-	s, err := b.prepare("served", source, 10000, 1)
-	if err != nil {
-		return err
-	}
-	if err := s.script([]string{b.binary, "status"}); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Minute)
-	defer cancel()
-	server := exec.CommandContext(ctx, b.binary, "mcp", "serve", "--root", s.dir, "--http", "127.0.0.1:0")
-	stderr, err := server.StderrPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		return err
-	}
-	messages := bufio.NewReader(stderr)
-	line, _ := messages.ReadString('\n')
-	_, address, _ := strings.Cut(strings.TrimSpace(line), " at ")
-	go func() { _, _ = io.Copy(os.Stderr, messages) }() // a race detector reports there
+// loaded is a server under load, with what it has done so far.
+type loaded struct {
+	*mcpServer
+	name string
+	// change is called once a second.
+	change func() error
+	next   atomic.Int64
 
-	var mu sync.Mutex
-	var failures error
-	var memory []string
-	latencies := map[string][]float64{}
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	start := time.Now()
-	for range clients {
-		wg.Go(func() {
-			session, err := mcp.NewClient(&mcp.Implementation{Name: "bench"}, nil).Connect(ctx, &mcp.StreamableClientTransport{Endpoint: address}, nil)
-			for n := int(next.Add(1)); err == nil && n <= calls; n = int(next.Add(1)) {
-				call := b.call(s, n)
-				began := time.Now()
-				var res *mcp.CallToolResult
-				res, err = session.CallTool(ctx, call)
-				if err == nil && res.IsError {
-					err = fmt.Errorf("%s: %+v", call.Name, res.Content[0])
-				}
-				mu.Lock()
-				latencies[call.Name] = append(latencies[call.Name], time.Since(began).Seconds()*1000)
-				if n%100 == 0 {
-					err = errors.Join(err, s.edit(1+n/100%7))
-				}
-				if n%(calls/5) == 0 {
-					memory = append(memory, residentMB(server.Process.Pid))
-				}
-				mu.Unlock()
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			failures = errors.Join(failures, err)
-		})
-	}
-	wg.Wait()
-	fmt.Printf("%d clients, %d calls, %d pages: %.0f calls a second. Memory after each fifth, MB: %s\n\n| Tool | Calls | Median, ms | 99th percentile, ms |\n|---|---|---|---|\n",
-		clients, calls, len(s.pages), calls/time.Since(start).Seconds(), strings.Join(memory, ", "))
-	for _, tool := range []string{"search", "read", "explore"} {
-		if times := latencies[tool]; len(times) > 0 {
-			slices.Sort(times)
-			fmt.Printf("| `%s` | %d | %.0f | %.0f |\n", tool, len(times), times[len(times)/2], times[len(times)*99/100])
-		}
-	}
-	return errors.Join(failures, server.Process.Signal(os.Interrupt), server.Wait())
+	mu        sync.Mutex
+	latencies []float64
+	memory    []string
 }
 
-func (b *bench) call(s *subject, n int) *mcp.CallToolParams {
-	page := map[string]string{"page": s.pages[n*7919%len(s.pages)]}
+// load compares a server that has only a URL with one on a checkout, which is run by another binary if one is given.
+func (b *bench) load(source, other string) (err error) {
+	checkout, err := b.prepare("checkout", source, 10000, 1)
+	if err != nil {
+		return err
+	}
+	pushed, err := b.prepare("pushed", source, 10000, 1)
+	if err != nil {
+		return err
+	}
+	other = cmp.Or(other, b.binary)
+	if err := checkout.script([]string{other, "status"}); err != nil {
+		return err
+	}
+	forge, err := serveGit(b.dir)
+	if err != nil {
+		return err
+	}
+	defer forge.Close()
+	from := &loaded{name: "`--from`", change: func() error {
+		return cmp.Or(pushed.edit(3), pushed.script([]string{"git", "commit", "-qam", "Edit"}, []string{"git", "push", "-q", "--no-verify"}))
+	}}
+	beside := &loaded{name: "On a checkout", change: func() error { return checkout.edit(3) }}
+	began := time.Now()
+	from.mcpServer, err = startServer(b.binary, "--from", forge.URL+"/pushed.git", "--every", "1s")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, from.stop()) }()
+	if err := b.oneClient(from.mcpServer, checkout, began); err != nil {
+		return err
+	}
+	beside.mcpServer, err = startServer(other, "--root", checkout.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, beside.stop()) }()
+	return compareUnderLoad(checkout, from, beside)
+}
+
+// oneClient times searches by turns with `git status`.
+func (b *bench) oneClient(server *mcpServer, s *subject, began time.Time) error {
+	ctx := context.Background()
+	session, err := server.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer session.Close() //nolint:errcheck // the server keeps no session
+	if err := callTool(ctx, session, &mcp.CallToolParams{Name: "list"}); err != nil {
+		return err
+	}
+	fmt.Printf("%d pages. The first answer comes after %.1f s. Medians in ms.\n\n| | wikitool | Beside | Ratio | Target |\n|---|---|---|---|---|\n",
+		len(s.pages), time.Since(began).Seconds())
+	search := func(query string) error {
+		return callTool(ctx, session, &mcp.CallToolParams{Name: "search", Arguments: map[string]string{"query": query}})
+	}
+	steps := []func(n int) error{
+		func(int) error { return s.script([]string{"git", "status", "--porcelain"}) },
+		func(int) error { return search(strings.Join(b.words, " ")) },
+		func(n int) error { return search(s.query(n)) },
+	}
+	times := make([][]float64, len(steps))
+	for n := range 200 {
+		for i, step := range steps {
+			start := time.Now()
+			if err := step(n); err != nil {
+				return err
+			}
+			times[i] = append(times[i], time.Since(start).Seconds()*1000)
+		}
+	}
+	row("`search` through `--from`", percentile(times[1], 50), "`git status`", percentile(times[0], 50), 0.25)
+	row("A new query each time, just after the start", percentile(times[2], 50), "`git status`", percentile(times[0], 50), 0.25)
+	return nil
+}
+
+func percentile(values []float64, percent int) float64 {
+	return slices.Sorted(slices.Values(values))[len(values)*percent/100]
+}
+
+func compareUnderLoad(s *subject, servers ...*loaded) error {
+	for turn := range 1 + loadTurns {
+		for _, server := range servers {
+			if err := server.takeTurn(s); err != nil {
+				return err
+			}
+			if turn == 0 {
+				server.latencies = nil
+			}
+		}
+	}
+	fmt.Printf("\n| %d clients | Calls a second | Median, ms | 99th percentile, ms | Memory after each turn, MB |\n|---|---|---|---|---|\n", clients)
+	for _, server := range servers {
+		fmt.Printf("| %s | %.0f | %.0f | %.0f | %s |\n", server.name, float64(len(server.latencies))/(loadTurns*loadTurn.Seconds()),
+			percentile(server.latencies, 50), percentile(server.latencies, 99), strings.Join(server.memory, ", "))
+	}
+	fmt.Printf("\nThe ratio is %.1f; the target is 5.\n", float64(len(servers[0].latencies))/float64(len(servers[1].latencies)))
+	return nil
+}
+
+func (l *loaded) takeTurn(s *subject) error {
+	end := time.Now().Add(loadTurn)
+	failures := make([]error, clients+1)
+	var wg sync.WaitGroup
+	for i := range clients {
+		wg.Go(func() { failures[i] = l.callUntil(end, s) })
+	}
+	for tick := time.Tick(time.Second); time.Now().Before(end) && failures[clients] == nil; <-tick {
+		failures[clients] = l.change()
+	}
+	wg.Wait()
+	l.memory = append(l.memory, l.residentMB())
+	return errors.Join(failures...)
+}
+
+func (l *loaded) callUntil(end time.Time, s *subject) error {
+	ctx := context.Background()
+	session, err := l.connect(ctx)
+	for err == nil {
+		start := time.Now()
+		err = callTool(ctx, session, s.call(int(l.next.Add(1))))
+		if time.Now().After(end) {
+			return errors.Join(err, session.Close())
+		}
+		l.mu.Lock()
+		l.latencies = append(l.latencies, time.Since(start).Seconds()*1000)
+		l.mu.Unlock()
+	}
+	return err
+}
+
+// call returns the n-th call of the load: of ten, five read, four search and one explores.
+func (s *subject) call(n int) *mcp.CallToolParams {
+	page := map[string]string{"page": s.page(n)}
 	switch n % 10 {
 	case 0:
 		return &mcp.CallToolParams{Name: "explore", Arguments: page}
 	case 1, 3, 5, 7:
-		return &mcp.CallToolParams{Name: "search", Arguments: map[string]string{"query": strings.Join(b.words[n%len(b.words):], " ")}}
+		return &mcp.CallToolParams{Name: "search", Arguments: map[string]string{"query": s.query(n)}}
 	}
 	return &mcp.CallToolParams{Name: "read", Arguments: page}
 }
 
-func residentMB(pid int) string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), "VmRSS:")
-	var kb int
-	if _, err := fmt.Sscan(rest, &kb); err != nil {
-		return "unknown"
-	}
-	return fmt.Sprint(kb / 1000)
+// page jumps about the wiki as n counts up.
+func (s *subject) page(n int) string { return s.pages[n*7919%len(s.pages)] }
+
+// query returns the first three words of a page's name. So queries hardly repeat, and a server gains nothing by remembering them.
+func (s *subject) query(n int) string {
+	words := strings.FieldsFunc(strings.TrimSuffix(path.Base(s.page(n)), ".md"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return cmp.Or(strings.Join(words[:min(len(words), 3)], " "), "page")
 }

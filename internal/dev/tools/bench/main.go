@@ -22,6 +22,8 @@ func main() {
 	titles := flag.String("titles", "", "measure how often pages of this wiki are found by title and summary, instead")
 	questions := flag.String("questions", "", "score this question set on -wiki, instead")
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
+	beside := flag.String("beside", "", "with -load, the absolute path of another build, to serve the checkout")
+	growth := flag.Bool("growth", false, "measure how commands grow with ten times the wiki, instead")
 	commits := flag.Int("history", 0, "measure a page's history among this many generated commits, instead")
 	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
 	skills := flag.String("skills", "", "score skills search on the catalogue of this wiki, instead")
@@ -49,7 +51,10 @@ func main() {
 		}
 		b := &bench{binary: abs, dir: dir, words: strings.Fields(*query)}
 		if *load {
-			return b.load(*large)
+			return b.load(*large, *beside)
+		}
+		if *growth {
+			return b.growth()
 		}
 		if *commits > 0 {
 			return b.history(*commits)

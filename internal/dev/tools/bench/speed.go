@@ -120,7 +120,9 @@ func (b *bench) table(largeSource, smallSource string) error {
 	row("Its peak memory, MB", first[0].mb, "the limit", 250, 1)
 	b.err = cmp.Or(b.err, restore())
 	linted := b.race(11, on(large, editing(1), b.binary, "lint"))
-	row("Warm lint after one edit", linted[0].ms, "`lychee`", first[1].ms, 0.25)
+	row("Warm lint after one edit", linted[0].ms, "`lychee`", first[1].ms, 0.1)
+	explored := b.race(31, on(large, nil, b.binary, "explore", large.page(1)), on(large, nil, search...))
+	row("Warm explore", explored[0].ms, "warm search", explored[1].ms, 2)
 	published := b.race(11, on(large, editing(1), b.binary, "publish"), contender{
 		on:    twin,
 		setUp: func() error { return twin.edit(1) },

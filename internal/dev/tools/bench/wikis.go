@@ -27,7 +27,7 @@ func (b *bench) prepare(name, source string, generated, nth int) (*subject, erro
 		if seen%nth != 0 {
 			return nil
 		}
-		if strings.HasSuffix(file, ".md") {
+		if strings.HasSuffix(file, ".md") || strings.HasSuffix(file, ".adoc") {
 			s.pages = append(s.pages, file)
 		}
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(s.dir, file)), 0o777); err != nil {
