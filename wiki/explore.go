@@ -111,7 +111,7 @@ func neighbourhoodOf(doc *document, g *links.Graph) *neighbourhood {
 		_, isIncluded := slices.BinarySearch(includes, s.Path(i))
 		return isIncluded
 	})
-	n.backlinks = slices.DeleteFunc(g.Backlinks(doc.number), func(i int) bool {
+	n.backlinks = slices.DeleteFunc(slices.Clone(g.Backlinks(doc.number)), func(i int) bool {
 		_, isIncluder := slices.BinarySearch(n.includedBy, i)
 		return isIncluder
 	})
@@ -161,8 +161,9 @@ func (n *neighbourhood) linkTo(i int) Link {
 func siblings(s *corpus.Snapshot, number int) []int {
 	dir, _ := path.Split(string(s.Path(number)))
 	var found []int
-	for i := range s.Len() {
-		if name, ok := strings.CutPrefix(string(s.Path(i)), dir); ok && i != number && !strings.Contains(name, "/") {
+	first, _ := s.Find(relpath.Wiki(dir))
+	for i := first; i < s.Len() && strings.HasPrefix(string(s.Path(i)), dir); i++ {
+		if i != number && !strings.Contains(string(s.Path(i)[len(dir):]), "/") {
 			found = append(found, i)
 		}
 	}

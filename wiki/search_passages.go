@@ -69,9 +69,15 @@ func (r *SearchResult) fit(w Window, excerpts []*search.Excerpt) {
 	// No hit has a passage while a better one has had to go without.
 	served := len(r.Results)
 	for _, o := range offers {
-		size := jsonSize(o.passage) + len(",")
+		if o.hit >= served {
+			continue
+		}
+		// Most offers find no room, which their text alone shows.
+		size := len(o.passage.Text)
+		if size <= room {
+			size = jsonSize(o.passage) + len(",")
+		}
 		switch {
-		case o.hit >= served:
 		case size <= room:
 			r.take(o)
 			room -= size

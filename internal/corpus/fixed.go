@@ -9,6 +9,9 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/git"
+	"wikitool/internal/page"
+	"wikitool/internal/page/passage"
+	"wikitool/internal/page/terms"
 	"wikitool/internal/text/relpath"
 )
 
@@ -16,6 +19,8 @@ import (
 // go out of date, so each is made once.
 type fixedState struct {
 	snapshots sync.Map
+	// generation counts the loaders that this one builds on.
+	generation int
 	// confirmed is when the commit was last known to be the one to serve.
 	confirmed atomic.Pointer[time.Time]
 }
@@ -26,7 +31,10 @@ func NewFixedLoader(repo *git.Repo, earlier *Loader) *Loader {
 	l := NewLoader("", repo, Options{NoCache: true})
 	l.fixed = &fixedState{}
 	l.Confirm(time.Now())
-	if earlier != nil {
+	// A vocabulary never forgets a word, so now and then all is read anew.
+	const mostGenerations = 1000
+	if earlier != nil && earlier.fixed.generation < mostGenerations {
+		l.fixed.generation = earlier.fixed.generation + 1
 		earlier.mu.Lock()
 		defer earlier.mu.Unlock()
 		maps.Copy(l.last, earlier.last)
@@ -74,12 +82,12 @@ func (l *Loader) buildFixed(ctx context.Context, cfg config.Config, scope Scope)
 	l.mu.Lock()
 	old := l.lastContent(scope, Signature(&cfg))
 	l.mu.Unlock()
+	if old.vocabulary == nil {
+		old = &content{signature: old.signature, vocabulary: terms.NewVocabulary()}
+	}
 	s.content, _, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt)
 	if err != nil {
 		return nil, err
-	}
-	if s.content != old {
-		s.keepTexts(old)
 	}
 	l.mu.Lock()
 	l.last[scope] = s.content
@@ -98,31 +106,30 @@ func (s *Snapshot) findCommitTimes(ctx context.Context) error {
 	return err
 }
 
-// keepTexts has the content remember the text of each page once it is read, since unpacking it is
-// slower than all else that a search does with it. It takes over those of the pages that are unchanged.
-func (c *content) keepTexts(old *content) {
-	c.texts = make([]atomic.Pointer[string], len(c.docs))
-	n := 0
-	for i := range c.docs {
-		for n < len(old.texts) && old.docs[n].Path < c.docs[i].Path {
-			n++
-		}
-		if n < len(old.texts) && old.docs[n].Path == c.docs[i].Path && old.docs[n].Blob == c.docs[i].Blob {
-			c.texts[i].Store(old.texts[n].Load())
-		}
-	}
+// keptPage is a page that can never change, held in the forms that calls need.
+type keptPage struct {
+	text string
+	// encoded is nil for AsciiDoc, whose sections depend on other files.
+	encoded *passage.Encoded
 }
 
-// keptText returns nil unless page i has been read before, and cannot have changed.
-func (c *content) keptText(i int) *string {
-	if c.texts == nil {
+func keep(p *page.Page, text string, encoder *terms.Encoder) *keptPage {
+	switch {
+	case p.Size != len(text):
 		return nil
+	case page.SyntaxOf(p.Path) == page.AsciiDoc:
+		return &keptPage{text: text}
 	}
-	return c.texts[i].Load()
+	return &keptPage{text: text, encoded: passage.Encode(p, text, encoder)}
 }
 
-func (c *content) keepText(i int, text string) {
-	if c.texts != nil {
-		c.texts[i].Store(&text)
+// Vocabulary returns the one in which pages are encoded, or nil if none are.
+func (c *content) Vocabulary() *terms.Vocabulary { return c.vocabulary }
+
+// Encoded returns the passages of page i with their words, or nil unless the snapshot keeps them.
+func (r *Reader) Encoded(i int) *passage.Encoded {
+	if kept := r.snapshot.docs[i].kept; kept != nil {
+		return kept.encoded
 	}
+	return nil
 }

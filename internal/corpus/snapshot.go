@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"wikitool/internal/config"
@@ -84,8 +83,8 @@ type content struct {
 	numbers []int32
 	// unindexed lists the pages that are not in the index.
 	unindexed []int
-	// texts is nil unless they are kept once they are read.
-	texts []atomic.Pointer[string]
+	// vocabulary is nil unless each page is kept whole, with its words encoded.
+	vocabulary *terms.Vocabulary
 }
 
 type doc struct {
@@ -93,11 +92,35 @@ type doc struct {
 	// entry is the page's place in the index, if parsed is nil.
 	entry  int
 	parsed *parsed
+	// kept is nil unless the content has a vocabulary, and the page could be read.
+	kept *keptPage
 }
 
 type parsed struct {
 	page  *page.Page
 	terms []terms.Term
+	// isSorted is true if the terms are in the order of their keys.
+	isSorted bool
+}
+
+func byKey(t terms.Term, key string) int { return strings.Compare(t.Key, key) }
+
+func (p *parsed) sortTerms() {
+	slices.SortFunc(p.terms, func(a, b terms.Term) int { return byKey(a, b.Key) })
+	p.isSorted = true
+}
+
+// termsAround returns at least the terms whose keys start with prefix.
+func (p *parsed) termsAround(prefix string) []terms.Term {
+	if !p.isSorted {
+		return p.terms
+	}
+	start, _ := slices.BinarySearchFunc(p.terms, prefix, byKey)
+	end := start
+	for end < len(p.terms) && strings.HasPrefix(p.terms[end].Key, prefix) {
+		end++
+	}
+	return p.terms[start:end]
 }
 
 // source reads the bytes of pages.
@@ -160,7 +183,7 @@ func (c *content) Postings(prefix string, want func(key string) bool, fn func(pa
 		})
 	}
 	for _, n := range c.unindexed {
-		for _, t := range c.docs[n].parsed.terms {
+		for _, t := range c.docs[n].parsed.termsAround(prefix) {
 			if strings.HasPrefix(t.Key, prefix) && (want == nil || want(t.Key)) {
 				fn(n, t)
 			}
@@ -224,10 +247,10 @@ func (r *Reader) Close() { r.source.close() }
 // the file has changed since the snapshot. A page that cannot be read has no text.
 func (r *Reader) Read(i int) (*page.Page, string) {
 	s := r.snapshot
-	if text := s.keptText(i); text != nil {
-		return s.Page(i), *text
+	d := &s.docs[i]
+	if d.kept != nil {
+		return s.Page(i), d.kept.text
 	}
-	d := &r.snapshot.docs[i]
 	data, err := r.source.read(d)
 	switch {
 	case d.Blob == "":
@@ -238,7 +261,6 @@ func (r *Reader) Read(i int) (*page.Page, string) {
 	if s.WasParsedFrom(i, data) {
 		file, err := textfile.Decode(data)
 		if p := s.Page(i); err == nil && p.Size == len(file.Text) {
-			s.keepText(i, file.Text)
 			return p, file.Text
 		}
 	}
@@ -248,9 +270,8 @@ func (r *Reader) Read(i int) (*page.Page, string) {
 
 // Text returns the text of page i alone.
 func (r *Reader) Text(i int) string {
-	if r.snapshot.texts != nil {
-		_, text := r.Read(i)
-		return text
+	if kept := r.snapshot.docs[i].kept; kept != nil {
+		return kept.text
 	}
 	data, _ := r.source.read(&r.snapshot.docs[i])
 	file, _ := textfile.Decode(data)

@@ -30,6 +30,7 @@ type update struct {
 	problems  map[int]error
 	stale     []int
 	analyzers []*terms.Analyzer
+	encoders  []*terms.Encoder
 }
 
 // chunk is how many pages are held parsed in memory while an index is built.
@@ -49,6 +50,7 @@ const (
 // returns old itself if nothing differs. If it built an index, it also returns its bytes.
 func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, files []pageFile, src source, rebuildAt int) (*content, []byte, error) {
 	u := &update{loader: l, cfg: cfg, source: src, old: old, analyzers: make([]*terms.Analyzer, parallel.Workers())}
+	u.encoders = make([]*terms.Encoder, parallel.Workers())
 	if u.match(files) {
 		return old, nil, nil
 	}
@@ -63,14 +65,20 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 	if old.index == nil || outside > 24+len(u.docs)*rebuildAt/100 {
 		c, data, err := u.build(ctx)
 		if errors.Is(err, errCacheCorrupt) {
-			return l.refresh(ctx, cfg, &content{signature: old.signature}, files, src, rebuildAt)
+			return l.refresh(ctx, cfg, &content{signature: old.signature, vocabulary: old.vocabulary}, files, src, rebuildAt)
 		}
 		return c, data, err
 	}
 	if err := u.parse(ctx, u.stale); err != nil {
 		return nil, nil, err
 	}
-	c := &content{signature: old.signature, docs: u.docs, index: old.index, numbers: make([]int32, len(old.numbers))}
+	// A server searches these pages many times before they reach the index.
+	if old.vocabulary != nil {
+		for _, i := range u.stale {
+			u.docs[i].parsed.sortTerms()
+		}
+	}
+	c := &content{signature: old.signature, docs: u.docs, index: old.index, numbers: make([]int32, len(old.numbers)), vocabulary: old.vocabulary}
 	c.renumber()
 	return c, nil, nil
 }
@@ -148,7 +156,13 @@ func (u *update) parse(ctx context.Context, stale []int) error {
 			text = file.Text
 		}
 		if u.analyzers[worker] == nil {
-			u.analyzers[worker] = terms.NewAnalyzer(terms.NewStemmer(u.cfg.Languages))
+			stemmer := terms.NewStemmer(u.cfg.Languages)
+			u.analyzers[worker] = terms.NewAnalyzer(stemmer)
+			u.encoders[worker] = terms.NewEncoder(u.old.vocabulary, stemmer)
+		}
+		d.kept = nil
+		if u.old.vocabulary != nil && err == nil {
+			d.kept = keep(result.page, text, u.encoders[worker])
 		}
 		result.terms, d.Length = u.analyzers[worker].Analyze(result.page, text)
 		d.entry = -1
@@ -208,5 +222,13 @@ func (u *update) build(ctx context.Context) (*content, []byte, error) {
 	if u.old.CacheCorrupt() {
 		return nil, nil, errCacheCorrupt
 	}
-	return fromIndex(cache.FromBytes(data), u.old.signature), data, nil
+	if u.old.vocabulary == nil {
+		return fromIndex(cache.FromBytes(data), u.old.signature), data, nil
+	}
+	c := fromIndex(cache.Resident(data), u.old.signature)
+	c.vocabulary = u.old.vocabulary
+	for i := range c.docs {
+		c.docs[i].kept = u.docs[i].kept
+	}
+	return c, data, nil
 }

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -43,7 +44,9 @@ type Index struct {
 	// Entries are sorted by path.
 	Entries []Entry
 
-	file    io.ReaderAt
+	file io.ReaderAt
+	// text, if set, is the whole index, which has never left this process.
+	text    string
 	size    int
 	records []span
 	blocks  []block
@@ -78,6 +81,15 @@ func Open(path, signature string) *Index {
 // FromBytes returns the index that a Builder finished.
 func FromBytes(data []byte) *Index {
 	ix, _ := load(bytes.NewReader(data), len(data))
+	return ix
+}
+
+// Resident is FromBytes for an index that will answer many queries. It takes one more copy to make, and
+// its records are then neither copied nor checked as they are read.
+func Resident(data []byte) *Index {
+	text := string(data)
+	ix, _ := load(strings.NewReader(text), len(text))
+	ix.text = text
 	return ix
 }
 
@@ -140,6 +152,13 @@ func (ix *Index) read(s span) []byte {
 	return buf
 }
 
+func (ix *Index) open(record span) decoder {
+	if ix.text != "" {
+		return decoder{rest: ix.text[record.offset : record.offset+record.size-crc32.Size]}
+	}
+	return verifyChecksum(ix.read(record))
+}
+
 // Corrupt reports whether any record read so far was bad. If so, every answer
 // from this index must be thrown away.
 func (ix *Index) Corrupt() bool { return ix != nil && ix.corrupt.Load() }
@@ -149,7 +168,7 @@ func (ix *Index) Page(i int) *page.Page {
 	if p := ix.pages[i].Load(); p != nil {
 		return p
 	}
-	d := verifyChecksum(ix.read(ix.records[i]))
+	d := ix.open(ix.records[i])
 	p := d.page(ix.Entries[i].Path)
 	if d.failed {
 		ix.corrupt.Store(true)
@@ -166,12 +185,14 @@ func (ix *Index) Scan(prefix string, fn func(key string, postings Postings)) {
 		if b.firstKey > prefix && !strings.HasPrefix(b.firstKey, prefix) {
 			return
 		}
-		d := verifyChecksum(ix.read(b.span))
+		d := ix.open(b.span)
 		for d.rest != "" {
 			key := d.string()
 			postings := d.string()
 			if strings.HasPrefix(key, prefix) {
 				fn(key, Postings{data: postings, entries: len(ix.Entries)})
+			} else if key > prefix {
+				return
 			}
 		}
 		if d.failed {

@@ -60,6 +60,35 @@ func Tokens(text string) iter.Seq2[int, string] {
 	}
 }
 
+// TokensWithLinks yields each token of a text, and whether it stands in the target of a link.
+func TokensWithLinks(text string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		targetStart, targetEnd := nextLinkTarget(text, 0)
+		for at, token := range Tokens(text) {
+			if at >= targetEnd {
+				targetStart, targetEnd = nextLinkTarget(text, at)
+			}
+			if !yield(token, at >= targetStart) {
+				return
+			}
+		}
+	}
+}
+
+// nextLinkTarget returns the span of the first "](target)" from an offset on, or the end of the text twice.
+func nextLinkTarget(text string, from int) (start, end int) {
+	opening := strings.Index(text[from:], "](")
+	if opening < 0 {
+		return len(text), len(text)
+	}
+	start = from + opening
+	length := strings.IndexAny(text[start:], ") \n")
+	if length < 0 {
+		return start, len(text)
+	}
+	return start, start + length
+}
+
 func tokenEnd(text string, start int, ideographic bool) int {
 	at := start
 	for at < len(text) && (ideographic || at-start < maxToken) {

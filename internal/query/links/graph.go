@@ -20,11 +20,12 @@ type Graph struct {
 	Snapshot *corpus.Snapshot
 
 	// kept is nil unless the graph is from Update. It answers for all pages without reading any.
-	kept    *cache.Links
-	numbers map[relpath.Wiki]int
-	edges   []atomic.Pointer[[]Edge]
-	anchors []atomic.Pointer[page.Anchors]
-	guesser func() *guesser
+	kept      *cache.Links
+	numbers   map[relpath.Wiki]int
+	edges     []atomic.Pointer[[]Edge]
+	anchors   []atomic.Pointer[page.Anchors]
+	guesser   func() *guesser
+	backlinks func() [][]int
 	// asciiDoc lists the pages that can include others.
 	asciiDoc func() []int
 }
@@ -63,6 +64,7 @@ func Unresolved(s *corpus.Snapshot) *Graph {
 	}
 	g.Resolver = NewResolver(targets)
 	g.guesser = sync.OnceValue(func() *guesser { return newGuesser(targets) })
+	g.backlinks = sync.OnceValue(g.findBacklinks)
 	g.asciiDoc = sync.OnceValue(func() (pages []int) {
 		for i := range s.Len() {
 			if page.SyntaxOf(s.Path(i)) == page.AsciiDoc {
@@ -175,15 +177,31 @@ func linkedPages(from int, edges []Edge) []int {
 	return out
 }
 
-// Backlinks returns the other pages that link to page i, in order.
-func (g *Graph) Backlinks(i int) []int {
-	var in []int
-	for from := range g.Snapshot.Len() {
-		if slices.Contains(g.Outgoing(from), i) {
-			in = append(in, from)
+// Backlinks returns the other pages that link to page i, in order. The result must not be changed.
+func (g *Graph) Backlinks(i int) []int { return g.backlinks()[i] }
+
+func (g *Graph) findBacklinks() [][]int {
+	counts := make([]int, g.Snapshot.Len())
+	total := 0
+	for from := range counts {
+		for _, to := range g.Outgoing(from) {
+			counts[to]++
+			total++
 		}
 	}
-	return in
+	// One allocation holds all the lists.
+	room := make([]int, total)
+	backlinks := make([][]int, len(counts))
+	for to, count := range counts {
+		backlinks[to] = room[:0:count]
+		room = room[count:]
+	}
+	for from := range counts {
+		for _, to := range g.Outgoing(from) {
+			backlinks[to] = append(backlinks[to], from)
+		}
+	}
+	return backlinks
 }
 
 // Includes returns the files that page i includes, and the pages that include it, in order.

@@ -45,19 +45,37 @@ func (e *Excerpt) ShareOfScore(i int) float64 {
 
 // Excerpts returns one for each of some hits. It reads the pages that the ranking has not.
 func (res *Result) Excerpts(ctx context.Context, hits []Hit) ([]*Excerpt, error) {
+	excerpts, err := res.readPassages(ctx, hits)
+	if err != nil {
+		return nil, err
+	}
+	s := res.newScorer()
+	for _, e := range excerpts {
+		if e.Line == 0 && len(e.Passages) > 0 {
+			e.Line, e.Snippet = s.bestLine(e.Page, e.Passages[0].Passage)
+		}
+	}
+	return excerpts, nil
+}
+
+// readPassages is Excerpts without the snippets of passages, which the ranking has no need of.
+func (res *Result) readPassages(ctx context.Context, hits []Hit) ([]*Excerpt, error) {
+	excerpts := make([]*Excerpt, len(hits))
+	var unread []int
+	for i, h := range hits {
+		excerpts[i] = h.excerpt
+		if h.excerpt == nil {
+			unread = append(unread, i)
+		}
+	}
 	reader := res.index.snapshot.Reader(ctx)
 	defer reader.Close()
-	excerpts := make([]*Excerpt, len(hits))
 	scorers := make([]*scorer, parallel.Workers())
-	err := parallel.For(ctx, len(hits), func(worker, i int) {
-		excerpts[i] = hits[i].excerpt
-		if excerpts[i] != nil {
-			return
-		}
+	err := parallel.For(ctx, len(unread), func(worker, n int) {
 		if scorers[worker] == nil {
 			scorers[worker] = res.newScorer()
 		}
-		excerpts[i] = scorers[worker].excerpt(reader, hits[i].Page)
+		excerpts[unread[n]] = scorers[worker].excerpt(reader, hits[unread[n]].Page)
 	})
 	return excerpts, err
 }
@@ -68,31 +86,42 @@ func (s *scorer) excerpt(reader *corpus.Reader, number int) *Excerpt {
 	if page.SyntaxOf(p.Path) == page.AsciiDoc {
 		e.Size = len(reader.Document(number).Text)
 	}
+	counted := countedPage{Page: p, encoded: reader.Encoded(number)}
 	switch {
 	case s.matcher.pattern != nil:
 		s.placePattern(e, text)
 	case len(s.terms) > 0:
-		e.Passages = s.bestPassages(p, passage.Split(p, text))
-		if len(e.Passages) == 0 {
-			break
-		}
-		e.Section = e.Passages[0].Section
-		e.Line, e.Snippet = s.bestLine(p, e.Passages[0].Passage)
-		if e.Section != page.NoSection {
-			e.headingShare = s.headingShare(p.Sections[e.Section].Title)
-		}
+		s.placeTerms(e, counted, text)
 	}
-	if e.Line == 0 {
+	if e.Line == 0 && len(e.Passages) == 0 {
 		line, opening := p.Opening(text)
 		e.Line = line
 		e.Snippet = clipAround(page.Prose(cmp.Or(opening, strings.Join(p.Fields.Strings(), ", "))), 0)
 	}
-	// The copies let go of the page's text, which may be huge.
-	for i := range e.Passages {
-		e.Passages[i].Text = strings.Clone(e.Passages[i].Text)
-		e.Passages[i].Header.Text = strings.Clone(e.Passages[i].Header.Text)
+	if counted.encoded == nil {
+		// The copies let go of the page's text, which may be huge.
+		for i := range e.Passages {
+			e.Passages[i].Text = strings.Clone(e.Passages[i].Text)
+			e.Passages[i].Header.Text = strings.Clone(e.Passages[i].Header.Text)
+		}
 	}
 	return e
+}
+
+// placeTerms takes the passages that match the query best.
+func (s *scorer) placeTerms(e *Excerpt, p countedPage, text string) {
+	if p.encoded != nil {
+		p.passages = p.encoded.Passages
+	} else {
+		p.passages = passage.Split(p.Page, text)
+	}
+	e.Passages = s.bestPassages(p)
+	if len(e.Passages) > 0 {
+		e.Section = e.Passages[0].Section
+	}
+	if e.Section != page.NoSection {
+		e.headingShare = s.headingShare(p.Sections[e.Section].Title)
+	}
 }
 
 // placePattern takes the passages in which a pattern's first matches start.

@@ -16,6 +16,9 @@ type Matcher struct {
 	bySpelling map[string][]int
 	// initials marks the first bytes of the spellings, which rule out most words at once.
 	initials [256]bool
+	// byNumber is bySpelling for words that have been encoded, and lowBits marks the last byte of each number.
+	byNumber map[uint32][]int
+	lowBits  [256]bool
 	// seen remembers the tokens that had to be folded or taken apart.
 	seen map[string][]int
 }
@@ -30,7 +33,24 @@ func newMatcher(ix *index, weighted []weightedTerm, pattern *regexp.Regexp) *Mat
 			m.initials[spelling[0]] = true
 		}
 	}
+	if vocabulary := ix.snapshot.Vocabulary(); vocabulary != nil {
+		m.byNumber = map[uint32][]int{}
+		for spelling, found := range m.bySpelling {
+			if number, ok := vocabulary.Find(spelling); ok {
+				m.byNumber[number] = found
+				m.lowBits[byte(number)] = true
+			}
+		}
+	}
 	return m
+}
+
+// termsOf returns the numbers of the terms that an encoded word stands for, or nil.
+func (m *Matcher) termsOf(word terms.Word) []int {
+	if !m.lowBits[byte(word.Number())] {
+		return nil
+	}
+	return m.byNumber[word.Number()]
 }
 
 // clone returns a matcher for another goroutine.

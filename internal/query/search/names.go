@@ -71,6 +71,9 @@ func (ix *index) weighName(key string, bySpelling map[string]term) float64 {
 // headingShare returns how much of a heading is the query's words, or 0 unless it has every one of
 // several. Such a query names the section, and must not lose to a page that is named by a part of it.
 func (s *scorer) headingShare(heading string) float64 {
+	if len(s.asked) < 2 {
+		return 0
+	}
 	isAsked := func(n int) bool { return slices.Contains(s.asked, n) }
 	var found []int
 	matching := 0
@@ -85,7 +88,7 @@ func (s *scorer) headingShare(heading string) float64 {
 		}
 	}
 	lacksOne := slices.ContainsFunc(s.asked, func(n int) bool { return !slices.Contains(found, n) })
-	if len(s.asked) < 2 || lacksOne {
+	if lacksOne {
 		return 0
 	}
 	return float64(matching) / float64(matching+others)

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"wikitool/internal/page"
 	"wikitool/internal/page/passage"
@@ -28,8 +27,7 @@ const (
 // ScoredPassage is a passage that matches, with its BM25.
 type ScoredPassage struct {
 	passage.Passage
-	score     float64
-	hasPhrase bool
+	score float64
 }
 
 // pair is two terms, by their numbers, that stand side by side in a wording.
@@ -76,68 +74,6 @@ func (res *Result) newScorer() *scorer {
 	return s
 }
 
-// tally is what a text has of the query. Its lists go by the terms' numbers.
-type tally struct {
-	counts []float64
-	// adjacent marks the terms that it has straight after the term before them in a wording.
-	adjacent []bool
-	words    int
-}
-
-func (s *scorer) newTally() *tally {
-	return &tally{counts: make([]float64, len(s.terms)), adjacent: make([]bool, len(s.terms))}
-}
-
-// restart makes a tally that of an empty text, under headings that have some counts.
-func (t *tally) restart(above []float64) {
-	copy(t.counts, above)
-	clear(t.adjacent)
-	t.words = 0
-}
-
-// count adds a text to a tally.
-func (s *scorer) count(t *tally, text string) {
-	var previous []int
-	targetStart, targetEnd := nextLinkTarget(text, 0)
-	for at, token := range terms.Tokens(text) {
-		if at >= targetEnd {
-			targetStart, targetEnd = nextLinkTarget(text, at)
-		}
-		found := s.matcher.termsIn(token)
-		if at >= targetStart {
-			for _, n := range found {
-				t.counts[n] += linkTargetCount
-			}
-			continue
-		}
-		t.words++
-		for _, n := range found {
-			t.counts[n]++
-			if slices.ContainsFunc(previous, func(before int) bool { return s.pairs[pair{first: before, second: n}] }) {
-				t.adjacent[n] = true
-			}
-		}
-		// The query's words stand side by side without its stop words, so those are passed over here too.
-		if len(found) > 0 || len(previous) > 0 && !s.stemmer.IsStop(strings.ToLower(token)) {
-			previous = found
-		}
-	}
-}
-
-// nextLinkTarget returns the span of the first "](target)" from an offset on, or the end of the text twice.
-func nextLinkTarget(text string, from int) (start, end int) {
-	opening := strings.Index(text[from:], "](")
-	if opening < 0 {
-		return len(text), len(text)
-	}
-	start = from + opening
-	length := strings.IndexAny(text[start:], ") \n")
-	if length < 0 {
-		return start, len(text)
-	}
-	return start, start + length
-}
-
 func (s *scorer) score(t *tally) float64 {
 	length := max(float64(t.words)/usualWords, shortestLength)
 	score := 0.0
@@ -152,18 +88,21 @@ func (s *scorer) score(t *tally) float64 {
 
 // countHeadings returns a function that gives what a page's names and the headings over a section
 // have of the query. A passage is about those too. The sections must be asked for in order.
-func (s *scorer) countHeadings(p *page.Page) func(section int) []float64 {
+func (s *scorer) countHeadings(p countedPage) func(section int) []float64 {
 	type heading struct {
 		level  int
 		counts []float64
 	}
-	under := func(above []float64, title string) []float64 {
-		t := s.newTally()
+	t := s.newTally()
+	under := func(above []float64, section int) []float64 {
 		t.restart(above)
-		s.count(t, title)
-		return t.counts
+		s.countHeading(t, p, section)
+		if slices.Equal(t.counts, above) {
+			return above
+		}
+		return slices.Clone(t.counts)
 	}
-	open := []heading{{level: -1, counts: under(nil, p.Title+"\n"+strings.Join(p.Aliases, "\n"))}}
+	open := []heading{{level: -1, counts: under(make([]float64, len(s.terms)), page.NoSection)}}
 	next := 0
 	return func(section int) []float64 {
 		for ; next <= section; next++ {
@@ -173,7 +112,7 @@ func (s *scorer) countHeadings(p *page.Page) func(section int) []float64 {
 			}
 			counts := open[len(open)-1].counts
 			if h.Title != p.Title {
-				counts = under(counts, h.Title)
+				counts = under(counts, next)
 			}
 			open = append(open, heading{level: h.Level, counts: counts})
 		}
@@ -181,39 +120,45 @@ func (s *scorer) countHeadings(p *page.Page) func(section int) []float64 {
 	}
 }
 
+// candidate is a passage that matches, by its place in the page.
+type candidate struct {
+	index     int
+	score     float64
+	hasPhrase bool
+}
+
 // bestPassages returns those of a page that match best, the best first.
-func (s *scorer) bestPassages(p *page.Page, passages []passage.Passage) []ScoredPassage {
-	var found []ScoredPassage
+func (s *scorer) bestPassages(p countedPage) []ScoredPassage {
+	found := make([]candidate, 0, len(p.passages))
 	t := s.newTally()
-	offer := func(one passage.Passage) {
+	offer := func(i int) {
 		if score := s.score(t); score > 0 {
-			hasPhrase := slices.ContainsFunc(s.phrases, func(p phrase) bool { return p.isIn(one.Text) })
-			found = append(found, ScoredPassage{Passage: one, score: score, hasPhrase: hasPhrase})
+			hasPhrase := slices.ContainsFunc(s.phrases, func(one phrase) bool { return one.isIn(p.passages[i].Text) })
+			found = append(found, candidate{index: i, score: score, hasPhrase: hasPhrase})
 		}
 	}
 	body := 0
-	for body < len(passages) && passages[body].IsFrontmatter {
+	for body < len(p.passages) && p.passages[body].IsFrontmatter {
 		body++
 	}
 	headingsOver := s.countHeadings(p)
 	inTitle := headingsOver(page.NoSection)
 	inText := slices.Clone(inTitle)
-	for _, one := range passages[body:] {
-		t.restart(headingsOver(one.Section))
-		s.count(t, one.Header.Text)
-		s.count(t, one.Text)
-		offer(one)
+	for i := body; i < len(p.passages); i++ {
+		t.restart(headingsOver(p.passages[i].Section))
+		s.countPassage(t, p, i)
+		offer(i)
 		for n, count := range t.counts {
 			inText[n] += count
 		}
 	}
 	// The fields mostly repeat the page's subject. They are worth quoting only for a word that the text lacks.
-	for _, one := range passages[:body] {
+	for i := range body {
 		t.restart(inTitle)
-		s.count(t, one.Text)
+		s.countPassage(t, p, i)
 		for n, count := range t.counts {
 			if count > 0 && inText[n] == 0 {
-				offer(one)
+				offer(i)
 				break
 			}
 		}
@@ -222,8 +167,8 @@ func (s *scorer) bestPassages(p *page.Page, passages []passage.Passage) []Scored
 }
 
 // keepBest sorts passages, with those that have a phrase that was asked for before any others, and drops the weak ones.
-func keepBest(p *page.Page, found []ScoredPassage) []ScoredPassage {
-	slices.SortStableFunc(found, func(a, b ScoredPassage) int {
+func keepBest(p countedPage, found []candidate) []ScoredPassage {
+	slices.SortStableFunc(found, func(a, b candidate) int {
 		switch {
 		case a.hasPhrase && !b.hasPhrase:
 			return -1
@@ -232,14 +177,19 @@ func keepBest(p *page.Page, found []ScoredPassage) []ScoredPassage {
 		}
 		return cmp.Compare(b.score, a.score)
 	})
-	var best []ScoredPassage
-	for i, one := range found[:min(len(found), maxPassages)] {
-		// A heading with no text of its own is worth showing only as the place of the hit.
-		isBareHeading := one.Section != page.NoSection && one.LastLine() <= p.Sections[one.Section].Line
-		isStrong := one.hasPhrase || one.score >= weakPassage*found[0].score
-		if i == 0 || isStrong && !isBareHeading {
-			best = append(best, one)
+	found = found[:min(len(found), maxPassages)]
+	best := make([]ScoredPassage, 0, len(found))
+	for i, c := range found {
+		one := p.passages[c.index]
+		isStrong := c.hasPhrase || c.score >= weakPassage*found[0].score
+		if i == 0 || isStrong && !isBareHeading(p.Page, one) {
+			best = append(best, ScoredPassage{Passage: one, score: c.score})
 		}
 	}
 	return best
+}
+
+// isBareHeading reports whether a passage is a heading with no text of its own, which is worth showing only as the place of a hit.
+func isBareHeading(p *page.Page, one passage.Passage) bool {
+	return one.Section != page.NoSection && one.Line <= p.Sections[one.Section].Line && one.LastLine() <= p.Sections[one.Section].Line
 }

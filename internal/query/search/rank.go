@@ -3,6 +3,8 @@ package search
 import (
 	"context"
 	"math"
+
+	"wikitool/internal/page"
 )
 
 // The usual constants of BM25.
@@ -167,7 +169,7 @@ func (res *Result) rankByPassages(ctx context.Context, wanted int) error {
 		if h.hasLoneWord {
 			h.Score *= loneWordWeight
 		}
-		if _, isOutdated := outdated[h.Page]; isOutdated {
+		if len(outdated) > 0 && outdated[h.Page].Status != page.Current {
 			h.Score *= outdatedWeight
 		}
 	}
@@ -175,7 +177,7 @@ func (res *Result) rankByPassages(ctx context.Context, wanted int) error {
 		setScore(&res.Hits[i], res.Hits[i].passageEstimate)
 	}
 	promising := sortBest(res.Hits, pagesRead)
-	excerpts, err := res.Excerpts(ctx, promising)
+	excerpts, err := res.readPassages(ctx, promising)
 	if err != nil {
 		return err
 	}
@@ -189,7 +191,7 @@ func (res *Result) rankByPassages(ctx context.Context, wanted int) error {
 			h.weight = max(h.weight, nameWeight(e.headingShare))
 		}
 		// A page that has the word in its title is about it, and does not merely repeat it.
-		if len(res.matcher.Spans(e.Page.Title)) > 0 {
+		if h.hasLoneWord && len(res.matcher.Spans(e.Page.Title)) > 0 {
 			h.hasLoneWord = false
 		}
 		setScore(h, e.bestScore())

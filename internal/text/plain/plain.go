@@ -30,7 +30,7 @@ func Text(s string) string {
 func Line[S ~string](s S) string { return escape(string(s), dangerous) }
 
 func escape(s string, unsafe func(rune) bool) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, unsafe) {
+	if utf8.ValidString(s) && indexUnsafe(s, unsafe) < 0 {
 		return s
 	}
 	var b strings.Builder
@@ -56,7 +56,7 @@ func JSON(v any) ([]byte, error) {
 	rest := bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
 	var out []byte
 	for {
-		i := bytes.IndexFunc(rest, dangerous)
+		i := indexUnsafe(rest, dangerous)
 		if i < 0 && out == nil {
 			return rest, nil
 		} else if i < 0 {
@@ -66,6 +66,20 @@ func JSON(v any) ([]byte, error) {
 		out = fmt.Appendf(append(out, rest[:i]...), `\u%04x`, r)
 		rest = rest[i+size:]
 	}
+}
+
+// indexUnsafe returns the offset of the first such character, or -1. Every reply passes through it, so
+// printable ASCII, which is never unsafe, is not decoded.
+func indexUnsafe[Text string | []byte](text Text, unsafe func(rune) bool) int {
+	for i := range len(text) {
+		if c := text[i]; ' ' <= c && c <= '~' {
+			continue
+		}
+		if r, _ := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))])); unsafe(r) {
+			return i
+		}
+	}
+	return -1
 }
 
 // Shell quotes each word for a POSIX shell, where it needs it, and joins them.
