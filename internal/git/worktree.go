@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 )
 
@@ -55,8 +56,27 @@ func (r *Repo) Visible(ctx context.Context, under relpath.Repo) ([]relpath.Repo,
 	return parsePaths(out), err
 }
 
-// Ignored returns those of files that git ignores.
+// Ignored returns those of files that git ignores. A tracked file is not among them, nor is a folder that holds one.
 func (r *Repo) Ignored(ctx context.Context, files []relpath.Repo) ([]relpath.Repo, error) {
+	// To leave those out, git goes through its whole index for each path.
+	const few = 50
+	if len(files) <= few {
+		return r.checkIgnore(ctx, files)
+	}
+	matched, err := r.checkIgnore(ctx, files, "--no-index")
+	if err != nil || len(matched) == 0 {
+		return nil, err
+	}
+	out, err := r.Output(ctx, "ls-files", "-z", "--cached", "--", Literal(""))
+	tracked := parsePaths(out)
+	return slices.DeleteFunc(matched, func(file relpath.Repo) bool {
+		_, isTracked := slices.BinarySearch(tracked, file)
+		i, _ := slices.BinarySearch(tracked, file+"/")
+		return isTracked || i < len(tracked) && glob.Under(tracked[i], file)
+	}), err
+}
+
+func (r *Repo) checkIgnore(ctx context.Context, files []relpath.Repo, flags ...string) ([]relpath.Repo, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
@@ -65,7 +85,7 @@ func (r *Repo) Ignored(ctx context.Context, files []relpath.Repo) ([]relpath.Rep
 	for _, file := range files {
 		fmt.Fprintf(&input, "./%s\x00", file)
 	}
-	out, err := r.Run(ctx, Command{Args: []string{"check-ignore", "-z", "--stdin"}, Stdin: input.String()})
+	out, err := r.Run(ctx, Command{Args: append([]string{"check-ignore", "-z", "--stdin"}, flags...), Stdin: input.String()})
 	if Exited(err, 1) {
 		return nil, nil
 	}
