@@ -68,4 +68,7 @@ func signedPullRequest(t *testing.T, server gitea) {
 	agent.OK("wikitool", "sync")
 	mustHave(t, onMain(agent, "log.md"), "- sowed leeks\n- twelve beds\n")
 	mustHave(t, agent.OK("wikitool", "history", "bed3.md"), "Approved by ada for main; signature verified")
+	_, session := followWithMCP(t, nil, "--from", hosted.url)
+	text, _ := call(t, session, "history", object{"page": "bed3.md"})
+	mustHave(t, text, `"verified":true,"by":"ada"`)
 }

@@ -57,6 +57,7 @@ func TestForge(t *testing.T) {
 			})
 		}
 	}
+	t.Run("a server follows a private repository", func(t *testing.T) { followPrivate(t, server) })
 	t.Run("a reviewer edits before the squash", func(t *testing.T) { reviewerEdits(t, server) })
 	t.Run("an approver signs from a second clone", func(t *testing.T) { signedPullRequest(t, server) })
 	t.Run("a comment mentions nobody", func(t *testing.T) { renderedComment(t, server) })
@@ -216,27 +217,35 @@ func renderedComment(t *testing.T, server gitea) {
 	}
 }
 
-func TestForgeOverSSH(t *testing.T) {
-	t.Parallel()
-	d := sandbox.Repo(t, teamWiki(pullRequestsFile))
+// serveSSH starts a real sshd, and returns the URL of the wiki's remote on it. Beside that remote it
+// leaves the files client, with a key that may log in, and known_hosts.
+func serveSSH(t *testing.T, d sandbox.Dir) string {
 	server := d.In("..")
 	server.OK("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "host")
+	// A client must ask for the kind of key that it knows, and Go's would rather have this one.
+	server.OK("ssh-keygen", "-q", "-t", "ecdsa", "-N", "", "-f", "unlisted")
 	server.OK("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", "client")
 	port := unusedPort(t)
 	server.Write(sandbox.Files{
 		"known_hosts":     fmt.Sprintf("[127.0.0.1]:%d %s", port, server.Read("host.pub")),
 		"authorized_keys": "restrict " + server.Read("client.pub"),
 		// The session gets the private home folder, and the PATH on which the server's hook finds the program.
-		"sshd_config": fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nAuthorizedKeysFile %s\nPidFile none\nStrictModes no\n"+
+		"sshd_config": fmt.Sprintf("ListenAddress 127.0.0.1:%d\nHostKey %s\nHostKey %s\nAuthorizedKeysFile %s\nPidFile none\nStrictModes no\n"+
 			"AuthenticationMethods publickey\nSetEnv \"HOME=%s\" \"PATH=%s\" GIT_CONFIG_NOSYSTEM=1\nForceCommand git shell -c \"$SSH_ORIGINAL_COMMAND\"\n",
-			port, server.Join("host"), server.Join("authorized_keys"), os.Getenv("HOME"), os.Getenv("PATH")),
+			port, server.Join("unlisted"), server.Join("host"), server.Join("authorized_keys"), os.Getenv("HOME"), os.Getenv("PATH")),
 	})
 	runServer(t, server.Command(needProgram(t, "sshd"), "-D", "-e", "-f", server.Join("sshd_config")), port)
 	me, err := user.Current()
 	d.Must(err)
-	d.Git("remote", "set-url", "origin", fmt.Sprintf("ssh://%s@127.0.0.1:%d%s", me.Username, port, d.Join("../remote.git")))
+	return fmt.Sprintf("ssh://%s@127.0.0.1:%d%s", me.Username, port, d.Join("../remote.git"))
+}
+
+func TestForgeOverSSH(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, teamWiki(pullRequestsFile))
+	d.Git("remote", "set-url", "origin", serveSSH(t, d))
 	d.Git("config", "core.sshCommand", fmt.Sprintf("ssh -F none -i '%s' -o IdentitiesOnly=yes -o IdentityAgent=none -o UserKnownHostsFile='%s' -o BatchMode=yes",
-		server.Join("client"), server.Join("known_hosts")))
+		d.Join("../client"), d.Join("../known_hosts")))
 	remote := d.In("../remote.git")
 	remote.OK("wikitool", "hooks", "install", "--server")
 	d.OK("wikitool", "hooks", "install")

@@ -27,7 +27,7 @@ type login func() (auth transport.AuthMethod, secrets []string, err error)
 func nameOf(endpoint *transport.Endpoint) string {
 	shown := transport.Endpoint{Protocol: endpoint.Protocol, Host: endpoint.Host, Port: endpoint.Port, Path: endpoint.Path}
 	if endpoint.Protocol == "ssh" {
-		shown.User = endpoint.User
+		shown.User, _, _ = strings.Cut(endpoint.User, ":")
 	} else if end := strings.IndexAny(shown.Path, "?#"); end >= 0 {
 		shown.Path = shown.Path[:end]
 	}

@@ -59,7 +59,8 @@ type listing struct {
 func Open(o Options) (*Replica, error) {
 	// The parser's error would repeat the URL, and so perhaps a password.
 	endpoint, err := transport.NewEndpoint(o.URL)
-	if err != nil || o.URL == "" {
+	// A password with a slash in it leaves its @ in the path, and would be shown as a part of that.
+	if err != nil || o.URL == "" || strings.HasPrefix(endpoint.Protocol, "http") && strings.Contains(endpoint.Path, "@") {
 		return nil, fault.Usage(fault.CodeUsage, "the repository's address is not a valid URL").
 			Then("Give https://HOST/PATH, ssh://USER@HOST/PATH, USER@HOST:PATH or a folder.")
 	}
@@ -118,6 +119,7 @@ func (r *Replica) choose(l listing) (git.State, error) {
 	state.Refs[git.TrackingRef("origin", state.Branch)] = state.Head
 	if tip := l.refs[l.defaultBranch]; tip != "" {
 		state.Refs[defaultTip] = tip
+		state.Refs[l.defaultBranch] = tip
 		state.Refs[git.TrackingRef("origin", l.defaultBranch.Branch())] = tip
 	}
 	return state, nil
