@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, forge]
+  build-tags: [browser, forge, image]
 
 formatters:
   enable: [gofmt]

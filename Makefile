@@ -4,10 +4,16 @@ COMMIT  ?= $(shell git rev-parse HEAD 2>/dev/null)
 LDFLAGS := -s -w -X wikitool/internal/program.version=$(VERSION) -X wikitool/internal/program.commit=$(COMMIT)
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
+# Any program that builds as podman does, such as docker. An OCI image has no place for a health check.
+ENGINE ?= podman
+IMAGE ?= wikitool
+IMAGE_FORMAT := $(if $(findstring podman,$(ENGINE)),--format docker)
+IMAGE_DIR ?= bin/image
+
 FUZZTIME ?= 3m
 SEED ?= 1
 
-.PHONY: build demo test test-race test-browser test-forge soak cover fuzz install dist lint bench conformance docs promises clean
+.PHONY: build demo test test-race test-browser test-forge image test-image soak cover fuzz install dist lint bench conformance docs promises clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -24,7 +30,7 @@ test-race:
 	GOFLAGS=-race GORACE='halt_on_error=1 atexit_sleep_ms=0' go test -count=1 -short -timeout 40m ./...
 
 soak:
-	go test -count=1 -timeout 3h -v -run 'TestModel|TestEveryPoint' ./internal/dev/e2e -every-step -model-steps 10000 -model-seed $(SEED)
+	go test -count=1 -timeout 3h -v -run 'TestModel|TestEveryPoint|TestManyFetches' ./internal/dev/e2e -fetches 2000 -every-step -model-steps 10000 -model-seed $(SEED)
 
 cover:
 	@sh internal/dev/tools/cover.sh
@@ -40,6 +46,19 @@ test-browser:
 test-forge:
 	go test -count=1 -tags forge -run Forge ./internal/dev/e2e
 
+# For another processor, set GOARCH.
+image:
+	mkdir -p '$(IMAGE_DIR)'
+	CGO_ENABLED=0 GOOS=linux go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o '$(IMAGE_DIR)/' ./cmd/wikitool
+	GOOS= GOARCH= go run ./internal/dev/tools/roots > '$(IMAGE_DIR)/ca-certificates.crt'
+	chmod a+rX '$(IMAGE_DIR)'/*
+	$(ENGINE) build $(IMAGE_FORMAT) --platform "linux/$$(go env GOARCH)" --network none --file deploy/Containerfile --tag '$(IMAGE)' \
+		--build-arg VERSION='$(VERSION)' --build-arg REVISION='$(COMMIT)' '$(IMAGE_DIR)'
+
+# Needs podman, runc, docker-compose and traefik, and no network.
+test-image:
+	go test -count=1 -tags image -run Image ./internal/dev/e2e
+
 install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/wikitool "$(DESTDIR)$(PREFIX)/bin/wikitool"
@@ -51,7 +70,7 @@ dist:
 lint: build
 	go vet ./...
 	go run $(GOLANGCI) run
-	GOFLAGS=-tags=browser,forge go run ./internal/dev/tools/style ./...
+	GOFLAGS=-tags=browser,forge,image go run ./internal/dev/tools/style ./...
 	bin/wikitool lint --root .
 
 # For example: make bench BENCH='-wiki DIR -small DIR'. See docs/performance.md.

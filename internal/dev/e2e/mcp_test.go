@@ -328,6 +328,22 @@ func TestHTTPLetsNoStrangerIn(t *testing.T) {
 	}
 }
 
+// startTraefik runs the real proxy with a dynamic configuration, and returns the URL of /mcp on it.
+func startTraefik(t *testing.T, d sandbox.Dir, config string) string {
+	d.Write(sandbox.Files{"../wiki.yml": config})
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	d.Must(err)
+	d.Must(free.Close())
+	proxy := d.Command("traefik", "--global.checknewversion=false", "--global.sendanonymoususage=false",
+		"--entrypoints.web.address="+free.Addr().String(), "--providers.file.filename="+d.Join("../wiki.yml"))
+	d.Must(proxy.Start())
+	t.Cleanup(func() {
+		d.Must(proxy.Process.Kill())
+		_ = proxy.Wait() // it was killed
+	})
+	return "http://" + free.Addr().String() + "/mcp"
+}
+
 func TestReplicasBehindTraefik(t *testing.T) {
 	t.Parallel()
 	if _, err := exec.LookPath("traefik"); err != nil {
@@ -346,20 +362,9 @@ func TestReplicasBehindTraefik(t *testing.T) {
 	d.Must(err)
 	_, config, _ := strings.Cut(string(manual), "```yaml\n")
 	config, _, _ = strings.Cut(config, "```")
-	d.Write(sandbox.Files{"../wiki.yml": strings.NewReplacer(
+	url := startTraefik(t, d, strings.NewReplacer(
 		"http://127.0.0.1:4181", auth.URL, "http://127.0.0.1:8701", strings.TrimSuffix(a, "/mcp"), "http://127.0.0.1:8702", strings.TrimSuffix(b, "/mcp"),
-	).Replace(config)})
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	d.Must(err)
-	d.Must(free.Close())
-	proxy := d.Command("traefik", "--global.checknewversion=false", "--global.sendanonymoususage=false",
-		"--entrypoints.web.address="+free.Addr().String(), "--providers.file.filename="+d.Join("../wiki.yml"))
-	d.Must(proxy.Start())
-	t.Cleanup(func() {
-		d.Must(proxy.Process.Kill())
-		_ = proxy.Wait() // it was killed
-	})
-	url := "http://" + free.Addr().String() + "/mcp"
+	).Replace(config))
 	eventually(t, func() bool { return post(url, headers{"Host": "wiki.example.org"}) == 401 })
 
 	client := &http.Client{Transport: headers{"Host": "wiki.example.org", "Authorization": "Bearer sesame"}}
