@@ -19,8 +19,6 @@ import (
 // go out of date, so each is made once.
 type fixedState struct {
 	snapshots sync.Map
-	// generation counts the loaders that this one builds on.
-	generation int
 	// confirmed is when the commit was last known to be the one to serve.
 	confirmed atomic.Pointer[time.Time]
 }
@@ -31,10 +29,7 @@ func NewFixedLoader(repo *git.Repo, earlier *Loader) *Loader {
 	l := NewLoader("", repo, Options{NoCache: true})
 	l.fixed = &fixedState{}
 	l.Confirm(time.Now())
-	// A vocabulary never forgets a word, so now and then all is read anew.
-	const mostGenerations = 1000
-	if earlier != nil && earlier.fixed.generation < mostGenerations {
-		l.fixed.generation = earlier.fixed.generation + 1
+	if earlier != nil {
 		earlier.mu.Lock()
 		defer earlier.mu.Unlock()
 		maps.Copy(l.last, earlier.last)
@@ -82,12 +77,17 @@ func (l *Loader) buildFixed(ctx context.Context, cfg config.Config, scope Scope)
 	l.mu.Lock()
 	old := l.lastContent(scope, Signature(&cfg))
 	l.mu.Unlock()
-	if old.vocabulary == nil {
+	// A vocabulary never forgets a word, so now and then all is read anew.
+	isAnew := old.vocabulary == nil || old.vocabulary.IsOvergrown()
+	if isAnew {
 		old = &content{signature: old.signature, vocabulary: terms.NewVocabulary()}
 	}
 	s.content, _, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt)
 	if err != nil {
 		return nil, err
+	}
+	if isAnew {
+		s.vocabulary.Settle()
 	}
 	l.mu.Lock()
 	l.last[scope] = s.content

@@ -40,12 +40,14 @@ func soakCommit(n int, random *rand.Rand) string {
 	for _, name := range []string{"a", "b", "c"} {
 		write(name+".md", fmt.Sprintf("# Marker edition%d\n\n[[a]] [[b]] [[c]] [[missing-edition%[1]d]]\n", n))
 	}
-	// New words that do not compress are what would fill a server that forgets nothing.
-	var noise strings.Builder
-	for range 300 {
-		fmt.Fprintf(&noise, "w%x ", random.Uint64())
+	// The history must be held, but not what has been rewritten out of it. New words that do not compress would soon show that.
+	if n%10 == 8 {
+		var noise strings.Builder
+		for range 3000 {
+			fmt.Fprintf(&noise, "w%x ", random.Uint64())
+		}
+		write("noise.md", noise.String())
 	}
-	write(fmt.Sprintf("noise/%d.md", n%50), noise.String())
 	return stream.String()
 }
 
@@ -148,7 +150,10 @@ func checkFlat(t *testing.T, memory []int, answers int64) {
 		peaks = append(peaks, slices.Max(part)/1000)
 	}
 	t.Logf("%d fetches, %d answers. Peak memory in each eighth, MB: %v", len(memory), answers, peaks)
-	if early, late := slices.Max(peaks[:4]), slices.Max(peaks[4:]); 100*late > 115*early {
+	// The first eighth is left out, since a new process puts off its first collection.
+	early := slices.Max(peaks[1:4])
+	late := slices.Max(peaks[4:])
+	if 100*late > 115*early {
 		t.Errorf("memory has grown from %d to %d MB", early, late)
 	}
 }

@@ -26,6 +26,8 @@ func (w Word) Number() uint32 { return uint32(w >> flagBits) }
 type Vocabulary struct {
 	mu      sync.RWMutex
 	numbers map[string]uint32
+	// settled is how many it had when all were in use.
+	settled int
 }
 
 // NewVocabulary returns an empty one.
@@ -37,6 +39,21 @@ func (v *Vocabulary) Find(spelling string) (number uint32, ok bool) {
 	defer v.mu.RUnlock()
 	number, ok = v.numbers[spelling]
 	return number, ok
+}
+
+// Settle notes that every word so far is in use.
+func (v *Vocabulary) Settle() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.settled = len(v.numbers)
+}
+
+// IsOvergrown reports whether so many words have come since Settle that many may be of texts which are gone.
+func (v *Vocabulary) IsOvergrown() bool {
+	const few = 20000
+	v.mu.RLock()
+	defer v.mu.RUnlock()
+	return len(v.numbers)-v.settled > max(v.settled/4, few)
 }
 
 func (v *Vocabulary) add(spelling string) uint32 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/corpus/cache"
@@ -129,16 +130,18 @@ func (u *update) isUnchanged(i int) bool {
 	return u.before[i] != nil && u.before[i].Blob != "" && u.before[i].Blob == u.Snapshot.Blob(i)
 }
 
+// takeNames keeps no string of an older snapshot. Each is a part of a whole index, which it would hold in memory.
 func (u *update) takeNames(i int) {
 	kept := &u.kept.Pages[i]
 	if u.isUnchanged(i) {
 		*kept = *u.before[i]
 	} else {
 		p := u.Page(i)
-		kept.Title = p.Title
-		kept.Aliases = p.Aliases
+		kept.Title = strings.Clone(p.Title)
+		for _, alias := range p.Aliases {
+			kept.Aliases = append(kept.Aliases, strings.Clone(alias))
+		}
 	}
-	// These are parts of an index's table, so the old ones would keep an old table in memory.
 	kept.Path = u.Snapshot.Path(i)
 	kept.Blob = u.Snapshot.Blob(i)
 }

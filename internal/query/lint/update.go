@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -170,12 +171,19 @@ func (u *update) hasCurrentAdvice(p cache.PageFindings) bool {
 	return p.HasAdvice && (p.Names == 0 || p.Names == u.names())
 }
 
+// store copies the strings, which may be parts of a whole index, and would hold that in memory.
 func store(found []Finding) []cache.Finding {
 	stored := make([]cache.Finding, len(found))
 	for i, f := range found {
 		stored[i] = cache.Finding{
-			Rule: f.Rule, Severity: f.Severity, Message: f.Message, Key: f.key, Line: f.Line, Column: f.Column,
-			CouldBeWanted: f.couldBeWanted, WantedLink: f.wantedLink,
+			Rule: f.Rule, Severity: f.Severity, Message: strings.Clone(f.Message), Key: strings.Clone(f.key), Line: f.Line, Column: f.Column,
+			CouldBeWanted: f.couldBeWanted,
+		}
+		if f.wantedLink != nil {
+			link := *f.wantedLink
+			link.Target = strings.Clone(link.Target)
+			link.Fragment = strings.Clone(link.Fragment)
+			stored[i].WantedLink = &link
 		}
 	}
 	return stored
