@@ -51,7 +51,7 @@ spec:
             - {name: secrets, mountPath: /secrets, readOnly: true}
       volumes:
         - name: secrets
-          secret: {secretName: wikitool}
+          secret: {secretName: wikitool, optional: false}
 ---
 apiVersion: v1
 kind: Service

@@ -19,8 +19,8 @@ import (
 // A document's examples run in order, on the example wiki with a remote. A command must succeed unless its comment begins "exit N".
 func TestTheExamplesInTheDocs(t *testing.T) {
 	t.Parallel()
-	// These build the project or never end. The tests of HTTP and Traefik start the same servers.
-	notRun := []string{"make ", "tar ", "openssl ", "wikitool sync --root /srv", "traefik "}
+	// These build the project, never end, or need a cluster. The tests of HTTP, Traefik and the image start the same servers.
+	notRun := []string{"make ", "tar ", "openssl ", "wikitool mcp serve --from https://git.example.org", "traefik ", "WIKI_URL=", "kubectl "}
 	before := map[string]string{
 		"approvals.md": `ssh-keygen -q -t ed25519 -N '' -C NAME -f ../key; git config user.signingKey "${PWD%/*}/key"
 			echo "  approvers: $(cat ../key.pub)" >>.wikitool.yml; git commit -qam Approvers; git push -q --no-verify

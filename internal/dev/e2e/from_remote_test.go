@@ -119,7 +119,7 @@ func follow(t *testing.T, env []string, args ...string) *follower {
 		_ = cmd.Process.Signal(syscall.SIGTERM) // if it has ended, Wait says how
 		logging.Wait()
 		if err := cmd.Wait(); err != nil || t.Failed() || strings.Contains(f.logged(), forgeToken) {
-			t.Errorf("the server ended with %v, and said:\n%.5000s", err, f.logged())
+			t.Errorf("the server ended with %v, and said:\n%.1000s", err, f.logged())
 		}
 		if written, _ := os.ReadDir(f.folder.Path); len(written) > 0 {
 			t.Errorf("the server has written %v", written)

@@ -182,7 +182,6 @@ func (f *fetch) download(ctx context.Context, session transport.UploadPackSessio
 	if err != nil {
 		return err
 	}
-	defer response.Close()
 	var pack io.Reader = watchedReader{Reader: response, heard: f.heard}
 	if request.Capabilities.Supports(capability.Sideband64k) {
 		pack = sideband.NewDemuxer(sideband.Sideband64k, pack)
@@ -190,6 +189,7 @@ func (f *fetch) download(ctx context.Context, session transport.UploadPackSessio
 		pack = sideband.NewDemuxer(sideband.Sideband, pack)
 	}
 	f.pack, err = io.ReadAll(pack)
+	_ = response.Close() // the pack has a checksum of its own
 	return err
 }
 

@@ -126,7 +126,7 @@ func (r *Replica) choose(l listing) (git.State, error) {
 }
 
 func emptyError(name string) error {
-	return fault.Failed(fault.CodeNoSuchRevision, "%s has no branch yet", name).Then("Push a commit to it.")
+	return fault.Failed(fault.CodeNotReady, "%s has no branch yet", name).Then("Push a commit to it.")
 }
 
 func sha256Error(name string) error {
