@@ -144,3 +144,13 @@ git add -A
 git commit -qm Later
 j publish publish
 j sync sync
+
+# Only a server has a status with a remote. This one is stale, so that every field has a value.
+git init -q ../followed
+git -C ../followed commit -q --allow-empty -m Good
+echo 'pages: [' >../followed/.wikitool.yml
+git -C ../followed add -A
+git -C ../followed commit -qm Bad
+reply=$(echo '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"status"}}' | wikitool mcp serve --from ../followed 2>/dev/null)
+reply=${reply#*\"structuredContent\":}
+printf 'status with --from\t%s\n' "${reply%\}\}}"
