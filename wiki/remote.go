@@ -193,7 +193,7 @@ func (w *Wiki) Follow(ctx context.Context, every time.Duration, report func(erro
 		switch {
 		case ctx.Err() != nil:
 			return nil
-		case err != nil && fault.From(err).Usage && w.RemoteStatus() == nil:
+		case err != nil && fault.From(err).Usage && !w.IsReady():
 			return err
 		case report != nil:
 			report(err)

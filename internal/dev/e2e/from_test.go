@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -288,4 +289,25 @@ func TestTheSiteFromAURL(t *testing.T) {
 		_, body := site.get("page/draft.md")
 		return strings.Contains(body, "Only here") && strings.Contains(body, "not updated since")
 	})
+}
+
+func TestARedirectNeverTakesTheTokenElsewhere(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, sandbox.Files{"a.md": "A\n"})
+	elsewhere := serveGit(t, d)
+	elsewhere.token.Store(new(""))
+	forge := serveGit(t, d)
+	var redirects atomic.Int64
+	redirect := func(w http.ResponseWriter, r *http.Request) {
+		redirects.Add(1)
+		http.Redirect(w, r, strings.TrimSuffix(elsewhere.url, "/remote.git")+r.URL.RequestURI(), http.StatusFound)
+	}
+	forge.trouble.Store(new(http.HandlerFunc(redirect)))
+	// The other server refuses any request that has a token, which would be logged.
+	f, session := followWithMCP(t, forge.env(), "--from", forge.url)
+	awaitHead(t, session, d)
+	eventually(t, func() bool { return redirects.Load() > 3 || strings.Contains(f.logged(), "warning") })
+	if strings.Contains(f.logged(), "warning") {
+		t.Error("the token went to the other server")
+	}
 }

@@ -140,8 +140,10 @@ func (f *fetch) connect(ctx context.Context, auth transport.AuthMethod) (transpo
 		err     error
 	}
 	done := make(chan outcome, 1)
+	// go-git writes a redirect's target into the endpoint. The next fetch must not start there, since it would bring the token.
+	endpoint := *f.endpoint
 	go func() {
-		session, err := f.transport.NewUploadPackSession(f.endpoint, auth)
+		session, err := f.transport.NewUploadPackSession(&endpoint, auth)
 		if err == nil {
 			context.AfterFunc(ctx, func() { _ = session.Close() }) // all that matters has been read, or has failed
 		}
