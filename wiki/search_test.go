@@ -166,7 +166,7 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 			}
 			for step := range 40 {
 				file := name()
-				switch action := random.IntN(11); action {
+				switch action := random.IntN(12); action {
 				case 0, 1:
 					for range 1 + 30*action {
 						d.Write(files{name(): text()})
@@ -195,6 +195,10 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 					} else {
 						d.Write(files{which: string(data[:len(data)/2])})
 					}
+				case 11:
+					d.Commit("Step")
+					answers(open(d))
+					d.Must(os.Symlink("keep.md", d.Join(fmt.Sprint("link", step, ".markdown"))))
 				case 10:
 					d.Must(os.MkdirAll(d.Join(fmt.Sprint("d", random.IntN(4))), 0o777))
 				}
@@ -222,7 +226,7 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 						pages++
 					}
 				}
-				if dirty := d.Git("--no-optional-locks", "status", "--porcelain", "-uall", "*.md") != ""; hits.Total != pages || hits.Dirty != dirty {
+				if dirty := d.Git("--no-optional-locks", "status", "--porcelain", "-uall", "*.md", "*.markdown") != ""; hits.Total != pages || hits.Dirty != dirty {
 					t.Fatalf("step %d: %d pages and dirty %t, but git has %d and %t", step, hits.Total, hits.Dirty, pages, dirty)
 				}
 			}

@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"wikitool/internal/corpus/cache"
@@ -32,6 +33,8 @@ func (l *Loader) checkDirty(ctx context.Context, s *Snapshot, scope Scope, last 
 		}
 	}
 	h.Write(buf)
+	// A good symlink is no page of its own, but git counts a change to one.
+	fmt.Fprintf(h, "%q", s.Symlinks)
 	check := cache.DirtyCheck{Commit: string(s.Commit), Digest: string(h.Sum(nil)), Dirty: last.Dirty}
 	if check == last {
 		return check, nil
