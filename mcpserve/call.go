@@ -14,9 +14,11 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/git"
 	"wikitool/internal/httpguard"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
+	"wikitool/wiki"
 )
 
 // tool is one row of the table of tools.
@@ -29,12 +31,12 @@ type tool struct {
 	call     toolFunc
 }
 
-type toolFunc func(context.Context, *arguments) (reply, error)
+type toolFunc func(context.Context, *wiki.Wiki, *arguments) (reply, error)
 
 // asText returns a tool that sends the text form of what query returns.
-func asText[Result fmt.Stringer](query func(context.Context, *arguments) (Result, error)) toolFunc {
-	return func(ctx context.Context, a *arguments) (reply, error) {
-		result, err := query(ctx, a)
+func asText[Result fmt.Stringer](query func(context.Context, *wiki.Wiki, *arguments) (Result, error)) toolFunc {
+	return func(ctx context.Context, w *wiki.Wiki, a *arguments) (reply, error) {
+		result, err := query(ctx, w, a)
 		if err != nil {
 			return reply{}, err
 		}
@@ -43,9 +45,9 @@ func asText[Result fmt.Stringer](query func(context.Context, *arguments) (Result
 }
 
 // asJSON returns a tool that sends what query returns as structured content.
-func asJSON[Result any](query func(context.Context, *arguments) (Result, error)) toolFunc {
-	return func(ctx context.Context, a *arguments) (reply, error) {
-		result, err := query(ctx, a)
+func asJSON[Result any](query func(context.Context, *wiki.Wiki, *arguments) (Result, error)) toolFunc {
+	return func(ctx context.Context, w *wiki.Wiki, a *arguments) (reply, error) {
+		result, err := query(ctx, w, a)
 		if err != nil {
 			return reply{}, err
 		}
@@ -59,6 +61,8 @@ func asJSON[Result any](query func(context.Context, *arguments) (Result, error))
 type reply struct {
 	text       string
 	structured bool
+	// commit is set by a server on a URL. Its errors name it too, since another replica may have a later one.
+	commit string
 }
 
 // stringList also takes a lone string, which models often send for a list of one.
@@ -140,6 +144,22 @@ func (t tool) parse(req mcp.CallToolRequest) (*arguments, error) {
 	return &a, nil
 }
 
+func (s *Server) answer(ctx context.Context, t tool, req mcp.CallToolRequest) (reply, error) {
+	args, err := t.parse(req)
+	if err != nil {
+		return reply{}, err
+	}
+	w, err := s.wiki.Pin(ctx)
+	if err != nil {
+		return reply{}, err
+	}
+	r, err := t.call(ctx, w, args)
+	if remote := w.RemoteStatus(); remote != nil {
+		r.commit = remote.Commit
+	}
+	return r, err
+}
+
 func (s *Server) handler(t tool, c *connection) server.ToolHandlerFunc {
 	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		start := time.Now()
@@ -149,11 +169,7 @@ func (s *Server) handler(t tool, c *connection) server.ToolHandlerFunc {
 		}
 		ctx, cancel := context.WithTimeout(ctx, httpguard.CallTimeout)
 		defer cancel()
-		var r reply
-		args, err := t.parse(req)
-		if err == nil {
-			r, err = t.call(ctx, args)
-		}
+		r, err := s.answer(ctx, t, req)
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = fault.Failed(fault.CodeTimeout, "the call took longer than the limit of %v", httpguard.CallTimeout).
 				Then("Ask for less, or try again.")
@@ -162,6 +178,9 @@ func (s *Server) handler(t tool, c *connection) server.ToolHandlerFunc {
 		if err != nil {
 			e := fault.From(err)
 			r.text = plain.Clip(plain.Text(e.Message), 3000) + "\n" + plain.Clip(plain.Text(e.Hint), 4000)
+			if r.commit != "" {
+				r.text += "\n[commit " + git.Short(r.commit) + "]"
+			}
 			result = mcp.NewToolResultError(r.text)
 		} else if r.structured {
 			result = mcp.NewToolResultStructured(json.RawMessage(r.text), r.text)

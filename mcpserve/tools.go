@@ -57,14 +57,13 @@ func (a *arguments) paths() []string {
 
 // tools is the table of tools. Every word of it costs each client tokens in each conversation.
 func (s *Server) tools(c *connection) []tool {
-	w := s.wiki
 	return []tool{
 		{
 			name: "search",
 			description: `Start here; gives passages. query: words, "phrase", -word, prefix*. also: other wordings a page might use. ` +
 				`where: ["type=x","year>2030"]. in: sources|all. sort: modified|FIELD.`,
 			params: []string{"query", "also", "path", "where", "in", "sort", "limit", "offset"},
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.SearchResult, error) {
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.SearchResult, error) {
 				return w.Search(ctx, wiki.SearchRequest{
 					Query:  a.Query,
 					Also:   a.Also,
@@ -80,7 +79,7 @@ func (s *Server) tools(c *connection) []tool {
 			description: "PAGE, PAGE#SECTION or PAGE#L12. A long page gives its outline unless full. etag skips unchanged text.",
 			params:      []string{"page", "etag", "full", "outline", "offset"},
 			required:    1,
-			call: asText(func(ctx context.Context, a *arguments) (*wiki.ReadResult, error) {
+			call: asText(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.ReadResult, error) {
 				return c.read(ctx, w, wiki.ReadRequest{
 					Page:    a.Page,
 					Etag:    a.Etag,
@@ -95,7 +94,7 @@ func (s *Server) tools(c *connection) []tool {
 			description: "A page's opening, outline, links and backlinks.",
 			params:      []string{"page"},
 			required:    1,
-			call: asText(func(ctx context.Context, a *arguments) (*wiki.ExploreResult, error) {
+			call: asText(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.ExploreResult, error) {
 				return w.Explore(ctx, wiki.ExploreRequest{Page: a.Page})
 			}),
 		},
@@ -103,7 +102,7 @@ func (s *Server) tools(c *connection) []tool {
 			name:        "list",
 			description: "List pages under a folder.",
 			params:      []string{"path", "where", "sort", "limit", "offset"},
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.ListResult, error) {
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.ListResult, error) {
 				return w.List(ctx, wiki.ListRequest{
 					Folder: a.Path,
 					Sort:   a.Sort,
@@ -116,7 +115,7 @@ func (s *Server) tools(c *connection) []tool {
 			name:        "lint",
 			description: "Broken links and other faults.",
 			params:      []string{"path", "limit", "offset"},
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.LintResult, error) {
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.LintResult, error) {
 				return w.Lint(ctx, wiki.LintRequest{Paths: a.paths(), Window: a.window(lintLimit)})
 			}),
 		},
@@ -124,7 +123,7 @@ func (s *Server) tools(c *connection) []tool {
 			name:        "types",
 			description: "Page types and fields in use.",
 			params:      []string{"offset"},
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.TypesResult, error) {
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.TypesResult, error) {
 				return w.Types(ctx, wiki.TypesRequest{Window: a.window(typesLimit)})
 			}),
 		},
@@ -133,14 +132,14 @@ func (s *Server) tools(c *connection) []tool {
 			description: "A type's schema and guidance. Use before writing such a page.",
 			params:      []string{"name"},
 			required:    1,
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.TypeResult, error) {
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.TypeResult, error) {
 				return w.DescribeType(ctx, wiki.TypeRequest{Name: a.Name, MaxBytes: wiki.ReplySize})
 			}),
 		},
 		{
 			name:        "status",
 			description: "Page counts and git state.",
-			call: asJSON(func(ctx context.Context, _ *arguments) (*wiki.StatusResult, error) {
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, _ *arguments) (*wiki.StatusResult, error) {
 				return w.Status(ctx)
 			}),
 		},
@@ -155,8 +154,8 @@ func (s *Server) extraTools() []tool {
 			description: "The repository's call graph. op: explore (start here), search, show, callers, callees or impact. symbol: Name, Type.Method or path#Name. impact also takes since, a git revision.",
 			params:      []string{"op", "symbol", "depth", "since", "limit", "offset"},
 			required:    1,
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.CodeResult, error) {
-				return s.wiki.Code(ctx, wiki.CodeRequest{
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.CodeResult, error) {
+				return w.Code(ctx, wiki.CodeRequest{
 					Op:     a.Op,
 					Symbol: a.Symbol,
 					Depth:  a.Depth,
@@ -170,8 +169,8 @@ func (s *Server) extraTools() []tool {
 			description: "Find agent skills. op: search (query: the task in plain words), show or check (name: an id; for check, ids with spaces between). A person installs them.",
 			params:      []string{"op", "query", "name", "kind", "limit"},
 			required:    1,
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.SkillsResult, error) {
-				return s.wiki.Skills(ctx, wiki.SkillsRequest{
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.SkillsResult, error) {
+				return w.Skills(ctx, wiki.SkillsRequest{
 					Op:       a.Op,
 					Task:     a.Query,
 					IDs:      strings.Fields(a.Name),
@@ -185,8 +184,8 @@ func (s *Server) extraTools() []tool {
 			name:        "history",
 			description: "Changes, newest first: to the wiki, or to PAGE or PAGE#SECTION, even a deleted one. since: a revision, a date or 7d. find: text that was added or removed. diff: the words.",
 			params:      []string{"page", "since", "author", "find", "diff", "limit", "offset"},
-			call: asJSON(func(ctx context.Context, a *arguments) (*wiki.HistoryResult, error) {
-				return s.wiki.History(ctx, wiki.HistoryRequest{
+			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.HistoryResult, error) {
+				return w.History(ctx, wiki.HistoryRequest{
 					Page:     a.Page,
 					Since:    a.Since,
 					Author:   a.Author,
