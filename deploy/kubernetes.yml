@@ -27,7 +27,7 @@ spec:
             - --from-token-file=/secrets/from-token
             - --http=0.0.0.0:8765
             - --token-file=/secrets/mcp-token
-            # Add the name that an ingress has.
+            # Add each other name that clients use: an ingress's, or wikitool.NAMESPACE.svc.
             - --allow-host=wikitool
           ports:
             - {name: http, containerPort: 8765}

@@ -94,17 +94,18 @@ func (w *Wiki) Pin(ctx context.Context) (*Wiki, error) {
 	select {
 	case <-w.follower.started:
 	case <-ctx.Done():
-		return nil, notReady("the first fetch has not ended")
+		return nil, notReady("the first fetch has not ended", "Try again in a moment.")
 	}
 	current := w.follower.current.Load()
 	if current.pinned == nil {
-		return nil, notReady(fault.From(current.err).Message)
+		cause := fault.From(current.err)
+		return nil, notReady(cause.Message, cause.Hint)
 	}
 	return current.pinned, nil
 }
 
-func notReady(why string) error {
-	return fault.Failed(fault.CodeNotReady, "the wiki has not been read yet: %s", why).Then("Try again in a moment.")
+func notReady(why, hint string) error {
+	return fault.Failed(fault.CodeNotReady, "the wiki has not been read yet: %s", why).Then("%s", hint)
 }
 
 // IsReady reports whether the wiki can answer. Only one from [OpenRemote] ever cannot, until it has read a commit.

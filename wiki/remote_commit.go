@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -11,37 +12,37 @@ import (
 	"wikitool/internal/text/plain"
 )
 
-// read returns a wiki that is pinned at the head of a state. It builds on the last one, which may be nil.
+// read returns a wiki that is pinned at the head of a state or, with the error, at the last good commit
+// before it. So all replicas serve the same one, whenever they started. It builds on the last wiki, which may be nil.
 func (f *follower) read(ctx context.Context, state git.State, last *Wiki) (*Wiki, error) {
-	if last == nil {
-		return f.readFirst(ctx, state)
-	}
-	repo, isRewritten, err := last.loader.Repo().Next(ctx, state)
-	if err != nil {
-		return nil, unreadableCommit(state.Head, err)
-	}
-	return f.readCommit(ctx, repo, last.loader, last.kept.carryOn(!isRewritten))
-}
-
-// readFirst goes back to the last good commit if the newest is bad. A replica that restarts then serves what the others do.
-func (f *follower) readFirst(ctx context.Context, state git.State) (*Wiki, error) {
 	const mostSteps = 100
 	var tipErr error
 	for range mostSteps {
-		repo := git.Fixed(state).WithRoot(f.root)
-		w, err := f.readCommit(ctx, repo, nil, newKeptResults())
-		if tipErr == nil {
-			tipErr = err
-		}
+		repo, w, err := f.readHead(ctx, state, last)
+		tipErr = cmp.Or(tipErr, err)
 		if !fault.Is(err, fault.CodeBadCommit) {
 			return w, tipErr
 		}
 		state.Head, err = repo.Resolve(ctx, "HEAD^")
-		if err != nil || state.Head == "" {
+		if err != nil || state.Head == "" || last != nil && last.remote.Commit == string(state.Head) {
 			break
 		}
 	}
 	return nil, tipErr
+}
+
+func (f *follower) readHead(ctx context.Context, state git.State, last *Wiki) (*git.Repo, *Wiki, error) {
+	if last == nil {
+		repo := git.Fixed(state).WithRoot(f.root)
+		w, err := f.readCommit(ctx, repo, nil, newKeptResults())
+		return repo, w, err
+	}
+	repo, isRewritten, err := last.loader.Repo().Next(ctx, state)
+	if err != nil {
+		return nil, nil, unreadableCommit(state.Head, err)
+	}
+	w, err := f.readCommit(ctx, repo, last.loader, last.kept.carryOn(!isRewritten))
+	return repo, w, err
 }
 
 // readCommit does all the work that a first call would otherwise wait for.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"wikitool/internal/fault"
 	"wikitool/internal/text/near"
+	"wikitool/internal/text/plain"
 )
 
 // commandLine is a command line with its flags and its arguments told apart.
@@ -34,7 +36,7 @@ func (l *commandLine) name() string {
 }
 
 func (l *commandLine) usageError(format string, args ...any) error {
-	return fault.Usage(fault.CodeUsage, format, args...).Then("See `%s --help`.", l.name())
+	return fault.Usage(fault.CodeUsage, "%s", plain.Redact(fmt.Sprintf(format, args...))).Then("See `%s --help`.", l.name())
 }
 
 func findFlag(flags []flag, word string) (f flag, value string, hasValue, ok bool) {

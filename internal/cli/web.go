@@ -36,7 +36,7 @@ func webCommand() command {
 		noJSON:  true,
 		about:   "The site only reads. With a token, the browser asks for it as the password, under any name.",
 		flags:   slices.Concat(flags, o.access.flags(), o.from.flags()),
-		example: "wikitool web --open",
+		example: "wikitool web --open\nwikitool web --from https://git.example.org/team/wiki.git",
 		run:     o.run,
 	}
 }

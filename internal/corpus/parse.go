@@ -44,6 +44,8 @@ func Parse(file relpath.Wiki, data []byte, opts page.Options) (*page.Page, textf
 
 var errTooLarge = errors.New("it is larger than the limit of 16 MiB")
 
+var errInLFS = errors.New("it is in Git LFS, which needs a checkout")
+
 func unreadable(file relpath.Wiki, err error) *page.Page {
 	if errors.Is(err, git.ErrTooLarge) {
 		err = errTooLarge

@@ -135,6 +135,9 @@ func (u *update) parse(ctx context.Context, stale []int) error {
 		if err == nil {
 			data, err = u.source.read(d)
 		}
+		if _, isPointer := git.ParseLFSPointer(data); isPointer && u.loader.fixed != nil {
+			err = errInLFS
+		}
 		if _, ok := errors.AsType[gitReadError](err); ok {
 			fatal[worker] = err
 		}

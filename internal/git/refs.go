@@ -72,6 +72,9 @@ func (r *Repo) headFromFiles() (branch string, commit ID) {
 
 // Head returns the commit that is checked out, or "" before the first one.
 func (r *Repo) Head(ctx context.Context) (ID, error) {
+	if r.fixed != nil {
+		return r.fixed.Head, nil
+	}
 	if _, commit := r.headFromFiles(); commit != "" {
 		return commit, nil
 	}

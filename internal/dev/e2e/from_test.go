@@ -100,14 +100,18 @@ func agreesWithCheckout(t *testing.T, session *mcp.ClientSession, d sandbox.Dir)
 		}
 	}
 	checkout := overStdio(t, d, "--root", "docs", "--tools", "history")
+	head := d.Git("rev-parse", "--short=10", "HEAD")
 	ownFields := regexp.MustCompile(`"as_of":"[^"]*"|"remote":\{.*\},`)
 	for _, c := range everyKindOfCall() {
 		want, _ := call(t, checkout, c.tool, c.args)
 		got, res := call(t, session, c.tool, c.args)
+		if res.IsError {
+			want += "\n[commit " + head + "]"
+		}
 		if ownFields.ReplaceAllString(got, "") != ownFields.ReplaceAllString(want, "") {
 			t.Errorf("%s %v:\n%s\nOn a checkout:\n%s", c.tool, c.args, got, want)
 		}
-		if !res.IsError && !strings.Contains(got, d.Git("rev-parse", "--short=10", "HEAD")) {
+		if !strings.Contains(got, head) {
 			t.Errorf("%s %v does not name its commit: %s", c.tool, c.args, got)
 		}
 	}
@@ -133,6 +137,8 @@ func followsEveryChange(t *testing.T, session *mcp.ClientSession, d sandbox.Dir)
 	awaitHead(t, session, d)
 	agreesWithCheckout(t, session, d)
 
+	// A good commit that arrives together with a bad one is served, as it would be by a new replica.
+	d.Commit("Change nothing")
 	good := d.Git("rev-parse", "HEAD")
 	d.Write(sandbox.Files{"docs/.wikitool.yml": "exclude: [\n"})
 	push(d, "Break the settings")
@@ -179,6 +185,17 @@ func TestServingFromAPathEqualsACheckout(t *testing.T) {
 	d := variedWiki(t)
 	_, session := followWithMCP(t, nil, "--from", d.Join("../remote.git"), "--root", "docs/")
 	followsEveryChange(t, session, d)
+
+	head := d.Git("rev-parse", "HEAD")
+	d.Git("push", "-q", "origin", "HEAD^:refs/heads/draft")
+	d.In("../remote.git").Git("update-ref", "-d", "refs/heads/main")
+	if status := awaitStatus(t, session, isStale); status.Commit != head || status.Branch != "main" {
+		t.Errorf("without its branch: %+v", status)
+	}
+	d.Must(os.Rename(d.Join("../remote.git"), d.Join("../gone.git")))
+	if text, res := call(t, session, "history", nil); !res.IsError && !strings.Contains(text, "Repair the settings") {
+		t.Errorf("without its repository: %s", text)
+	}
 }
 
 func TestAServerIsReadyOnceItHasACommit(t *testing.T) {
@@ -235,7 +252,9 @@ func TestAWrongSetUpEndsTheServerAndShowsNoToken(t *testing.T) {
 		{args: []string{forge.url, "--root", "../up"}, want: "outside the repository"},
 		{args: []string{forge.url, "--tools", "code"}, want: "--tools code needs a checkout"},
 		{args: []string{forge.url, "--every", "60"}, want: "such as 30s"},
-		{args: []string{forge.url, "--from-token-file", "none"}, want: "cannot use the file"},
+		{args: []string{forge.url, "--from-token-file", wrong}, want: "cannot use the file"},
+		{args: []string{forge.url, withLogin("ann:" + wrong)}, want: "--help"},
+		{args: []string{"nowhere"}, want: "there is no folder"},
 		{args: []string{"git@wiki.invalid:wiki.git"}, want: "--ssh-key"},
 		{args: []string{"git://wiki.invalid/wiki.git"}, want: "https or ssh"},
 		{args: []string{d.Join("..")}, want: "not the top of a git repository"},
@@ -258,10 +277,10 @@ func TestTheSiteFromAURL(t *testing.T) {
 	d := variedWiki(t)
 	d.Git("switch", "-qc", "draft")
 	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 9\n"
-	d.Write(sandbox.Files{"docs/draft.md": "# Only here\n", "docs/large.png": pointer})
+	d.Write(sandbox.Files{"docs/draft.md": "# Only here\n", "docs/large.png": pointer, "docs/large.md": pointer})
 	push(d, "Draft")
 	forge := serveGit(t, d)
-	site := follow(t, forge.env(), "web", "--from", forge.url, "--root", "docs", "--branch", "draft", "--every", "20ms")
+	site := follow(t, forge.env(), "web", "--from", forge.url+"/", "--root", "docs", "--branch", "draft", "--every", "20ms")
 	commit := fmt.Sprintf("draft at <code>%s</code>", d.Git("rev-parse", "--short=10", "HEAD"))
 	for _, c := range []struct {
 		path   string
@@ -275,6 +294,7 @@ func TestTheSiteFromAURL(t *testing.T) {
 		{path: "file/raw/manual.txt", status: 200, want: []string{"Prime the pump"}},
 		{path: "file/outside.md", status: 404},
 		{path: "file/large.png", status: 404, want: []string{"Git LFS needs a checkout"}},
+		{path: "page/large.md", status: 200, want: []string{"Git LFS, which needs a checkout"}},
 		{path: "review", status: 404, want: []string{"a review needs a checkout"}},
 	} {
 		status, body := site.get(c.path)

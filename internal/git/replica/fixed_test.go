@@ -186,8 +186,7 @@ func TestChoosingTheBranch(t *testing.T) {
 	}{
 		{byDefault: "main", branches: []string{"draft", "main"}, want: "main"},
 		{asked: "draft", byDefault: "main", branches: []string{"draft", "main"}, want: "draft"},
-		{byDefault: "master", branches: []string{"main"}, want: "main"},
-		{byDefault: "master", branches: []string{"draft", "main"}, want: "wiki has no default branch"},
+		{byDefault: "master", branches: []string{"draft"}, want: "wiki has no default branch"},
 		{asked: "darft", byDefault: "main", branches: []string{"draft", "main"}, want: `wiki has no branch "darft"`},
 		{byDefault: "main", want: "wiki has no branch yet"},
 	} {

@@ -21,6 +21,9 @@ type local struct {
 }
 
 func openLocal(path string) (*local, error) {
+	if _, err := os.Stat(path); os.IsNotExist(err) {
+		return nil, fault.Usage(fault.CodeNoSuchRoot, "there is no folder %s", path).Then("Give --from a repository's folder, or its URL.")
+	}
 	gitDir := path
 	if info, err := os.Stat(filepath.Join(path, ".git")); err == nil && info.IsDir() {
 		gitDir = filepath.Join(path, ".git")
@@ -31,8 +34,11 @@ func openLocal(path string) (*local, error) {
 		return nil, fault.Usage(fault.CodeNotARepository, "%s is not the top of a git repository", path).
 			Then("Give the repository's own folder to --from, and the wiki's folder inside it to --root.")
 	}
-	files := dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(pointedAt(gitDir, "commondir")))
-	l := &local{path: path, store: newStore(files, osfs.New(string(filepath.Separator)))}
+	commonDir := pointedAt(gitDir, "commondir")
+	l := &local{path: path, store: newStore(dotgit.NewRepositoryFilesystem(osfs.New(gitDir), osfs.New(commonDir)))}
+	for _, lender := range lendersOf(commonDir, 0) {
+		l.store.lenders = append(l.store.lenders, newStorage(osfs.New(lender)))
+	}
 	l.store.isShared = true
 	settings, err := l.store.storage.Config()
 	if err != nil {
@@ -47,6 +53,25 @@ func openLocal(path string) (*local, error) {
 			Then("Give its URL on a server, or serve a checkout without --from.")
 	}
 	return l, nil
+}
+
+// lendersOf returns the git directories whose objects another one borrows, as a `git clone --shared` does.
+func lendersOf(gitDir string, depth int) (lenders []string) {
+	const deepest = 5
+	objects := filepath.Join(gitDir, "objects")
+	listed, _ := os.ReadFile(filepath.Join(objects, "info", "alternates")) // most have no such file
+	for line := range strings.Lines(string(listed)) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' || depth > deepest {
+			continue
+		}
+		if !filepath.IsAbs(line) {
+			line = filepath.Join(objects, line)
+		}
+		lenders = append(lenders, filepath.Dir(line))
+		lenders = append(lenders, lendersOf(filepath.Dir(line), depth+1)...)
+	}
+	return lenders
 }
 
 // pointedAt returns the folder that a file of a linked work tree names, or dir if there is no such file.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"io/fs"
 	"net"
 	"net/url"
 	"os"
@@ -14,9 +15,11 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/transport"
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
 	gitssh "github.com/go-git/go-git/v5/plumbing/transport/ssh"
+	"github.com/skeema/knownhosts"
 	"golang.org/x/crypto/ssh"
 
 	"wikitool/internal/fault"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/text/textfile"
 )
 
@@ -24,24 +27,33 @@ import (
 type login func() (auth transport.AuthMethod, secrets []string, err error)
 
 // nameOf returns a URL that may be shown. Over HTTP even the user's name may be a token.
-func nameOf(endpoint *transport.Endpoint) string {
+func nameOf(endpoint *transport.Endpoint, given string) string {
 	shown := transport.Endpoint{Protocol: endpoint.Protocol, Host: endpoint.Host, Port: endpoint.Port, Path: endpoint.Path}
-	if endpoint.Protocol == "ssh" {
-		shown.User, _, _ = strings.Cut(endpoint.User, ":")
-	} else if end := strings.IndexAny(shown.Path, "?#"); end >= 0 {
-		shown.Path = shown.Path[:end]
+	if endpoint.Protocol != "ssh" {
+		shown.Path = shown.Path[:strings.IndexAny(shown.Path+"?", "?#")]
+		return shown.String()
+	}
+	shown.User, _, _ = strings.Cut(endpoint.User, ":")
+	// As a URL, the relative path of USER@HOST:PATH would look absolute.
+	if !strings.Contains(given, "://") && shown.User == endpoint.User {
+		return given
 	}
 	return shown.String()
 }
 
-func openRemote(endpoint *transport.Endpoint, o Options) (*remote, error) {
-	r := &remote{name: nameOf(endpoint), endpoint: endpoint, timeout: o.Timeout}
+func openRemote(name string, endpoint *transport.Endpoint, o Options) (*remote, error) {
+	r := &remote{name: name, endpoint: endpoint, timeout: o.Timeout}
 	var err error
 	switch endpoint.Protocol {
 	case "https", "http":
+		endpoint.Path = strings.TrimRight(endpoint.Path, "/")
 		r.transport = githttp.DefaultClient
 		r.login, err = httpLogin(endpoint, o)
 	case "ssh":
+		// To git, /~/wiki is in the user's home folder.
+		if strings.HasPrefix(endpoint.Path, "/~") {
+			endpoint.Path = endpoint.Path[1:]
+		}
 		r.transport = gitssh.DefaultClient
 		r.login, err = sshLogin(endpoint, o)
 	default:
@@ -79,9 +91,13 @@ func httpLogin(endpoint *transport.Endpoint, o Options) (login, error) {
 		if o.TokenFile != "" {
 			var err error
 			auth.Password, err = textfile.ReadToken(o.TokenFile)
+			// The name is left out, since someone may have given the token itself.
+			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+				err = pathErr.Err
+			}
 			if err != nil {
 				return nil, nil, fault.Usage(fault.CodeTokenFile, "cannot use the file with the repository's token: %w", err).
-					Then("Put a token that may read the repository in it.")
+					Then("Give --from-token-file the name of a file that holds the token.")
 			}
 		}
 		secret := cmp.Or(auth.Password, auth.Username)
@@ -107,9 +123,9 @@ func sshLogin(endpoint *transport.Endpoint, o Options) (login, error) {
 			return nil, nil, fault.Usage(fault.CodeCredentials, "cannot use the key in %s: %w", o.KeyFile, err).
 				Then("Make one with `ssh-keygen -t ed25519 -N '' -f FILE`, and add FILE.pub to the repository as a deploy key.")
 		}
-		known, err := gitssh.NewKnownHostsDb(knownHostsFile)
+		known, err := knownhosts.NewDB(knownHostsFile)
 		if err != nil {
-			return nil, nil, fault.Usage(fault.CodeHostKey, "cannot use the known hosts in %s: %w", knownHostsFile, err).Then(knownHostsHint)
+			return nil, nil, fault.Usage(fault.CodeHostKey, "cannot use the known hosts: %w", err).Then("%s", knownHostsHint(endpoint))
 		}
 		auth := &gitssh.PublicKeys{User: cmp.Or(endpoint.User, gitssh.DefaultUsername), Signer: signer}
 		auth.HostKeyCallback = known.HostKeyCallback()
@@ -119,7 +135,10 @@ func sshLogin(endpoint *transport.Endpoint, o Options) (login, error) {
 	}, nil
 }
 
-const knownHostsHint = "Save what `ssh-keyscan HOST` prints, check it against the forge's published keys, and give that file with --known-hosts."
+func knownHostsHint(endpoint *transport.Endpoint) string {
+	scan := plain.Shell("ssh-keyscan", "-p", strconv.Itoa(cmp.Or(endpoint.Port, gitssh.DefaultPort)), endpoint.Host)
+	return "Save what `" + scan + "` prints, check it against the forge's published keys, and give that file with --known-hosts."
+}
 
 func readKey(file string) (ssh.Signer, error) {
 	data, err := os.ReadFile(file)

@@ -128,7 +128,7 @@ func (f *fetch) run(ctx context.Context, auth transport.AuthMethod, choose func(
 		return nil
 	}
 	if f.into == nil || f.into.isWorn() {
-		f.into = &clone{store: newStore(memfs.New(), nil)}
+		f.into = &clone{store: newStore(memfs.New())}
 	}
 	return f.download(ctx, session, advertised.Capabilities)
 }

@@ -69,8 +69,8 @@ func Open(o Options) (*Replica, error) {
 		r.Name = endpoint.Path
 		r.origin, err = openLocal(endpoint.Path)
 	} else {
-		r.Name = nameOf(endpoint)
-		r.origin, err = openRemote(endpoint, o)
+		r.Name = nameOf(endpoint, o.URL)
+		r.origin, err = openRemote(r.Name, endpoint, o)
 	}
 	if err != nil {
 		return nil, err
@@ -104,9 +104,8 @@ func (r *Replica) choose(l listing) (git.State, error) {
 		state.Branch = r.branch
 	case l.refs[l.defaultBranch] != "":
 		state.Branch = l.defaultBranch.Branch()
-	case len(branches) == 1:
-		state.Branch = branches[0]
 	default:
+		// Even an only branch is not taken for it. That may be a draft, left after the default was deleted.
 		return state, fault.Usage(fault.CodeNoSuchRevision, "%s has no default branch", r.Name).
 			Then("Give --branch with one of: %s", plain.List(branches, 10))
 	}
@@ -130,5 +129,5 @@ func emptyError(name string) error {
 }
 
 func sha256Error(name string) error {
-	return fault.Usage(fault.CodeUnsupportedRepository, "%s uses SHA-256, which go-git cannot read", name).Then("Clone it, and serve the clone without --from.")
+	return fault.Usage(fault.CodeUnsupportedRepository, "%s uses SHA-256, which go-git cannot read", name).Then("Serve a checkout of it, without --from.")
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-billy/v5/memfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
@@ -21,15 +22,18 @@ import (
 type store struct {
 	mu      sync.Mutex
 	storage *filesystem.Storage
+	// lenders hold the objects that it borrows. go-git would read their indexes again for each one.
+	lenders []*filesystem.Storage
 	// isShared is true if other programs add and remove packs.
 	isShared bool
 }
 
-// newStore returns the store for a git directory. Alternates, if it is not nil, is where borrowed objects are looked for.
-func newStore(gitDir, alternates billy.Filesystem) *store {
+func newStore(gitDir billy.Filesystem) *store { return &store{storage: newStorage(gitDir)} }
+
+func newStorage(gitDir billy.Filesystem) *filesystem.Storage {
 	// The cache serves chains of deltas. The text of pages is kept elsewhere.
-	options := filesystem.Options{LargeObjectThreshold: 1 << 20, AlternatesFS: alternates}
-	return &store{storage: filesystem.NewStorageWithOptions(gitDir, cache.NewObjectLRU(4*cache.MiByte), options)}
+	options := filesystem.Options{LargeObjectThreshold: 1 << 20, AlternatesFS: memfs.New()}
+	return filesystem.NewStorageWithOptions(gitDir, cache.NewObjectLRU(4*cache.MiByte), options)
 }
 
 // Read implements git.Store.
@@ -39,6 +43,9 @@ func (s *store) Read(id git.ID, take func(git.Object, io.Reader) error) error {
 	object, content, err := s.open(id)
 	if err != nil && s.isShared {
 		s.storage.Reindex()
+		for _, lender := range s.lenders {
+			lender.Reindex()
+		}
 		object, content, err = s.open(id)
 	}
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
@@ -54,7 +61,13 @@ func (s *store) open(id git.ID) (git.Object, io.ReadCloser, error) {
 	if !plumbing.IsHash(string(id)) {
 		return git.Object{}, nil, plumbing.ErrObjectNotFound
 	}
-	object, err := s.storage.EncodedObject(plumbing.AnyObject, plumbing.NewHash(string(id)))
+	hash := plumbing.NewHash(string(id))
+	object, err := s.storage.EncodedObject(plumbing.AnyObject, hash)
+	for _, lender := range s.lenders {
+		if errors.Is(err, plumbing.ErrObjectNotFound) {
+			object, err = lender.EncodedObject(plumbing.AnyObject, hash)
+		}
+	}
 	if err != nil {
 		return git.Object{}, nil, err
 	}
