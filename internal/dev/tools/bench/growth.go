@@ -38,12 +38,12 @@ func shapes() []shape {
 				write(fmt.Sprintf("ch/c%d.adoc", i), fmt.Sprintf("[[c%d]]\n= Chapter %d\n\n%s", i, i, parts))
 			}
 		}},
-		{name: "Namesakes", size: 2000, hub: "s0/index.md", write: func(n int, write func(file, text string)) {
+		{name: "Pages of one name", size: 2000, hub: "s0/index.md", write: func(n int, write func(file, text string)) {
 			for i := range n {
 				write(fmt.Sprintf("s%d/index.md", i), fmt.Sprintf("# S%d\n\n[[s%d/index]] [[s0/index]] [[index]] [x](../s0/index) [y](gone/index.md)\n", i, (i+1)%n))
 			}
 		}},
-		{name: "Broken links", size: 2000, hub: "d/p0.md", write: func(n int, write func(file, text string)) {
+		{name: "Pages with two broken links", size: 2000, hub: "d/p0.md", write: func(n int, write func(file, text string)) {
 			for i := range n {
 				write(fmt.Sprintf("d/p%d.md", i), fmt.Sprintf("# P%d\n\n[[q%dz]] [x](gone/p%d.md) [[p0]]\n", i, i, i))
 			}

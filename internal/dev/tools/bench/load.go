@@ -34,6 +34,7 @@ type loaded struct {
 	mu        sync.Mutex
 	latencies []float64
 	memory    []string
+	cpu       time.Duration
 }
 
 // load compares a server that has only a URL with one on a checkout, which is run by another binary if one is given.
@@ -124,12 +125,14 @@ func compareUnderLoad(s *subject, servers ...*loaded) error {
 			}
 			if turn == 0 {
 				server.latencies = nil
+				server.cpu = 0
 			}
 		}
 	}
-	fmt.Printf("\n| %d clients | Calls a second | Median, ms | 99th percentile, ms | Memory after each turn, MB |\n|---|---|---|---|---|\n", clients)
+	fmt.Printf("\n| %d clients | Calls a second | Server's CPU a call, ms | Median, ms | 99th percentile, ms | Memory after each turn, MB |\n|---|---|---|---|---|---|\n", clients)
 	for _, server := range servers {
-		fmt.Printf("| %s | %.0f | %.0f | %.0f | %s |\n", server.name, float64(len(server.latencies))/(loadTurns*loadTurn.Seconds()),
+		calls := float64(len(server.latencies))
+		fmt.Printf("| %s | %.0f | %.2f | %.0f | %.0f | %s |\n", server.name, calls/(loadTurns*loadTurn.Seconds()), 1000*server.cpu.Seconds()/calls,
 			percentile(server.latencies, 50), percentile(server.latencies, 99), strings.Join(server.memory, ", "))
 	}
 	fmt.Printf("\nThe ratio is %.1f; the target is 5.\n", float64(len(servers[0].latencies))/float64(len(servers[1].latencies)))
@@ -138,6 +141,7 @@ func compareUnderLoad(s *subject, servers ...*loaded) error {
 
 func (l *loaded) takeTurn(s *subject) error {
 	end := time.Now().Add(loadTurn)
+	cpuBefore := l.cpuTime()
 	failures := make([]error, clients+1)
 	var wg sync.WaitGroup
 	for i := range clients {
@@ -147,6 +151,7 @@ func (l *loaded) takeTurn(s *subject) error {
 		failures[clients] = l.change()
 	}
 	wg.Wait()
+	l.cpu += l.cpuTime() - cpuBefore
 	l.memory = append(l.memory, l.residentMB())
 	return errors.Join(failures...)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -59,6 +62,19 @@ func (s *mcpServer) residentMB() string {
 		return "unknown"
 	}
 	return fmt.Sprint(kb / 1000)
+}
+
+// cpuTime returns what the server and the processes that it has started have used, or 0 where there is no /proc.
+func (s *mcpServer) cpuTime() time.Duration {
+	const firstTime, tick = 11, 10 * time.Millisecond
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.process.Process.Pid))
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	var total time.Duration
+	for _, field := range fields[min(firstTime, len(fields)):min(firstTime+4, len(fields))] {
+		ticks, _ := strconv.Atoi(field)
+		total += time.Duration(ticks) * tick
+	}
+	return total
 }
 
 // callTool takes an answer that is an error for a failure.
