@@ -21,6 +21,7 @@ type keptResults struct {
 	findingsMu sync.Mutex
 	findings   *cache.Findings
 
+	// history is for a wiki that may not write its cache of commits.
 	history *history.Memo
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -24,6 +25,15 @@ type call struct {
 
 func (c *call) usageError(format string, args ...any) error {
 	return c.line.usageError(format, args...)
+}
+
+// interval reads the value of --every.
+func (c *call) interval(value string) (time.Duration, error) {
+	interval, err := time.ParseDuration(value)
+	if err != nil || interval <= 0 {
+		return 0, c.usageError("--every needs a time such as 60s or 5m, not %q", value)
+	}
+	return interval, nil
 }
 
 // arg returns an argument that may have been left out.

@@ -45,9 +45,9 @@ func (o *fromOptions) open(c *call) (*followed, error) {
 		}
 		return nil, nil
 	}
-	every, err := time.ParseDuration(cmp.Or(o.every, "60s"))
-	if err != nil || every <= 0 {
-		return nil, c.usageError("--every takes a time such as 30s or 5m")
+	every, err := c.interval(cmp.Or(o.every, "60s"))
+	if err != nil {
+		return nil, err
 	}
 	remote := o.remote
 	remote.URL = o.url.value

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"slices"
-	"time"
 
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
@@ -88,9 +87,9 @@ func (o *syncOptions) choices(c *call) ([]conflict.Choice, error) {
 }
 
 func (o *syncOptions) runRepeatedly(c *call) error {
-	interval, err := time.ParseDuration(o.every.value)
-	if err != nil || interval <= 0 {
-		return c.usageError("--every needs a time such as 60s or 5m, not %q", o.every.value)
+	interval, err := c.interval(o.every.value)
+	if err != nil {
+		return err
 	}
 	location := c.location(o.remote)
 	location.Attended = false // nobody watches a loop, so a prompt for a password would stall it

@@ -85,7 +85,7 @@ func Serve(ctx context.Context, cfg Config, handler http.Handler, ready func(add
 func splitAddr(addr string) (host, port string, err error) {
 	host, port, err = net.SplitHostPort(addr)
 	if err != nil && strings.Trim(addr, "0123456789") != "" {
-		return "", "", fault.Usage(fault.CodeUsage, "%q is not an address", addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
+		return "", "", badAddress(addr)
 	} else if err != nil {
 		port = addr
 	}
@@ -93,6 +93,10 @@ func splitAddr(addr string) (host, port string, err error) {
 		host = "127.0.0.1"
 	}
 	return host, port, nil
+}
+
+func badAddress(addr string) error {
+	return fault.Usage(fault.CodeUsage, "%q is not an address", addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
 }
 
 // Guard wraps handler in the checks. It answers /healthz and /readyz itself, to anyone.

@@ -18,7 +18,7 @@ func Probe(ctx context.Context, addr string) error {
 	addr = net.JoinHostPort(host, port)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+addr+"/readyz", nil)
 	if err != nil {
-		return fault.Usage(fault.CodeUsage, "%q is not an address", addr).Then("Write HOST:PORT, such as 127.0.0.1:8765.")
+		return badAddress(addr)
 	}
 	// A transport of its own, since a proxy that the environment names is for the remote.
 	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: 3 * time.Second}

@@ -251,7 +251,7 @@ func TestAWrongSetUpEndsTheServerAndShowsNoToken(t *testing.T) {
 		{args: []string{forge.url, "--root", "dcos"}, want: "has no folder dcos"},
 		{args: []string{forge.url, "--root", "../up"}, want: "outside the repository"},
 		{args: []string{forge.url, "--tools", "code"}, want: "--tools code needs a checkout"},
-		{args: []string{forge.url, "--every", "60"}, want: "such as 30s"},
+		{args: []string{forge.url, "--every", "60"}, want: "such as 60s or 5m"},
 		{args: []string{forge.url, "--from-token-file", wrong}, want: "cannot use the file"},
 		{args: []string{forge.url, withLogin("ann:" + wrong)}, want: "--help"},
 		{args: []string{"nowhere"}, want: "there is no folder"},
