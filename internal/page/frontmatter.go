@@ -88,13 +88,16 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 		if repaired, ok := fields.RepairYAML(block); ok && !fm.TOML {
 			// What the writer meant is clear, so the fields and their links still count.
 			p.Fields, _ = parse(repaired, fm.Line)
-			problem.Fix = Edit{Start: fm.Start, End: fm.End, Text: repaired}
 			problem.Line, problem.Message = describeRepair(block, repaired, fm.Line)
+			// Quotes around a placeholder change what a template makes, or stop it from running.
+			if !IsTemplate(p.Path) && !changesPlaceholder(block, repaired) {
+				problem.Fix = Edit{Start: fm.Start, End: fm.End, Text: repaired}
+			}
 			if problem.Line != err.Line {
 				problem.Column = 1
 			}
 		}
-		if !IsTemplate(p.Path) || !hasPlaceholder(block) {
+		if !IsTemplate(p.Path) || !HasPlaceholder(block) {
 			p.Problems = append(p.Problems, problem)
 			p.Unreadable = fmt.Sprintf("line %d: %s", problem.Line, problem.Message)
 		}
@@ -108,6 +111,17 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 	}
 	p.ApplyFields()
 	p.fieldRefs(text[:fm.End], lines, opts)
+}
+
+// changesPlaceholder reports whether a repair, which keeps the number of each line, alters one that has a placeholder.
+func changesPlaceholder(block, repaired string) bool {
+	after := strings.Split(repaired, "\n")
+	for i, line := range strings.Split(block, "\n") {
+		if line != after[i] && HasPlaceholder(line) {
+			return true
+		}
+	}
+	return false
 }
 
 func describeRepair(block, repaired string, firstLine int) (line int, message string) {
@@ -154,10 +168,10 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	for range strings.FieldsSeq(text[p.Body:]) {
 		p.Words++
 	}
-	if IsTemplate(p.Path) && hasPlaceholder(p.Title) {
+	if IsTemplate(p.Path) && HasPlaceholder(p.Title) {
 		p.Title = ""
 	}
-	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !hasPlaceholder(p.Sections[0].Title) {
+	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !HasPlaceholder(p.Sections[0].Title) {
 		p.Title = p.Sections[0].Title
 	}
 	p.Title = cmp.Or(p.Title, p.DeclaredName(), Name(p.Path))
@@ -172,7 +186,7 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 		}
 	}
 	p.Tags = tags
-	p.Refs = slices.DeleteFunc(p.Refs, func(r Ref) bool { return hasPlaceholder(r.Target) || hasPlaceholder(r.Fragment) })
+	p.Refs = slices.DeleteFunc(p.Refs, func(r Ref) bool { return HasPlaceholder(r.Target) || HasPlaceholder(r.Fragment) })
 }
 
 // fieldRefs records values that are wikilinks, and the entries of "sources".

@@ -169,14 +169,14 @@ type Silence struct {
 	Rule string
 }
 
-// hasPlaceholder reports whether s holds a template expression.
-func hasPlaceholder(s string) bool {
+// HasPlaceholder reports whether s holds a template expression.
+func HasPlaceholder(s string) bool {
 	return strings.Contains(s, "{{") || strings.Contains(s, "<%") || strings.Contains(s, "{%") || strings.Contains(s, "${")
 }
 
 // DeclaredName returns the field "name", which skills, agents and many catalogues have in place of a title.
 func (p *Page) DeclaredName() string {
-	if name := oneLine(p.Fields.Get("name")); !hasPlaceholder(name) {
+	if name := oneLine(p.Fields.Get("name")); !HasPlaceholder(name) {
 		return name
 	}
 	return ""

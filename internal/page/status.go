@@ -67,7 +67,7 @@ func (p *Page) readStatus(text string, lines *textfile.Lines) {
 
 // isLeftOpen reports whether a field's value says "no", or nothing yet.
 func isLeftOpen(value string) bool {
-	return value == "" || hasPlaceholder(value) || plain.Among(strings.ToLower(value), "- 0 false n/a no none null tbd ~")
+	return value == "" || HasPlaceholder(value) || plain.Among(strings.ToLower(value), "- 0 false n/a no none null tbd ~")
 }
 
 // statusInText returns the first line under the page's heading "Status", or the rest of a line that

@@ -79,7 +79,7 @@ func (w *walker) splitWikilinks(row int) {
 		}
 		n := wikilinkLength(w.src[row+i : row+min(len(line), i+maxLink)])
 		link := line[i : i+n]
-		if pipe := strings.IndexByte(link, '|'); pipe > 0 && link[pipe-1] != '\\' {
+		if pipe := strings.IndexByte(link, '|'); pipe > 0 && link[pipe-1] != '\\' && !page.HasPlaceholder(link[:pipe]) {
 			at := w.base + row + i + pipe
 			w.wikilink(row+i, row+i+n, i > 0 && line[i-1] == '!')
 			w.problem(row+i, page.Problem{
