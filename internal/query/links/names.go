@@ -16,33 +16,71 @@ func (r *Resolver) wikilink(from relpath.Wiki, target string) Target {
 		}
 		return Target{Match: Broken}
 	}
-	if t := r.byNameOrSuffix(from, target, true); t.Found() {
-		return t
+	if found := r.byNameOrSuffix(from, target, true); found.Found() {
+		return found.asWikilink()
 	}
 	if owners := r.ownersOf(target); len(owners) > 0 {
 		t := Target{Match: Alias, File: owners[0]}
 		if len(owners) > 1 {
 			t.AmbiguousMatch = owners[1]
+			t.IsGuess = true
 		}
 		return t
 	}
 	return Target{Match: Broken}
 }
 
-// byNameOrSuffix looks a name or the end of a path up across the wiki. With loose, a
-// space also matches a hyphen, if nothing matches without that.
-func (r *Resolver) byNameOrSuffix(from relpath.Wiki, target string, loose bool) Target {
-	namesakes := r.namesakesOf(target)
-	if len(namesakes.files) == 0 {
-		return Target{Match: Broken}
+// misplacedPath looks across the wiki for a path that does not lead to a file from its page.
+func (r *Resolver) misplacedPath(from relpath.Wiki, target string) Target {
+	found := r.byNameOrSuffix(from, target, false)
+	t := found.asWikilink()
+	t.IsGuess = found.AmbiguousMatch != ""
+	if t.AmbiguousMatch == "" {
+		return t
 	}
-	q := newNameQuery(target, false)
-	t := q.best(namesakes.candidates(q, from), from)
-	if !t.Found() && loose {
-		q = newNameQuery(target, true)
-		t = q.best(namesakes.candidates(q, from), from)
+	// A site's paths start in some folder above the page, so the nearest is likelier than the shortest path.
+	for dir := from.Dir(); dir != "."; dir = dir.Dir() {
+		if near := dir.Join(target); near == t.File {
+			break
+		} else if r.hasFile(near) {
+			t.AmbiguousMatch = t.File
+			t.File = near
+			break
+		}
 	}
 	return t
+}
+
+// nameMatch is the file that a name most likely means, and where that stands. If any other fits, that is the AmbiguousMatch.
+type nameMatch struct {
+	Target
+	place int
+}
+
+// asWikilink applies Obsidian's rules: a path from the root wins, and then one beside the link.
+func (m nameMatch) asWikilink() Target {
+	t := m.Target
+	t.IsGuess = t.AmbiguousMatch != "" && m.place == elsewhere
+	if m.place == fromRoot {
+		t.AmbiguousMatch = "" // a path from the root cannot be made more exact
+	}
+	return t
+}
+
+// byNameOrSuffix looks a name or the end of a path up across the wiki. With loose, a
+// space also matches a hyphen, if nothing matches without that.
+func (r *Resolver) byNameOrSuffix(from relpath.Wiki, target string, loose bool) nameMatch {
+	namesakes := r.namesakesOf(target)
+	if len(namesakes.files) == 0 {
+		return nameMatch{}
+	}
+	q := newNameQuery(target, false)
+	found := q.best(namesakes.candidates(q, from), from)
+	if !found.Found() && loose {
+		q = newNameQuery(target, true)
+		found = q.best(namesakes.candidates(q, from), from)
+	}
+	return found
 }
 
 // nameQuery is a name, or the end of a path, as a link gives it.
@@ -65,8 +103,7 @@ func (q nameQuery) fold(name string) string {
 	return page.Fold(name)
 }
 
-// best returns the file that the name most likely means. If another fits too, that is its AmbiguousMatch.
-func (q nameQuery) best(candidates []relpath.Wiki, from relpath.Wiki) Target {
+func (q nameQuery) best(candidates []relpath.Wiki, from relpath.Wiki) nameMatch {
 	beside := q.fold(string(from.Dir().Join(q.want)))
 	var best Target
 	var bestRank nameRank
@@ -82,10 +119,7 @@ func (q nameQuery) best(candidates []relpath.Wiki, from relpath.Wiki) Target {
 			best.AmbiguousMatch = file
 		}
 	}
-	if bestRank.place == fromRoot {
-		best.AmbiguousMatch = "" // a path from the root cannot be made more exact
-	}
-	return best
+	return nameMatch{Target: best, place: bestRank.place}
 }
 
 // rank says how well a file fits. Beside is the folded path that the name would have from the link's own folder.

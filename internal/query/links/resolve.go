@@ -49,10 +49,15 @@ type Target struct {
 	File relpath.Wiki
 	// AmbiguousMatch is another file that fits equally well.
 	AmbiguousMatch relpath.Wiki
+	// IsGuess is true if several files fit, and no rule of the link's notation chooses among them. No write may rest on it.
+	IsGuess bool
 }
 
 // Found reports whether there is a target.
 func (t Target) Found() bool { return t.Match >= Exact }
+
+// IsCertain reports whether no other file could be meant.
+func (t Target) IsCertain() bool { return t.AmbiguousMatch == "" && !t.IsGuess }
 
 // LinkTargets is all that links can point at.
 type LinkTargets struct {
@@ -127,7 +132,7 @@ func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
 		}
 		return Target{Match: Broken}
 	}
-	return r.byNameOrSuffix(from, ref.Target, false)
+	return r.misplacedPath(from, ref.Target)
 }
 
 func isRelative(target string) bool {

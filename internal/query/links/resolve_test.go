@@ -77,7 +77,7 @@ func TestResolve(t *testing.T) {
 		{"[[INDEX]]", Target{Match: Name, File: "index.md"}},
 		{"[[tools/notes]]", Target{Match: Name, File: "tools/notes.md"}},
 		{"[[notes]]", Target{Match: Name, File: "crops/notes.md", AmbiguousMatch: "tools/notes.md"}},
-		{"[[plan]]", Target{Match: Name, File: "a/plan.md", AmbiguousMatch: "b/c/plan.md"}},
+		{"[[plan]]", Target{Match: Name, File: "a/plan.md", AmbiguousMatch: "b/c/plan.md", IsGuess: true}},
 		{"[[c/plan]]", Target{Match: Name, File: "b/c/plan.md"}},
 		{"[[Long handled hoe]]", Target{Match: Name, File: "tools/Long-handled-hoe.md"}},
 		{"[[borecole]]", Target{Match: Alias, File: "crops/Kale.md"}},

@@ -21,8 +21,8 @@ func (r *Resolver) source(from relpath.Wiki, target string) Target {
 			return t
 		}
 	}
-	if t := r.byNameOrSuffix(from, target, true); t.Found() {
-		return Target{Match: Name, File: t.File}
+	if found := r.byNameOrSuffix(from, target, true); found.Found() {
+		return Target{Match: Name, File: found.File, IsGuess: found.asWikilink().IsGuess}
 	}
 	if t := r.fromTop(target); t.Found() {
 		return t

@@ -72,7 +72,7 @@ func (r *Resolver) Spell(from relpath.Wiki, ref page.Ref, rule Match, file relpa
 		}
 		ref.Target = form
 		t := r.Resolve(from, ref)
-		if t.File == file && t.AmbiguousMatch == "" && (ref.Kind == page.Link || !strings.ContainsAny(form, "#|[]")) {
+		if t.File == file && t.IsCertain() && (ref.Kind == page.Link || !strings.ContainsAny(form, "#|[]")) {
 			return form, true
 		}
 	}

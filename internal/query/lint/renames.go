@@ -101,7 +101,7 @@ func (r *renames) follow(from relpath.Wiki, ref page.Ref) relpath.Wiki {
 	if r == nil || strings.TrimSpace(ref.Target) == "" {
 		return ""
 	}
-	if t := r.former.Resolve(from, ref); t.AmbiguousMatch == "" {
+	if t := r.former.Resolve(from, ref); t.IsCertain() {
 		return r.now[t.File]
 	}
 	return ""

@@ -3,6 +3,7 @@ package edit
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -74,10 +75,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	}
 	for _, p := range m.before.Pages() {
 		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
-			m.res.Skipped = append(m.res.Skipped, Skip{
-				Path:   p.Path,
-				Reason: string(p.Path) + " may have links that were not rewritten: " + p.Unreadable,
-			})
+			m.skip(p.Path, "%s may have links that were not rewritten: %s", p.Path, p.Unreadable)
 		}
 	}
 	// Includes are rewritten first, since the other references of an included file
@@ -105,6 +103,10 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 		return nil, err
 	}
 	return m.res, m.commit(ctx)
+}
+
+func (m *mover) skip(file relpath.Wiki, format string, args ...any) {
+	m.res.Skipped = append(m.res.Skipped, Skip{Path: file, Reason: fmt.Sprintf(format, args...)})
 }
 
 func (m *mover) moved(file relpath.Wiki) relpath.Wiki { return cmp.Or(m.moves[file], file) }
@@ -178,7 +180,7 @@ func (m *mover) open(file relpath.Wiki) (*document, error) {
 	}
 	if m.protects(file, gates.Modified) {
 		m.docs[file] = nil
-		m.res.Skipped = append(m.res.Skipped, Skip{Path: file, Reason: string(file) + " is immutable, so its links were left as they are"})
+		m.skip(file, "%s is immutable, so its links were left as they are", file)
 		return nil, nil
 	}
 	d, err := m.load(file)

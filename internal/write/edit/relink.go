@@ -85,7 +85,7 @@ func (m *mover) lostTarget(b brokenRef) relpath.Wiki {
 		want = m.folderAfter(want, b.after)
 	}
 	now := b.after.Follow(from, b.newRef)
-	becameAmbiguous := now.AmbiguousMatch != "" && old.AmbiguousMatch == ""
+	becameAmbiguous := !now.IsCertain() && old.IsCertain()
 	// A link that would work only by a looser rule than before would break on a forge.
 	becameLooser := now.Match > old.Match && b.oldRef.Kind != page.Wikilink
 	if now.File != want || becameAmbiguous || becameLooser {
@@ -96,6 +96,9 @@ func (m *mover) lostTarget(b brokenRef) relpath.Wiki {
 
 // rewrite plans the edit that makes a reference lead where it did.
 func (m *mover) rewrite(broken brokenRef) error {
+	if broken.oldEdge.IsGuess {
+		return nil
+	}
 	d, err := m.open(broken.file)
 	if err != nil || d == nil || broken.oldRef.End == broken.oldRef.Start {
 		return err
@@ -118,7 +121,13 @@ func (m *mover) rewrite(broken brokenRef) error {
 	return nil
 }
 
+// refuse ends the move at a reference that could not be rewritten. One that was left on purpose is only listed.
 func (m *mover) refuse(broken brokenRef) error {
+	if broken.oldEdge.IsGuess {
+		m.skip(broken.file, "%s:%d: %s was left as it is, since it fits other files as well as %s; check which it means",
+			broken.file, broken.oldRef.Line, broken.oldRef, broken.oldEdge.File)
+		return nil
+	}
 	return fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef).
 		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 }
