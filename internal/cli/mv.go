@@ -71,4 +71,19 @@ func (o *mvOptions) print(p *printer, res *edit.Moved) {
 	}
 	printChanges(p, res.Result, o.dryRun)
 	p.line("%s %s.", rewrite, plain.Count(res.Links, "link"))
+	printMentions(p, res)
+}
+
+func printMentions(p *printer, res *edit.Moved) {
+	const most = 50
+	if res.MentionsTotal == 0 {
+		return
+	}
+	p.line("%s", p.style(yellow, "The old name is still in "+plain.Count(res.MentionsTotal, "line")+"; change those that mean it:"))
+	for _, m := range res.Mentions[:min(len(res.Mentions), most)] {
+		p.line("  %s:%d: %s", m.Path, m.Line, m.Text)
+	}
+	if res.MentionsTotal > most {
+		p.line("  and %s more; `git grep` finds them", plain.Number(res.MentionsTotal-most))
+	}
 }

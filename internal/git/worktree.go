@@ -40,6 +40,19 @@ func (r *Repo) Tracked(ctx context.Context, pathspec string) ([]relpath.Repo, er
 	return parsePaths(out), err
 }
 
+// TrackedTextWith returns the tracked text files that hold any of some words on disk, in any case.
+func (r *Repo) TrackedTextWith(ctx context.Context, words []string) ([]relpath.Repo, error) {
+	args := []string{"grep", "-z", "--full-name", "--no-color", "--no-recurse-submodules", "--files-with-matches", "-I", "--ignore-case", "--fixed-strings"}
+	for _, word := range words {
+		args = append(args, "-e", word)
+	}
+	out, err := r.Output(ctx, append(args, "--", Literal(""))...)
+	if Exited(err, 1) {
+		return nil, nil
+	}
+	return parsePaths(out), err
+}
+
 // parsePaths reads the paths that a command with -z has printed.
 func parsePaths(out string) []relpath.Repo {
 	records := Records(out)

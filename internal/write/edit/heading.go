@@ -43,15 +43,17 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	}
 	m.edits[file] = edits
 
-	m.heading = &headingRename{before: m.snapshot, page: number, documents: map[documentKey]indexedDocument{}}
+	m.heading = &headingRename{before: m.snapshot, page: number, anchor: doc.Sections[i].Anchor, documents: map[documentKey]indexedDocument{}}
 	return nil
 }
 
 // headingRename works out the fragments that links need once a heading has its new title.
 // No section comes or goes, so each keeps its number, although others' anchors may shift too.
 type headingRename struct {
-	before    *corpus.Snapshot
-	page      int
+	before *corpus.Snapshot
+	page   int
+	// anchor is the one that the heading had.
+	anchor    string
 	documents map[documentKey]indexedDocument
 }
 
@@ -73,6 +75,14 @@ func (h *headingRename) wholeDocument(ctx context.Context, s *corpus.Snapshot, n
 		h.documents[key] = indexedDocument{Document: d, anchors: d.Anchors()}
 	}
 	return h.documents[key]
+}
+
+// lostAnchor returns the heading's old anchor, or "" if the page still has that.
+func (h *headingRename) lostAnchor(ctx context.Context, after *corpus.Snapshot) string {
+	if h.wholeDocument(ctx, after, h.page).anchors.Exact(h.anchor) {
+		return ""
+	}
+	return h.anchor
 }
 
 // newFragment returns the fragment that a reference needs, and whether the one that it has by now will do.

@@ -28,6 +28,9 @@ type Moved struct {
 	Moves []Rename `json:"moves"`
 	// Links counts the references that were rewritten.
 	Links int `json:"links"`
+	// Mentions are the first lines that still hold the old name, and MentionsTotal counts all of them.
+	Mentions      []Mention `json:"mentions"`
+	MentionsTotal int       `json:"mentions_total"`
 	*Result
 }
 
@@ -40,7 +43,9 @@ type Rename struct {
 // mover works out a move. Files are keyed by their paths before it.
 type mover struct {
 	*editor
-	res    *Moved
+	res *Moved
+	// source is the file or the folder that was named.
+	source relpath.Wiki
 	moves  map[relpath.Wiki]relpath.Wiki
 	before *links.Graph
 	docs   map[relpath.Wiki]*document
@@ -61,7 +66,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	var err error
 	m := &mover{
 		editor: e,
-		res:    &Moved{Moves: []Rename{}, Result: newResult()},
+		res:    &Moved{Moves: []Rename{}, Mentions: []Mention{}, Result: newResult()},
 		moves:  map[relpath.Wiki]relpath.Wiki{},
 		docs:   map[relpath.Wiki]*document{},
 		edits:  map[relpath.Wiki][]page.Edit{},
@@ -102,6 +107,9 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := m.findMentions(ctx, after); err != nil {
+		return nil, err
+	}
 	return m.res, m.commit(ctx)
 }
 
@@ -124,6 +132,7 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 		}
 		source = s.Path(number)
 	}
+	m.source = source
 	target := relpath.Wiki(path.Clean(to))
 	info, err := os.Lstat(m.abs(target))
 	isFolder := err == nil && info.IsDir()
