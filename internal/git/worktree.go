@@ -40,17 +40,23 @@ func (r *Repo) Tracked(ctx context.Context, pathspec string) ([]relpath.Repo, er
 	return parsePaths(out), err
 }
 
-// TrackedTextWith returns the tracked text files that hold any of some words on disk, in any case.
-func (r *Repo) TrackedTextWith(ctx context.Context, words []string) ([]relpath.Repo, error) {
-	args := []string{"grep", "-z", "--full-name", "--no-color", "--no-recurse-submodules", "--files-with-matches", "-I", "--ignore-case", "--fixed-strings"}
-	for _, word := range words {
-		args = append(args, "-e", word)
+// TextFilesWith returns those of the visible files that are text, and hold any of some words in any case, sorted.
+func (r *Repo) TextFilesWith(ctx context.Context, words []string) ([]relpath.Repo, error) {
+	var files []relpath.Repo
+	// The search with untracked files leaves out those that are tracked although git ignores them.
+	for _, which := range [...]string{"--no-untracked", "--untracked"} {
+		args := []string{"grep", which, "-z", "--full-name", "--no-color", "--no-recurse-submodules", "--files-with-matches", "-I", "-i", "--fixed-strings"}
+		for _, word := range words {
+			args = append(args, "-e", word)
+		}
+		out, err := r.Output(ctx, append(args, "--", Literal(""))...)
+		if err != nil && !Exited(err, 1) {
+			return nil, err
+		}
+		files = append(files, parsePaths(out)...)
 	}
-	out, err := r.Output(ctx, append(args, "--", Literal(""))...)
-	if Exited(err, 1) {
-		return nil, nil
-	}
-	return parsePaths(out), err
+	slices.Sort(files)
+	return slices.Compact(files), nil
 }
 
 // parsePaths reads the paths that a command with -z has printed.

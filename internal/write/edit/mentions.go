@@ -27,7 +27,7 @@ const (
 	mentionSize  = 160
 )
 
-// findMentions lists the lines of tracked text files that hold the old name, other than in references whose fate is known.
+// findMentions lists the lines of the repository's text files that hold the old name, other than in references whose fate is known.
 func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
 	name := m.oldName(ctx, after)
 	if len(name.spellings) == 0 {
@@ -36,7 +36,7 @@ func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
 	files := m.snapshot.RepoFiles()
 	if repo := m.snapshot.Repo; repo != nil {
 		var err error
-		files, err = repo.TrackedTextWith(ctx, name.spellings)
+		files, err = repo.TextFilesWith(ctx, name.spellings)
 		if err != nil {
 			return err
 		}
