@@ -1,12 +1,16 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"wikitool/internal/config"
 	"wikitool/internal/corpus"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/plain"
@@ -115,11 +119,20 @@ func (w *Wiki) Lint(ctx context.Context, req LintRequest) (*LintResult, error) {
 		}
 		res.count(findings)
 		if res.Errors > 0 {
-			res.Hint = tuningHint(report.Habits())
+			res.Hint = cmp.Or(ignoringHint(findings), tuningHint(report.Habits()))
 		}
 		fitWindow(req.Window, res, &res.Findings, &res.NextOffset, len(findings))
 		return res, nil
 	})
+}
+
+func ignoringHint(findings []lint.Finding) string {
+	shape, found := lint.CommonShape(findings)
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf("%s fit %s. If a site's own code makes those targets, add that to links.ignore in %s.",
+		plain.Count(shape.Links, "broken link"), fields.Quote(shape.Pattern), config.FileName)
 }
 
 func tuningHint(habits lint.Habits) string {

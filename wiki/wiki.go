@@ -53,6 +53,10 @@ type options struct {
 // WithMemories lets a search and a read reach the mirror of agents' memories, which often hold credentials.
 func WithMemories() Option { return func(o *options) { o.memories = true } }
 
+// WithIgnoredSources lets a search and a read reach the files under `sources` that git ignores. They are
+// often private or not the wiki's to share, so it is for the person at the machine, and not for a server.
+func WithIgnoredSources() Option { return func(o *options) { o.IgnoredSources = true } }
+
 // ReadOnly keeps the wiki from writing anything, even its cache.
 func ReadOnly() Option { return func(o *options) { o.ReadOnly = true } }
 

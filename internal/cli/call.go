@@ -46,7 +46,7 @@ func (c *call) arg(i int) string {
 
 // wiki opens the wiki. On a terminal, a long first parse shows its progress.
 func (c *call) wiki() (*wiki.Wiki, error) {
-	options := []wiki.Option{wiki.WithMemories()}
+	options := []wiki.Option{wiki.WithMemories(), wiki.WithIgnoredSources()}
 	if isTerminal(c.Err) {
 		options = append(options, wiki.WithProgress(c.showProgress))
 	}

@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"wikitool/gates"
@@ -49,6 +51,29 @@ type Links struct {
 	// It is empty if the wiki does not say.
 	SiteRoot   relpath.Wiki
 	SitePrefix string
+	// Ignore holds patterns for the targets that a site's own code makes.
+	Ignore []string
+}
+
+// Ignores reports whether a pattern of Ignore matches a link's target, as it is written or as a path from the root.
+// A pattern with a "#" in it is for the target and its fragment together.
+func (l *Links) Ignores(from relpath.Wiki, ref page.Ref) bool {
+	for _, pattern := range l.Ignore {
+		fragment := ""
+		if strings.Contains(pattern, "#") {
+			fragment = "#" + ref.Fragment
+		}
+		fromRoot := from.Dir().Join(ref.Target)
+		if ref.Target == "" {
+			fromRoot = from
+		}
+		for _, target := range [...]string{ref.Target, strings.TrimSuffix(ref.Target, "/"), string(fromRoot)} {
+			if glob.Match([]string{pattern}, target+fragment) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // LintSetting gives a rule a severity, in the files that Glob matches or in all.
@@ -163,7 +188,7 @@ func (c *Config) ParseOptions() page.Options { return page.Options{LabelFirst: c
 func (c *Config) LintsLike(other *Config) bool {
 	sameSetting := func(a, b LintSetting) bool { return a.Glob == b.Glob && a.Rule == b.Rule && a.Severity == b.Severity }
 	samePages := slices.Equal(c.Pages, other.Pages) && slices.Equal(c.Sources, other.Sources) && slices.Equal(c.Exclude, other.Exclude)
-	sameLinks := c.WantedPages == other.WantedPages && c.Links == other.Links
+	sameLinks := c.WantedPages == other.WantedPages && reflect.DeepEqual(c.Links, other.Links)
 	return samePages && sameLinks && c.Types == other.Types && slices.EqualFunc(c.Lint, other.Lint, sameSetting)
 }
 

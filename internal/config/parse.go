@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -44,6 +45,7 @@ func Parse(data []byte) (Config, error) {
 		"lint":         func(v fields.Value) error { return c.readLint(v, "") },
 		"links": section(keys{
 			"label_first": scalar(&c.Links.LabelFirst, boolean),
+			"ignore":      list(&c.Links.Ignore, targetPattern),
 			"site_root":   scalar(&c.Links.SiteRoot, folder),
 			"site_prefix": scalar(&c.Links.SitePrefix, func(s string) (string, error) { return path.Clean("/" + s), nil }),
 		}),
@@ -219,6 +221,14 @@ func pattern(s string) (string, error) {
 		return "", fmt.Errorf("%q is not a valid glob", s)
 	}
 	return clean, nil
+}
+
+// targetPattern keeps a leading slash or dots, since links have those too.
+func targetPattern(s string) (string, error) {
+	if s == "" || !doublestar.ValidatePattern(s) {
+		return "", fmt.Errorf("%q is not a valid glob", s)
+	}
+	return cmp.Or(strings.TrimSuffix(s, "/"), s), nil
 }
 
 func boolean(s string) (bool, error) {

@@ -92,8 +92,8 @@ func (l *Loader) lastContent(scope Scope, sig string) *content {
 	case l.opts.NoCache, last != nil && last.CacheCorrupt():
 		return &content{signature: sig}
 	}
-	c := fromIndex(cache.Open(cachePath(l.repo, string(scope)), sig), sig)
-	if recent := cache.ReadRecent(cachePath(l.repo, recentFile(scope)), sig); c.index != nil && len(recent) > 0 {
+	c := fromIndex(cache.Open(cachePath(l.repo, l.indexFile(scope)), sig), sig)
+	if recent := cache.ReadRecent(cachePath(l.repo, l.recentFile(scope)), sig); c.index != nil && len(recent) > 0 {
 		for _, r := range recent {
 			d := doc{Entry: r.Entry, entry: -1, parsed: &parsed{page: r.Page, terms: r.Terms}}
 			if i, ok := c.Find(r.Path); ok {
@@ -107,14 +107,24 @@ func (l *Loader) lastContent(scope Scope, sig string) *content {
 	return c
 }
 
-func recentFile(scope Scope) string { return string(scope) + ".recent" }
+// indexFile names a scope's cache. The words of ignored files stay out of the one that a server reads.
+func (l *Loader) indexFile(scope Scope) string {
+	if l.readsIgnored(scope) {
+		return string(scope) + "-local"
+	}
+	return string(scope)
+}
+
+func (l *Loader) recentFile(scope Scope) string { return l.indexFile(scope) + ".recent" }
+
+func (l *Loader) readsIgnored(scope Scope) bool { return l.opts.IgnoredSources && scope != Pages }
 
 // saveContent stores a new index, or else the pages that are newer than the stored one.
 func (l *Loader) saveContent(scope Scope, c *content, index []byte) {
 	if index != nil {
-		l.save(string(scope), func() []byte { return index })
+		l.save(l.indexFile(scope), func() []byte { return index })
 	}
-	l.save(recentFile(scope), func() []byte {
+	l.save(l.recentFile(scope), func() []byte {
 		recent := make([]cache.Recent, len(c.unindexed))
 		for n, i := range c.unindexed {
 			recent[n] = cache.Recent{Entry: c.docs[i].Entry, Page: c.docs[i].parsed.page, Terms: c.docs[i].parsed.terms}

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/page"
 	"wikitool/internal/page/asciidoc"
 	"wikitool/internal/parallel"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
@@ -71,6 +72,9 @@ func (s *Snapshot) includeReader(src source) asciidoc.Files {
 			return text, nil
 		}
 		if !s.HasFile(file) {
+			if s.Ignored().Covers(file) || glob.Match(s.Config.Links.Ignore, file) {
+				return "", asciidoc.ErrGenerated
+			}
 			return "", asciidoc.ErrMissing
 		}
 		d := &doc{Entry: cache.Entry{Path: file}}
@@ -134,6 +138,7 @@ func (s *Snapshot) resolveIncludes() {
 	// A cross-reference is good if any book that has it has its target.
 	for _, book := range books {
 		targets := page.NewIDSet(book.Targets())
+		targets.IsPartial = book.HasUnreadIncludes
 		for name := range book.Files {
 			if n, ok := s.Find(name); ok && s.bookPages[n] != nil {
 				s.bookPages[n].page.Books = append(s.bookPages[n].page.Books, targets)

@@ -41,6 +41,8 @@ type Options struct {
 	NoCache bool
 	// Walking makes each revision build on the one before, for a caller that goes through a history. It needs ReadOnly.
 	Walking bool
+	// IgnoredSources adds the files under `sources` that git ignores to the scopes that have sources. No server may set it.
+	IgnoredSources bool
 	// Progress, if set, is told how a long parse is going.
 	Progress func(done, total int)
 }

@@ -24,7 +24,8 @@ type Overlay struct {
 func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snapshot, error) {
 	next := &Snapshot{
 		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, takenAt: s.takenAt, Historic: true,
-		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile, root: s.root,
+		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile,
+		root: s.root, checkout: s.checkout, readOutside: s.readOutside,
 	}
 	origins := map[relpath.Wiki]relpath.Wiki{}
 	for i, file := range next.Files {

@@ -24,6 +24,10 @@ func (l *Loader) At(ctx context.Context, repo *git.Repo, cfg config.Config, scop
 	if err != nil {
 		return nil, err
 	}
+	if !l.repo.Bare {
+		s.root = l.root
+		s.checkout = l.repo
+	}
 	return s, l.fill(ctx, s, scope, files, src)
 }
 
@@ -45,6 +49,7 @@ func listRevision(ctx context.Context, repo *git.Repo, src objectSource, cfg con
 		}
 		return repo.ReadObject(ctx, entries[i].ID, page.MaxSize)
 	}
+	s.readOutside = s.ReadRepoFile
 	symlinks := map[relpath.Wiki]git.ID{}
 	var pages []git.Entry
 	for i, e := range entries {
@@ -106,7 +111,7 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 	if old.index == nil || old.CacheCorrupt() || ownsCache || l.opts.Walking {
 		old = content
 		if index != nil && len(files) > 0 {
-			l.save(string(scope), func() []byte { return index })
+			l.save(l.indexFile(scope), func() []byte { return index })
 		}
 	}
 	if len(old.docs) > 0 {

@@ -11,6 +11,7 @@ package corpus
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -47,12 +48,19 @@ type Snapshot struct {
 	ReadRepoFile func(ctx context.Context, fromTop relpath.Repo) ([]byte, error)
 
 	*content
-	root    string
-	takenAt time.Time
+	// root is the wiki's folder on disk, and checkout the repository there. A bare repository has neither.
+	root     string
+	checkout *git.Repo
+	takenAt  time.Time
 	// currentAt and commitTimes are set only if the repository is fixed.
 	currentAt   func() time.Time
 	commitTimes map[relpath.Repo]time.Time
 	open        func(ctx context.Context) source
+	// readOutside reads a file that is not under the root. Unlike ReadRepoFile, it does not first list the repository.
+	readOutside func(ctx context.Context, file relpath.Repo) ([]byte, error)
+
+	ignoredRead sync.Once
+	ignored     *Ignored
 
 	includesResolved sync.Once
 	bookPages        map[int]*bookPage
@@ -227,6 +235,22 @@ func (s *Snapshot) HasFile(path relpath.Wiki) bool {
 func (s *Snapshot) HasFileOrFolder(path relpath.Wiki) bool {
 	i, _ := slices.BinarySearch(s.Files, path+"/")
 	return path == "." || s.HasFile(path) || i < len(s.Files) && glob.Under(s.Files[i], path)
+}
+
+// textOf returns the text of a file, which need be no page, and may stand outside the root.
+func (s *Snapshot) textOf(ctx context.Context, src source, fromTop relpath.Repo) (string, error) {
+	var data []byte
+	err := fs.ErrNotExist
+	if file := s.WikiPath(fromTop); file.IsOutside() {
+		data, err = s.readOutside(ctx, fromTop)
+	} else if s.HasFile(file) {
+		data, err = src.read(&doc{Entry: cache.Entry{Path: file}})
+	}
+	if err != nil {
+		return "", err
+	}
+	decoded, err := textfile.Decode(data)
+	return decoded.Text, err
 }
 
 // Reader reads the text of a snapshot's pages. It is safe for concurrent use, and must be closed.

@@ -26,22 +26,15 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, takenAt: time.Now()}
+	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, checkout: l.repo, takenAt: time.Now()}
 	// Outside git, the root stands in for the top.
 	s.RepoFiles = sync.OnceValue(func() []relpath.Repo { return relpath.Convert[relpath.Repo](s.Files) })
-	s.ReadRepoFile = func(_ context.Context, file relpath.Repo) ([]byte, error) {
-		top := l.root
-		if l.repo != nil {
-			top = l.repo.Top
-		}
-		name := file.OnDisk(top)
-		if _, listed := slices.BinarySearch(s.RepoFiles(), file); !listed || atomicfile.Resolve(name) != name {
+	s.readOutside = l.readFromTop
+	s.ReadRepoFile = func(ctx context.Context, file relpath.Repo) ([]byte, error) {
+		if _, listed := slices.BinarySearch(s.RepoFiles(), file); !listed {
 			return nil, fs.ErrNotExist
 		}
-		// The top is the root of this source, so a path from the top is what it needs.
-		src := openFolder(top)
-		defer src.close()
-		return src.read(&doc{Entry: cache.Entry{Path: relpath.Wiki(file)}})
+		return l.readFromTop(ctx, file)
 	}
 	s.open = func(context.Context) source { return openFolder(l.root) }
 
@@ -73,7 +66,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 
 	// If a page has been edited, git can confirm the difference while the page is parsed.
 	var edited bool
-	if editedFile := firstEdited(old, files); editedFile != "" && l.repo != nil && s.Commit != "" {
+	if editedFile := firstEdited(old, files); s.HasFile(editedFile) && l.repo != nil && s.Commit != "" {
 		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.RepoPath(editedFile)) })
 	}
 	src := s.open(ctx)
@@ -104,6 +97,21 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	return s, nil
 }
 
+// readFromTop reads a file of the work tree, unless a symlink leads to it.
+func (l *Loader) readFromTop(_ context.Context, file relpath.Repo) ([]byte, error) {
+	top := l.root
+	if l.repo != nil {
+		top = l.repo.Top
+	}
+	if name := file.OnDisk(top); atomicfile.Resolve(name) != name {
+		return nil, fs.ErrNotExist
+	}
+	// The top is the root of this source, so a path from the top is what it needs.
+	src := openFolder(top)
+	defer src.close()
+	return src.read(&doc{Entry: cache.Entry{Path: relpath.Wiki(file)}})
+}
+
 func (l *Loader) currentListing(ctx context.Context) (listing *cache.Listing, relisted bool, err error) {
 	if l.listing == nil && !l.opts.NoCache {
 		l.listing = cache.ReadListing(cachePath(l.repo, listingFile))
@@ -129,6 +137,14 @@ func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pag
 		if scope.has(&s.Config, file) {
 			names = append(names, file)
 		}
+	}
+	if l.readsIgnored(scope) {
+		for _, file := range s.Ignored().Sources {
+			if scope.has(&s.Config, file) {
+				names = append(names, file)
+			}
+		}
+		slices.Sort(names)
 	}
 	states, err := statAll(ctx, l.root, names)
 	if err != nil {

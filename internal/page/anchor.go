@@ -74,7 +74,9 @@ func headingKey(s string) string {
 
 // IDSet holds anchors that open no section. All the files of a book share one. It is safe for concurrent use.
 type IDSet struct {
-	List          []string
+	List []string
+	// IsPartial is true if an include could not be followed, so that there may be more.
+	IsPartial     bool
 	exact, folded map[string]bool
 }
 
@@ -86,6 +88,11 @@ func NewIDSet(ids []string) *IDSet {
 		set.folded[Fold(id)] = true
 	}
 	return set
+}
+
+// HasUnknownAnchors reports whether the page, or a book that has it, includes text that could not be read.
+func (p *Page) HasUnknownAnchors() bool {
+	return slices.ContainsFunc(p.Books, func(ids *IDSet) bool { return ids.IsPartial })
 }
 
 // Anchors finds the places in one page. It is safe for concurrent use.

@@ -20,6 +20,7 @@ type PageFindings struct {
 // Finding is the linter's finding, less its path.
 type Finding struct {
 	Rule, Severity, Message, Key string
+	DeadPath                     string
 	Line, Column                 int
 	CouldBeWanted                bool
 	WantedLink                   *page.Ref
@@ -58,7 +59,7 @@ func (f *Findings) Bytes() []byte {
 }
 
 func (e *encoder) finding(f Finding) {
-	e.string(f.Rule, f.Severity, f.Message, f.Key)
+	e.string(f.Rule, f.Severity, f.Message, f.Key, f.DeadPath)
 	e.int(f.Line, f.Column)
 	e.bool(f.CouldBeWanted)
 	e.bool(f.WantedLink != nil)
@@ -68,7 +69,10 @@ func (e *encoder) finding(f Finding) {
 }
 
 func (d *decoder) finding() Finding {
-	f := Finding{Rule: d.string(), Severity: d.string(), Message: d.string(), Key: d.string(), Line: d.int(), Column: d.int(), CouldBeWanted: d.bool()}
+	f := Finding{
+		Rule: d.string(), Severity: d.string(), Message: d.string(), Key: d.string(), DeadPath: d.string(),
+		Line: d.int(), Column: d.int(), CouldBeWanted: d.bool(),
+	}
 	if d.bool() {
 		f.WantedLink = new(d.ref())
 	}

@@ -14,6 +14,8 @@ type Book struct {
 	page.Document
 	// Titles are those of its headings, by which a cross-reference may also go.
 	Titles []string
+	// HasUnreadIncludes is true if some include that may hold anchors could not be followed.
+	HasUnreadIncludes bool
 	// Files holds what was found in each file, the entry file too.
 	Files map[relpath.Wiki]*File
 

@@ -225,6 +225,12 @@ func (r *reader) include(l line) bool {
 	if !ok || written == "" {
 		return false
 	}
+	isFollowed := r.follow(l, written, list)
+	r.HasUnreadIncludes = r.HasUnreadIncludes || !isFollowed && !r.verbatim()
+	return isFollowed
+}
+
+func (r *reader) follow(l line, written, list string) bool {
 	attrs := parseAttributes(r.expand(list, false))
 	optional := strings.Contains(attrs["opts"]+attrs["options"], "optional")
 	fail := func(format string, args ...any) bool {
@@ -251,6 +257,9 @@ func (r *reader) include(l line) bool {
 	text, err := r.files(file)
 	if errors.Is(err, ErrMissing) && optional {
 		return true
+	} else if errors.Is(err, ErrGenerated) {
+		r.Incomplete = fmt.Sprintf("%s cannot be included: %v", target, err)
+		return false
 	} else if err != nil {
 		return fail("%s cannot be included: %v; correct the path, or add opts=optional", target, err)
 	}
@@ -293,3 +302,6 @@ func (r *reader) exhausted() bool { return r.includes > maxIncludes || r.spent >
 
 // ErrMissing is what Files returns for a file that the wiki does not have.
 var ErrMissing = errors.New("there is no such file")
+
+// ErrGenerated is what Files returns for one that is missing for a good reason.
+var ErrGenerated = errors.New("it is not kept in this repository")

@@ -57,7 +57,7 @@ func Unresolved(s *corpus.Snapshot) *Graph {
 	for i := range s.Len() {
 		g.numbers[s.Path(i)] = i
 	}
-	targets := LinkTargets{Config: &s.Config, Files: s.Files, Names: g.Names()}
+	targets := LinkTargets{Config: &s.Config, Files: s.Files, Ignored: s.Ignored, Names: g.Names()}
 	if s.Repo != nil {
 		targets.Prefix = s.Repo.Prefix
 		targets.RepoFiles = s.RepoFiles

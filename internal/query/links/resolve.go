@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"wikitool/internal/config"
+	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
@@ -51,10 +52,12 @@ type Target struct {
 	AmbiguousMatch relpath.Wiki
 	// IsGuess is true if several files fit, and no rule of the link's notation chooses among them. No write may rest on it.
 	IsGuess bool
+	// IsIgnored is true if git ignores the file: a build makes it, or only some checkouts have it. It is never served.
+	IsIgnored bool
 }
 
-// Found reports whether there is a target.
-func (t Target) Found() bool { return t.Match >= Exact }
+// Found reports whether there is a target that can be shown.
+func (t Target) Found() bool { return t.Match >= Exact && !t.IsIgnored }
 
 // IsCertain reports whether no other file could be meant.
 func (t Target) IsCertain() bool { return t.AmbiguousMatch == "" && !t.IsGuess }
@@ -68,6 +71,8 @@ type LinkTargets struct {
 	Prefix relpath.Repo
 	// RepoFiles lists the repository, sorted, from its top. It is nil outside git.
 	RepoFiles func() []relpath.Repo
+	// Ignored returns what git keeps out of Files. It may be nil.
+	Ignored func() *corpus.Ignored
 	// Names yields those of each page, in order. It may be nil.
 	Names iter.Seq[PageNames]
 }
@@ -85,6 +90,8 @@ type Resolver struct {
 	files   map[relpath.Wiki]bool
 	byName  func() map[string]namesakes
 	byAlias func() map[string][]relpath.Wiki
+	// amongIgnored resolves to the sources that git ignores.
+	amongIgnored func() *Resolver
 	// trace is nil unless the look-ups are being noted.
 	trace *trace
 }
@@ -97,11 +104,22 @@ func NewResolver(targets LinkTargets) *Resolver {
 	}
 	r.byName = sync.OnceValue(func() map[string]namesakes { return indexNames(targets.Files) })
 	r.byAlias = sync.OnceValue(func() map[string][]relpath.Wiki { return indexAliases(targets) })
+	r.amongIgnored = sync.OnceValue(func() *Resolver {
+		return NewResolver(LinkTargets{Config: targets.Config, Files: targets.Ignored().Sources, Prefix: targets.Prefix})
+	})
 	return r
 }
 
 // Resolve finds the target of a reference in the page at from.
 func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
+	t := r.find(from, ref)
+	if t.Match == Broken {
+		return r.excuse(from, ref, r.usualPlaces)
+	}
+	return t
+}
+
+func (r *Resolver) find(from relpath.Wiki, ref page.Ref) Target {
 	switch {
 	case ref.Target == "":
 		return Target{Match: Exact, File: from}

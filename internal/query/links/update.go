@@ -45,7 +45,7 @@ func (g *Graph) Kept() *cache.Links { return g.kept }
 
 func signature(s *corpus.Snapshot) string {
 	cfg := &s.Config
-	return fmt.Sprintf("%s %q %q %q", corpus.Signature(cfg), fmt.Sprint(cfg.Links), cfg.Sources, s.Symlinks)
+	return fmt.Sprintf("%s %#v %q %q %s", corpus.Signature(cfg), cfg.Links, cfg.Sources, s.Symlinks, s.Ignored().Signature())
 }
 
 type update struct {

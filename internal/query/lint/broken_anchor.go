@@ -19,7 +19,8 @@ func brokenAnchor(c *pageCheck) {
 		if ref.Kind == page.Xref {
 			ok = c.Anchors(edge.Page).Exact(ref.Fragment) // Asciidoctor forgives nothing
 		}
-		if ok || builtIn(ref) || target.Size == 0 && target.Unreadable != "" {
+		isUnknown := target.HasUnknownAnchors() || target.Size == 0 && target.Unreadable != ""
+		if ok || isUnknown || builtIn(ref) || c.cfg.Links.Ignores(c.page.Path, ref) {
 			continue
 		}
 		advice := "add it, or correct the link"

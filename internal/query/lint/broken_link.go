@@ -18,6 +18,9 @@ func brokenLink(c *pageCheck) {
 			f.wantedLink = new(ref)
 		}
 		c.adviseOn(f, ref)
+		if ref.Kind != page.Wikilink && f.Fix == nil {
+			f.deadPath = ref.Target
+		}
 	}
 }
 

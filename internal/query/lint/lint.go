@@ -41,6 +41,8 @@ type Finding struct {
 
 	// key tells the finding from others of its rule, wherever its line or its page moves.
 	key string
+	// deadPath is the target of a broken link that is no wikilink, if no fix is known.
+	deadPath string
 	// couldBeWanted is true for a dead link that wanted_pages covers.
 	couldBeWanted bool
 	// wantedLink is the link, if only wanted_pages keeps it from being an error.

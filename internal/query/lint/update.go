@@ -177,7 +177,7 @@ func store(found []Finding) []cache.Finding {
 	for i, f := range found {
 		stored[i] = cache.Finding{
 			Rule: f.Rule, Severity: f.Severity, Message: strings.Clone(f.Message), Key: strings.Clone(f.key), Line: f.Line, Column: f.Column,
-			CouldBeWanted: f.couldBeWanted,
+			CouldBeWanted: f.couldBeWanted, DeadPath: strings.Clone(f.deadPath),
 		}
 		if f.wantedLink != nil {
 			link := *f.wantedLink
@@ -194,7 +194,7 @@ func restore(file relpath.Wiki, stored []cache.Finding) []Finding {
 	for i, f := range stored {
 		found[i] = Finding{
 			Rule: f.Rule, Severity: f.Severity, Message: f.Message, key: f.Key, Line: f.Line, Column: f.Column,
-			couldBeWanted: f.CouldBeWanted, wantedLink: f.WantedLink, Path: file,
+			couldBeWanted: f.CouldBeWanted, deadPath: f.DeadPath, wantedLink: f.WantedLink, Path: file,
 		}
 	}
 	return found

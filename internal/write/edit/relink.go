@@ -71,7 +71,7 @@ func (m *mover) eachBrokenRef(ctx context.Context, after *links.Graph, handle fu
 func (m *mover) lostTarget(b brokenRef) relpath.Wiki {
 	old := b.oldEdge
 	from := m.moved(b.file)
-	if !old.Found() {
+	if old.File == "" {
 		// A link that climbs out of the wiki cannot be checked, but it can be kept pointing at the same place.
 		climbsOut := old.Match == links.Unchecked && b.oldRef.Kind == page.Link && strings.HasPrefix(b.newRef.Target, "../")
 		place := b.file.Dir().Join(b.oldRef.Target)
@@ -107,7 +107,7 @@ func (m *mover) rewrite(broken brokenRef) error {
 	switch {
 	case broken.target == "":
 		edit = links.Refragment(d.Text, broken.oldRef, broken.fragment)
-	case !broken.oldEdge.Found():
+	case broken.oldEdge.File == "":
 		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, links.Relative(m.moved(broken.file), broken.target))
 	default:
 		target, ok := broken.after.Spell(m.moved(broken.file), broken.newRef, broken.oldEdge.Match, broken.target)
