@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, clients, forge, image, systems]
+  build-tags: [browser, clients, forge, image, sites, systems]
 
 formatters:
   enable: [gofmt]
@@ -73,6 +73,7 @@ linters:
             - wikitool/internal/outgoing/secrets$
             - wikitool/internal/page$
             - wikitool/internal/page/asciidoc$
+            - wikitool/internal/page/dialect$
             - wikitool/internal/page/fields$
             - wikitool/internal/page/markdown$
             - wikitool/internal/page/merge$

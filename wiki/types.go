@@ -91,7 +91,7 @@ func groupByType(s *corpus.Snapshot, pages []*page.Page) []*typeGroup {
 		}
 	}
 	for _, p := range pages {
-		if p.Type == "" || page.IsTemplate(p.Path) || pagetype.IsSpec(&s.Config, p) {
+		if p.Type == "" || p.IsTemplate || pagetype.IsSpec(&s.Config, p) {
 			continue
 		}
 		g := byName[page.Fold(p.Type)]

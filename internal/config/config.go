@@ -19,6 +19,7 @@ import (
 	"wikitool/internal/config/approver"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 )
@@ -45,8 +46,10 @@ type Config struct {
 
 // Links says how links are read.
 type Links struct {
-	// LabelFirst selects the pipe order of a GitHub wiki.
-	LabelFirst bool
+	// Dialects override what the wiki's own files say, in this order.
+	Dialects []dialect.Choice
+	// LabelFirst selects the pipe order of a GitHub wiki. If HasLabelOrder is true, the wiki has said so, and no dialect changes that.
+	LabelFirst, HasLabelOrder bool
 	// SiteRoot is the folder in which links that start with SitePrefix begin.
 	// It is empty if the wiki does not say.
 	SiteRoot   relpath.Wiki
@@ -56,9 +59,12 @@ type Links struct {
 }
 
 // Ignores reports whether a pattern of Ignore matches a link's target, as it is written or as a path from the root.
-// A pattern with a "#" in it is for the target and its fragment together.
+// A pattern with a "#" in it is for the target and its fragment together, and one that starts so for that fragment in any page.
 func (l *Links) Ignores(from relpath.Wiki, ref page.Ref) bool {
 	for _, pattern := range l.Ignore {
+		if strings.HasPrefix(pattern, "#") && glob.Match([]string{pattern}, "#"+ref.Fragment) {
+			return true
+		}
 		fragment := ""
 		if strings.Contains(pattern, "#") {
 			fragment = "#" + ref.Fragment
@@ -181,8 +187,16 @@ func (c *Config) IsSource(file relpath.Wiki) bool {
 	return underAny(file, c.Sources) && !c.IsHidden(file)
 }
 
-// ParseOptions returns the settings that a parser needs.
-func (c *Config) ParseOptions() page.Options { return page.Options{LabelFirst: c.Links.LabelFirst} }
+// ParseOptions returns those for a page of a wiki that has some sites. The settings win over those.
+func (c *Config) ParseOptions(sites *dialect.Sites, file relpath.Wiki) page.Options {
+	opts := sites.Options(file)
+	if c.Links.LabelFirst {
+		opts.Wikilinks = page.LabelFirst
+	} else if c.Links.HasLabelOrder {
+		opts.Wikilinks = page.TargetFirst
+	}
+	return opts
+}
 
 // LintsLike reports whether two configurations have the same settings for pages, links and lint.
 func (c *Config) LintsLike(other *Config) bool {

@@ -14,6 +14,7 @@ import (
 
 	"wikitool/internal/config/approver"
 	"wikitool/internal/fault"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/page/terms"
 	"wikitool/internal/text/glob"
@@ -44,7 +45,8 @@ func Parse(data []byte) (Config, error) {
 		"wanted_pages": scalar(&c.WantedPages, boolean),
 		"lint":         func(v fields.Value) error { return c.readLint(v, "") },
 		"links": section(keys{
-			"label_first": scalar(&c.Links.LabelFirst, boolean),
+			"label_first": c.readLabelOrder,
+			"dialect":     c.readDialects,
 			"ignore":      list(&c.Links.Ignore, targetPattern),
 			"site_root":   scalar(&c.Links.SiteRoot, folder),
 			"site_prefix": scalar(&c.Links.SitePrefix, func(s string) (string, error) { return path.Clean("/" + s), nil }),
@@ -158,6 +160,37 @@ func (c *Config) readLint(v fields.Value, within string) error {
 		}
 		c.Lint = append(c.Lint, setting)
 	}
+	return nil
+}
+
+func (c *Config) readLabelOrder(v fields.Value) error {
+	c.Links.HasLabelOrder = true
+	return scalar(&c.Links.LabelFirst, boolean)(v)
+}
+
+// readDialects takes one name for the whole wiki, or lines of "folder: name".
+func (c *Config) readDialects(v fields.Value) error {
+	items := v.Items
+	if v.Kind != fields.Map {
+		items = []fields.Value{v}
+	}
+	for _, item := range items {
+		choice := dialect.Choice{Folder: "."}
+		if err := scalar(&choice.Dialect, oneOf(dialect.Names()...))(item); err != nil {
+			return err
+		}
+		if v.Kind == fields.Map {
+			var err error
+			choice.Folder, err = folder(item.Key)
+			if err != nil {
+				return ErrorAt(item.Line, "%v", err)
+			}
+		}
+		c.Links.Dialects = append(c.Links.Dialects, choice)
+	}
+	// The choice for a folder must not undo that for one inside it.
+	depth := func(c dialect.Choice) int { return len(strings.TrimPrefix(string(c.Folder), ".")) }
+	slices.SortStableFunc(c.Links.Dialects, func(a, b dialect.Choice) int { return depth(a) - depth(b) })
 	return nil
 }
 

@@ -29,7 +29,7 @@ func TestSettings(t *testing.T) {
 			c.Types = "kinds"
 		}},
 		{"links: {label_first: on, site_root: content, site_prefix: manual/}", func(c *Config) {
-			c.Links = Links{LabelFirst: true, SiteRoot: "content", SitePrefix: "/manual"}
+			c.Links = Links{LabelFirst: true, HasLabelOrder: true, SiteRoot: "content", SitePrefix: "/manual"}
 		}},
 		{"lint:\n  orphan: off\n  drafts/**:\n    broken-link: Warning\n", func(c *Config) {
 			c.Lint = []LintSetting{{Rule: "orphan", Severity: "off", Line: 2}, {Glob: "drafts/**", Rule: "broken-link", Severity: "warning", Line: 4}}

@@ -78,9 +78,9 @@ func (l *Loader) ReadFindings() *cache.Findings {
 // SaveFindings stores lint findings, if the loader may write.
 func (l *Loader) SaveFindings(findings *cache.Findings) { l.save(findingsFile, findings.Bytes) }
 
-// Signature covers all that decides how a file is parsed, the program itself included.
+// Signature covers all that decides how a file is parsed, the program itself included, apart from its site.
 func Signature(cfg *config.Config) string {
-	return fmt.Sprint(program.BuildID(), cfg.Languages, cfg.ParseOptions())
+	return fmt.Sprint(program.BuildID(), cfg.Languages, cfg.Links.LabelFirst, cfg.Links.HasLabelOrder)
 }
 
 // lastContent returns the best content to start from. It may be empty.

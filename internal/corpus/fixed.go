@@ -82,7 +82,7 @@ func (l *Loader) buildFixed(ctx context.Context, cfg config.Config, scope Scope)
 	if isAnew {
 		old = &content{signature: old.signature, vocabulary: terms.NewVocabulary()}
 	}
-	s.content, _, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt)
+	s.content, _, err = l.refresh(ctx, s, old, files, src, rebuildStoredAt)
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func (ig *Ignored) Signature() string { return fmt.Sprintf("%v %q", ig.rules, ig
 func (s *Snapshot) ignoreRules() glob.IgnoreRules {
 	const name = ".gitignore"
 	var files []relpath.Repo
-	for _, dir := range foldersAbove(s.Repo.Prefix) {
+	for _, dir := range relpath.FoldersAbove(s.Repo.Prefix) {
 		files = append(files, dir.Join(name))
 	}
 	for _, file := range s.Files {
@@ -70,17 +70,6 @@ func (s *Snapshot) ignoreRules() glob.IgnoreRules {
 		rules = rules.With(string(file.Dir()), text)
 	}
 	return rules
-}
-
-// foldersAbove returns those that hold the wiki's root, from the top down.
-func foldersAbove(prefix relpath.Repo) []relpath.Repo {
-	var folders []relpath.Repo
-	for dir := prefix.Join("."); dir != "."; {
-		dir = dir.Dir()
-		folders = append(folders, dir)
-	}
-	slices.Reverse(folders)
-	return folders
 }
 
 // ignoredSources returns the regular files under `sources` that are on disk, and that git does not list.

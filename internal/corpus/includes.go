@@ -72,7 +72,7 @@ func (s *Snapshot) includeReader(src source) asciidoc.Files {
 			return text, nil
 		}
 		if !s.HasFile(file) {
-			if s.Ignored().Covers(file) || glob.Match(s.Config.Links.Ignore, file) {
+			if s.Sites.Of(file) != nil && s.isBehindLink(file) || s.Ignored().Covers(file) || glob.Match(s.Config.Links.Ignore, file) {
 				return "", asciidoc.ErrGenerated
 			}
 			return "", asciidoc.ErrMissing
@@ -95,6 +95,16 @@ func (s *Snapshot) includeReader(src source) asciidoc.Files {
 	}
 }
 
+// isBehindLink reports whether a folder on the way to a file is a symlink or a submodule, which a snapshot lists as a file.
+func (s *Snapshot) isBehindLink(file relpath.Wiki) bool {
+	for dir := file.Dir(); dir != "."; dir = dir.Dir() {
+		if s.HasFile(dir) {
+			return true
+		}
+	}
+	return false
+}
+
 // resolveIncludes finds the book that each AsciiDoc page belongs to, and fills in bookPages.
 func (s *Snapshot) resolveIncludes() {
 	src := s.open(context.Background())
@@ -109,7 +119,7 @@ func (s *Snapshot) resolveIncludes() {
 		pages = append(pages, i)
 		for _, ref := range s.standalone(i).Refs {
 			if ref.Kind == page.Include {
-				included[s.docs[i].Path.Dir().Join(ref.Target)] = 1
+				included[asciidoc.IncludedFile(s.docs[i].Path, ref.Target, s.ParseOptions(s.docs[i].Path))] = 1
 			}
 		}
 	}
@@ -122,7 +132,7 @@ func (s *Snapshot) resolveIncludes() {
 		if s.bookPages[i] != nil || err != nil || len(text) != s.standalone(i).Size {
 			continue
 		}
-		book := asciidoc.Compose(s.docs[i].Path, text, files)
+		book := asciidoc.Compose(s.docs[i].Path, text, files, s.ParseOptions(s.docs[i].Path))
 		books = append(books, book)
 		for name, f := range book.Files {
 			// A file may have been taken for an entry document because an attribute hid its include. The real book then wins.

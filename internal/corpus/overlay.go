@@ -25,7 +25,7 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 	next := &Snapshot{
 		Config: s.Config, Repo: s.Repo, Commit: s.Commit, Dirty: true, takenAt: s.takenAt, Historic: true,
 		Files: slices.Clone(s.Files), Symlinks: maps.Clone(s.Symlinks), RepoFiles: s.RepoFiles, ReadRepoFile: s.ReadRepoFile,
-		root: s.root, checkout: s.checkout, readOutside: s.readOutside,
+		root: s.root, checkout: s.checkout, readOutside: s.readOutside, hasOutside: s.hasOutside,
 	}
 	origins := map[relpath.Wiki]relpath.Wiki{}
 	for i, file := range next.Files {
@@ -53,8 +53,11 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 	}
 	src := next.open(ctx)
 	defer src.close()
-	var err error
-	next.content, _, err = l.refresh(ctx, &next.Config, s.content, files, src, rebuildTemporaryAt)
+	err := next.recogniseSites(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	next.content, _, err = l.refresh(ctx, next, s.content, files, src, rebuildTemporaryAt)
 	return next, err
 }
 
@@ -68,8 +71,12 @@ func InMemory(ctx context.Context, cfg config.Config, pages map[relpath.Wiki][]b
 	for i, file := range s.Files {
 		files[i].Path = file
 	}
-	var err error
-	s.content, _, err = new(Loader).refresh(ctx, &cfg, &content{}, files, s.open(ctx), rebuildTemporaryAt)
+	src := s.open(ctx)
+	err := s.recogniseSites(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	s.content, _, err = new(Loader).refresh(ctx, s, &content{}, files, src, rebuildTemporaryAt)
 	return s, err
 }
 

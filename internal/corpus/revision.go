@@ -12,6 +12,7 @@ import (
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 )
 
@@ -50,6 +51,11 @@ func listRevision(ctx context.Context, repo *git.Repo, src objectSource, cfg con
 		return repo.ReadObject(ctx, entries[i].ID, page.MaxSize)
 	}
 	s.readOutside = s.ReadRepoFile
+	s.hasOutside = func(file relpath.Repo) bool {
+		_, isFile := slices.BinarySearch(all, file)
+		i, _ := slices.BinarySearch(all, file+"/")
+		return isFile || i < len(all) && glob.Under(all[i], file)
+	}
 	symlinks := map[relpath.Wiki]git.ID{}
 	var pages []git.Entry
 	for i, e := range entries {
@@ -89,7 +95,7 @@ func listRevision(ctx context.Context, repo *git.Repo, src objectSource, cfg con
 		}
 		files = append(files, f)
 	}
-	return s, slices.Clip(files), nil
+	return s, slices.Clip(files), s.recogniseSites(ctx, src)
 }
 
 func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pageFile, src source) error {
@@ -102,7 +108,7 @@ func (l *Loader) fill(ctx context.Context, s *Snapshot, scope Scope, files []pag
 	if ownsCache {
 		rebuildAt = rebuildStoredAt
 	}
-	content, index, err := l.refresh(ctx, &s.Config, old, files, src, rebuildAt)
+	content, index, err := l.refresh(ctx, s, old, files, src, rebuildAt)
 	if err != nil {
 		return err
 	}

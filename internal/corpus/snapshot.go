@@ -21,6 +21,7 @@ import (
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/page/terms"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
@@ -42,6 +43,8 @@ type Snapshot struct {
 	Files []relpath.Wiki
 	// Symlinks maps each symlink that is named like a page to the file it leads to.
 	Symlinks map[relpath.Wiki]relpath.Wiki
+	// Sites are the folders that are read in a dialect. It is nil if there are none.
+	Sites *dialect.Sites
 	// RepoFiles lists the whole repository, sorted, with paths from its top.
 	RepoFiles func() []relpath.Repo
 	// ReadRepoFile reads one of those. It refuses any other file, and a symlink.
@@ -58,9 +61,13 @@ type Snapshot struct {
 	open        func(ctx context.Context) source
 	// readOutside reads a file that is not under the root. Unlike ReadRepoFile, it does not first list the repository.
 	readOutside func(ctx context.Context, file relpath.Repo) ([]byte, error)
+	// hasOutside is as quick. It reports whether there is a file or a folder.
+	hasOutside func(file relpath.Repo) bool
 
-	ignoredRead sync.Once
-	ignored     *Ignored
+	listingsRead sync.Once
+	listings     []*page.Page
+	ignoredRead  sync.Once
+	ignored      *Ignored
 
 	includesResolved sync.Once
 	bookPages        map[int]*bookPage
@@ -288,7 +295,7 @@ func (r *Reader) Read(i int) (*page.Page, string) {
 			return p, file.Text
 		}
 	}
-	p, file := Parse(d.Path, data, s.Config.ParseOptions())
+	p, file := Parse(d.Path, data, s.ParseOptions(d.Path))
 	return p, file.Text
 }
 

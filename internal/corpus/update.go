@@ -5,7 +5,6 @@ import (
 	"errors"
 	"sync"
 
-	"wikitool/internal/config"
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/git"
 	"wikitool/internal/page/terms"
@@ -23,7 +22,7 @@ type pageFile struct {
 // update is one pass from old content to new.
 type update struct {
 	loader    *Loader
-	cfg       *config.Config
+	snapshot  *Snapshot
 	source    source
 	old       *content
 	docs      []doc
@@ -48,9 +47,14 @@ const (
 
 // refresh returns the content for files. It reuses what it can of old, and
 // returns old itself if nothing differs. If it built an index, it also returns its bytes.
-func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, files []pageFile, src source, rebuildAt int) (*content, []byte, error) {
-	u := &update{loader: l, cfg: cfg, source: src, old: old, analyzers: make([]*terms.Analyzer, parallel.Workers())}
+func (l *Loader) refresh(ctx context.Context, s *Snapshot, old *content, files []pageFile, src source, rebuildAt int) (*content, []byte, error) {
+	u := &update{loader: l, snapshot: s, source: src, old: old, analyzers: make([]*terms.Analyzer, parallel.Workers())}
 	u.encoders = make([]*terms.Encoder, parallel.Workers())
+	if s.Sites != nil {
+		for i := range files {
+			files[i].Dialect = s.Sites.Digest(files[i].Path)
+		}
+	}
 	if u.match(files) {
 		return old, nil, nil
 	}
@@ -65,7 +69,7 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 	if old.index == nil || outside > 24+len(u.docs)*rebuildAt/100 {
 		c, data, err := u.build(ctx)
 		if errors.Is(err, errCacheCorrupt) {
-			return l.refresh(ctx, cfg, &content{signature: old.signature, vocabulary: old.vocabulary}, files, src, rebuildAt)
+			return l.refresh(ctx, s, &content{signature: old.signature, vocabulary: old.vocabulary}, files, src, rebuildAt)
 		}
 		return c, data, err
 	}
@@ -87,7 +91,7 @@ func (l *Loader) refresh(ctx context.Context, cfg *config.Config, old *content, 
 // reports whether there is no difference at all.
 func (u *update) match(files []pageFile) (same bool) {
 	isCurrent := func(old *doc, f *pageFile) bool {
-		return f.problem == nil && (unchanged(old.Stat, f.Stat) || f.Blob != "" && f.Blob == old.Blob)
+		return f.problem == nil && f.Dialect == old.Dialect && (unchanged(old.Stat, f.Stat) || f.Blob != "" && f.Blob == old.Blob)
 	}
 	old := u.old.docs
 	same = len(files) == len(old)
@@ -104,7 +108,7 @@ func (u *update) match(files []pageFile) (same bool) {
 		for len(old) > 0 && old[0].Path < f.Path {
 			old = old[1:]
 		}
-		known := len(old) > 0 && old[0].Path == f.Path
+		known := len(old) > 0 && old[0].Path == f.Path && old[0].Dialect == f.Dialect
 		switch {
 		case known && isCurrent(&old[0], f):
 			u.docs[i] = old[0]
@@ -153,13 +157,13 @@ func (u *update) parse(ctx context.Context, stale []int) error {
 			if blob == d.Blob && (d.entry >= 0 || d.parsed != nil) {
 				return
 			}
-			p, file := Parse(d.Path, data, u.cfg.ParseOptions())
+			p, file := Parse(d.Path, data, u.snapshot.ParseOptions(d.Path))
 			d.Blob = blob
 			result.page = p
 			text = file.Text
 		}
 		if u.analyzers[worker] == nil {
-			stemmer := terms.NewStemmer(u.cfg.Languages)
+			stemmer := terms.NewStemmer(u.snapshot.Config.Languages)
 			u.analyzers[worker] = terms.NewAnalyzer(stemmer)
 			u.encoders[worker] = terms.NewEncoder(u.old.vocabulary, stemmer)
 		}

@@ -30,6 +30,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	// Outside git, the root stands in for the top.
 	s.RepoFiles = sync.OnceValue(func() []relpath.Repo { return relpath.Convert[relpath.Repo](s.Files) })
 	s.readOutside = l.readFromTop
+	s.hasOutside = func(file relpath.Repo) bool { return lstat(file.OnDisk(l.repo.Top)).kind != absent }
 	s.ReadRepoFile = func(ctx context.Context, file relpath.Repo) ([]byte, error) {
 		if _, listed := slices.BinarySearch(s.RepoFiles(), file); !listed {
 			return nil, fs.ErrNotExist
@@ -58,10 +59,14 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 		return nil, err
 	}
 	s.Files = listing.Files
+	src := s.open(ctx)
+	defer src.close()
+	var sitesErr error
+	wg.Go(func() { sitesErr = s.recogniseSites(ctx, src) })
 	files, err := l.statPages(ctx, s, scope)
 	wg.Wait()
-	if err != nil || headErr != nil {
-		return nil, errors.Join(err, headErr)
+	if err := errors.Join(err, headErr, sitesErr); err != nil {
+		return nil, err
 	}
 
 	// If a page has been edited, git can confirm the difference while the page is parsed.
@@ -69,10 +74,8 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	if editedFile := firstEdited(old, files); s.HasFile(editedFile) && l.repo != nil && s.Commit != "" {
 		wg.Go(func() { edited = l.isEdited(ctx, s.Commit, l.repo.RepoPath(editedFile)) })
 	}
-	src := s.open(ctx)
-	defer src.close()
 	var index []byte
-	s.content, index, err = l.refresh(ctx, &cfg, old, files, src, rebuildStoredAt)
+	s.content, index, err = l.refresh(ctx, s, old, files, src, rebuildStoredAt)
 	if err != nil {
 		return nil, err
 	}

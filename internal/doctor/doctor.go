@@ -105,6 +105,7 @@ func checks() []check {
 		// Before the checks that read pages, which would repair it.
 		{name: "cache", needs: needsWorkstation, run: (*checker).cache},
 		{name: "case", needs: needsGit, run: (*checker).letterCase},
+		{name: "dialects", needs: needsNothing, run: (*checker).dialects},
 		{name: "unreadable", needs: needsNothing, run: (*checker).unreadable},
 		{name: "lint", needs: needsNothing, run: (*checker).lint},
 		{name: "gates", needs: needsBranch, run: (*checker).gates},

@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -77,6 +78,22 @@ func (s Settings) Remotes() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// Names returns what the repository is called: its URL, its folder if it is bare, and the URLs in its own
+// configuration file. Every command asks, so it starts no process, and follows no include.
+func (r *Repo) Names() []string {
+	if r.fixed != nil {
+		return []string{r.fixed.URL}
+	}
+	names := []string{r.CommonDir}
+	data, _ := os.ReadFile(filepath.Join(r.CommonDir, "config")) // with none, it has no remote
+	for line := range strings.Lines(string(data)) {
+		if key, value, _ := strings.Cut(line, "="); strings.EqualFold(strings.TrimSpace(key), "url") {
+			names = append(names, strings.Trim(value, " \t\r\n\""))
+		}
+	}
+	return names
 }
 
 // Role is a person's part in a commit.

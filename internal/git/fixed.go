@@ -19,6 +19,8 @@ type Store interface {
 // State is a repository at one moment.
 type State struct {
 	Store Store
+	// URL is the repository's own, without credentials.
+	URL string
 	// Head is the commit to read, and Branch the branch that it is on, or "".
 	Head   ID
 	Branch string

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,20 +37,41 @@ func Hyphenate(s string) string {
 	return strings.Join(strings.FieldsFunc(Fold(s), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }), "-")
 }
 
-// Slugger numbers repeated anchors within one page, as GitHub does.
-type Slugger map[string]int
+// SlugStyle says how headings become anchors. The zero value is GitHub's way.
+type SlugStyle struct {
+	Slug func(title string) string
+	// Repeat stands between an anchor that is taken and its number.
+	Repeat string
+}
+
+// Slugger numbers repeated anchors within one page.
+type Slugger struct {
+	SlugStyle
+	repeats map[string]int
+}
+
+// NewSlugger returns the slugger for one page.
+func NewSlugger(style SlugStyle) *Slugger {
+	if style.Slug == nil {
+		style.Slug = Slug
+	}
+	style.Repeat = cmp.Or(style.Repeat, "-")
+	return &Slugger{SlugStyle: style, repeats: map[string]int{}}
+}
 
 // Next returns the anchor of the page's next heading.
-func (s Slugger) Next(title string) string {
-	base := Slug(title)
+func (s *Slugger) Next(title string) string { return s.Unique(s.Slug(title)) }
+
+// Unique takes an anchor, or if that is taken, the same with the first free number.
+func (s *Slugger) Unique(base string) string {
 	slug := base
 	for {
-		if _, taken := s[slug]; !taken {
-			s[slug] = 0
+		if _, taken := s.repeats[slug]; !taken {
+			s.repeats[slug] = 0
 			return slug
 		}
-		s[base]++
-		slug = base + "-" + strconv.Itoa(s[base])
+		s.repeats[base]++
+		slug = base + s.Repeat + strconv.Itoa(s.repeats[base])
 	}
 }
 
@@ -92,7 +114,7 @@ func NewIDSet(ids []string) *IDSet {
 
 // HasUnknownAnchors reports whether the page, or a book that has it, includes text that could not be read.
 func (p *Page) HasUnknownAnchors() bool {
-	return slices.ContainsFunc(p.Books, func(ids *IDSet) bool { return ids.IsPartial })
+	return p.MayHaveMoreAnchors || slices.ContainsFunc(p.Books, func(ids *IDSet) bool { return ids.IsPartial })
 }
 
 // Anchors finds the places in one page. It is safe for concurrent use.
@@ -119,6 +141,16 @@ func (p *Page) Anchors() *Anchors {
 	for i, s := range p.Sections {
 		key := headingKey(s.Title)
 		a.byTitle[key] = append(a.byTitle[key], i)
+	}
+	if p.HasSiteAnchors {
+		// A link from outside the site is followed on a forge, which has its own rule.
+		onForge := NewSlugger(SlugStyle{})
+		for i, s := range p.Sections {
+			anchor := Fold(onForge.Next(s.Title))
+			if _, taken := a.byFolded[anchor]; !taken {
+				a.byFolded[anchor] = i
+			}
+		}
 	}
 	return a
 }

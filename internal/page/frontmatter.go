@@ -90,14 +90,14 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 			p.Fields, _ = parse(repaired, fm.Line)
 			problem.Line, problem.Message = describeRepair(block, repaired, fm.Line)
 			// Quotes around a placeholder change what a template makes, or stop it from running.
-			if !IsTemplate(p.Path) && !changesPlaceholder(block, repaired) {
+			if !p.IsTemplate && !changesPlaceholder(block, repaired) {
 				problem.Fix = Edit{Start: fm.Start, End: fm.End, Text: repaired}
 			}
 			if problem.Line != err.Line {
 				problem.Column = 1
 			}
 		}
-		if !IsTemplate(p.Path) || !HasPlaceholder(block) {
+		if !p.IsTemplate || !HasPlaceholder(block) {
 			p.Problems = append(p.Problems, problem)
 			p.Unreadable = fmt.Sprintf("line %d: %s", problem.Line, problem.Message)
 		}
@@ -168,7 +168,7 @@ func (p *Page) Finish(text string, lines *textfile.Lines) {
 	for range strings.FieldsSeq(text[p.Body:]) {
 		p.Words++
 	}
-	if IsTemplate(p.Path) && HasPlaceholder(p.Title) {
+	if p.IsTemplate && HasPlaceholder(p.Title) {
 		p.Title = ""
 	}
 	if p.Title == "" && len(p.Sections) > 0 && p.Sections[0].Level <= 1 && !HasPlaceholder(p.Sections[0].Title) {

@@ -63,8 +63,13 @@ func TrimExt[P ~string](name P) P {
 // Name returns the file's name without its folder or a page's extension.
 func Name[P ~string](file P) string { return TrimExt(path.Base(string(file))) }
 
-// IsTemplate reports whether file lies in a folder of templates.
-func IsTemplate(file relpath.Wiki) bool {
+// New returns a page of which nothing has been read yet.
+func New(file relpath.Wiki, opts Options) *Page {
+	return &Page{Path: file, IsTemplate: opts.IsTemplate || InTemplateFolder(file), HasSiteAnchors: opts.Slugs.Slug != nil}
+}
+
+// InTemplateFolder reports whether a file lies in a folder whose name says that it holds templates.
+func InTemplateFolder(file relpath.Wiki) bool {
 	for folder := range strings.SplitSeq(string(file.Dir()), "/") {
 		folder = strings.ToLower(folder)
 		if strings.HasSuffix(folder, "templates") || strings.TrimLeft(folder, "_") == "template" {

@@ -34,6 +34,11 @@ type Page struct {
 	// StatusLine is set if the text, rather than a field, says that the page is out of date.
 	StatusLine int
 
+	// IsTemplate is true for a page from which others are made.
+	IsTemplate bool
+	// Addresses are the names by which its site knows it, such as its URL. Package dialect gives their form.
+	Addresses []string
+
 	// HasTOML is true if the frontmatter is TOML, and not YAML.
 	HasTOML bool
 	// Body is the offset at which the frontmatter ends.
@@ -45,6 +50,10 @@ type Page struct {
 	Sections []Section
 	// IDs are the anchors that open no section: HTML ids, and block ids with their ^.
 	IDs []string
+	// HasSiteAnchors is true if a site's rule has made the anchors of its sections, and not GitHub's.
+	HasSiteAnchors bool
+	// MayHaveMoreAnchors is true if a site's code adds text to it.
+	MayHaveMoreAnchors bool
 	// Books holds the ids of each AsciiDoc book that has the page, since a link to any of its files may
 	// name them. It depends on other files, so a page has none until its book is read.
 	Books    []*IDSet
@@ -98,12 +107,16 @@ const (
 	Source
 	// Xref is AsciiDoc's <<id>> or xref:file#id[].
 	Xref
-	// Include is AsciiDoc's include directive.
+	// Include puts a file's text in its place: AsciiDoc's directive, a site's own, or an import in MDX.
 	Include
+	// Tag is a site's own notation for a link, such as Hugo's relref.
+	Tag
+	// Entry is one in a file that is no page, such as a site's navigation.
+	Entry
 )
 
 // RefFlags say how a reference was written.
-type RefFlags uint8
+type RefFlags uint16
 
 // The flags.
 const (
@@ -115,6 +128,14 @@ const (
 	Dormant
 	// Labelled marks a wikilink with a pipe.
 	Labelled
+	// InHTML marks a URL that a site hands to the browser as it is written.
+	InHTML
+	// AfterBase marks a URL that a template has started with the site's own.
+	AfterBase
+	// Elsewhere marks a link that names a collection of pages, which may be in another repository.
+	Elsewhere
+	// FragmentOnly marks a reference whose Start and End enclose only "#fragment". Another has the target that they share.
+	FragmentOnly
 )
 
 // Ref points at a page, a section or a file. External URLs are not recorded.

@@ -6,19 +6,13 @@ import (
 	"unicode/utf8"
 )
 
-// Options are the settings that change how a page is parsed.
-type Options struct {
-	// LabelFirst reads [[label|target]], as a GitHub wiki does.
-	LabelFirst bool
-}
-
 // ParseWikilink reads a whole "[[...]]". The span of the result is relative to link.
 func ParseWikilink(link string, opts Options) (Ref, bool) {
 	ref := Ref{Kind: Wikilink, Start: 2, End: len(link) - 2}
-	if pipe := strings.IndexByte(link, '|'); pipe >= 0 {
+	if pipe := strings.IndexByte(link, '|'); pipe >= 0 && opts.Wikilinks != NameOnly {
 		ref.Flags |= Labelled
 		switch {
-		case opts.LabelFirst:
+		case opts.Wikilinks == LabelFirst:
 			ref.Start = pipe + 1
 		case link[pipe-1] == '\\':
 			ref.End = pipe - 1
@@ -31,10 +25,14 @@ func ParseWikilink(link string, opts Options) (Ref, bool) {
 	written = strings.Trim(written, " \t")
 	ref.End = ref.Start + len(written)
 	target, fragment, _ := strings.Cut(written, "#")
+	if opts.Wikilinks == NameOnly {
+		target = written
+		fragment = ""
+	}
 	ref.Target = strings.TrimSpace(target)
 	ref.Fragment = strings.TrimSpace(fragment)
 	switch {
-	case written == "", strings.ContainsAny(ref.Target, "[]"), strings.Contains(link, "://") && (IsExternal(written) || strings.Contains(link, "|http")):
+	case written == "", opts.Wikilinks == NoWikilinks, strings.ContainsAny(ref.Target, "[]"), strings.Contains(link, "://") && (IsExternal(written) || strings.Contains(link, "|http")):
 		return ref, false
 	case written == "_TOC_", written == "_TOSP_", strings.EqualFold(written, "toc"):
 		return ref, false // a table of contents on GitLab, Azure DevOps and VitePress

@@ -13,8 +13,12 @@ func (e *encoder) page(p *page.Page) {
 	e.strings(p.Aliases)
 	e.strings(p.Tags)
 	e.strings(p.IDs)
+	e.strings(p.Addresses)
 	e.value(p.Fields)
 	e.bool(p.HasTOML)
+	e.bool(p.IsTemplate)
+	e.bool(p.HasSiteAnchors)
+	e.bool(p.MayHaveMoreAnchors)
 	e.int(int(p.Status), p.StatusLine, p.Body, p.Size, p.Lines, p.Words, len(p.Sections))
 	for _, s := range p.Sections {
 		e.string(s.Title, s.Anchor)
@@ -44,7 +48,8 @@ func (e *encoder) page(p *page.Page) {
 func (d *decoder) page(path relpath.Wiki) *page.Page {
 	return &page.Page{
 		Path: path, Title: d.string(), Type: d.string(), Summary: d.string(), Unreadable: d.string(),
-		Aliases: d.strings(), Tags: d.strings(), IDs: d.strings(), Fields: d.value(0), HasTOML: d.bool(),
+		Aliases: d.strings(), Tags: d.strings(), IDs: d.strings(), Addresses: d.strings(), Fields: d.value(0),
+		HasTOML: d.bool(), IsTemplate: d.bool(), HasSiteAnchors: d.bool(), MayHaveMoreAnchors: d.bool(),
 		Status: page.Status(d.int()), StatusLine: d.int(), Body: d.int(), Size: d.int(), Lines: d.int(), Words: d.int(),
 		Sections: decodeList(d, func() page.Section {
 			return page.Section{Title: d.string(), Anchor: d.string(), Level: d.int(), Line: d.int(), Start: d.int(), Body: d.int()}

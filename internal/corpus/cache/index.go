@@ -35,6 +35,8 @@ type Entry struct {
 	Stat FileStat
 	// Blob is git's binary id for the file's bytes.
 	Blob string
+	// Dialect is a digest of the site's settings with which the page was parsed, or 0 outside any site.
+	Dialect int
 	// Length is the weighted number of tokens.
 	Length     int
 	Unreadable bool

@@ -15,9 +15,10 @@ type Links struct {
 type PageLinks struct {
 	Path relpath.Wiki
 	// Blob is git's binary id for the file's bytes.
-	Blob    string
-	Title   string
-	Aliases []string
+	Blob      string
+	Title     string
+	Aliases   []string
+	Addresses []string
 	// Linked holds the other pages that it links to, by their places in Pages.
 	Linked []int
 	// Lookups holds a hash of each name that was looked up for its links.
@@ -35,7 +36,7 @@ func ReadLinks(path string) *Links {
 	lookup := func() uint32 { return uint32(d.int()) }
 	links.Pages = decodeList(&d, func() PageLinks {
 		return PageLinks{
-			Path: relpath.Wiki(d.string()), Blob: d.string(), Title: d.string(), Aliases: d.strings(),
+			Path: relpath.Wiki(d.string()), Blob: d.string(), Title: d.string(), Aliases: d.strings(), Addresses: d.strings(),
 			Linked: decodeList(&d, d.int), Lookups: decodeList(&d, lookup), Digest: Digest(d.fixed()), IsVolatile: d.bool(),
 		}
 	})
@@ -55,6 +56,7 @@ func (l *Links) Bytes() []byte {
 		p := &l.Pages[i]
 		e.string(string(p.Path), p.Blob, p.Title)
 		e.strings(p.Aliases)
+		e.strings(p.Addresses)
 		e.int(len(p.Linked))
 		e.int(p.Linked...)
 		e.int(len(p.Lookups))

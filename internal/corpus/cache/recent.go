@@ -68,10 +68,10 @@ func readChecksummed(path string) decoder {
 func (e *encoder) entry(x Entry) {
 	e.string(string(x.Path), x.Blob)
 	e.stat(x.Stat)
-	e.int(x.Length)
+	e.int(x.Dialect, x.Length)
 	e.bool(x.Unreadable)
 }
 
 func (d *decoder) entry() Entry {
-	return Entry{Path: relpath.Wiki(d.string()), Blob: d.string(), Stat: d.stat(), Length: d.int(), Unreadable: d.bool()}
+	return Entry{Path: relpath.Wiki(d.string()), Blob: d.string(), Stat: d.stat(), Dialect: d.int(), Length: d.int(), Unreadable: d.bool()}
 }

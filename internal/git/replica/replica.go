@@ -88,7 +88,7 @@ const defaultTip git.Ref = "refs/remotes/origin/HEAD"
 
 // choose returns the refs as a clone would have them, but for the branches other than the followed and the default one.
 func (r *Replica) choose(l listing) (git.State, error) {
-	state := git.State{Refs: map[git.Ref]git.ID{}, Shallow: l.shallow}
+	state := git.State{URL: r.Name, Refs: map[git.Ref]git.ID{}, Shallow: l.shallow}
 	var branches []string
 	for _, ref := range slices.Sorted(maps.Keys(l.refs)) {
 		if ref.IsIn(git.Tags) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
 )
 
@@ -21,7 +22,7 @@ func TestIdsAndLevelsAreAsciidoctors(t *testing.T) {
 	text, _ := files("awkward.adoc")
 	want, _ := files("awkward.want")
 	for _, eol := range []string{"\n", "\r\n"} {
-		book := Compose("awkward.adoc", strings.ReplaceAll(text, "\n", eol), files)
+		book := Compose("awkward.adoc", strings.ReplaceAll(text, "\n", eol), files, page.Options{})
 		var got strings.Builder
 		for _, s := range book.Sections {
 			fmt.Fprintf(&got, "%d #%s\n", s.Level, s.Anchor)
@@ -52,7 +53,7 @@ func TestBombsAreRefused(t *testing.T) {
 		}
 		text, _ := files("0.adoc")
 		problems := ""
-		for _, f := range Compose("0.adoc", text, files).Files {
+		for _, f := range Compose("0.adoc", text, files, page.Options{}).Files {
 			for _, p := range f.Problems {
 				problems += p.Message
 			}

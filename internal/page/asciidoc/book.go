@@ -1,6 +1,7 @@
 package asciidoc
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -47,9 +48,10 @@ func (b *Book) file(name relpath.Wiki) *File {
 }
 
 // Compose reads the document whose entry file has that text. With nil files, it follows no include.
-func Compose(name relpath.Wiki, text string, files Files) *Book {
+func Compose(name relpath.Wiki, text string, files Files, opts page.Options) *Book {
 	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[relpath.Wiki]*File{}, seen: map[seenKey]bool{}}
-	s := &scanner{Book: b, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
+	s := &scanner{Book: b, opts: opts, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
+	maps.Copy(s.attrs, opts.Attributes)
 	s.attrs["docdir"] = rootMark + "/" + string(name.Dir())
 	s.attrs["docname"] = page.Name(name)
 	r := &reader{scanner: s, files: files, stack: []relpath.Wiki{name}}
@@ -77,10 +79,10 @@ func Compose(name relpath.Wiki, text string, files Files) *Book {
 
 // Parse reads one file alone.
 func Parse(name relpath.Wiki, text string, opts page.Options) *page.Page {
-	p := &page.Page{Path: name}
+	p := page.New(name, opts)
 	lines := textfile.NewLines(text)
 	p.ReadFrontmatter(text, lines, opts)
-	b := Compose(name, text, nil)
+	b := Compose(name, text, nil, opts)
 	if p.Body == 0 {
 		p.Fields = b.Fields
 		p.ApplyFields()
@@ -90,6 +92,12 @@ func Parse(name relpath.Wiki, text string, opts page.Options) *page.Page {
 	p.IDs = b.Targets()
 	// These are the blocks of the file by itself. One may open in an included file, so View has a book's own.
 	p.Blocks = b.Blocks
+	if opts.Extend != nil {
+		// A site gives the page its addresses. What it adds to Markdown's notation means nothing here.
+		refs := slices.Clone(p.Refs)
+		opts.Extend(&page.Scan{Page: p, Text: text, Lines: lines, InCode: func(int) bool { return true }})
+		p.Refs = refs
+	}
 	p.Finish(text, lines)
 	return p
 }

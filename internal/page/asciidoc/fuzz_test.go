@@ -18,7 +18,7 @@ func FuzzBook(f *testing.F) {
 				return text, nil
 			}
 			return "", ErrMissing
-		})
+		}, page.Options{})
 		done := 0
 		for _, s := range b.Sections {
 			if s.Start < done || s.Body <= s.Start || s.Body > len(b.Text) {

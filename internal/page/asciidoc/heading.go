@@ -46,6 +46,9 @@ func (s *scanner) heading(first, last line, level int, title string) {
 	shown, forID := s.convert(title)
 	if _, wanted := s.attrs["sectids"]; meta.id == "" && wanted && !isTitle {
 		meta.id = s.generateID(forID)
+		if s.opts.HasUnknownIDStyle {
+			s.registerPlainID(forID)
+		}
 	}
 	s.meta = meta
 	s.content()

@@ -110,7 +110,17 @@ func (s *scanner) generateID(title string) string {
 	if !hasSeparator {
 		separator = "_"
 	}
-	separator = string([]rune(separator)[:min(len(separator), 1)])
+	return s.uniqueID(title, prefix, string([]rune(separator)[:min(len(separator), 1)]))
+}
+
+// registerPlainID adds the id that a heading has with no prefix and with hyphens, as most sites choose.
+func (s *scanner) registerPlainID(title string) {
+	if s.attrs["idprefix"] != "" || s.attrs["idseparator"] != "-" {
+		s.register(s.uniqueID(title, "", "-"))
+	}
+}
+
+func (s *scanner) uniqueID(title, prefix, separator string) string {
 	id := prefix + strings.Map(func(r rune) rune {
 		if strings.ContainsRune(" -.", r) || unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc) {
 			return unicode.ToLower(r)

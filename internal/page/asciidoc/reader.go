@@ -202,7 +202,7 @@ func (r *reader) inactive(l line) {
 // includeRef records an include, and returns its target, or "" if only a site's build could resolve it.
 func (r *reader) includeRef(l line, written string, flags page.RefFlags) string {
 	target := r.expand(written, false)
-	if target == "" || strings.ContainsAny(target, "{$") || page.IsExternal(target) {
+	if r.isLeftToBuild(target) || r.isURL(target) {
 		return ""
 	}
 	if rest, ok := strings.CutPrefix(target, rootMark); ok {
@@ -210,6 +210,14 @@ func (r *reader) includeRef(l line, written string, flags page.RefFlags) string 
 	}
 	r.addRef(l, page.Ref{Kind: page.Include, Flags: flags, Target: target}, 0, len("include::"), len("include::")+len(written))
 	return target
+}
+
+// IncludedFile returns the file that an include in the file at from names, or "" if only a site's build can tell.
+func IncludedFile(from relpath.Wiki, target string, opts page.Options) relpath.Wiki {
+	if opts.LocateInclude != nil {
+		return opts.LocateInclude(from, target)
+	}
+	return from.Dir().Join(target)
 }
 
 // rootMark stands for the wiki's root in the attribute docdir, which is an absolute path.
@@ -242,7 +250,10 @@ func (r *reader) follow(l line, written, list string) bool {
 	if target == "" || r.files == nil {
 		return false
 	}
-	file := l.file.Path.Dir().Join(target)
+	file := IncludedFile(l.file.Path, target, r.opts)
+	if file == "" {
+		return false
+	}
 	keep, unknownTags := selection(attrs)
 	switch {
 	case path.IsAbs(target) || strings.HasPrefix(string(file), "../"):

@@ -48,7 +48,7 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 			n = 4
 		}
 		target := s.expand(group(n), false)
-		if target == "" || strings.ContainsAny(target, "{$") || macro == "link" && strings.Contains(target, " ") {
+		if s.isLeftToBuild(target) || macro == "link" && strings.Contains(target, " ") {
 			continue
 		}
 		ref, ok := s.reference(macro, target)
@@ -69,10 +69,28 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 	}
 }
 
+func (s *scanner) hasResourceIDs() bool { return s.opts.LocateInclude != nil }
+
+// isLeftToBuild reports whether a target has an attribute that is not set, or is a resource id outside a site that has those.
+func (s *scanner) isLeftToBuild(target string) bool {
+	return target == "" || strings.Contains(target, "{") || strings.Contains(target, "$") && !s.hasResourceIDs()
+}
+
+// isURL tells a URL from a path or, in a site that has those, from a resource id such as "module:page.adoc".
+func (s *scanner) isURL(target string) bool {
+	if s.hasResourceIDs() {
+		return strings.Contains(target, "//") || strings.HasPrefix(target, "data:")
+	}
+	return page.IsExternal(target)
+}
+
 // reference reads the target of a macro, or of <<...>> if macro is "".
 // Paths start in the folder of the including document, and an image's in its imagesdir.
 func (s *scanner) reference(macro, target string) (page.Ref, bool) {
 	dir := s.Path.Dir()
+	if macro == "image" && s.hasResourceIDs() {
+		return page.Ref{Kind: page.Xref, Flags: page.Embed, Target: target, Dir: dir}, !s.isURL(target)
+	}
 	if macro == "link" || macro == "image" {
 		ref, ok := page.ParseURL(target)
 		if images := s.attrs["imagesdir"]; macro == "image" {
@@ -84,12 +102,13 @@ func (s *scanner) reference(macro, target string) (page.Ref, bool) {
 		return ref, ok
 	}
 	file, id, hasHash := strings.Cut(target, "#")
-	if !hasHash && page.SyntaxOf(file) == page.NoSyntax {
+	if !hasHash && page.SyntaxOf(file) == page.NoSyntax && !strings.Contains(file, "$") {
 		file = ""
 		id = target
 	}
-	// A colon marks a page of another module, which only the site's build can find.
-	return page.Ref{Kind: page.Xref, Target: file, Fragment: strings.TrimSpace(id), Dir: dir}, !strings.Contains(file, ":")
+	// A colon marks a page of another module.
+	canBeFound := !strings.Contains(file, ":") || s.hasResourceIDs() && !s.isURL(file)
+	return page.Ref{Kind: page.Xref, Target: file, Fragment: strings.TrimSpace(id), Dir: dir}, canBeFound
 }
 
 // addRef records a reference that begins at the offset at in l.text, and whose destination is from start to end.

@@ -49,6 +49,7 @@ const (
 // scanner finds sections, blocks and anchors in preprocessed lines.
 type scanner struct {
 	*Book
+	opts   page.Options
 	attrs  map[string]string
 	ids    map[string]bool
 	counts map[string]int

@@ -9,12 +9,8 @@ import (
 )
 
 func (w *walker) heading(n *ast.Heading) {
-	title, id := splitCustomID(strings.Trim(w.plainText(n), " \t"))
-	anchor := id
-	if id == "" {
-		anchor = w.slugs.Next(title)
-	}
-	if n.Parent().Kind() != ast.KindDocument {
+	title, anchor := w.titleAndAnchor(n)
+	if n.Parent().Kind() != ast.KindDocument || w.onlyMarkdown {
 		// A heading in a quote or a list can be linked to, but divides nothing.
 		w.page.IDs = append(w.page.IDs, anchor)
 		return
@@ -41,16 +37,32 @@ func isEmptyAnchor(line string) bool {
 	return strings.HasPrefix(line, "<a ") && isClosed && strings.Count(line, "<") <= 2
 }
 
-// splitCustomID separates "Title {#id}", as docs sites write it.
-func splitCustomID(title string) (rest, id string) {
+func (w *walker) titleAndAnchor(heading ast.Node) (title, anchor string) {
+	title, id := splitCustomID(strings.Trim(w.plainText(heading), " \t"), w.opts.HeadingAttributes)
+	if id == "" {
+		return title, w.slugs.Next(title)
+	}
+	return title, id
+}
+
+// splitCustomID separates "Title {#id}", as docs sites write it. With anyAttributes, the braces may hold more, or no id.
+func splitCustomID(title string, anyAttributes bool) (rest, id string) {
 	open := strings.LastIndexByte(title, '{')
 	if open < 0 || !strings.HasSuffix(title, "}") {
 		return title, ""
 	}
-	for word := range strings.FieldsSeq(title[open+1 : len(title)-1]) {
-		if id, ok := strings.CutPrefix(strings.TrimPrefix(word, ":"), "#"); ok && id != "" {
-			return strings.TrimSpace(title[:open]), id
+	list := strings.TrimLeft(title[open+1:len(title)-1], ": ")
+	rest = strings.TrimSpace(title[:open])
+	for word := range strings.FieldsSeq(list) {
+		if id, ok := strings.CutPrefix(word, "#"); ok && id != "" {
+			return rest, id
 		}
+		if id, ok := strings.CutPrefix(word, "id="); ok && anyAttributes {
+			return rest, strings.Trim(id, `"'`)
+		}
+	}
+	if anyAttributes && !strings.HasSuffix(title, "}}") && (strings.HasPrefix(list, ".") || strings.Contains(list, "=")) {
+		return rest, ""
 	}
 	return title, ""
 }
@@ -83,7 +95,10 @@ func (w *walker) plainText(parent ast.Node) string {
 
 func wikilinkLabel(link string, opts page.Options) string {
 	first, second, labelled := strings.Cut(link[2:len(link)-2], "|")
-	if labelled && !opts.LabelFirst {
+	if opts.Wikilinks == page.NameOnly {
+		return link[2 : len(link)-2]
+	}
+	if labelled && opts.Wikilinks == page.TargetFirst {
 		return strings.TrimSpace(second)
 	}
 	return strings.TrimSpace(strings.TrimSuffix(first, `\`))

@@ -27,6 +27,7 @@ func (w *walker) html(span text.Index) {
 				alone := strings.TrimSpace(w.lines.Text(line)) == "<!--"+comment+"-->"
 				w.page.AddSilence(comment, line, alone)
 			}
+			w.literal(at+len("<!--"), at+len("<!--")+len(comment))
 			at += len("<!--") + len(comment)
 			continue
 		}
@@ -77,8 +78,9 @@ func (w *walker) tag(raw string, start int) int {
 			if ref, ok := page.ParseURL(html.UnescapeString(strings.TrimSpace(value))); ok && !strings.HasPrefix(value, "{") {
 				ref.Start = at - len(value)
 				ref.End = at
+				ref.Flags = page.InHTML
 				if element == "img" {
-					ref.Flags = page.Embed
+					ref.Flags |= page.Embed
 				}
 				w.addRef(start, ref)
 			}

@@ -3,10 +3,10 @@ package markdown
 import (
 	"bytes"
 	"strings"
-	"sync"
+
+	"wikitool/internal/page"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
@@ -47,14 +47,14 @@ type bracketParser struct{}
 
 func (bracketParser) Trigger() []byte { return []byte{'!', '['} }
 
-func (bracketParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+func (bracketParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	line, segment := block.PeekLine()
 	line = line[:min(len(line), maxLink)]
 	bang := 0
 	if line[0] == '!' {
 		bang = 1
 	}
-	if n := wikilinkLength(line[bang:]); n > 0 {
+	if n := wikilinkLength(line[bang:]); n > 0 && optionsOf(pc).Wikilinks != page.NoWikilinks {
 		node := &wikilink{start: segment.Start + bang, end: segment.Start + bang + n, embed: bang == 1}
 		node.Init(node)
 		block.Advance(bang + n)
@@ -144,17 +144,4 @@ func isInlineFormula(line []byte, end int) bool {
 	startsLikePrice := line[1] == ' ' || '0' <= line[1] && line[1] <= '9'
 	endsLikePrice := strings.ContainsRune(" ([/", rune(line[end-1])) || end+1 < len(line) && util.IsAlphaNumeric(line[end+1])
 	return !startsLikePrice && !endsLikePrice
-}
-
-var markdownParser = sync.OnceValue(func() parser.Parser { return newParser() })
-
-func newParser(more ...parser.Extension) parser.Parser {
-	return parser.New(
-		parser.WithExtensions(more...),
-		parser.WithExtensions(
-			extension.NewTableParser(), extension.NewFootnoteParser(),
-			extension.NewStrikethroughParser(), extension.NewTaskListItemParser(),
-		),
-		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](bracketParser{}, 150), util.Prioritized[parser.InlineParser](formulaParser{}, 150)),
-	)
 }

@@ -5,6 +5,7 @@
 package markdown
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -24,16 +25,21 @@ import (
 
 // Parse reads one page. It never fails: problems are recorded in the result.
 func Parse(path relpath.Wiki, source string, opts page.Options) *page.Page {
-	p := &page.Page{Path: path}
+	return parse(path, source, opts).Page
+}
+
+func parse(path relpath.Wiki, source string, opts page.Options) *page.Scan {
+	p := page.New(path, opts)
 	lines := textfile.NewLines(source)
 	p.ReadFrontmatter(source, lines, opts)
-	w := walker{page: p, opts: opts, lines: lines, slugs: page.Slugger{}, divided: len(source)-p.Body > pieceSize}
+	p.Title = cmp.Or(p.Title, opts.Title)
+	w := walker{page: p, opts: opts, lines: lines, slugs: page.NewSlugger(opts.Slugs), divided: len(source)-p.Body > pieceSize}
 	for at, piece := range pieces(source[p.Body:]) {
 		w.base = p.Body + at
 		w.body = piece
 		w.src = []byte(piece)
 		w.definitions = nil
-		w.walk(markdownParser().Parse(w.src))
+		w.walk(w.parse(markdownParser()))
 		w.referenceLinks()
 		w.blockIDs()
 		if p.CheckFactLimit(lines.Line(w.base)) {
@@ -44,9 +50,15 @@ func Parse(path relpath.Wiki, source string, opts page.Options) *page.Page {
 		p.Problems = withoutDefinedFootnotes(p.Problems, source)
 	}
 	p.ScanConflicts(source, w.inCode)
+	scan := &page.Scan{Page: p, Text: source, Lines: lines, InCode: w.isLiteral, Slugger: w.slugs, Definitions: w.defined}
+	if opts.Extend != nil && p.Unreadable != page.TooManyFacts {
+		slices.SortFunc(w.literals, func(a, b text.Index) int { return a.Start - b.Start })
+		opts.Extend(scan)
+		p.CheckFactLimit(1)
+	}
 	slices.SortStableFunc(p.Refs, func(a, b page.Ref) int { return a.Start - b.Start })
 	p.Finish(source, lines)
-	return p
+	return scan
 }
 
 // withoutDefinedFootnotes drops the complaints about footnotes that another piece defines.
@@ -65,7 +77,7 @@ type walker struct {
 	page  *page.Page
 	opts  page.Options
 	lines *textfile.Lines
-	slugs page.Slugger
+	slugs *page.Slugger
 	// divided is true if there are several pieces.
 	divided bool
 
@@ -82,6 +94,11 @@ type walker struct {
 	code        []text.Index
 	definitions []*ast.LinkReferenceDefinition
 	used        map[string]page.RefFlags
+	// literals has the code spans and the comments, and defined the definitions. Only a site's notation needs them.
+	literals []text.Index
+	defined  []page.Definition
+	// onlyMarkdown is true in a second look at a block of HTML, whose tags have been read already.
+	onlyMarkdown bool
 }
 
 func (w *walker) walk(parent ast.Node) {
@@ -117,6 +134,10 @@ func (w *walker) visit(node ast.Node) {
 		w.block(page.ImageBlock, n.Destination.Value(w.src), n.Pos(), n.Pos(), 0)
 	case *ast.LinkReferenceDefinition:
 		w.definitions = append(w.definitions, n)
+	case *ast.CodeSpan:
+		if parts := n.Value.Indices(); len(parts) > 0 {
+			w.literal(parts[0].Start, parts[len(parts)-1].Stop)
+		}
 	case *looseFootnote:
 		w.problem(n.Pos(), page.Problem{
 			Rule: "footnote", Key: n.label,
@@ -136,9 +157,10 @@ func (w *walker) visit(node ast.Node) {
 		if span, ok := spanOf(n.Value.Segments()); ok {
 			w.html(span)
 			w.inCodeTag = false
+			w.markdownIn(n, span)
 		}
 	case *ast.RawHTML:
-		if parts := n.Value.Indices(); len(parts) > 0 {
+		if parts := n.Value.Indices(); len(parts) > 0 && !w.onlyMarkdown {
 			w.html(text.NewIndex(parts[0].Start, parts[len(parts)-1].Stop))
 		}
 	case *extast.Table:
@@ -168,9 +190,20 @@ func spanOf(segments []text.Segment) (text.Index, bool) {
 	return text.NewIndex(segments[0].Start, segments[len(segments)-1].Stop), true
 }
 
-func (w *walker) inCode(at int) bool {
-	i := sort.Search(len(w.code), func(i int) bool { return w.code[i].Stop > at })
-	return i < len(w.code) && w.code[i].Start <= at
+func (w *walker) inCode(at int) bool { return inAny(w.code, at) }
+
+func (w *walker) isLiteral(at int) bool { return w.inCode(at) || inAny(w.literals, at) }
+
+func (w *walker) literal(start, stop int) {
+	if w.opts.Extend != nil {
+		w.literals = append(w.literals, text.NewIndex(w.base+start, w.base+stop))
+	}
+}
+
+// inAny reports whether an offset lies in one of some spans, which are in order.
+func inAny(spans []text.Index, at int) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].Stop > at })
+	return i < len(spans) && spans[i].Start <= at
 }
 
 func (w *walker) problem(at int, p page.Problem) {

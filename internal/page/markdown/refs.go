@@ -60,14 +60,32 @@ func (w *walker) link(at int, dest text.SingleLineValue, reference *ast.Referenc
 // In a divided page the link may be in another piece, so every definition counts.
 func (w *walker) referenceLinks() {
 	for _, def := range w.definitions {
+		w.define(def)
 		if flags, ok := w.used[def.Destination.Value(w.src)]; ok || w.divided {
 			w.link(def.Pos(), def.Destination, nil, flags)
 		}
 	}
 }
 
+// define notes a definition for a site's notation, in which a wikilink may use it.
+func (w *walker) define(def *ast.LinkReferenceDefinition) {
+	ref, ok := page.ParseURL(def.Destination.Value(w.src))
+	if !ok || w.opts.Extend == nil || def.Destination.IsOwned() {
+		return
+	}
+	ref.Start = w.base + def.Destination.Index().Start
+	ref.End = w.base + def.Destination.Index().Stop
+	before := w.body[def.Pos():def.Destination.Index().Start]
+	start := strings.IndexByte(before, '[') + 1
+	label := before[start:max(strings.LastIndex(before, "]:"), start)]
+	w.defined = append(w.defined, page.Definition{Label: label, Start: w.base + def.Pos() + start, Ref: ref})
+}
+
 // splitWikilinks finds the links of a table row that the table cut in two at their pipe.
 func (w *walker) splitWikilinks(row int) {
+	if w.opts.Wikilinks == page.NoWikilinks {
+		return
+	}
 	line, _, _ := strings.Cut(w.body[row:], "\n")
 	ticks := 0
 	for i := 0; i < len(line); i++ {
@@ -96,8 +114,8 @@ func (w *walker) splitWikilinks(row int) {
 // The references of the row so far start at the index firstRef.
 func (w *walker) linksInDroppedCells(row, firstRef int) {
 	line, _, _ := strings.Cut(w.body[row:], "\n")
-	alone := walker{page: &page.Page{}, opts: w.opts, lines: w.lines, slugs: page.Slugger{}, body: line, src: []byte(line), base: w.base + row, within: w.within}
-	alone.walk(markdownParser().Parse(alone.src))
+	alone := walker{page: &page.Page{}, opts: w.opts, lines: w.lines, slugs: page.NewSlugger(w.opts.Slugs), body: line, src: []byte(line), base: w.base + row, within: w.within}
+	alone.walk(alone.parse(markdownParser()))
 	known := map[int]bool{}
 	for _, ref := range w.page.Refs[firstRef:] {
 		known[ref.Start] = true

@@ -20,15 +20,12 @@ import (
 	"wikitool/internal/text/textfile"
 )
 
-// WikilinkScheme starts the href or the src that stands for a wikilink. The whole link follows, escaped as in a query.
-const WikilinkScheme = "wikilink:"
-
 var finishing = sync.OnceValue(func() (p struct{ callout, blockID, customID, definition, item *regexp.Regexp }) {
 	p.definition = regexp.MustCompile(`^ {0,3}\[[^\]]+\]:\s*\S`)
 	p.item = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s`)
 	p.callout = regexp.MustCompile(`<blockquote>\s*<p>\[!(\w+)\][+-]?[ \t]*([^\n]*?)(?:\n|</p>)`)
 	p.blockID = regexp.MustCompile(`\s(\^[\w-]+)(</p>|</li>)`)
-	p.customID = regexp.MustCompile(`\s*\{:?\s*#[^}<]*\}(</h\d>)`)
+	p.customID = regexp.MustCompile(`\s*\{:?\s*(?:#|id=)[^}<]*\}(</h\d>)`)
 	return p
 })
 
@@ -75,7 +72,10 @@ func block(lines []string, id string) string {
 // Render returns Markdown, which has no frontmatter, as HTML. The HTML is not
 // safe, and its links are as they were written: it must be sanitised.
 func Render(body string, opts page.Options) (string, error) {
-	w := walker{opts: opts, slugs: page.Slugger{}}
+	if opts.Extend != nil {
+		body = page.Apply(body, parse("excerpt.md", body, opts).Display)
+	}
+	w := walker{opts: opts, slugs: page.NewSlugger(opts.Slugs)}
 	var out strings.Builder
 	for _, piece := range pieces(body) {
 		w.body = piece
@@ -90,15 +90,12 @@ func Render(body string, opts page.Options) (string, error) {
 }
 
 func (w *walker) render() (string, error) {
-	tree := displayParser().Parse(w.src)
+	tree := w.parse(displayParser())
 	var name func(parent ast.Node)
 	name = func(parent ast.Node) {
 		for node := range parent.Children() {
 			if node.Kind() == ast.KindHeading {
-				title, id := splitCustomID(strings.Trim(w.plainText(node), " \t"))
-				if id == "" {
-					id = w.slugs.Next(title)
-				}
+				_, id := w.titleAndAnchor(node)
 				node.SetAttribute("id", text.NewMultiLineValueFromString(id, text.IdentityDecoder))
 			}
 			name(node)
@@ -115,7 +112,7 @@ func (w *walker) render() (string, error) {
 	err := render.New(
 		render.WithUnsafe(),
 		render.WithExtensions(extension.NewTableHTMLRenderer(), extension.NewFootnoteHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer()),
-		render.WithNodeRenderers(map[ast.NodeKind]render.NodeRenderer{kindWikilink: own, kindFormula: own, kindLooseFootnote: own}),
+		render.WithNodeRenderers(map[ast.NodeKind]render.NodeRenderer{kindWikilink: own, kindFormula: own, kindLooseFootnote: own, kindIndented: own}),
 	).Render(&out, w.src, tree)
 	p := finishing()
 	result := p.callout.ReplaceAllString(out.String(), `<blockquote class="callout"><p class="callout-title"><span>$1</span> $2</p><p>`)
@@ -130,7 +127,7 @@ func (w *walker) markup(node ast.Node) string {
 		return html.EscapeString("[^" + n.label + "]")
 	case *wikilink:
 		link := w.body[n.start:n.end]
-		address := WikilinkScheme + url.QueryEscape(link)
+		address := page.WikilinkScheme + url.QueryEscape(link)
 		label := html.EscapeString(wikilinkLabel(link, w.opts))
 		if n.embed {
 			return `<img src="` + address + `" alt="` + label + `">`

@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -26,7 +27,8 @@ type Graph struct {
 	anchors   []atomic.Pointer[page.Anchors]
 	guesser   func() *guesser
 	backlinks func() [][]int
-	// asciiDoc lists the pages that can include others.
+	listings  func() []Referrer
+	// asciiDoc lists the pages that can include others outside a site.
 	asciiDoc func() []int
 }
 
@@ -57,13 +59,14 @@ func Unresolved(s *corpus.Snapshot) *Graph {
 	for i := range s.Len() {
 		g.numbers[s.Path(i)] = i
 	}
-	targets := LinkTargets{Config: &s.Config, Files: s.Files, Ignored: s.Ignored, Names: g.Names()}
+	targets := LinkTargets{Config: &s.Config, Files: s.Files, Ignored: s.Ignored, Names: g.Names(), Sites: s.Sites, AddressesOf: g.AddressesOf}
 	if s.Repo != nil {
 		targets.Prefix = s.Repo.Prefix
 		targets.RepoFiles = s.RepoFiles
 	}
 	g.Resolver = NewResolver(targets)
 	g.guesser = sync.OnceValue(func() *guesser { return newGuesser(targets) })
+	g.listings = sync.OnceValue(g.resolveListings)
 	g.backlinks = sync.OnceValue(g.findBacklinks)
 	g.asciiDoc = sync.OnceValue(func() (pages []int) {
 		for i := range s.Len() {
@@ -104,10 +107,59 @@ func (g *Graph) Names() iter.Seq[PageNames] {
 func (g *Graph) namesOf(i int) PageNames {
 	if g.kept != nil {
 		p := &g.kept.Pages[i]
-		return PageNames{Path: p.Path, Title: p.Title, Aliases: p.Aliases}
+		return PageNames{Path: p.Path, Title: p.Title, Aliases: p.Aliases, Addresses: p.Addresses}
 	}
 	p := g.Page(i)
-	return PageNames{Path: p.Path, Title: p.Title, Aliases: p.Aliases}
+	return PageNames{Path: p.Path, Title: p.Title, Aliases: p.Aliases, Addresses: p.Addresses}
+}
+
+// AddressesOf returns the names by which its site knows a page. Any other file has none.
+func (g *Graph) AddressesOf(file relpath.Wiki) []string {
+	if i, isPage := g.numbers[file]; isPage {
+		return g.namesOf(i).Addresses
+	}
+	return nil
+}
+
+// Referrer is a file with references: a page, or a listing such as a site's navigation.
+type Referrer struct {
+	*page.Page
+	Edges []Edge
+}
+
+// Listings returns those of the snapshot. The result must not be changed.
+func (g *Graph) Listings() []Referrer { return g.listings() }
+
+func (g *Graph) resolveListings() []Referrer {
+	var listings []Referrer
+	for _, p := range g.Snapshot.Listings() {
+		listings = append(listings, Referrer{Page: p, Edges: g.followAll(g.Resolver, p)})
+	}
+	return listings
+}
+
+// Referrer returns the page or the listing at a path.
+func (g *Graph) Referrer(file relpath.Wiki) (Referrer, bool) {
+	if i, isPage := g.numbers[file]; isPage {
+		return Referrer{Page: g.Page(i), Edges: g.Edges(i)}, true
+	}
+	i, found := slices.BinarySearchFunc(g.Listings(), file, func(r Referrer, file relpath.Wiki) int { return cmp.Compare(r.Path, file) })
+	if !found {
+		return Referrer{}, false
+	}
+	return g.Listings()[i], true
+}
+
+// Referrers yields every page, and then every listing.
+func (g *Graph) Referrers() iter.Seq[Referrer] {
+	return func(yield func(Referrer) bool) {
+		for i, p := range g.Pages() {
+			if !yield(Referrer{Page: p, Edges: g.Edges(i)}) {
+				return
+			}
+		}
+		slices.Values(g.Listings())(yield)
+	}
 }
 
 // Edges returns the target of each of the references of page i.
@@ -119,12 +171,16 @@ func (g *Graph) Edges(i int) []Edge {
 }
 
 func (g *Graph) resolvePage(r *Resolver, i int) []Edge {
-	p := g.Page(i)
+	edges := g.followAll(r, g.Page(i))
+	g.edges[i].Store(&edges)
+	return edges
+}
+
+func (g *Graph) followAll(r *Resolver, p *page.Page) []Edge {
 	edges := make([]Edge, len(p.Refs))
 	for n, ref := range p.Refs {
 		edges[n] = g.follow(r, p.Path, ref)
 	}
-	g.edges[i].Store(&edges)
 	return edges
 }
 
@@ -202,26 +258,4 @@ func (g *Graph) findBacklinks() [][]int {
 		}
 	}
 	return backlinks
-}
-
-// Includes returns the files that page i includes, and the pages that include it, in order.
-func (g *Graph) Includes(i int) (files []relpath.Wiki, by []int) {
-	seen := map[relpath.Wiki]bool{}
-	for _, from := range g.asciiDoc() {
-		edges := g.Edges(from)
-		for n, ref := range g.Page(from).Refs {
-			e := edges[n]
-			if ref.Kind != page.Include || !e.Found() {
-				continue
-			}
-			if from == i && !seen[e.File] {
-				seen[e.File] = true
-				files = append(files, e.File)
-			}
-			if e.Page == i {
-				by = append(by, from)
-			}
-		}
-	}
-	return files, slices.Compact(by)
 }

@@ -31,6 +31,17 @@ func (g *Graph) Guess(from relpath.Wiki, target string) relpath.Wiki {
 	return best
 }
 
+// WithoutDialect returns the file that a reference would certainly lead to in a wiki that has no dialect, or "".
+func (r *Resolver) WithoutDialect(from relpath.Wiki, ref page.Ref) relpath.Wiki {
+	if r.targets.Sites.Of(from) == nil || ref.Kind == page.Entry || ref.Kind == page.Tag {
+		return ""
+	}
+	if t := r.byUsualRules(from, ref); t.Found() && t.IsCertain() && t.Match != Folder {
+		return t.File
+	}
+	return ""
+}
+
 type guesser struct {
 	files map[string][]relpath.Wiki
 	// These two have the files that share a name, by their folder's path and by its last part.

@@ -4,23 +4,27 @@ import (
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/text/relpath"
 )
 
 // excuse returns Broken for a reference that has no target, unless the settings or a .gitignore say that this is as it should be.
-// Places gives the paths at which its target would stand.
-func (r *Resolver) excuse(from relpath.Wiki, ref page.Ref, places func(relpath.Wiki, page.Ref) []relpath.Wiki) Target {
+// The places are those where its route has looked.
+func (r *Resolver) excuse(from relpath.Wiki, ref page.Ref, route siteRoute, places []relpath.Wiki) Target {
 	if r.targets.Config.Links.Ignores(from, ref) {
 		return Target{Match: Unchecked}
 	}
 	if r.targets.Ignored == nil || r.targets.Ignored().IsEmpty() {
 		return Target{Match: Broken}
 	}
-	if t := r.amongIgnored().find(from, ref); t.Found() && t.File != "." {
-		t.IsIgnored = true
-		return t
+	if route.Otherwise == dialect.Usual {
+		if t := r.amongIgnored().byUsualRules(from, ref); t.Found() && t.File != "." {
+			t.IsIgnored = true
+			return t
+		}
+		places = r.usualPlaces(from, ref)
 	}
-	for _, file := range places(from, ref) {
+	for _, file := range places {
 		if r.targets.Ignored().Covers(file) {
 			return Target{Match: Exact, File: file, IsIgnored: true}
 		}

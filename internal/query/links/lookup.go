@@ -7,12 +7,13 @@ import (
 	"sync"
 
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/text/relpath"
 )
 
 // The methods in this file are the only way in which a resolver learns what the wiki has. Each notes
-// the name that it was asked for. So a page's links can lead elsewhere only after a file, a folder or
-// an alias of one of those names has come or gone, which is what lets a kept graph be updated.
+// the name that it was asked for. So a page's links can lead elsewhere only after a file, a folder, an
+// alias or an address of one of those names has come or gone, which is what lets a kept graph be updated.
 
 // nameKey is the same for every way of writing a file's name.
 func nameKey(file string) string { return looseFold(page.Name(file)) }
@@ -84,6 +85,36 @@ func (r *Resolver) ownersOf(alias string) []relpath.Wiki {
 	key := page.Fold(alias)
 	r.noteKey(key)
 	return r.byAlias()[key]
+}
+
+// addressOwner is a page that has an address. It isFirst if the page has no earlier one of that kind.
+type addressOwner struct {
+	page    relpath.Wiki
+	address string
+	isFirst bool
+}
+
+// ownersOfAddress returns the pages that have an address, however that is written.
+func (r *Resolver) ownersOfAddress(address string) []addressOwner {
+	key := dialect.Key(address)
+	r.noteKey(key)
+	return r.byAddress()[key]
+}
+
+func indexAddresses(targets LinkTargets) map[string][]addressOwner {
+	byAddress := map[string][]addressOwner{}
+	for names := range targets.Names {
+		lastKind := ""
+		for _, address := range names.Addresses {
+			key := dialect.Key(address)
+			kind, _, _ := strings.Cut(address, ":")
+			if owners := byAddress[key]; len(owners) == 0 || owners[len(owners)-1].page != names.Path {
+				byAddress[key] = append(owners, addressOwner{page: names.Path, address: address, isFirst: kind != lastKind})
+			}
+			lastKind = kind
+		}
+	}
+	return byAddress
 }
 
 func indexNames(files []relpath.Wiki) map[string]namesakes {

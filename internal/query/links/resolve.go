@@ -3,6 +3,7 @@
 // [Build] resolves every reference of a snapshot into a [Graph], and [Update] only those that may lead
 // elsewhere than in an earlier one. The [Resolver] in it accepts all that Obsidian, GitHub or a docs
 // site would, and records which rule matched, so that lint can warn of what works only in some.
+// In a site, it follows the route that the site's dialect gives instead.
 // [Resolver.Spell] and [Resolver.Retarget] go the other way, and write a link anew after a move.
 package links
 
@@ -16,6 +17,7 @@ import (
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 )
@@ -54,6 +56,8 @@ type Target struct {
 	IsGuess bool
 	// IsIgnored is true if git ignores the file: a build makes it, or only some checkouts have it. It is never served.
 	IsIgnored bool
+	// start counts from 1 the start in a site's route that found it. It is 0 if the usual rules did.
+	start int
 }
 
 // Found reports whether there is a target that can be shown.
@@ -75,21 +79,26 @@ type LinkTargets struct {
 	Ignored func() *corpus.Ignored
 	// Names yields those of each page, in order. It may be nil.
 	Names iter.Seq[PageNames]
+	// Sites may be nil. If it is not, AddressesOf returns those of a page, and none for another file.
+	Sites       *dialect.Sites
+	AddressesOf func(relpath.Wiki) []string
 }
 
 // PageNames are what a page is called.
 type PageNames struct {
-	Path    relpath.Wiki
-	Title   string
-	Aliases []string
+	Path      relpath.Wiki
+	Title     string
+	Aliases   []string
+	Addresses []string
 }
 
 // Resolver finds the targets of references. It is safe for concurrent use.
 type Resolver struct {
-	targets LinkTargets
-	files   map[relpath.Wiki]bool
-	byName  func() map[string]namesakes
-	byAlias func() map[string][]relpath.Wiki
+	targets   LinkTargets
+	files     map[relpath.Wiki]bool
+	byName    func() map[string]namesakes
+	byAlias   func() map[string][]relpath.Wiki
+	byAddress func() map[string][]addressOwner
 	// amongIgnored resolves to the sources that git ignores.
 	amongIgnored func() *Resolver
 	// trace is nil unless the look-ups are being noted.
@@ -104,6 +113,7 @@ func NewResolver(targets LinkTargets) *Resolver {
 	}
 	r.byName = sync.OnceValue(func() map[string]namesakes { return indexNames(targets.Files) })
 	r.byAlias = sync.OnceValue(func() map[string][]relpath.Wiki { return indexAliases(targets) })
+	r.byAddress = sync.OnceValue(func() map[string][]addressOwner { return indexAddresses(targets) })
 	r.amongIgnored = sync.OnceValue(func() *Resolver {
 		return NewResolver(LinkTargets{Config: targets.Config, Files: targets.Ignored().Sources, Prefix: targets.Prefix})
 	})
@@ -112,17 +122,28 @@ func NewResolver(targets LinkTargets) *Resolver {
 
 // Resolve finds the target of a reference in the page at from.
 func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
-	t := r.find(from, ref)
-	if t.Match == Broken {
-		return r.excuse(from, ref, r.usualPlaces)
+	if ref.Target == "" {
+		return Target{Match: Exact, File: from}
 	}
-	return t
+	route := r.routeOf(from, ref)
+	t, places := r.along(route, ref.Target)
+	switch {
+	case t.Found():
+		return t
+	case route.Otherwise == dialect.Usual:
+		t = r.byUsualRules(from, ref)
+	case route.Otherwise == dialect.Unknown:
+		t.Match = Unchecked
+	}
+	if t.Match != Broken {
+		return t
+	}
+	return r.excuse(from, ref, route, places)
 }
 
-func (r *Resolver) find(from relpath.Wiki, ref page.Ref) Target {
+// byUsualRules is the resolver of a wiki that has no dialect.
+func (r *Resolver) byUsualRules(from relpath.Wiki, ref page.Ref) Target {
 	switch {
-	case ref.Target == "":
-		return Target{Match: Exact, File: from}
 	case ref.Kind == page.Wikilink:
 		return r.wikilink(from, ref.Target)
 	case ref.Kind == page.Source:

@@ -3,30 +3,70 @@ package links
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/text/relpath"
 )
 
 // Relative returns the path from the page at from to file. Both are from the root.
 func Relative(from, file relpath.Wiki) string {
-	dir := from.Dir()
-	up := ""
-	for ; dir != "." && !strings.HasPrefix(string(file)+"/", string(dir)+"/"); dir = dir.Dir() {
-		up += "../"
-	}
-	if dir != "." {
-		return path.Clean(up + strings.TrimPrefix(string(file[len(dir):]), "/"))
-	}
-	return path.Clean(up + string(file))
+	return relpath.Relative(string(from.Dir()), string(file))
 }
 
-// Spell returns a target for ref that leads from the page at from to file, in
-// the style of ref's own target. The rule is the one by which ref matched before.
-// It reports false if no spelling in that notation resolves to file.
-func (r *Resolver) Spell(from relpath.Wiki, ref page.Ref, rule Match, file relpath.Wiki) (string, bool) {
+// Spell returns a target for ref that leads from the page at from to the file of want, in the
+// style of ref's own target. The rest of want says how ref matched before.
+// It reports false if no spelling in that notation resolves to the file.
+func (r *Resolver) Spell(from relpath.Wiki, ref page.Ref, want Target) (string, bool) {
+	route := r.routeOf(from, ref)
+	forms := r.siteSpellings(route, ref, want)
+	if route.Otherwise == dialect.Usual && want.IsBySite() && want.Match != Name {
+		forms = append(forms, r.usualSpellings(from, ref, Exact, want.File)...)
+	} else if route.Otherwise == dialect.Usual {
+		forms = append(r.usualSpellings(from, ref, want.Match, want.File), forms...)
+	}
+	for _, form := range forms {
+		spelled := ref
+		spelled.Target = form
+		t := r.Resolve(from, spelled)
+		if t.File == want.File && t.IsCertain() && (ref.Kind == page.Link || !strings.ContainsAny(form, "#|[]")) {
+			return form, true
+		}
+	}
+	return "", false
+}
+
+// siteSpellings reads a route backwards. The start at which the reference matched before comes first.
+func (r *Resolver) siteSpellings(route siteRoute, ref page.Ref, want Target) []string {
+	if route.site == nil {
+		return nil
+	}
+	file := r.targets.Sites.RepoPath(want.File)
+	starts := route.Starts
+	if want.start > 0 && want.start <= len(starts) {
+		starts = slices.Insert(slices.Clone(starts), 0, starts[want.start-1])
+	}
+	var forms []string
+	for _, start := range starts {
+		// To a bundler, a path that does not start with dots is a package's name.
+		needsDots := start.Prefix == "" && (strings.HasPrefix(ref.Target, "./") || ref.Kind == page.Include && isRelative(ref.Target))
+		for _, form := range start.Spellings(route.site, file, r.targets.AddressesOf(want.File), ref.Target) {
+			if !isRelative(form) && form != ".." && (needsDots || ref.Kind == page.Link && page.IsExternal(form)) {
+				form = "./" + form
+			}
+			forms = append(forms, form)
+		}
+	}
+	if route.Spell != nil {
+		forms = append(forms, route.Spell(file))
+	}
+	return forms
+}
+
+func (r *Resolver) usualSpellings(from relpath.Wiki, ref page.Ref, rule Match, file relpath.Wiki) []string {
 	old := ref.Target
 	shown := file
 	switch {
@@ -66,23 +106,23 @@ func (r *Resolver) Spell(from relpath.Wiki, ref page.Ref, rule Match, file relpa
 	if ref.Kind == page.Wikilink {
 		forms = append(forms, string(shown), string(file))
 	}
-	for _, form := range append(forms, relative, Relative(origin, file)) {
-		if strings.HasSuffix(old, "/") {
-			form += "/"
-		}
-		ref.Target = form
-		t := r.Resolve(from, ref)
-		if t.File == file && t.IsCertain() && (ref.Kind == page.Link || !strings.ContainsAny(form, "#|[]")) {
-			return form, true
+	forms = append(forms, relative, Relative(origin, file))
+	if strings.HasSuffix(old, "/") {
+		for i := range forms {
+			forms[i] += "/"
 		}
 	}
-	return "", false
+	return forms
 }
 
 // Retarget returns the edit of text that gives ref a new target and keeps its fragment.
 // A wikilink in a heading, or to an alias, keeps its words as its label: an anchor and a sentence depend on them.
-func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string) page.Edit {
+func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule Match, target string) page.Edit {
 	written := text[ref.Start:ref.End]
+	style := r.targets.Config.ParseOptions(r.targets.Sites, from).Wikilinks
+	if ref.Kind == page.Wikilink && style == page.NameOnly {
+		return page.Edit{Start: ref.Start, End: ref.End, Text: quoteInField(text, ref, target)}
+	}
 	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && (ref.Has(page.InHeading) || rule == Alias) {
 		label := written
 		pipe := "|"
@@ -93,14 +133,14 @@ func (r *Resolver) Retarget(text string, ref page.Ref, rule Match, target string
 			pipe = `\|`
 		}
 		target = quoteInField(text, ref, target)
-		if r.targets.Config.Links.LabelFirst {
+		if style == page.LabelFirst {
 			label, target = target, label
 		}
 		return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + label}
 	}
 	target = quoteInField(text, ref, target)
 	stops := "#"
-	if ref.Kind == page.Link {
+	if ref.Kind == page.Link || ref.Kind == page.Entry && strings.HasPrefix(written, "/") {
 		stops = "#?"
 	}
 	if ref.Dir != "" || ref.Kind == page.Include {
@@ -163,4 +203,31 @@ func escapeURL(target string, keepSpaces, onlyASCII bool) string {
 		}
 	}
 	return b.String()
+}
+
+// Rebase returns the target that keeps a relative link which cannot be checked pointing at the same place, once its page
+// has moved from one path to another. Before is the resolver of the wiki as it was. It reports false if it has no such place.
+func (r *Resolver) Rebase(before *Resolver, from, to relpath.Wiki, ref page.Ref) (string, bool) {
+	if ref.Kind != page.Link || strings.HasPrefix(ref.Target, "/") {
+		return "", false
+	}
+	oldBase, wasURL := before.routeOf(from, ref).URLBase()
+	newBase, isURL := r.routeOf(to, ref).URLBase()
+	// What a site's own code makes of a target is not known, unless it plainly climbs.
+	isKnownURL := wasURL && isURL && !r.targets.Config.Links.Ignores(from, ref)
+	if !isKnownURL && !strings.HasPrefix(ref.Target, "../") {
+		return "", false
+	}
+	if !wasURL || !isURL {
+		oldBase = string(from.Dir())
+		newBase = string(to.Dir())
+	}
+	if oldBase == newBase {
+		return ref.Target, true
+	}
+	target := relpath.Relative(newBase, path.Join(oldBase, ref.Target))
+	if strings.HasSuffix(ref.Target, "/") {
+		target += "/"
+	}
+	return target, true
 }

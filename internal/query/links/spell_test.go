@@ -72,8 +72,8 @@ func TestALinkIsRespelledInItsOwnStyle(t *testing.T) {
 		}
 		after := resolverFor(config.Default(), from, namesake, c.movedTo)
 		got := ""
-		if target, ok := after.Spell(from, ref, old.Match, c.movedTo); ok {
-			got = applied(c.written, after.Retarget(c.written, ref, old.Match, target))
+		if target, ok := after.Spell(from, ref, Target{Match: old.Match, File: c.movedTo}); ok {
+			got = applied(c.written, after.Retarget(from, c.written, ref, old.Match, target))
 		}
 		if got != c.want {
 			t.Errorf("%q, after a move to %s: got %q, want %q", c.written, c.movedTo, got, c.want)

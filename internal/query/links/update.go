@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/parallel"
 	"wikitool/internal/text/relpath"
 )
@@ -24,11 +26,11 @@ func Update(ctx context.Context, s *corpus.Snapshot, old *cache.Links) (*Graph, 
 	u := &update{Graph: g, old: old, changedNames: map[uint32]bool{}}
 	u.matchPages()
 	u.matchFiles()
-	// All the aliases must be known before any link is resolved.
+	// All the aliases and addresses must be known before any link is resolved.
 	if err := parallel.For(ctx, s.Len(), func(_, i int) { u.takeNames(i) }); err != nil {
 		return nil, err
 	}
-	u.matchAliases()
+	u.matchNames()
 	digesters := make([]cache.Digester, parallel.Workers())
 	if err := parallel.For(ctx, s.Len(), func(worker, i int) { u.takeLinks(i, &digesters[worker]) }); err != nil {
 		return nil, err
@@ -45,7 +47,7 @@ func (g *Graph) Kept() *cache.Links { return g.kept }
 
 func signature(s *corpus.Snapshot) string {
 	cfg := &s.Config
-	return fmt.Sprintf("%s %#v %q %q %s", corpus.Signature(cfg), cfg.Links, cfg.Sources, s.Symlinks, s.Ignored().Signature())
+	return fmt.Sprintf("%s %#v %q %q %s %s", corpus.Signature(cfg), cfg.Links, cfg.Sources, s.Symlinks, s.Ignored().Signature(), s.Sites.Signature())
 }
 
 type update struct {
@@ -71,7 +73,7 @@ func (u *update) matchPages() {
 		} else {
 			i = NoPage
 			u.changePath(old.Path)
-			u.changeAliases(old.Aliases)
+			u.changeNames(old)
 		}
 		u.numberNow[n] = i
 		u.isReordered = u.isReordered || i != n
@@ -106,21 +108,23 @@ func (u *update) changePath(file relpath.Wiki) {
 	}
 }
 
-func (u *update) changeAliases(aliases []string) {
-	for _, alias := range aliases {
+// changeNames notes the aliases and the addresses of a page, which it has gained or lost.
+func (u *update) changeNames(p *cache.PageLinks) {
+	for _, alias := range p.Aliases {
 		u.changedNames[nameHash(page.Fold(alias))] = true
+	}
+	for _, address := range p.Addresses {
+		u.changedNames[nameHash(dialect.Key(address))] = true
 	}
 }
 
-func (u *update) matchAliases() {
+func (u *update) matchNames() {
+	var none cache.PageLinks
 	for i, old := range u.before {
-		var before []string
-		if old != nil {
-			before = old.Aliases
-		}
-		if now := u.kept.Pages[i].Aliases; !slices.Equal(before, now) {
-			u.changeAliases(before)
-			u.changeAliases(now)
+		old = cmp.Or(old, &none)
+		if now := &u.kept.Pages[i]; !slices.Equal(old.Aliases, now.Aliases) || !slices.Equal(old.Addresses, now.Addresses) {
+			u.changeNames(old)
+			u.changeNames(now)
 		}
 	}
 }
@@ -140,6 +144,9 @@ func (u *update) takeNames(i int) {
 		kept.Title = strings.Clone(p.Title)
 		for _, alias := range p.Aliases {
 			kept.Aliases = append(kept.Aliases, strings.Clone(alias))
+		}
+		for _, address := range p.Addresses {
+			kept.Addresses = append(kept.Addresses, strings.Clone(address))
 		}
 	}
 	kept.Path = u.Snapshot.Path(i)
@@ -177,6 +184,7 @@ func (u *update) resolve(i int, digester *cache.Digester) {
 			shown = u.Snapshot.Path(e.Page)
 		}
 		digester.Text(string(rune(e.Match)), string(e.File), string(e.AmbiguousMatch), string(shown))
+		digester.Bool(e.IsIgnored)
 	}
 	p.Digest = digester.Sum()
 }

@@ -23,7 +23,7 @@ func (g *Graph) Wanted() []*Wanted {
 	byName := map[string]*Wanted{}
 	for i, p := range g.Pages() {
 		for n, ref := range p.Refs {
-			if g.Edges(i)[n].Match != Broken || ref.Has(page.Embed) {
+			if g.Edges(i)[n].Match != Broken || ref.Has(page.Embed|page.FragmentOnly) || ref.Kind == page.Include {
 				continue
 			}
 			name := page.Name(ref.Target)

@@ -14,31 +14,41 @@ func brokenAnchor(c *pageCheck) {
 		if ref.Fragment == "" || edge.Page == links.NoPage || ref.Kind == page.Source {
 			continue
 		}
-		target := c.Page(edge.Page)
-		_, ok := c.Anchors(edge.Page).Find(ref.Fragment)
-		if ref.Kind == page.Xref {
-			ok = c.Anchors(edge.Page).Exact(ref.Fragment) // Asciidoctor forgives nothing
+		anchor := c.FindAnchor(c.page.Path, ref, edge.Page)
+		if anchor.DependsOnOthers {
+			c.lookBeyond()
 		}
-		isUnknown := target.HasUnknownAnchors() || target.Size == 0 && target.Unreadable != ""
-		if ok || isUnknown || builtIn(ref) || c.cfg.Links.Ignores(c.page.Path, ref) {
+		if anchor.IsFound || anchor.IsUnknown || c.isBuiltIn(ref) || c.cfg.Links.Ignores(c.page.Path, ref) {
 			continue
 		}
+		target := c.Page(edge.Page)
 		advice := "add it, or correct the link"
 		if c.opts.Advice {
 			if guess := nearestAnchor(target, ref); guess != "" {
 				advice = "did you mean #" + guess + "?"
 			}
 		}
-		c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+": "+string(target.Path)+" has no such heading or anchor; "+advice)
+		f := c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+": "+string(target.Path)+" has no such heading or anchor; "+advice)
+		if ref.Kind != page.Wikilink {
+			f.deadPath = "#" + ref.Fragment
+		}
 	}
 }
 
-// builtIn reports whether a browser or a forge gives the fragment a meaning in any page.
-func builtIn(ref page.Ref) bool {
+// isBuiltIn reports whether a browser, a forge or a site's theme gives the fragment a meaning in any page.
+func (c *pageCheck) isBuiltIn(ref page.Ref) bool {
+	if ref.Kind != page.Link && ref.Kind != page.Tag {
+		return false
+	}
+	if strings.EqualFold(ref.Fragment, "top") || strings.HasPrefix(ref.Fragment, ":~:") {
+		return true
+	}
+	if site := c.Snapshot.Sites.Of(c.page.Path); site != nil && site.HasExactAnchors {
+		return strings.HasPrefix(ref.Fragment, "__") // such as Material's for tabs and lines of code
+	}
 	first, last, isRange := strings.Cut(ref.Fragment, "-")
 	isLine := func(s string) bool { return len(s) > 1 && s[0] == 'L' && strings.Trim(s[1:], "0123456789C") == "" }
-	return ref.Kind == page.Link && (strings.EqualFold(ref.Fragment, "top") || ref.Fragment == "readme" ||
-		strings.HasPrefix(ref.Fragment, ":~:") || isLine(first) && (!isRange || isLine(last)))
+	return ref.Fragment == "readme" || isLine(first) && (!isRange || isLine(last))
 }
 
 func nearestAnchor(target *page.Page, ref page.Ref) string {

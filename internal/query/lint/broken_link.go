@@ -1,13 +1,16 @@
 package lint
 
 import (
+	"fmt"
+
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
+	"wikitool/internal/text/relpath"
 )
 
 func brokenLink(c *pageCheck) {
 	for ref, edge := range c.refs {
-		if edge.Match != links.Broken || ref.Kind == page.Source {
+		if edge.Match != links.Broken || ref.Kind == page.Source || ref.Kind == page.Include || ref.Has(page.FragmentOnly) {
 			continue
 		}
 		f := c.reportRef(ref, "")
@@ -24,19 +27,50 @@ func brokenLink(c *pageCheck) {
 	}
 }
 
+// brokenInclude checks a site's includes in Markdown. AsciiDoc's parser reports its own, since it knows which are optional.
+func brokenInclude(c *pageCheck) {
+	if page.SyntaxOf(c.page.Path) != page.Markdown {
+		return
+	}
+	for ref, edge := range c.refs {
+		if ref.Kind == page.Include && edge.Match == links.Broken {
+			c.adviseOn(c.reportRef(ref, ""), ref)
+		}
+	}
+}
+
 // adviseOn words the finding for a reference without a target.
 func (c *pageCheck) adviseOn(f *Finding, ref page.Ref) {
+	from := c.page.Path
+	c.lookAtNames()
+	if c.opts.Advice {
+		if moved := c.renames().follow(from, ref); moved.File != "" {
+			f.Message = ref.String() + " does not exist; it was renamed to " + string(moved.File)
+			if target, ok := c.Spell(from, ref, moved); ok && ref.End > ref.Start && !from.IsOutside() {
+				f.Fix = func(text string) page.Edit { return c.Retarget(from, text, ref, links.Exact, target) }
+			}
+			return
+		}
+	}
+	if meant := c.WithoutDialect(from, ref); meant != "" {
+		f.Message = c.describeMisspelled(ref, meant)
+		return
+	}
 	advice := "create the file, or correct the link"
 	if c.opts.Advice {
-		c.lookAtNames()
-		if moved := c.renames().follow(c.page.Path, ref); moved != "" {
-			advice = "it was renamed to " + string(moved)
-			if target, ok := c.Spell(c.page.Path, ref, links.Exact, moved); ok && ref.End > ref.Start {
-				f.Fix = func(text string) page.Edit { return c.Retarget(text, ref, links.Exact, target) }
-			}
-		} else if guess := c.Guess(c.page.Path, ref.Target); guess != "" {
+		if guess := c.Guess(from, ref.Target); guess != "" {
 			advice = "did you mean " + string(guess) + "?"
 		}
 	}
 	f.Message = ref.String() + " does not exist; " + advice
+}
+
+// describeMisspelled words the finding for a reference that leads to a file, but not in its site.
+func (c *pageCheck) describeMisspelled(ref page.Ref, meant relpath.Wiki) string {
+	from := c.page.Path
+	message := fmt.Sprintf("%s does not lead to %s in %s", ref, meant, c.Snapshot.Sites.Of(from).Title)
+	if target, ok := c.Spell(from, ref, links.Target{Match: links.Exact, File: meant}); ok {
+		return message + "; write " + target
+	}
+	return message + ", which does not serve that file; link to a page of the site, or give a full URL"
 }

@@ -41,7 +41,7 @@ type Finding struct {
 
 	// key tells the finding from others of its rule, wherever its line or its page moves.
 	key string
-	// deadPath is the target of a broken link that is no wikilink, if no fix is known.
+	// deadPath is the target, or the "#fragment", that a link other than a wikilink misses, if no fix is known.
 	deadPath string
 	// couldBeWanted is true for a dead link that wanted_pages covers.
 	couldBeWanted bool
@@ -102,9 +102,10 @@ type beyondPages struct {
 // looks at more than that covers must add to it, or ask through lookBeyond or lookAtNames.
 type pageCheck struct {
 	*run
-	// number is the page's index in the snapshot and in the graph.
+	// number is the page's index in the snapshot and in the graph, or links.NoPage for a listing.
 	number int
 	page   *page.Page
+	edges  func() []links.Edge
 	// rule is the one that is running, and severity what the configuration makes of it for this page.
 	rule     string
 	severity string
@@ -113,7 +114,7 @@ type pageCheck struct {
 	lookedBeyond, lookedAtNames bool
 }
 
-// lookBeyond gives a rule the clock, the code and the history. The page is then checked in every run.
+// lookBeyond gives a rule the clock, the code, the history and any other page. The page is then checked in every run.
 func (c *pageCheck) lookBeyond() *beyondPages {
 	c.lookedBeyond = true
 	return &c.beyond
@@ -139,7 +140,7 @@ func RunOn(ctx context.Context, g *links.Graph, opts Options) (*Report, error) {
 	}
 	byPage := make([][]Finding, g.Snapshot.Len())
 	err = parallel.For(ctx, len(byPage), func(_, i int) {
-		if r.reportsOn(i) {
+		if r.reportsOn(r.Snapshot.Path(i)) {
 			byPage[i] = r.checkPage(i).found
 		}
 	})
@@ -163,9 +164,22 @@ func newRun(ctx context.Context, g *links.Graph, opts Options) (*run, error) {
 	return r, nil
 }
 
-func (r *run) reportsOn(i int) bool { return r.opts.Only == nil || r.opts.Only(r.Snapshot.Path(i)) }
+func (r *run) reportsOn(file relpath.Wiki) bool { return r.opts.Only == nil || r.opts.Only(file) }
 
+// reportOf adds the findings of the listings to those of the pages. There are few listings, so theirs are never kept.
 func (r *run) reportOf(byPage [][]Finding) *Report {
+	var inListings [][]Finding
+	for _, listing := range r.Snapshot.Listings() {
+		if !r.reportsOn(listing.Path) {
+			continue
+		}
+		edges := func() []links.Edge { resolved, _ := r.Referrer(listing.Path); return resolved.Edges }
+		inListings = append(inListings, r.check(&pageCheck{run: r, number: links.NoPage, page: listing, edges: edges}).found)
+	}
+	if len(inListings) > 0 {
+		byPage = slices.DeleteFunc(slices.Concat(byPage, inListings), func(found []Finding) bool { return len(found) == 0 })
+		slices.SortFunc(byPage, func(a, b []Finding) int { return cmp.Compare(a[0].Path, b[0].Path) })
+	}
 	return &Report{Findings: errorsFirst(byPage...), Notes: r.notes, Graph: r.Graph}
 }
 
@@ -189,8 +203,14 @@ func errorsFirst(lists ...[]Finding) []Finding {
 }
 
 func (r *run) checkPage(i int) *pageCheck {
-	c := &pageCheck{run: r, number: i, page: r.Page(i)}
+	return r.check(&pageCheck{run: r, number: i, page: r.Page(i), edges: func() []links.Edge { return r.Edges(i) }})
+}
+
+func (r *run) check(c *pageCheck) *pageCheck {
 	for _, rule := range r.rules {
+		if c.number == links.NoPage && !rule.checksListings {
+			continue
+		}
 		c.rule = rule.Name
 		c.severity = r.severityOf(rule, c.page.Path)
 		if c.severity == Off || r.opts.ErrorsOnly && c.severity != Error {
@@ -272,7 +292,7 @@ func (c *pageCheck) reportRef(ref page.Ref, message string) *Finding {
 
 // refs yields the page's references with their targets.
 func (c *pageCheck) refs(yield func(page.Ref, links.Edge) bool) {
-	edges := c.Edges(c.number)
+	edges := c.edges()
 	for i, ref := range c.page.Refs {
 		if !ref.Has(page.Dormant) && !yield(ref, edges[i]) {
 			return

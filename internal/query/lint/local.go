@@ -19,7 +19,7 @@ import (
 // staysLocal reports whether edits to some files can alter only the errors that runAround finds.
 // That holds if every link still leads where it did, and no rule that can give an error looks further.
 func staysLocal(after, before *corpus.Snapshot, edited []relpath.Wiki) bool {
-	if len(edited) == 0 || !errorRulesAreLocal(&after.Config) {
+	if len(edited) == 0 || !errorRulesAreLocal(&after.Config) || after.Sites.Signature() != before.Sites.Signature() {
 		return false
 	}
 	for _, file := range edited {
@@ -29,7 +29,13 @@ func staysLocal(after, before *corpus.Snapshot, edited []relpath.Wiki) bool {
 		if !isPage || !wasPage || page.SyntaxOf(file) != page.Markdown || glob.Under(file, after.Config.Types) {
 			return false
 		}
-		if !slices.Equal(after.Page(i).Aliases, before.Page(j).Aliases) {
+		now := after.Page(i)
+		old := before.Page(j)
+		if !slices.Equal(now.Aliases, old.Aliases) || !slices.Equal(now.Addresses, old.Addresses) {
+			return false
+		}
+		// In a site, a page shares its anchors with those that it includes, and those that include it.
+		if after.Sites != nil && (!haveSameAnchors(now, old) || !slices.Equal(includesOf(now), includesOf(old))) {
 			return false
 		}
 	}
@@ -46,17 +52,30 @@ func errorRulesAreLocal(cfg *config.Config) bool {
 	return true
 }
 
+func includesOf(p *page.Page) []string {
+	var targets []string
+	for _, ref := range p.Refs {
+		if ref.Kind == page.Include {
+			targets = append(targets, ref.Target)
+		}
+	}
+	return targets
+}
+
+func haveSameAnchors(a, b *page.Page) bool {
+	sameHeading := func(a, b page.Section) bool { return a.Level == b.Level && a.Title == b.Title && a.Anchor == b.Anchor }
+	// A page that cannot be read has no anchors, yet links to them are not reported.
+	areAsKnown := a.Unreadable == b.Unreadable && a.MayHaveMoreAnchors == b.MayHaveMoreAnchors
+	return areAsKnown && slices.Equal(a.IDs, b.IDs) && slices.EqualFunc(a.Sections, b.Sections, sameHeading)
+}
+
 // withNewAnchors returns those of the edited pages whose headings or anchors differ.
 func withNewAnchors(after, before *corpus.Snapshot, edited []relpath.Wiki) map[relpath.Wiki]bool {
-	sameHeading := func(a, b page.Section) bool { return a.Level == b.Level && a.Title == b.Title && a.Anchor == b.Anchor }
 	changed := map[relpath.Wiki]bool{}
 	for _, file := range edited {
 		i, _ := after.Find(file)
 		j, _ := before.Find(file)
-		now := after.Page(i)
-		old := before.Page(j)
-		// A page that cannot be read has no anchors, yet links to them are not reported.
-		if now.Unreadable != old.Unreadable || !slices.Equal(now.IDs, old.IDs) || !slices.EqualFunc(now.Sections, old.Sections, sameHeading) {
+		if !haveSameAnchors(after.Page(i), before.Page(j)) {
 			changed[file] = true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/text/relpath"
 )
 
@@ -23,7 +24,7 @@ func randomPage(random *rand.Rand) []byte {
 		heading := pick("One", "Two", "Three")
 		text.WriteString(pick(
 			"# "+heading, "## "+heading, "Text ^block", `<a id="one"></a>`,
-			"[["+target+"#"+heading+"]]", "[["+target+"#One#Two]]", "[["+target+"#^block]]", "[x]("+target+".md#"+strings.ToLower(heading)+")",
+			"{{#include "+target+".md}}", "[["+target+"#"+heading+"]]", "[["+target+"#One#Two]]", "[["+target+"#^block]]", "[x]("+target+".md#"+strings.ToLower(heading)+")",
 		) + "\n\n")
 	}
 	return []byte(text.String())
@@ -34,10 +35,14 @@ func TestCheckingAroundAnEditMissesNothing(t *testing.T) {
 	files := []relpath.Wiki{"a.md", "b.md", "c.md", "sub/d.md"}
 	narrowed := 0
 	brokeAnotherPage := 0
-	for seed := range uint64(500) {
+	for seed := range uint64(1000) {
+		cfg := config.Default()
+		if seed%2 == 1 {
+			cfg.Links.Dialects = []dialect.Choice{{Folder: ".", Dialect: "mdbook"}}
+		}
 		random := rand.New(rand.NewPCG(seed, 0))
 		snapshot := func(pages map[relpath.Wiki][]byte) *corpus.Snapshot {
-			s, err := corpus.InMemory(t.Context(), config.Default(), pages)
+			s, err := corpus.InMemory(t.Context(), cfg, pages)
 			if err != nil {
 				t.Fatal(err)
 			}

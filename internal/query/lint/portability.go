@@ -14,8 +14,10 @@ func portability(c *pageCheck) {
 		}
 		var why string
 		switch {
-		case ref.Kind == page.Wikilink && c.cfg.Links.LabelFirst:
+		case ref.Kind == page.Wikilink && c.Snapshot.ParseOptions(c.page.Path).Wikilinks == page.LabelFirst:
 			continue
+		case edge.IsBySite() && ref.Kind != page.Wikilink && edge.Match != links.Name:
+			continue // it is written for the site
 		case ref.Kind == page.Wikilink:
 			why = "shows a wikilink as plain text"
 		case edge.Match == links.Case:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
 	"wikitool/internal/query/links"
@@ -58,7 +59,23 @@ func (r *run) readRenames(ctx context.Context) *renames {
 	if len(now) == 0 {
 		return nil
 	}
-	return &renames{former: links.NewResolver(links.LinkTargets{Config: r.cfg, Files: slices.Sorted(maps.Keys(now))}), now: now}
+	return &renames{former: r.resolverAmong(slices.Sorted(maps.Keys(now))), now: now}
+}
+
+// resolverAmong returns a resolver to files that are gone. A page among them has the addresses that its path alone gives.
+func (r *run) resolverAmong(gone []relpath.Wiki) *links.Resolver {
+	s := r.Snapshot
+	var names []links.PageNames
+	addresses := map[relpath.Wiki][]string{}
+	for _, file := range gone {
+		if s.Sites.Of(file) != nil && s.Config.IsPage(file) {
+			p, _ := corpus.Parse(file, nil, s.ParseOptions(file))
+			addresses[file] = p.Addresses
+			names = append(names, links.PageNames{Path: file, Addresses: p.Addresses})
+		}
+	}
+	addressesOf := func(file relpath.Wiki) []string { return slices.Concat(addresses[file], r.AddressesOf(file)) }
+	return links.NewResolver(links.LinkTargets{Config: r.cfg, Files: gone, Names: slices.Values(names), Sites: s.Sites, AddressesOf: addressesOf})
 }
 
 // uncommittedRenames finds what was moved with `git mv`, or moved unchanged without it.
@@ -96,13 +113,16 @@ func (r *run) uncommittedRenames(ctx context.Context) []git.Change {
 	return changes
 }
 
-// follow returns the present name of the one file that ref used to lead to, or "".
-func (r *renames) follow(from relpath.Wiki, ref page.Ref) relpath.Wiki {
+// follow returns the target that ref used to have, under its present name. It has no file unless that is certain.
+func (r *renames) follow(from relpath.Wiki, ref page.Ref) links.Target {
 	if r == nil || strings.TrimSpace(ref.Target) == "" {
-		return ""
+		return links.Target{}
 	}
-	if t := r.former.Resolve(from, ref); t.IsCertain() {
-		return r.now[t.File]
+	t := r.former.Resolve(from, ref)
+	if !t.IsCertain() {
+		return links.Target{}
 	}
-	return ""
+	t.File = r.now[t.File]
+	t.Match = links.Exact
+	return t
 }

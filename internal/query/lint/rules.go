@@ -32,6 +32,8 @@ type Rule struct {
 	// check looks at one page, and calls report for each finding. It is nil if
 	// the parser finds all there is to find, as a page.Problem of this name.
 	check func(*pageCheck)
+	// checksListings is true if it also looks at the files that are no pages, but name some. Those have only references.
+	checksListings bool
 	// wholePage is true if its findings are about the page or its frontmatter. They
 	// have no line that a comment could share, so a comment anywhere silences them.
 	wholePage bool
@@ -44,7 +46,7 @@ type Rule struct {
 func Rules() []Rule {
 	return []Rule{
 		{
-			Name: "broken-link", Severity: Error, check: brokenLink, local: true,
+			Name: "broken-link", Severity: Error, check: brokenLink, checksListings: true, local: true,
 			Description: "A link or an embed has no target.",
 			Help:        "Correct the target, or write the missing page.",
 		},
@@ -54,7 +56,7 @@ func Rules() []Rule {
 			Help:        "Name a heading that the page has; `wikitool read PAGE --outline` lists them.",
 		},
 		{
-			Name: "broken-include", Severity: Error, local: true,
+			Name: "broken-include", Severity: Error, check: brokenInclude, local: true,
 			Description: "An include is missing, circular, outside the root, or names an unknown tag.",
 			Help:        "Correct the path or the tag, and keep the file inside the wiki.",
 		},

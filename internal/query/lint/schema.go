@@ -17,7 +17,7 @@ func schema(c *pageCheck) {
 		}
 		return
 	}
-	if spec := c.specs.Get(c.page.Type); spec != nil && !page.IsTemplate(c.page.Path) {
+	if spec := c.specs.Get(c.page.Type); spec != nil && !c.page.IsTemplate {
 		for _, v := range spec.Check(c.page) {
 			c.report(v.Line, 1, v.Key, fmt.Sprintf("%s (see `wikitool types %s`)", v.Message, spec.Name))
 		}

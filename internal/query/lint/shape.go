@@ -51,9 +51,16 @@ func CommonShape(findings []Finding) (Shape, bool) {
 }
 
 // patternsFor returns a target itself, and each folder on the way to it, however far the link climbs first.
+// For a fragment, that is the fragment and the prefix that a generator may have given it.
 func patternsFor(target string) []string {
-	if strings.ContainsAny(target, `*?[]{}\#`) {
+	if strings.ContainsAny(target, `*?[]{}\`) {
 		return nil
+	}
+	if strings.HasPrefix(target, "#") {
+		if end := strings.IndexAny(target, ".:"); end > 0 {
+			return []string{target, target[:end+1] + "*"}
+		}
+		return []string{target}
 	}
 	name := path.Clean(target)
 	start := ""

@@ -9,7 +9,7 @@ import (
 )
 
 func skill(c *pageCheck) {
-	if c.page.Path.Base() != "SKILL.md" || c.page.Unreadable != "" || page.IsTemplate(c.page.Path) {
+	if c.page.Path.Base() != "SKILL.md" || c.page.Unreadable != "" || c.page.IsTemplate {
 		return
 	}
 	if c.page.HasTOML {

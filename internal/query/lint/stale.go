@@ -3,13 +3,12 @@ package lint
 import (
 	"strings"
 
-	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
 )
 
 func stale(c *pageCheck) {
 	field := c.page.Fields.Get("stale_after")
-	if field.Text == "" || page.IsTemplate(c.page.Path) {
+	if field.Text == "" || c.page.IsTemplate {
 		return
 	}
 	limit, ok := fields.ParseTime(field.Text)

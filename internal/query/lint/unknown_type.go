@@ -3,7 +3,6 @@ package lint
 import (
 	"fmt"
 
-	"wikitool/internal/page"
 	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/near"
 )
@@ -11,7 +10,7 @@ import (
 func unknownType(c *pageCheck) {
 	name := c.page.Type
 	isKnown := name == "" || len(c.specs) == 0 || c.specs.Get(name) != nil
-	if isKnown || page.IsTemplate(c.page.Path) || pagetype.IsSpec(c.cfg, c.page) {
+	if isKnown || c.page.IsTemplate || pagetype.IsSpec(c.cfg, c.page) {
 		return
 	}
 	c.report(c.page.Fields.Get("type").Line, 1, name, fmt.Sprintf(

@@ -103,6 +103,7 @@ func (r *run) digestNames() cache.Digest {
 	for names := range r.Names() {
 		d.Text(string(names.Path), names.Title)
 		d.Text(names.Aliases...)
+		d.Text(names.Addresses...)
 	}
 	if renames := r.renames(); renames != nil {
 		d.Text(fmt.Sprintf("%q", renames.now))
@@ -135,7 +136,7 @@ func (u *update) findingsOf(i int, d *cache.Digester) []Finding {
 		p.fingerprint = fingerprint
 		p.PageFindings, p.isKept = u.old[fingerprint]
 	}
-	if !u.reportsOn(i) {
+	if !u.reportsOn(u.Snapshot.Path(i)) {
 		return nil
 	}
 	if p.isKept && u.hasCurrentAdvice(p.PageFindings) {

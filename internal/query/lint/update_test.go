@@ -16,7 +16,11 @@ import (
 )
 
 // scribbler writes small wikis with few names, so that most changes alter what some other page finds.
-type scribbler struct{ *rand.Rand }
+type scribbler struct {
+	*rand.Rand
+	// siteChanges is 2 if sites come and go too, and else 0.
+	siteChanges int
+}
 
 func (s scribbler) pick(choices ...string) string { return choices[s.IntN(len(choices))] }
 
@@ -40,18 +44,25 @@ func (s scribbler) text(file string) string {
 		return fmt.Sprintf("= Title\n\n[[%s]]\n== Part\n\n<<sow>> xref:%s.adoc#reap[]\n\ninclude::%s.adoc[]\n", s.pick("sow", "reap"), s.name(), s.name())
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "---\n%s\n---\n# %s\n\n## %s\n\n", s.pick("", "", "aliases: [greens]", "aliases: [chard]", "type: kale", "stale_after: 2001-01-01",
+	fmt.Fprintf(&text, "---\n%s\n---\n# %s\n\n## %s\n\n", s.pick("", "", "slug: greens", "aliases: [greens]", "aliases: [chard]", "type: kale", "stale_after: 2001-01-01",
 		"sources: [kale.png]", "sources: [some book.pdf]", "schema: {required: ["+s.pick("aliases", "type")+"]}"), s.pick("Title", "Greens"), s.pick("Sow", "Reap"))
 	for range s.IntN(4) {
 		target := s.pick("", "", "./", "../", "/") + s.pick("", s.folder()) + s.pick(s.name(), s.name(), "greens") + s.pick("", "", ".md", ".adoc", ".html", ".png", ".go", "/")
-		fmt.Fprintf(&text, s.pick("[[%s]]\n", "[text](<%s>)\n"), target+s.pick("", "", "#sow", "#Reap"))
+		fmt.Fprintf(&text, s.pick("[[%s]]\n", "[text](<%s>)\n", "[text](<%s>)\n", "{{#include %s}}\n", "{{< relref %q >}}\n"), target+s.pick("", "", "#sow", "#Reap"))
 	}
 	return text.String()
 }
 
 func (s scribbler) change(d sandbox.Dir) {
 	file := s.file()
-	switch s.IntN(12) {
+	switch s.IntN(12 + s.siteChanges) {
+	case 12:
+		d.Must(os.RemoveAll(d.Join(s.pick("mkdocs.yml", "hugo.toml", "book.toml", "docusaurus.config.js"))))
+	case 13:
+		name, text, _ := strings.Cut(s.pick(
+			"mkdocs.yml|docs_dir: beds\nnav: ["+s.name()+".md]", "hugo.toml|contentDir = '"+s.pick(".", "beds")+"'", "book.toml|book.src = '.'",
+			"docusaurus.config.js|x = {docs: {path: '.', routeBasePath: '/'}}"), "|")
+		d.Write(sandbox.Files{name: text})
 	case 0:
 		d.Write(sandbox.Files{".wikitool.yml": s.pick("", "wanted_pages: true", "lint: {portability: warning}", "exclude: [beds/old]", "links: {site_root: beds}", "sources: [kale]")})
 	case 1:
@@ -79,10 +90,10 @@ func describe(r *Report) string {
 
 func TestUpdatedFindingsAreThoseOfAFullRun(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(4) {
+	for seed := range uint64(6) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			s := scribbler{Rand: rand.New(rand.NewPCG(seed, 3))}
+			s := scribbler{Rand: rand.New(rand.NewPCG(seed, 3)), siteChanges: 2 * int(seed%2)}
 			d := sandbox.New(t, nil)
 			loader := corpus.NewLoader(d.Join("."), nil, corpus.Options{})
 			linksFile := filepath.Join(t.TempDir(), "links")
@@ -104,7 +115,10 @@ func TestUpdatedFindingsAreThoseOfAFullRun(t *testing.T) {
 				if kept != nil {
 					d.Must(os.WriteFile(findingsFile, kept.Bytes(), 0o666))
 				}
-				full, err := Run(t.Context(), snapshot, opts)
+				// A loader that has parsed nothing yet shows if a page was not read again under a new dialect.
+				fresh, err := corpus.NewLoader(d.Join("."), nil, corpus.Options{}).Current(t.Context())
+				d.Must(err)
+				full, err := Run(t.Context(), fresh, opts)
 				d.Must(err)
 				if len(updated.Findings) != len(full.Findings) || opts.Advice && describe(updated) != describe(full) {
 					t.Fatalf("step %d gave:\n%s\nwant:\n%s", step, describe(updated), describe(full))

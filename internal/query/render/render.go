@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -67,7 +68,7 @@ func (r *renderer) render(d *page.Document, anchor, prefix string) error {
 		s.write(asciidoc.Render(d))
 		return nil
 	}
-	unsafe, err := markdown.Render(markdown.Excerpt(d, anchor), r.graph.Snapshot.Config.ParseOptions())
+	unsafe, err := markdown.Render(markdown.Excerpt(d, anchor), r.graph.Snapshot.ParseOptions(d.Path))
 	s.write(unsafe)
 	return err
 }
@@ -76,12 +77,19 @@ func (r *renderer) render(d *page.Document, anchor, prefix string) error {
 func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok bool) {
 	edge.Page = links.NoPage
 	ref, internal := page.ParseURL(strings.TrimSpace(written))
-	if escaped, isWikilink := strings.CutPrefix(written, markdown.WikilinkScheme); isWikilink {
+	if escaped, isWikilink := strings.CutPrefix(written, page.WikilinkScheme); isWikilink {
 		link, _ := url.QueryUnescape(escaped)
 		if len(link) < len("[[x]]") || !strings.HasPrefix(link, "[[") || !strings.HasSuffix(link, "]]") {
 			return "", edge, false
 		}
-		ref, internal = page.ParseWikilink(link, s.graph.Snapshot.Config.ParseOptions())
+		ref, internal = page.ParseWikilink(link, s.graph.Snapshot.ParseOptions(s.doc.Path))
+	} else if target, isTag := strings.CutPrefix(written, page.TagScheme); isTag {
+		ref, internal = page.ParseURL(target)
+		ref.Kind = page.Tag
+	}
+	if recorded, ok := s.recorded(written, ref); ok {
+		ref = recorded
+		internal = true
 	}
 	if !internal {
 		if u, err := url.Parse(written); err == nil && plain.Among(u.Scheme, "http https mailto") {
@@ -96,11 +104,14 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 	switch {
 	case edge.Page != links.NoPage:
 		target := s.graph.Page(edge.Page)
-		i, found := s.graph.Anchors(edge.Page).Find(ref.Fragment)
-		if found && i != page.NoSection && ref.Fragment != "" {
-			ref.Fragment = target.Sections[i].Anchor
+		if ref.Fragment == "" {
+			return PageURL(target.Path, ""), edge, true
 		}
-		return PageURL(target.Path, ref.Fragment), edge, found || ref.Fragment == "" || ref.Fragment == "top"
+		anchor := s.graph.FindAnchor(s.doc.Path, ref, edge.Page)
+		if anchor.Section != page.NoSection {
+			ref.Fragment = target.Sections[anchor.Section].Anchor
+		}
+		return PageURL(target.Path, ref.Fragment), edge, anchor.IsFound || anchor.IsUnknown || ref.Fragment == "top"
 	case !edge.Found() || strings.HasPrefix(string(edge.File), "../"):
 		return "", edge, edge.Match != links.Broken
 	case edge.Match == links.Folder && !hasPagesUnder(s.graph.Snapshot, edge.File):
@@ -111,6 +122,26 @@ func (s *sanitiser) resolve(written string) (address string, edge links.Edge, ok
 	return FileURL(edge.File), edge, true
 }
 
+// recorded returns the reference that the parser made of a destination in a site. HTML has lost what kind it was, which a dialect goes by.
+func (s *sanitiser) recorded(written string, parsed page.Ref) (page.Ref, bool) {
+	if s.graph.Snapshot.Sites.Of(s.doc.Path) == nil {
+		return page.Ref{}, false
+	}
+	if s.refs == nil {
+		s.refs = map[string]page.Ref{}
+		for _, ref := range slices.Backward(s.doc.Refs) {
+			if ref.Kind != page.Include && ref.Kind != page.Source {
+				s.refs[ref.String()] = ref
+			}
+		}
+	}
+	if ref, ok := s.refs[written]; ok && ref.Kind == page.Xref {
+		return ref, true
+	}
+	ref, ok := s.refs[parsed.String()]
+	return ref, ok && parsed.String() != "" && (ref.Kind == page.Tag) == (parsed.Kind == page.Tag)
+}
+
 // image writes a picture, an embedded page, or a link to what cannot be shown.
 func (s *sanitiser) image(t html.Token) {
 	src, _ := attributeOf(t, "src")
@@ -118,7 +149,7 @@ func (s *sanitiser) image(t html.Token) {
 	width, _ := attributeOf(t, "width")
 	// Obsidian takes a size, such as 100 or 100x50, from the end of the label.
 	at := strings.LastIndexByte(alt, '|')
-	mayHaveSize := at >= 0 || strings.HasPrefix(src, markdown.WikilinkScheme)
+	mayHaveSize := at >= 0 || strings.HasPrefix(src, page.WikilinkScheme)
 	if mayHaveSize && strings.Trim(alt[at+1:], "0123456789x") == "" {
 		width, _, _ = strings.Cut(alt[at+1:], "x")
 		alt = alt[:max(at, 0)]

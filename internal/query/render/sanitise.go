@@ -26,6 +26,8 @@ type sanitiser struct {
 	prefix string
 	// open counts the elements that are open. A stray end tag must not close one around the article.
 	open map[string]int
+	// refs has the document's references by their destinations. It is filled on first use.
+	refs map[string]page.Ref
 }
 
 func attributeOf(t html.Token, name string) (value string, ok bool) {

@@ -63,6 +63,29 @@ func (p Wiki) IsHidden() bool {
 // IsOutside reports whether a clean path leaves the wiki's folder.
 func (p Wiki) IsOutside() bool { return p == ".." || strings.HasPrefix(string(p), "../") }
 
+// Relative returns the path from a folder to a file. Both are clean paths from one place, and the folder is not above that.
+func Relative(dir, file string) string {
+	up := ""
+	for ; dir != "." && !strings.HasPrefix(file+"/", dir+"/"); dir = path.Dir(dir) {
+		up += "../"
+	}
+	if dir != "." {
+		file = strings.TrimPrefix(file[len(dir):], "/")
+	}
+	return path.Clean(up + file)
+}
+
+// FoldersAbove returns those that hold a folder, from the top down.
+func FoldersAbove(dir Repo) []Repo {
+	var folders []Repo
+	for dir = dir.Join("."); dir != "."; {
+		dir = dir.Dir()
+		folders = append(folders, dir)
+	}
+	slices.Reverse(folders)
+	return folders
+}
+
 // Convert gives each path another type. It is for where paths enter from outside, as strings. Nil stays nil.
 func Convert[To, From ~string](paths []From) []To {
 	if paths == nil {

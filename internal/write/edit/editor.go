@@ -8,12 +8,9 @@ package edit
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
-	"strings"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/config"
@@ -107,26 +104,12 @@ func (e *editor) load(file relpath.Wiki) (*document, error) {
 		return nil, change.Changed(file)
 	}
 	d := &document{data: data}
-	d.Page, d.File = corpus.Parse(file, data, e.cfg.ParseOptions())
+	d.Page, d.File = corpus.Parse(file, data, e.snapshot.ParseOptions(file))
 	if again, err := d.Encode(d.Text); err != nil || !bytes.Equal(again, data) {
 		return nil, fault.Failed(fault.CodeEncoding, "%s is not clean text, so a change could damage it", file).
 			Then("Save it as UTF-8 first.")
 	}
 	return d, nil
-}
-
-// apply makes edits, which must not overlap, to text.
-func apply(text string, edits []page.Edit) string {
-	slices.SortStableFunc(edits, func(a, b page.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	var b strings.Builder
-	done := 0
-	for _, edit := range edits {
-		if edit.Start >= done {
-			b.WriteString(text[done:edit.Start] + edit.Text)
-			done = edit.End
-		}
-	}
-	return b.String() + text[done:]
 }
 
 // replacement returns the change that gives a document new content.

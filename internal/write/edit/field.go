@@ -48,7 +48,7 @@ func (e *editor) fields(ctx context.Context, address, etag string, changes []Fie
 	before := d.Page
 	for _, f := range changes {
 		text = setField(text, before, f)
-		after, _ := corpus.Parse(d.Path, []byte(text), e.cfg.ParseOptions())
+		after, _ := corpus.Parse(d.Path, []byte(text), e.snapshot.ParseOptions(d.Path))
 		if !changesOnly(f, before, after) {
 			return nil, fault.Failed(fault.CodeHarmfulEdit, "the field %q cannot be changed without touching others", f.Key).
 				Then("Nothing was written. Edit the file itself.")
@@ -120,7 +120,7 @@ func setField(text string, p *page.Page, f Field) string {
 		}
 		edit.Text = first[:at] + gap + spellValue(f.Value, strings.TrimSpace(written), fm.TOML) + comment + eol
 	}
-	return apply(text, []page.Edit{edit})
+	return page.Apply(text, []page.Edit{edit})
 }
 
 func addField(text string, p *page.Page, f Field, lines *textfile.Lines) string {

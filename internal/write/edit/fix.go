@@ -128,7 +128,7 @@ func (f *fixer) fixFile(file relpath.Wiki, findings []lint.Finding) error {
 			edits = append(edits, edit)
 		}
 	}
-	text := apply(before.text, edits)
+	text := page.Apply(before.text, edits)
 	if f.isUnreadable(file, text) && !f.isUnreadable(file, before.text) {
 		return fault.Failed(fault.CodeFrontmatter, "the new name needs other quotes in the frontmatter of %s; change it by hand", file)
 	}
@@ -145,6 +145,6 @@ func (f *fixer) fixFile(file relpath.Wiki, findings []lint.Finding) error {
 }
 
 func (f *fixer) isUnreadable(file relpath.Wiki, text string) bool {
-	p, _ := corpus.Parse(file, []byte(text), f.cfg.ParseOptions())
+	p, _ := corpus.Parse(file, []byte(text), f.snapshot.ParseOptions(file))
 	return p.Unreadable != ""
 }

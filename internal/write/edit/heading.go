@@ -38,7 +38,7 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 		return immutableError(file)
 	}
 	edits := retitle(d.Text, doc.Sections[i].Line, title, page.SyntaxOf(file))
-	if err := m.checkProtected(file, d.Text, apply(d.Text, edits)); err != nil {
+	if err := m.checkProtected(file, d.Text, page.Apply(d.Text, edits)); err != nil {
 		return err
 	}
 	m.edits[file] = edits
@@ -111,7 +111,11 @@ func (h *headingRename) newFragment(ctx context.Context, b brokenRef) (fragment 
 	}
 	// A link keeps its style: an anchor stays an anchor, and a heading's words stay words if they can.
 	isByTitle := strings.EqualFold(ref.Fragment, old.Sections[i].Title)
-	if ref.Fragment == old.Sections[i].Anchor || ref.Kind == page.Link && !isByTitle {
+	isOnForge := !h.before.Sites.Of(b.file).IsSameAs(h.before.Sites.Of(old.Path)) && ref.Fragment == page.Slug(old.Sections[i].Title)
+	if anchor := page.Slug(section.Title); old.HasSiteAnchors && isOnForge && ref.Kind == page.Link && leadsThere(anchor) {
+		return anchor, b.newRef.Fragment == anchor
+	}
+	if ref.Fragment == old.Sections[i].Anchor || ref.Kind == page.Tag || ref.Kind == page.Link && !isByTitle {
 		return section.Anchor, b.newRef.Fragment == section.Anchor
 	}
 	words := strings.Join(strings.FieldsFunc(section.Title, func(r rune) bool { return strings.ContainsRune(" #|[]^,>", r) }), " ")
@@ -120,6 +124,12 @@ func (h *headingRename) newFragment(ctx context.Context, b brokenRef) (fragment 
 	}
 	return words, leadsThere(b.newRef.Fragment)
 }
+
+// These match the id, or the attributes, that may follow a heading's title.
+var (
+	markdownID = page.NewPattern(" {", ` \{(?:/\*|:)? *(?:[#.]|id=)[^{]*\}$`)
+	asciiDocID = page.NewPattern(" [[", ` \[\[[^\[]*\]\]$`)
+)
 
 // retitle returns the edits that give the heading on a line a new title, and keep its marks and its own id.
 func retitle(text string, line int, title string, syntax page.Syntax) []page.Edit {
@@ -132,14 +142,12 @@ func retitle(text string, line int, title string, syntax page.Syntax) []page.Edi
 	if marks != "" && strings.HasSuffix(old[start:], " "+marks) {
 		end -= len(marks) + 1
 	}
-	opener := " {#"
-	closer := "}"
+	ownID := markdownID
 	if syntax == page.AsciiDoc {
-		opener = " [["
-		closer = "]]"
+		ownID = asciiDocID
 	}
-	if at := strings.LastIndex(old[start:end], opener); at >= 0 && strings.HasSuffix(old[:end], closer) {
-		end = start + at
+	if id, has := ownID.First(old[start:end]); has {
+		end = start + id.Start(0)
 	}
 	at := lines.Start(line)
 	edits := []page.Edit{{Start: at + start, End: at + end, Text: title}}

@@ -56,7 +56,7 @@ func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
 // textAfter returns the text that a file will have, or "" if it is too large or no text.
 func (m *mover) textAfter(ctx context.Context, file relpath.Wiki) string {
 	if d := m.docs[file]; d != nil {
-		return apply(d.Text, m.edits[file])
+		return page.Apply(d.Text, m.edits[file])
 	}
 	data, _ := m.snapshot.ReadRepoFile(ctx, m.snapshot.RepoPath(file))
 	decoded, _ := textfile.Decode(data)
@@ -65,13 +65,13 @@ func (m *mover) textAfter(ctx context.Context, file relpath.Wiki) string {
 
 // withoutKnownRefs drops the offsets, which are sorted, that lie in a reference that has been checked.
 func withoutKnownRefs(offsets []int, after *links.Graph, file relpath.Wiki) []int {
-	n, isPage := after.Snapshot.Find(file)
-	if !isPage || len(offsets) == 0 {
+	referrer, hasRefs := after.Referrer(file)
+	if !hasRefs || len(offsets) == 0 {
 		return offsets
 	}
 	isKnown := map[int]bool{}
-	for k, ref := range after.Page(n).Refs {
-		if after.Edges(n)[k].Match == links.Unchecked {
+	for k, ref := range referrer.Refs {
+		if referrer.Edges[k].Match == links.Unchecked {
 			continue
 		}
 		first, _ := slices.BinarySearch(offsets, ref.Start)

@@ -44,12 +44,12 @@ type Rename struct {
 type mover struct {
 	*editor
 	res *Moved
-	// source is the file or the folder that was named.
-	source relpath.Wiki
-	moves  map[relpath.Wiki]relpath.Wiki
-	before *links.Graph
-	docs   map[relpath.Wiki]*document
-	edits  map[relpath.Wiki][]page.Edit
+	// source is the file or the folder that was named, and target its new path.
+	source, target relpath.Wiki
+	moves          map[relpath.Wiki]relpath.Wiki
+	before         *links.Graph
+	docs           map[relpath.Wiki]*document
+	edits          map[relpath.Wiki][]page.Edit
 	// heading is set if a heading is renamed, and no file moves.
 	heading *headingRename
 	// These are set for a move that changes only a spelling: the one rename on a disk that ignores it, and what git must be told.
@@ -103,6 +103,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 			return nil, err
 		}
 	}
+	m.noteLostSites(after.Snapshot)
 	m.res.Broken, err = e.addedErrors(ctx, after.Snapshot)
 	if err != nil {
 		return nil, err
@@ -111,6 +112,19 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 		return nil, err
 	}
 	return m.res, m.commit(ctx)
+}
+
+// noteLostSites says so if a site's settings still name a folder that has moved.
+func (m *mover) noteLostSites(after *corpus.Snapshot) {
+	for _, site := range m.snapshot.Sites.All() {
+		folder := m.snapshot.Sites.WikiPath(site.Folder)
+		if m.source == "" || site.IsAuxiliary || !glob.Under(folder, m.source) {
+			continue
+		}
+		if now := after.Sites.Of((m.target + folder[len(m.source):]).Join("x")); now == nil || now.Dialect != site.Dialect {
+			m.skip(folder, "%s no longer finds its pages in %s; name their new folder in the site's settings", site.Title, folder)
+		}
+	}
 }
 
 func (m *mover) skip(file relpath.Wiki, format string, args ...any) {
@@ -153,6 +167,7 @@ func (m *mover) plan(ctx context.Context, from, to string) error {
 	if glob.Under(target, source) || s.HasFile(source) && page.SyntaxOf(source) != page.SyntaxOf(target) {
 		return fault.Usage(fault.CodeUsage, "%s cannot become %s", source, target).Then("Choose another place, and keep the kind of file.")
 	}
+	m.target = target
 	var sources, targets []relpath.Wiki
 	for _, file := range s.Files {
 		if glob.Under(file, source) {
@@ -201,7 +216,7 @@ func (m *mover) graphAfter(ctx context.Context) (*links.Graph, error) {
 	overlay := corpus.Overlay{Moves: m.moves, Writes: map[relpath.Wiki][]byte{}}
 	for file, edits := range m.edits {
 		var err error
-		overlay.Writes[m.moved(file)], err = m.encode(m.docs[file], apply(m.docs[file].Text, edits))
+		overlay.Writes[m.moved(file)], err = m.encode(m.docs[file], page.Apply(m.docs[file].Text, edits))
 		if err != nil {
 			return nil, err
 		}
@@ -217,7 +232,7 @@ func (m *mover) commit(ctx context.Context) error {
 	var c change.Change
 	for _, file := range slices.Sorted(maps.Keys(m.edits)) {
 		d := m.docs[file]
-		text := apply(d.Text, m.edits[file])
+		text := page.Apply(d.Text, m.edits[file])
 		data, err := m.encode(d, text)
 		if err != nil {
 			return err

@@ -1,7 +1,9 @@
 package edit
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"strings"
 
@@ -20,7 +22,11 @@ type brokenRef struct {
 	// target is where it must lead, or "" if only its fragment is wrong.
 	target   relpath.Wiki
 	fragment string
-	after    *links.Graph
+	// rebased is the text that its target must have, if it cannot be checked, but can be kept pointing at the same place.
+	rebased string
+	// stillLeadsThere is true if it has its target, but by a rule that fewer readers of the site share.
+	stillLeadsThere bool
+	after           *links.Graph
 }
 
 // folderAfter returns where a folder is after the move: elsewhere only if all that it held has gone.
@@ -38,25 +44,25 @@ func (m *mover) folderAfter(dir relpath.Wiki, after *links.Graph) relpath.Wiki {
 
 // eachBrokenRef hands over every reference that would lead elsewhere in the wiki as it is after the edits so far.
 func (m *mover) eachBrokenRef(ctx context.Context, after *links.Graph, handle func(brokenRef) error) error {
-	for i, p := range m.before.Pages() {
-		n, stillPage := after.Snapshot.Find(m.moved(p.Path))
+	for p := range m.before.Referrers() {
+		now, isStillRead := after.Referrer(m.moved(p.Path))
 		d, opened := m.docs[p.Path]
-		if leftAlone := opened && d == nil; leftAlone || !stillPage {
+		if leftAlone := opened && d == nil; leftAlone || !isStillRead {
 			continue
 		}
 		// A move adds no reference and removes none, but a broken include can hide some for a while.
-		newRefs := after.Page(n).Refs
 		for k, ref := range p.Refs {
-			broken := brokenRef{file: p.Path, oldRef: ref, newRef: ref, oldEdge: m.before.Edges(i)[k], after: after}
-			if len(newRefs) == len(p.Refs) {
-				broken.newRef = newRefs[k]
+			broken := brokenRef{file: p.Path, oldRef: ref, newRef: ref, oldEdge: p.Edges[k], after: after}
+			if len(now.Refs) == len(p.Refs) {
+				broken.newRef = now.Refs[k]
 			}
-			broken.target = m.lostTarget(broken)
+			broken.target, broken.stillLeadsThere = m.lostTarget(broken)
+			broken.rebased = m.rebased(broken)
 			fragmentIsRight := true
 			if m.heading != nil {
 				broken.fragment, fragmentIsRight = m.heading.newFragment(ctx, broken)
 			}
-			if broken.target == "" && fragmentIsRight {
+			if broken.target == "" && broken.rebased == "" && fragmentIsRight {
 				continue
 			}
 			if err := handle(broken); err != nil {
@@ -67,54 +73,67 @@ func (m *mover) eachBrokenRef(ctx context.Context, after *links.Graph, handle fu
 	return nil
 }
 
-// lostTarget returns the file that a reference must lead to and no longer does, or "".
-func (m *mover) lostTarget(b brokenRef) relpath.Wiki {
+// rebased returns the target that an unchecked reference needs and does not have yet, or "".
+func (m *mover) rebased(b brokenRef) string {
+	if b.oldEdge.Match != links.Unchecked || m.moved(b.file) == b.file {
+		return ""
+	}
+	target, ok := b.after.Rebase(m.before.Resolver, b.file, m.moved(b.file), b.oldRef)
+	if !ok || path.Clean(target) == path.Clean(b.newRef.Target) {
+		return ""
+	}
+	return target
+}
+
+// lostTarget returns the file that a reference must lead to and no longer does as it did, or "".
+func (m *mover) lostTarget(b brokenRef) (target relpath.Wiki, stillLeadsThere bool) {
 	old := b.oldEdge
 	from := m.moved(b.file)
-	if old.File == "" {
-		// A link that climbs out of the wiki cannot be checked, but it can be kept pointing at the same place.
-		climbsOut := old.Match == links.Unchecked && b.oldRef.Kind == page.Link && strings.HasPrefix(b.newRef.Target, "../")
-		place := b.file.Dir().Join(b.oldRef.Target)
-		if climbsOut && from.Dir().Join(b.newRef.Target) != place {
-			return place
-		}
-		return ""
+	if old.File == "" || b.oldRef.Has(page.FragmentOnly) {
+		return "", false
 	}
 	want := m.moved(old.File)
 	if old.Match == links.Folder {
 		want = m.folderAfter(want, b.after)
 	}
 	now := b.after.Follow(from, b.newRef)
-	becameAmbiguous := !now.IsCertain() && old.IsCertain()
-	// A link that would work only by a looser rule than before would break on a forge.
-	becameLooser := now.Match > old.Match && b.oldRef.Kind != page.Wikilink
-	if now.File != want || becameAmbiguous || becameLooser {
-		return want
+	switch {
+	case now.File != want, !now.IsCertain() && old.IsCertain():
+		return want, false
+	case now.FellBackFrom(old.Target):
+		return want, true
+	case now.Match > old.Match && b.oldRef.Kind != page.Wikilink:
+		// A link that would work only by a looser rule than before would break on a forge.
+		return want, now.IsBySite()
 	}
-	return ""
+	return "", false
 }
 
 // rewrite plans the edit that makes a reference lead where it did.
 func (m *mover) rewrite(broken brokenRef) error {
-	if broken.oldEdge.IsGuess {
+	ref := broken.oldRef
+	if broken.oldEdge.IsGuess || broken.file.IsOutside() {
 		return nil
 	}
 	d, err := m.open(broken.file)
-	if err != nil || d == nil || broken.oldRef.End == broken.oldRef.Start {
+	if err != nil || d == nil || ref.End == ref.Start {
 		return err
 	}
+	from := m.moved(broken.file)
 	var edit page.Edit
 	switch {
+	case broken.rebased != "":
+		edit = broken.after.Retarget(from, d.Text, ref, broken.oldEdge.Match, broken.rebased)
 	case broken.target == "":
-		edit = links.Refragment(d.Text, broken.oldRef, broken.fragment)
-	case broken.oldEdge.File == "":
-		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, links.Relative(m.moved(broken.file), broken.target))
+		edit = links.Refragment(d.Text, ref, broken.fragment)
 	default:
-		target, ok := broken.after.Spell(m.moved(broken.file), broken.newRef, broken.oldEdge.Match, broken.target)
-		if !ok {
+		want := broken.oldEdge.Target
+		want.File = broken.target
+		target, ok := broken.after.Spell(from, broken.newRef, want)
+		if !ok || broken.stillLeadsThere && target == ref.Target {
 			return nil // the check afterwards names it
 		}
-		edit = broken.after.Retarget(d.Text, broken.oldRef, broken.oldEdge.Match, target)
+		edit = broken.after.Retarget(from, d.Text, ref, want.Match, target)
 	}
 	m.edits[broken.file] = append(m.edits[broken.file], edit)
 	m.res.Links++
@@ -123,11 +142,28 @@ func (m *mover) rewrite(broken brokenRef) error {
 
 // refuse ends the move at a reference that could not be rewritten. One that was left on purpose is only listed.
 func (m *mover) refuse(broken brokenRef) error {
-	if broken.oldEdge.IsGuess {
-		m.skip(broken.file, "%s:%d: %s was left as it is, since it fits other files as well as %s; check which it means",
-			broken.file, broken.oldRef.Line, broken.oldRef, broken.oldEdge.File)
-		return nil
+	ref := broken.oldRef
+	place := fmt.Sprintf("%s:%d: %s", m.moved(broken.file), ref.Line, ref)
+	switch {
+	case broken.stillLeadsThere:
+	case broken.oldEdge.IsGuess:
+		m.skip(m.moved(broken.file), "%s was left as it is, since it fits other files as well as %s; check which it means", place, broken.oldEdge.File)
+	case broken.file.IsOutside():
+		m.skip(broken.file, "%s was left as it is, since that file is outside the wiki's root; change it by hand", place)
+	case ref.Kind == page.Entry && ref.Has(page.Dormant) && broken.newRef.Target == ref.Target:
+		m.skip(m.moved(broken.file), "%s cannot follow its page from here; change it by hand", place)
+	default:
+		return m.cannotRewrite(broken)
 	}
-	return fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef).
-		Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
+	return nil
+}
+
+func (m *mover) cannotRewrite(broken brokenRef) error {
+	err := fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef)
+	sites := broken.after.Snapshot.Sites
+	if site := sites.Of(m.moved(broken.file)); site != nil && !strings.ContainsAny(string(broken.target), `#|[]^"'`) {
+		return err.Then("Nothing was moved. %s would not reach %s from there. Choose a place inside the site, or change that link by hand first.",
+			site.Title, cmp.Or(broken.target, broken.oldEdge.File))
+	}
+	return err.Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 }

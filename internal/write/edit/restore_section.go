@@ -29,9 +29,9 @@ func (r *restoration) restoreSection(ctx context.Context) (*Result, error) {
 			return nil, err
 		}
 	}
-	text := apply(doc.Text, []page.Edit{edit})
+	text := page.Apply(doc.Text, []page.Edit{edit})
 	return r.save(ctx, text, func(*corpus.Snapshot) error {
-		after, _ := corpus.Parse(doc.Path, []byte(text), r.cfg.ParseOptions())
+		after, _ := corpus.Parse(doc.Path, []byte(text), r.snapshot.ParseOptions(doc.Path))
 		return place.verify(doc, page.Standalone(after, text), After)
 	})
 }
@@ -79,5 +79,5 @@ func atLevel(old history.Part, level int) string {
 			edits = append(edits, page.Edit{Start: at, End: at + marks, Text: strings.Repeat(mark, marks+shift)})
 		}
 	}
-	return strings.TrimRight(apply(old.Content(), edits), "\n") + "\n"
+	return strings.TrimRight(page.Apply(old.Content(), edits), "\n") + "\n"
 }

@@ -135,7 +135,7 @@ func (e *editor) splice(ctx context.Context, doc *page.Document, i int, req Requ
 	if err := checkShared(d, edit, doc.Sections[i]); err != nil {
 		return nil, err
 	}
-	text := apply(d.Text, []page.Edit{edit})
+	text := page.Apply(d.Text, []page.Edit{edit})
 	return e.checkAndSave(ctx, d, text, req.Etag, func(after *corpus.Snapshot) error {
 		number, _ := after.Find(doc.Path)
 		return c.verify(doc, documentOf(ctx, after, number), req.Action)

@@ -1,0 +1,132 @@
+package dialect
+
+import (
+	"strings"
+
+	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
+)
+
+type jekyll struct {
+	source        relpath.Repo
+	base          string
+	hasPrettyURLs bool
+}
+
+var (
+	jekyllTag = page.NewPattern("{%", `\{%-?\s*(?:link|post_url)\s+([^\s{}%][^{}%\n]*?)\s*-?%\}`)
+	// A link's path follows the variable, or is the string that a filter takes.
+	jekyllBase     = page.NewPattern("site.baseurl", `(?:\{\{-?\s*site\.url\s*-?\}\})?\{\{-?\s*site\.baseurl\s*-?\}\}(/[^\s)"'<>]*)?`)
+	jekyllFilter   = page.NewPattern("_url", `\{\{-?\s*["'](/[^"'\n]*)["']\s*\|\s*(?:relative|absolute)_url\s*-?\}\}`)
+	jekyllRelative = page.NewPattern("include_relative", `\{%-?\s*include_relative\s+([^\s{}%]+)`)
+	jekyllInclude  = page.NewPattern("include", `\{%-?\s*include\s`)
+	jekyllUnread   = page.NewPattern("end", `(?s)\{%-?\s*(?:raw\s*-?%\}.*?\{%-?\s*endraw|comment\s*-?%\}.*?\{%-?\s*endcomment)`)
+)
+
+func openJekyll(s *setup) []*Site {
+	settings := s.load(s.marker)
+	style := settings.get("permalink").text()
+	rules := jekyll{
+		source:        s.home.Join(settings.get("source").text()),
+		base:          basePath(settings.get("baseurl").text()),
+		hasPrettyURLs: style == "pretty" || strings.HasSuffix(style, "/"),
+	}
+	urls := URLs{Mounts: []Mount{{URL: "/", Folder: rules.source, Endings: []string{".md", ".html", "/index.md", "/index.html"}}}, HasNeighbours: true}
+	// Posts and collections get their URLs from patterns.
+	hasPatterns := settings.get("collections").exists()
+	for _, rule := range settings.get("defaults").members() {
+		hasPatterns = hasPatterns || rule.get("values", "permalink").exists()
+	}
+	for file := range s.filesUnder(rules.source) {
+		hasPatterns = hasPatterns || strings.Contains(string(file), "_posts/")
+	}
+	if hasPatterns {
+		urls.Owned = []string{}
+	}
+	return append(templateFolders(rules.source, "_includes", "_layouts"), &Site{Folder: rules.source, URLs: urls, rules: rules})
+}
+
+func jekyllPosts() *Space { return &Space{name: "post"} }
+
+func (j jekyll) options(file relpath.Repo) page.Options {
+	extend := func(scan *page.Scan) {
+		j.addAddresses(scan, file)
+		addAttributeIDs(scan)
+		addFootnoteIDs(scan, "fn:", "fnref:")
+		// Tags are read apart from the page's own links, which stay links where Liquid is switched off.
+		links := scan.Refs
+		scan.Refs = nil
+		if field(scan, "render_with_liquid") != "false" {
+			addLiquidRefs(scan)
+		}
+		scan.DropRefsIn(jekyllUnread)
+		scan.Refs = append(scan.Refs, links...)
+	}
+	return page.Options{Extend: extend}
+}
+
+func (j jekyll) addAddresses(scan *page.Scan, file relpath.Repo) {
+	if before, name, isPost := strings.Cut("/"+within(j.source, file), "/_posts/"); isPost {
+		addAddresses(scan, jekyllPosts(), "/"+page.TrimExt(name), before+"/"+page.TrimExt(name), "/"+page.Name(name))
+		return
+	}
+	url := stemURL(j.source, file, "index")
+	if j.hasPrettyURLs {
+		url = withSlash(url)
+	}
+	if own := field(scan, "permalink"); own != "" {
+		url = joinURL("/", own)
+	}
+	addAddresses(scan, htmlURLs(), url)
+	addAddresses(scan, htmlURLs(), scan.Fields.Get("redirect_from").Strings()...)
+	if file.Base() == "README.md" {
+		addAddresses(scan, htmlURLs(), stemURL(j.source, file, "README"))
+	}
+}
+
+func addLiquidRefs(scan *page.Scan) {
+	// Only GitHub Pages runs Liquid in a page with no frontmatter, so a tag in its code is most likely an example.
+	matches := scan.Anywhere
+	if scan.Body == 0 {
+		matches = scan.OutsideCode
+	}
+	for m := range matches(jekyllTag) {
+		scan.AddTag(m, 1)
+	}
+	for _, pattern := range [...]page.Pattern{jekyllBase, jekyllFilter} {
+		for m := range scan.OutsideCode(pattern) {
+			scan.Show(m.Start(0), m.End(0), m.Text(1))
+			if m.Text(1) != "" {
+				scan.AddRef(page.Link, page.AfterBase, m, 1)
+			}
+		}
+	}
+	for m := range matches(jekyllRelative) {
+		scan.AddRef(page.Include, 0, m, 1)
+	}
+	for range matches(jekyllInclude) {
+		scan.MayHaveMoreAnchors = true
+	}
+}
+
+func (j jekyll) route(from Source, ref page.Ref) Route {
+	switch {
+	case ref.Kind == page.Tag && isAbsolute(ref.Target):
+		return Route{Starts: []Start{{Prefix: "/", Folder: j.source}, {Prefix: "/", Space: jekyllPosts(), Base: "/"}}}
+	case ref.Kind == page.Tag:
+		return Route{Starts: []Start{{Folder: j.source}, {Space: jekyllPosts(), Base: "/"}}}
+	case ref.Kind == page.Include:
+		return Route{Starts: []Start{beside(from)}}
+	case ref.Has(page.AfterBase) && (isPageURL(ref.Target) || page.MediaType(ref.Target) != ""):
+		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, "/")}
+	case ref.Has(page.AfterBase):
+		// A theme or a plugin makes style sheets and feeds.
+		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, "/"), Otherwise: Unknown}
+	case ref.Kind == page.Link && !isAbsolute(ref.Target) && !isPageURL(ref.Target):
+		return Route{Starts: append([]Start{beside(from)}, urlStarts(htmlURLs(), from, ref.Target)...), Otherwise: Usual}
+	case ref.Kind == page.Link:
+		// Many a wiki has a _config.yml only to choose a theme, and is read on its forge too.
+		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, j.base, "/"), Otherwise: Usual}
+	}
+	return Route{Otherwise: Usual}
+}

@@ -1,0 +1,87 @@
+package dialect
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
+)
+
+type mdBook struct {
+	src relpath.Repo
+	// titles are those that SUMMARY.md gives, and first is its first chapter.
+	titles map[relpath.Repo]string
+	first  relpath.Repo
+}
+
+const mdBookSummary = "SUMMARY.md"
+
+var (
+	summaryLink   = page.NewPattern("](", `\[((?:[^\]\\\n]|\\.)*)\]\(<?([^)>\n]+)>?\)`)
+	mdBookInclude = page.NewPattern("{{", `(\\)?\{\{\s*#(?:include|rustdoc_include|playground)\s+([^\s}:]+)[^}]*\}\}`)
+)
+
+func openMdBook(s *setup) []*Site {
+	settings := s.load(s.marker)
+	rules := mdBook{src: s.contentFolder(cmp.Or(settings.get("book", "src").text(), "src")), titles: map[relpath.Repo]string{}}
+	for link := range summaryLink.In(s.text(rules.src.Join(mdBookSummary))) {
+		ref, _ := page.ParseURL(link.Text(2))
+		rules.titles[rules.src.Join(ref.Target)] = strings.NewReplacer("`", "", "**", "", `\`, "").Replace(link.Text(1))
+		rules.first = cmp.Or(rules.first, rules.src.Join(ref.Target))
+	}
+	urls := URLs{
+		Mounts:        []Mount{{URL: "/", Folder: rules.src, Endings: []string{".md"}}},
+		Generated:     []string{"/print.html", "/toc.html", "/404.html"},
+		HasNeighbours: true,
+	}
+	for old := range settings.get("output", "html", "redirect").members() {
+		urls.Generated = append(urls.Generated, path.Join("/", old))
+	}
+	return []*Site{{Folder: rules.src, HasExactAnchors: true, URLs: urls, rules: rules}}
+}
+
+// mdBookURLs reflect that mdBook turns ".md" into ".html" in a link, and does no more. So a link to README.md is dead.
+func mdBookURLs() *Space {
+	return &Space{name: urlSpace, endings: []string{"/index.html", "/index.md", ".html", ".md"}}
+}
+
+func (b mdBook) options(file relpath.Repo) page.Options {
+	extend := func(scan *page.Scan) {
+		addAddresses(scan, mdBookURLs(), stemURL(b.src, file, "index", "README", "readme", "Readme"))
+		if file == b.first {
+			addAddresses(scan, mdBookURLs(), "/")
+		}
+		for m := range scan.Anywhere(mdBookInclude) {
+			if isEscaped := m.Text(1) != ""; !isEscaped {
+				scan.AddRef(page.Include, 0, m, 2)
+			}
+		}
+		addFootnoteIDs(scan, "footnote-", "")
+		addTermIDs(scan)
+		// Newer releases make dashes of hyphens first, and an anchor drops those.
+		for _, s := range scan.Sections {
+			if strings.Contains(s.Title, "--") {
+				scan.IDs = append(scan.IDs, page.Slug(strings.NewReplacer("---", "", "--", "").Replace(s.Title)))
+			}
+		}
+	}
+	return page.Options{Title: b.titles[file], HeadingAttributes: true, Extend: extend}
+}
+
+func (b mdBook) route(from Source, ref page.Ref) Route {
+	switch {
+	case ref.Kind == page.Wikilink:
+		return Route{Otherwise: Usual}
+	case ref.Kind == page.Include, from.Path == b.src.Join(mdBookSummary):
+		return Route{Starts: []Start{beside(from)}}
+	case isAbsolute(ref.Target):
+		return Route{Otherwise: Unknown} // the book does not know where it is served
+	case !glob.Under(from.Path.Dir().Join(ref.Target), b.src):
+		// That is another site's address, or a file that only a forge shows.
+		return Route{Starts: []Start{beside(from)}, Otherwise: Unknown}
+	}
+	return Route{Starts: urlStarts(mdBookURLs(), from, ref.Target)}
+}

@@ -1,0 +1,48 @@
+package dialect
+
+import (
+	"strings"
+
+	"wikitool/internal/page"
+	"wikitool/internal/text/glob"
+	"wikitool/internal/text/relpath"
+)
+
+type obsidian struct {
+	usualRules
+	vault relpath.Repo
+}
+
+func openObsidian(s *setup) []*Site {
+	site := &Site{Folder: s.home, rules: obsidian{vault: s.home}}
+	folder := s.home
+	if root := s.Prefix.Join("."); glob.Under(root, folder) {
+		folder = root
+	}
+	for file := range s.filesUnder(folder) {
+		if strings.HasSuffix(string(file), ".canvas") {
+			site.Listings = append(site.Listings, Listing{Path: file, Read: readCanvas})
+		}
+	}
+	return []*Site{site}
+}
+
+// readCanvas records the files that its cards show.
+func readCanvas(scan *page.Scan) {
+	for _, l := range literals(scan.Text) {
+		if l.outer == "nodes" && (l.key == "file" || l.key == "background") && l.text != "" {
+			l.addEntry(scan)
+		}
+	}
+}
+
+func (o obsidian) route(from Source, ref page.Ref) Route {
+	switch {
+	case ref.Kind == page.Entry:
+		return Route{Starts: []Start{{Folder: o.vault}}}
+	case ref.Kind == page.Link && !isAbsolute(ref.Target) && !hasDots(ref.Target):
+		// Obsidian writes paths from the vault's top if it is told to, so such a path is no guess.
+		return Route{Starts: []Start{beside(from), {Folder: o.vault, IsByName: true}}, Otherwise: Usual}
+	}
+	return Route{Otherwise: Usual}
+}
