@@ -190,6 +190,7 @@ func (q *historyQuery) findPage(ctx context.Context) error {
 		}
 	}
 	found, err := withSnapshot(ctx, q.Wiki, corpus.Pages, "", func(s *corpus.Snapshot) (history.Located, error) {
+		q.past.ParseOptions = s.ParseOptions
 		return q.past.Locate(s, q.req.Page)
 	})
 	if err != nil {
@@ -346,7 +347,7 @@ func (q *historyQuery) explainEmpty(ctx context.Context) error {
 			return fault.Usage(fault.CodeNoSuchSection, "%s never had a section %q", target.Path, plain.Clip(target.Section, maxTitle)).
 				Then("Leave the section out.")
 		}
-		if _, err := locate.Section(history.NewVersion(target.Path, data).Page(), target.Section); err != nil {
+		if _, err := locate.Section(q.past.VersionOf(target.Path, data).Page(), target.Section); err != nil {
 			return err
 		}
 	}

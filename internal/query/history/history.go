@@ -20,6 +20,7 @@ import (
 	"wikitool/internal/corpus/cache"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
 )
 
@@ -38,6 +39,8 @@ type Source struct {
 // History answers one caller's questions. It is not safe for concurrent use.
 type History struct {
 	Source
+	// ParseOptions may be set before any page is read. Without it, anchors are GitHub's.
+	ParseOptions func(relpath.Wiki) page.Options
 	// ctx is that of the caller. A walk through the cache would otherwise never notice its end.
 	ctx      context.Context
 	commits  *cache.Commits

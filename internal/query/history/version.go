@@ -27,6 +27,7 @@ type Version struct {
 	// Text has Unix line ends. It is empty if the page is not text.
 	Text string
 
+	opts   page.Options
 	parsed *page.Page
 }
 
@@ -36,10 +37,19 @@ func NewVersion(path relpath.Wiki, data []byte) *Version {
 	return &Version{Path: path, Exists: true, Data: data, Text: textfile.LF(file.Text)}
 }
 
+// VersionOf is NewVersion for a page whose sections are named as its site names them today.
+func (h *History) VersionOf(path relpath.Wiki, data []byte) *Version {
+	v := NewVersion(path, data)
+	if h.ParseOptions != nil {
+		v.opts = h.ParseOptions(path)
+	}
+	return v
+}
+
 // Page returns the facts of the text. It parses it on first use.
 func (v *Version) Page() *page.Page {
 	if v.parsed == nil {
-		v.parsed, _ = corpus.Parse(v.Path, []byte(v.Text), page.Options{})
+		v.parsed, _ = corpus.Parse(v.Path, []byte(v.Text), v.opts)
 	}
 	return v.parsed
 }
@@ -103,7 +113,7 @@ func (h *History) version(file relpath.Repo, blob plumbing.Hash) (*Version, erro
 	if err != nil {
 		return nil, err
 	}
-	v := NewVersion(path, data)
+	v := h.VersionOf(path, data)
 	v.Exists = !blob.IsZero()
 	// It holds the bytes, the text, and perhaps the facts.
 	h.versions.add(blob, v, 3*len(data))
@@ -132,7 +142,7 @@ func (h *History) versionsOf(f cache.FileChange) (before, after *Version, err er
 	base, baseErr := h.dataOf(f.Base)
 	other, otherErr := h.dataOf(f.Other)
 	merged := mergeKeepingAll(merge.Sides[[]byte]{Base: base, Mine: before.Data, Theirs: other}, page.SyntaxOf(f.Path))
-	return NewVersion(before.Path, merged), after, errors.Join(baseErr, otherErr)
+	return h.VersionOf(before.Path, merged), after, errors.Join(baseErr, otherErr)
 }
 
 // mergeKeepingAll returns what a merge has before anyone chooses between two versions.

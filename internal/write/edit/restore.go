@@ -31,6 +31,7 @@ func Restore(ctx context.Context, o Options, address, at string) (*Restored, err
 			return nil, err
 		}
 		defer past.Close()
+		past.ParseOptions = e.snapshot.ParseOptions
 		r := &restoration{editor: e, past: past}
 		if at != "" {
 			r.Commit, err = past.Repo.CommitAt(ctx, at)
@@ -103,7 +104,7 @@ func (r *restoration) readPresent() (err error) {
 		if err != nil {
 			return err
 		}
-		onDisk = history.NewVersion(r.target.Path, r.file.data)
+		onDisk = r.past.VersionOf(r.target.Path, r.file.data)
 	}
 	r.now = history.PartOf(onDisk, r.target.Section)
 	r.committed, err = r.past.Committed(r.target)
