@@ -17,7 +17,7 @@ CLIENTS ?= /var/tmp/wikitool-clients
 FUZZTIME ?= 3m
 SEED ?= 1
 
-.PHONY: build demo test test-race test-browser test-forge image test-image clients test-clients test-systems soak cover fuzz install dist lint bench conformance docs promises clean
+.PHONY: build demo test test-race test-browser test-forge test-sites image test-image clients test-clients test-systems soak cover fuzz install dist lint bench conformance docs promises clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags '$(LDFLAGS)' -o bin/ ./cmd/wikitool
@@ -49,6 +49,10 @@ test-browser:
 # Needs gitea and sshd. Both listen on loopback only.
 test-forge:
 	go test -count=1 -tags forge -run Forge ./internal/dev/e2e
+
+# Needs mkdocs with pymdown-extensions, hugo and mdbook. It also runs jekyll, vitepress, docusaurus and antora if they are on PATH.
+test-sites:
+	go test -count=1 -timeout 30m -tags sites -run RealGenerators ./internal/dev/e2e
 
 # For another processor, set GOARCH.
 image:
@@ -88,7 +92,7 @@ dist:
 lint: build
 	go vet ./...
 	go run $(GOLANGCI) run
-	GOFLAGS=-tags=browser,clients,forge,image,systems go run ./internal/dev/tools/style ./...
+	GOFLAGS=-tags=browser,clients,forge,image,sites,systems go run ./internal/dev/tools/style ./...
 	bin/wikitool lint --root .
 
 # For example: make bench BENCH='-wiki DIR -small DIR'. See docs/performance.md.
