@@ -19,6 +19,8 @@ type Mention struct {
 	Path relpath.Wiki `json:"path"`
 	Line int          `json:"line"`
 	Text string       `json:"text"`
+
+	isLikely bool
 }
 
 // The most mentions that a result lists, and the most bytes of each.
@@ -28,6 +30,7 @@ const (
 )
 
 // findMentions lists the lines of the repository's text files that hold the old name, other than in references whose fate is known.
+// The likeliest come first.
 func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
 	name := m.oldName(ctx, after)
 	if len(name.spellings) == 0 {
@@ -41,15 +44,25 @@ func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
 			return err
 		}
 	}
+	var others []Mention
 	for _, fromTop := range files {
 		file := m.snapshot.WikiPath(fromTop)
 		if file == code.LockFile {
 			continue // it moves with the files
 		}
 		text := m.textAfter(ctx, file)
-		offsets := name.find(m.moved(file), text)
-		m.addMentions(m.moved(file), text, withoutKnownRefs(offsets, after, m.moved(file)))
+		found := withoutKnownRefs(name.find(m.moved(file), text), after, m.moved(file))
+		for _, mention := range mentionsOf(m.moved(file), text, found) {
+			m.res.MentionsTotal++
+			if mention.isLikely && len(m.res.Mentions) < mostMentions {
+				m.res.Mentions = append(m.res.Mentions, mention)
+			} else if len(others) < mostMentions {
+				others = append(others, mention)
+			}
+		}
 	}
+	all := append(m.res.Mentions, others...)
+	m.res.Mentions = all[:min(len(all), mostMentions)]
 	return ctx.Err()
 }
 
@@ -63,46 +76,49 @@ func (m *mover) textAfter(ctx context.Context, file relpath.Wiki) string {
 	return decoded.Text
 }
 
-// withoutKnownRefs drops the offsets, which are sorted, that lie in a reference that has been checked.
-func withoutKnownRefs(offsets []int, after *links.Graph, file relpath.Wiki) []int {
+// withoutKnownRefs drops the occurrences that lie in a reference which has been checked.
+func withoutKnownRefs(found []occurrence, after *links.Graph, file relpath.Wiki) []occurrence {
+	if len(found) == 0 {
+		return nil
+	}
 	referrer, hasRefs := after.Referrer(file)
-	if !hasRefs || len(offsets) == 0 {
-		return offsets
+	if !hasRefs {
+		return found
 	}
 	isKnown := map[int]bool{}
 	for k, ref := range referrer.Refs {
 		if referrer.Edges[k].Match == links.Unchecked {
 			continue
 		}
-		first, _ := slices.BinarySearch(offsets, ref.Start)
-		for i := first; i < len(offsets) && offsets[i] < ref.End; i++ {
-			isKnown[offsets[i]] = true
+		first, _ := slices.BinarySearchFunc(found, ref.Start, func(o occurrence, offset int) int { return o.offset - offset })
+		for i := first; i < len(found) && found[i].offset < ref.End; i++ {
+			isKnown[found[i].offset] = true
 		}
 	}
-	return slices.DeleteFunc(offsets, func(offset int) bool { return isKnown[offset] })
+	return slices.DeleteFunc(found, func(o occurrence) bool { return isKnown[o.offset] })
 }
 
-func (m *mover) addMentions(file relpath.Wiki, text string, offsets []int) {
-	if len(offsets) == 0 {
-		return
+// mentionsOf returns one for each line that has an occurrence.
+func mentionsOf(file relpath.Wiki, text string, found []occurrence) []Mention {
+	if len(found) == 0 {
+		return nil
 	}
 	lines := textfile.NewLines(text)
-	last := 0
-	for _, offset := range offsets {
-		line := lines.Line(offset)
-		if line == last {
-			continue
-		}
-		last = line
-		m.res.MentionsTotal++
-		if len(m.res.Mentions) == mostMentions {
+	var mentions []Mention
+	for _, o := range found {
+		line := lines.Line(o.offset)
+		if last := len(mentions) - 1; last >= 0 && mentions[last].Line == line {
+			mentions[last].isLikely = mentions[last].isLikely || o.isLikely
 			continue
 		}
 		// In a long line, the part around the name is what helps.
-		start := max(offset-lines.Start(line)-mentionSize/2, 0)
-		shown := strings.ToValidUTF8(lines.Text(line)[start:], "")
-		m.res.Mentions = append(m.res.Mentions, Mention{Path: file, Line: line, Text: plain.Clip(strings.TrimSpace(shown), mentionSize)})
+		shown := strings.TrimSpace(lines.Text(line))
+		if column := o.offset - lines.Start(line); len(shown) > mentionSize && column > mentionSize/2 {
+			shown = "…" + strings.ToValidUTF8(plain.Prefix(lines.Text(line)[column-mentionSize/2:], 2*mentionSize), "")
+		}
+		mentions = append(mentions, Mention{Path: file, Line: line, Text: strings.Clone(plain.Clip(shown, mentionSize)), isLikely: o.isLikely})
 	}
+	return mentions
 }
 
 // oldName returns what the move does away with: an anchor, or the name of a file or a folder.
@@ -116,5 +132,9 @@ func (m *mover) oldName(ctx context.Context, after *links.Graph) *oldName {
 	} else if page.SyntaxOf(m.source) != page.NoSyntax {
 		kind = pageName
 	}
-	return oldPath(m.source, kind, after.Snapshot.Files)
+	name := oldPath(m.source, kind, after.Snapshot.Files)
+	if site := m.snapshot.Sites.Of(m.source); site != nil && page.SyntaxOf(m.source) != page.AsciiDoc {
+		name.needsFolder = m.snapshot.Sites.RepoPath(m.source.Dir()) != site.Folder
+	}
+	return name
 }

@@ -32,6 +32,15 @@ type oldName struct {
 	remaining map[relpath.Wiki]bool
 	// remainingIn holds the names of the folders in which those stand, folded.
 	remainingIn map[string]bool
+	// needsFolder is true if every path to it has its own folder's name, as in the subfolder of a site.
+	needsFolder bool
+}
+
+// occurrence is a place that may name what has moved.
+type occurrence struct {
+	offset int
+	// isLikely is true if it also has the extension, or the folder.
+	isLikely bool
 }
 
 func oldAnchor(anchor string) *oldName {
@@ -62,9 +71,9 @@ func oldPath(path relpath.Wiki, kind nameKind, files []relpath.Wiki) *oldName {
 	return n
 }
 
-// find returns the offsets of the name in the text of a file, in order.
-func (n *oldName) find(file relpath.Wiki, text string) []int {
-	var offsets []int
+// find returns the occurrences of the name in the text of a file, in order.
+func (n *oldName) find(file relpath.Wiki, text string) []occurrence {
+	var found []occurrence
 	for _, spelling := range n.spellings {
 		for at := 0; ; at += len(spelling) {
 			i := strings.Index(text[at:], spelling)
@@ -72,13 +81,32 @@ func (n *oldName) find(file relpath.Wiki, text string) []int {
 				break
 			}
 			at += i
-			if n.isNamedBetween(file, text[:at], text[at+len(spelling):]) {
-				offsets = append(offsets, at)
+			before := text[:at]
+			after := text[at+len(spelling):]
+			if n.isNamedBetween(file, before, after) {
+				isLikely := n.kind == attachmentName || leadingExtension(after) != "" || n.isOwnFolder(folderBefore(before))
+				found = append(found, occurrence{offset: at, isLikely: isLikely})
 			}
 		}
 	}
-	slices.Sort(offsets)
-	return offsets
+	slices.SortFunc(found, func(a, b occurrence) int { return a.offset - b.offset })
+	return found
+}
+
+// folderBefore returns the name of the folder with which a text ends, folded, or "".
+func folderBefore(text string) string {
+	path, isInFolder := strings.CutSuffix(text, "/")
+	if !isInFolder {
+		return ""
+	}
+	return page.Fold(path[len(strings.TrimRightFunc(path, isNameCharacter)):])
+}
+
+// isOwnFolder reports whether a name is that of the folder which held it. A URL may have lost a number before it, and a path a word before a space.
+func (n *oldName) isOwnFolder(name string) bool {
+	own := page.Hyphenate(n.path.Dir().Base())
+	name = page.Hyphenate(name)
+	return name != "" && (own == name || strings.HasSuffix(own, "-"+name))
 }
 
 func isNameCharacter(r rune) bool {
@@ -99,6 +127,10 @@ func (n *oldName) isNamedBetween(file relpath.Wiki, before, after string) bool {
 		return n.kind == pageName && isPageEnding && !n.meansAnother(file, before)
 	}
 	isFile := n.kind == attachmentName && n.path.Ext() != ""
+	inside, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "/"))
+	if next == '/' && n.kind != folderName && isNameCharacter(inside) {
+		return false // a folder of that name
+	}
 	isInPath := last == '/' || next == '/'
 	isLink := n.kind == pageName && (last == '#' || strings.HasSuffix(before, "[[") || strings.HasSuffix(before, "]("))
 	// In prose, quotes and lists hold ordinary words.
@@ -130,14 +162,11 @@ func isWholeValue(before, after string) bool {
 
 // meansAnother reports whether the name, after that text in a file, fits a namesake better than what has moved.
 func (n *oldName) meansAnother(file relpath.Wiki, before string) bool {
+	if folder := folderBefore(before); folder != "" {
+		return !n.isOwnFolder(folder) && (n.needsFolder || n.remainingIn[folder])
+	}
 	if len(n.remaining) == 0 {
 		return false
-	}
-	if path, isInFolder := strings.CutSuffix(before, "/"); isInFolder {
-		folder := page.Fold(path[len(strings.TrimRightFunc(path, isNameCharacter)):])
-		if folder != "" {
-			return folder != page.Fold(n.path.Dir().Base()) && n.remainingIn[folder]
-		}
 	}
 	hasItBeside := n.remaining[file.Dir().Join(page.Name(n.path))]
 	return hasItBeside || !glob.Under(n.path, file.Dir()) && !file.IsOutside() && page.SyntaxOf(file) != page.NoSyntax

@@ -11,6 +11,8 @@ func TestAnOldNameCountsOnlyWhereItNamesAFile(t *testing.T) {
 	remaining := []relpath.Wiki{"docs/sea/water.md", "old/guide/README.md", "old/README.md"}
 	tides := oldPath("docs/sea/tides.md", pageName, remaining)
 	readme := oldPath("docs/sea/README.md", pageName, remaining)
+	inSite := oldPath("docs/01-sea/tides.md", pageName, nil)
+	inSite.needsFolder = true
 	for _, c := range []struct {
 		name  *oldName
 		file  relpath.Wiki
@@ -27,6 +29,10 @@ func TestAnOldNameCountsOnlyWhereItNamesAFile(t *testing.T) {
 		{tides, "a.md", `the "tides" are high, and tides. Then`, false},
 		{tides, "a.md", "- tides\n", false},
 		{tides, "a.md", "sea/tides.png neap-tides.md sea/tides2 x.tides.md </tides>", false},
+		{tides, "a.md", "https://example.org/tides/table", false},
+		{tides, "a.md", "https://example.org/news/tides", true},
+		{inSite, "a.md", "https://example.org/news/tides", false},
+		{inSite, "a.md", "https://example.org/sea/tides", true},
 		{readme, "nav.yml", "sea/README.md", true},
 		{readme, "nav.yml", "guide/README.md", false},
 		{readme, "old/notes.txt", "README.md", false},
