@@ -139,6 +139,17 @@ func (s *Scan) AddRef(kind RefKind, flags RefFlags, m Match, group int) {
 	s.AddRefAt(ref, m.Start(group), m.End(group))
 }
 
+// AddInclude records an include of text, whose file is named between two offsets. A mark after that selects a part of it.
+func (s *Scan) AddInclude(start, end int) {
+	ref := Ref{Kind: Include, Target: s.Text[start:end]}
+	isPart := end < len(s.Text) && strings.ContainsAny(s.Text[end:end+1], ":#{")
+	// A tag that is a comment is in code by that alone, so the start of the line decides.
+	if !isPart && !s.InCode(s.Lines.Start(s.Lines.Line(start))) {
+		ref.Flags = WholeFile
+	}
+	s.AddRefAt(ref, start, end)
+}
+
 // AddRefAt records a reference whose destination is written between two offsets.
 func (s *Scan) AddRefAt(ref Ref, start, end int) {
 	ref.Start = start
@@ -148,8 +159,8 @@ func (s *Scan) AddRefAt(ref Ref, start, end int) {
 }
 
 // AddTag records a tag that stands for a link's whole URL, with its target in a group. A fragment may follow the tag.
-func (s *Scan) AddTag(m Match, group int) {
-	s.AddRef(Tag, 0, m, group)
+func (s *Scan) AddTag(flags RefFlags, m Match, group int) {
+	s.AddRef(Tag, flags, m, group)
 	tag := s.Refs[len(s.Refs)-1]
 	if !s.InCode(m.Start(0)) {
 		address := url.URL{Path: tag.Target, Fragment: tag.Fragment}

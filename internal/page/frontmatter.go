@@ -113,11 +113,15 @@ func (p *Page) ReadFrontmatter(text string, lines *textfile.Lines, opts Options)
 	p.fieldRefs(text[:fm.End], lines, opts)
 }
 
+// templateVariable matches the bare placeholders of snippets and scripts, such as $TITLE and %DATE%.
+var templateVariable = NewPattern("", `[$%][A-Z][A-Z_]{2,}`)
+
 // changesPlaceholder reports whether a repair, which keeps the number of each line, alters one that has a placeholder.
 func changesPlaceholder(block, repaired string) bool {
 	after := strings.Split(repaired, "\n")
 	for i, line := range strings.Split(block, "\n") {
-		if line != after[i] && HasPlaceholder(line) {
+		_, hasVariable := templateVariable.First(line)
+		if line != after[i] && (HasPlaceholder(line) || hasVariable) {
 			return true
 		}
 	}

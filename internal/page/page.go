@@ -134,6 +134,10 @@ const (
 	AfterBase
 	// Elsewhere marks a link that names a collection of pages, which may be in another repository.
 	Elsewhere
+	// BareWord marks the argument of a tag that needs quotes if it becomes more than a word.
+	BareWord
+	// WholeFile marks a site's include of a file's Markdown, with no part of it left out.
+	WholeFile
 	// FragmentOnly marks a reference whose Start and End enclose only "#fragment". Another has the target that they share.
 	FragmentOnly
 )

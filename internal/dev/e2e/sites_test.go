@@ -21,6 +21,8 @@ type tinySite struct {
 	files   sandbox.Files
 	// planted has a file and a dead link to add to it, moves the arguments of mv, and backlinks a page and one that links to it.
 	planted, moves, backlinks []pair
+	// refused has the moves after which no link could be right.
+	refused []pair
 	// moved holds files as the first move must leave them.
 	moved sandbox.Files
 }
@@ -34,7 +36,7 @@ func readTinySite(t *testing.T, dialect string) tinySite {
 		t.Fatal(err)
 	}
 	site := tinySite{dialect: dialect, files: sandbox.Files{}, moved: sandbox.Files{}}
-	lists := map[string]*[]pair{"planted": &site.planted, "moves": &site.moves, "backlinks": &site.backlinks}
+	lists := map[string]*[]pair{"planted": &site.planted, "moves": &site.moves, "backlinks": &site.backlinks, "refused": &site.refused}
 	for _, file := range archive.Files {
 		switch folder, name, _ := strings.Cut(file.Name, "/"); folder {
 		case "site":
@@ -103,6 +105,11 @@ func TestLintAndMovesFollowEachDialect(t *testing.T) {
 			site := readTinySite(t, string(name))
 			site.check(t, lintErrors)
 			d := sandbox.Repo(t, site.files)
+			for _, move := range site.refused {
+				if res := d.Run("wikitool", "mv", move.first, move.second, "--json"); !strings.Contains(res.Stdout, "harmful-edit") {
+					t.Fatalf("mv %q: %s", move, res)
+				}
+			}
 			for _, link := range site.backlinks {
 				var res wiki.ExploreResult
 				d.Must(json.Unmarshal([]byte(d.OK("wikitool", "explore", link.first, "--json")), &res))

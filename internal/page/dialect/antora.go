@@ -56,6 +56,10 @@ func openAntora(s *setup) []*Site {
 		}
 	}
 	site := &Site{Folder: rules.modules, rules: rules}
+	site.Unpublished = s.filesWhere(rules.modules, func(file relpath.Repo) bool {
+		_, _, name := rules.place(rules.modules, file)
+		return strings.Contains("/"+name, "/_")
+	})
 	if s.marker != "" {
 		site.Listings = []Listing{{Path: s.marker, Read: readAntoraNav}}
 	}
@@ -68,7 +72,7 @@ func readAntoraNav(scan *page.Scan) {
 }
 
 // antoraAliases are the former paths of pages, from the top of the repository.
-func antoraAliases() *Space { return &Space{name: "alias"} }
+func antoraAliases() *Space { return &Space{name: "alias", isFormer: true} }
 
 // place returns the module that holds a file or a folder, its family, and its path there.
 func (a antora) place(modules, file relpath.Repo) (module, family, name string) {
@@ -131,7 +135,9 @@ func (a antora) route(from Source, ref page.Ref) Route {
 	starts := []Start{
 		{Prefix: id.Text(0), Folder: home.Join(folder), Endings: []string{".adoc"}, Within: home.Join(folder[:strings.IndexByte(folder+"/", '/')])},
 		{Prefix: id.Text(0), Folder: home.Join("assets").Join(folder), Within: home.Join("assets")},
-		{Prefix: id.Text(0), Space: antoraAliases(), Base: "/" + string(home.Join(folder))},
+	}
+	if !strings.Contains(ref.Target, "../") {
+		starts = append(starts, Start{Prefix: id.Text(0), Space: antoraAliases(), Base: "/" + string(home.Join(folder))})
 	}
 	return Route{Starts: starts, Spell: spell}
 }

@@ -26,7 +26,6 @@ type docusaurus struct {
 }
 
 var (
-	mdxImport  = page.NewPattern("import", `(?m)^import\s(?:[^'"]*?\sfrom\s*)?['"](?:[^'"\n]*!)?((?:\.\.?|@site)/[^'"\n?]+)[^'"\n]*['"]`)
 	mdxRequire = page.NewPattern("require(", `require\(['"](?:[^'"\n]*!)?((?:\.\.?|@site)/[^'"\n?]+)`)
 	mdxLink    = page.NewPattern("<Link", `<Link\s(?:[^>]*\s)?(?:to|href)=["']([^"'\n]+)`)
 	// MDX 3 has a heading's id in a comment.
@@ -43,7 +42,7 @@ func docusaurusIDs() *Space { return &Space{name: "id"} }
 func (d docusaurus) options(file relpath.Repo) page.Options {
 	extend := func(scan *page.Scan) {
 		d.addAddresses(scan, file)
-		for _, pattern := range [...]page.Pattern{mdxImport, mdxRequire} {
+		for _, pattern := range [...]page.Pattern{scriptImport, mdxRequire} {
 			for m := range scan.OutsideCode(pattern) {
 				scan.AddRef(page.Include, 0, m, 1)
 			}
@@ -109,8 +108,12 @@ func (d docusaurus) route(from Source, ref page.Ref) Route {
 	case ref.Kind == page.Entry:
 		return Route{Starts: []Start{{Space: docusaurusIDs(), Base: "/" + string(d.content)}}}
 	case ref.Kind == page.Include:
-		endings := slices.Concat(strings.Fields(moduleEndings), withEndings("/index", moduleEndings))
-		return Route{Starts: []Start{{Prefix: "@site/", Folder: d.home, Endings: endings}, {Folder: from.Path.Dir(), Endings: endings}}}
+		route := importRoute(from, ref)
+		if strings.HasPrefix(ref.Target, "@site/") {
+			route.Starts[0].Prefix = "@site/"
+			route.Starts[0].Folder = d.home
+		}
+		return route
 	case strings.HasPrefix(ref.Target, "@site/"):
 		return Route{Starts: []Start{{Prefix: "@site/", Folder: d.home}}}
 	case ref.Has(page.InHTML):
@@ -137,8 +140,6 @@ func (d docusaurus) route(from Source, ref page.Ref) Route {
 	}
 	return route
 }
-
-const moduleEndings = ".js .jsx .ts .tsx .mjs .json"
 
 // pageStarts returns where a link to a Markdown file starts.
 func (d docusaurus) pageStarts(from Source, target string) []Start {

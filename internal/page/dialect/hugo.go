@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"wikitool/internal/page"
 	"wikitool/internal/text/plain"
@@ -23,8 +24,8 @@ type hugo struct {
 	termsAreAnchors           bool
 	// hasTheme is true if files that the repository lacks may be served.
 	hasTheme bool
-	// mayHaveLinkHook is true if a template may look a Markdown link's page up by its path. Otherwise it is a URL.
-	mayHaveLinkHook bool
+	// mayHaveHooks is true if a template may look a Markdown link's page or file up by its path. Otherwise it is a URL.
+	mayHaveHooks bool
 }
 
 var (
@@ -52,12 +53,12 @@ func hasIncludes(scan *page.Scan) bool {
 
 // hugoPaths are the logical paths by which ref and a render hook find a page. Each starts with its language.
 func hugoPaths() *Space {
-	return &Space{name: "path", endings: []string{"/_index.md", "/index.md", "/_index", "/index", ".md", ".adoc"}, anyCase: true, slash: slashIsIgnored}
+	return &Space{name: "path", endings: []string{"/_index.md", "/index.md", "/_index", "/index", ".md", ".adoc"}, anyCase: true, spaceIsHyphen: true, slash: slashIsIgnored}
 }
 
 // hugoNames are the last parts of those, which ref also takes.
 func hugoNames() *Space {
-	return &Space{name: "name", endings: []string{".md", ".adoc"}, anyCase: true, MustBeUnique: true}
+	return &Space{name: "name", endings: []string{".md", ".adoc"}, anyCase: true, spaceIsHyphen: true, MustBeUnique: true}
 }
 
 // identify returns a file's language, and its path in the content without that or an extension.
@@ -74,10 +75,13 @@ func (h hugo) options(file relpath.Repo) page.Options {
 		h.addAddresses(scan, file)
 		scan.DropRefsIn(hugoHighlight)
 		for m := range scan.Anywhere(hugoRef) {
-			for group := 1; group <= 3; group++ {
-				if m.Start(group) >= 0 {
-					scan.AddTag(m, group)
-				}
+			switch {
+			case m.Start(1) >= 0:
+				scan.AddTag(0, m, 1)
+			case m.Start(2) >= 0:
+				scan.AddTag(0, m, 2)
+			default:
+				scan.AddTag(page.BareWord, m, 3)
 			}
 		}
 		for m := range scan.Anywhere(hugoFigure) {
@@ -102,7 +106,7 @@ func (h hugo) addAddresses(scan *page.Scan, file relpath.Repo) {
 	if slug := field(scan, "slug"); slug != "" && path.Base(string(page.TrimExt(file))) != "_index" {
 		url = path.Join(path.Dir(stem), slug)
 	}
-	url = strings.ReplaceAll(url, " ", "-")
+	url = strings.Map(inHugoURL, url)
 	if !h.keepsCase {
 		url = strings.ToLower(url)
 	}
@@ -142,6 +146,17 @@ func (h hugo) addAddresses(scan *page.Scan, file relpath.Repo) {
 	addAddresses(scan, hugoNames(), path.Join("/", language, path.Base(stem)))
 }
 
+// inHugoURL returns what a character of a page's path becomes in its URL, or -1.
+func inHugoURL(r rune) rune {
+	switch {
+	case r == ' ':
+		return '-'
+	case unicode.In(r, unicode.L, unicode.Nd, unicode.M), strings.ContainsRune("/._-+~@#", r):
+		return r
+	}
+	return -1
+}
+
 func (h hugo) route(from Source, ref page.Ref) Route {
 	if ref.Kind == page.Wikilink {
 		return Route{Otherwise: Usual}
@@ -160,7 +175,7 @@ func (h hugo) route(from Source, ref page.Ref) Route {
 		sections := Start{Prefix: ref.Target[:len(ref.Target)-len(strings.TrimPrefix(ref.Target, "/"))], Folder: h.content, Endings: []string{".html"}, TakesFolders: true}
 		return Route{Starts: append(byPath, sections)}
 	}
-	if !h.mayHaveLinkHook {
+	if !h.mayHaveHooks {
 		byPath = nil
 	}
 	route := Route{Starts: urlStarts(htmlURLs(), from, ref.Target, h.base, "/")}
@@ -170,10 +185,13 @@ func (h hugo) route(from Source, ref page.Ref) Route {
 		route.Starts = append(route.Starts, byPath...)
 	case isPageURL(ref.Target), page.SyntaxOf(ref.Target) != page.NoSyntax:
 		route.Starts = append(byPath, route.Starts...)
-	case isAbsolute(ref.Target):
+	case isAbsolute(ref.Target) && h.mayHaveHooks:
 		route.Starts = append(route.Starts, Start{Prefix: "/", Folder: h.assets})
-	default:
+	case h.mayHaveHooks:
 		route.Starts = append(route.Starts, beside(from), Start{Folder: h.assets})
+	case !isAbsolute(ref.Target) && strings.HasSuffix(stem, "index"):
+		// A bundle's files are served at its page's URL, whatever that is.
+		route.Starts = append(route.Starts, Start{Folder: from.Path.Dir(), Within: from.Path.Dir()})
 	}
 	isFile := !isPageURL(ref.Target) && page.SyntaxOf(ref.Target) == page.NoSyntax
 	isOutput := plain.Among(path.Ext(ref.Target), ".xml .json .txt") || strings.Contains(ref.Target, "/page/")

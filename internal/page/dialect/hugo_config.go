@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
 )
 
@@ -61,9 +62,9 @@ func openHugo(s *setup) []*Site {
 		rules.languages = append(rules.languages, strings.ToLower(language))
 	}
 	// Hugo's own hook is on in a site with several languages.
-	rules.mayHaveLinkHook = rules.hasTheme || len(rules.languages) > 1 || settings.get("markup").get("goldmark", "renderHooks", "link").exists()
+	rules.mayHaveHooks = rules.hasTheme || len(rules.languages) > 1 || settings.get("markup").get("goldmark", "renderHooks").exists()
 	for file := range s.filesUnder(s.home.Join("layouts")) {
-		rules.mayHaveLinkHook = rules.mayHaveLinkHook || strings.HasPrefix(file.Base(), "render-link")
+		rules.mayHaveHooks = rules.mayHaveHooks || strings.HasPrefix(file.Base(), "render-link") || strings.HasPrefix(file.Base(), "render-image")
 	}
 	folders := settings.contentFolders(rules.defaultLanguage)
 	urls := settings.urls(rules, folders)
@@ -72,9 +73,39 @@ func openHugo(s *setup) []*Site {
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		rules.content = folder
 		rules.language = folders[folder]
-		sites = append(sites, &Site{Folder: folder, HasExactAnchors: anchors == "github", ListsEveryPage: true, URLs: urls, rules: rules})
+		site := &Site{Folder: folder, HasExactAnchors: anchors == "github", ListsEveryPage: true, URLs: urls, rules: rules}
+		site.Unpublished = bundledPages(s, rules)
+		sites = append(sites, site)
 	}
 	return append(sites, templateFolders(s.home, "archetypes", "layouts", "themes")...)
+}
+
+// bundledPages returns the pages below a folder that has an index.md. They are that page's resources, and have no URL.
+func bundledPages(s *setup, rules hugo) []relpath.Repo {
+	isIndex := func(file relpath.Repo) bool {
+		_, stem := rules.identify(file)
+		return strings.HasSuffix(stem, "/index")
+	}
+	pages := s.filesWhere(rules.content, func(file relpath.Repo) bool { return page.SyntaxOf(file) != page.NoSyntax })
+	isBundle := map[relpath.Repo]bool{}
+	for _, file := range pages {
+		if strings.Contains(string(file), "/index.") && isIndex(file) && file.Dir() != rules.content {
+			isBundle[file.Dir()] = true
+		}
+	}
+	if len(isBundle) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(pages, func(file relpath.Repo) bool {
+		dir := file.Dir()
+		if isBundle[dir] && isIndex(file) {
+			dir = dir.Dir()
+		}
+		for dir != "." && !isBundle[dir] {
+			dir = dir.Dir()
+		}
+		return dir == "."
+	})
 }
 
 // contentFolders returns the language of each.

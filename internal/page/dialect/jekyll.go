@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"wikitool/internal/page"
@@ -20,7 +22,8 @@ var (
 	jekyllFilter   = page.NewPattern("_url", `\{\{-?\s*["'](/[^"'\n]*)["']\s*\|\s*(?:relative|absolute)_url\s*-?\}\}`)
 	jekyllRelative = page.NewPattern("include_relative", `\{%-?\s*include_relative\s+([^\s{}%]+)`)
 	jekyllInclude  = page.NewPattern("include", `\{%-?\s*include\s`)
-	jekyllUnread   = page.NewPattern("end", `(?s)\{%-?\s*(?:raw\s*-?%\}.*?\{%-?\s*endraw|comment\s*-?%\}.*?\{%-?\s*endcomment)`)
+	jekyllNoText   = page.NewPattern("end", `(?s)\{%-?\s*(?:highlight\s.*?\{%-?\s*endhighlight|comment\s*-?%\}.*?\{%-?\s*endcomment)`)
+	jekyllRaw      = page.NewPattern("end", `(?s)\{%-?\s*raw\s*-?%\}.*?\{%-?\s*endraw`)
 )
 
 func openJekyll(s *setup) []*Site {
@@ -43,7 +46,17 @@ func openJekyll(s *setup) []*Site {
 	if hasPatterns {
 		urls.Owned = []string{}
 	}
-	return append(templateFolders(rules.source, "_includes", "_layouts"), &Site{Folder: rules.source, URLs: urls, rules: rules})
+	site := &Site{Folder: rules.source, IncludesAsText: true, URLs: urls, rules: rules}
+	readAnyway := append(settings.get("include").texts(), "_posts", settings.get("collections_dir").text())
+	for name, item := range settings.get("collections").members() {
+		readAnyway = append(readAnyway, "_"+cmp.Or(name, item.text()))
+	}
+	site.Unpublished = s.filesWhere(rules.source, func(file relpath.Repo) bool {
+		name := "/" + within(rules.source, file)
+		isRead := func(folder string) bool { return folder != "" && strings.Contains(name+"/", "/"+folder+"/") }
+		return strings.Contains(name, "/_") && !slices.ContainsFunc(readAnyway, isRead)
+	})
+	return append(templateFolders(rules.source, "_includes", "_layouts"), site)
 }
 
 func jekyllPosts() *Space { return &Space{name: "post"} }
@@ -59,8 +72,9 @@ func (j jekyll) options(file relpath.Repo) page.Options {
 		if field(scan, "render_with_liquid") != "false" {
 			addLiquidRefs(scan)
 		}
-		scan.DropRefsIn(jekyllUnread)
+		scan.DropRefsIn(jekyllRaw)
 		scan.Refs = append(scan.Refs, links...)
+		scan.DropRefsIn(jekyllNoText)
 	}
 	return page.Options{Extend: extend}
 }
@@ -91,7 +105,7 @@ func addLiquidRefs(scan *page.Scan) {
 		matches = scan.OutsideCode
 	}
 	for m := range matches(jekyllTag) {
-		scan.AddTag(m, 1)
+		scan.AddTag(0, m, 1)
 	}
 	for _, pattern := range [...]page.Pattern{jekyllBase, jekyllFilter} {
 		for m := range scan.OutsideCode(pattern) {
@@ -102,7 +116,7 @@ func addLiquidRefs(scan *page.Scan) {
 		}
 	}
 	for m := range matches(jekyllRelative) {
-		scan.AddRef(page.Include, 0, m, 1)
+		scan.AddInclude(m.Start(1), m.End(1))
 	}
 	for range matches(jekyllInclude) {
 		scan.MayHaveMoreAnchors = true
@@ -116,14 +130,14 @@ func (j jekyll) route(from Source, ref page.Ref) Route {
 	case ref.Kind == page.Tag:
 		return Route{Starts: []Start{{Folder: j.source}, {Space: jekyllPosts(), Base: "/"}}}
 	case ref.Kind == page.Include:
-		return Route{Starts: []Start{beside(from)}}
+		return Route{Starts: []Start{{Folder: from.Path.Dir(), Within: from.Path.Dir()}}} // it may not climb
 	case ref.Has(page.AfterBase) && (isPageURL(ref.Target) || page.MediaType(ref.Target) != ""):
 		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, "/")}
 	case ref.Has(page.AfterBase):
 		// A theme or a plugin makes style sheets and feeds.
 		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, "/"), Otherwise: Unknown}
 	case ref.Kind == page.Link && !isAbsolute(ref.Target) && !isPageURL(ref.Target):
-		return Route{Starts: append([]Start{beside(from)}, urlStarts(htmlURLs(), from, ref.Target)...), Otherwise: Usual}
+		return Route{Starts: append(urlStarts(htmlURLs(), from, ref.Target), beside(from)), Otherwise: Usual}
 	case ref.Kind == page.Link:
 		// Many a wiki has a _config.yml only to choose a theme, and is read on its forge too.
 		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, j.base, "/"), Otherwise: Usual}

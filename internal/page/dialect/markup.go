@@ -1,10 +1,12 @@
 package dialect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 )
 
@@ -13,6 +15,7 @@ import (
 var (
 	attributeID    = page.NewPattern("{", `\{:? *(?:[^{}\n]* )?(?:#|id=["']?)([^\s{}"']+)[^{}\n]*\}`)
 	footnoteLabel  = page.NewPattern("[^", `(?m)^[ \t]*\[\^([^\]\n]+)\]:`)
+	scriptImport   = page.NewPattern("import", `(?m)^[ \t]*import\s(?:[^'"]*?\sfrom\s*)?['"](?:[^'"\n]*!)?((?:\.\.?|@site)/[^'"\n?]+)[^'"\n]*['"]`)
 	definitionLine = page.NewPattern("\n:", `(?m)^:[ \t]`)
 )
 
@@ -47,6 +50,19 @@ func addTermIDs(scan *page.Scan) {
 			scan.IDs = append(scan.IDs, scan.Slugger.Next(strings.TrimSpace(page.Prose(term))))
 		}
 	}
+}
+
+// moduleEndings are what a bundler adds to the path of an import.
+const moduleEndings = ".js .jsx .ts .tsx .mjs .json"
+
+// importRoute is that of a script's import of a relative path.
+func importRoute(from Source, ref page.Ref) Route {
+	endings := slices.Concat(strings.Fields(moduleEndings), withEndings("/index", moduleEndings))
+	route := Route{Starts: []Start{{Folder: from.Path.Dir(), Endings: endings}}}
+	if plain.Among(path.Ext(ref.Target), ".js .mjs .cjs .jsx") {
+		route.Otherwise = Unknown // TypeScript names a file by what it is compiled to
+	}
+	return route
 }
 
 // field returns the text of a page's own field, or "".

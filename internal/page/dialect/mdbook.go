@@ -40,7 +40,7 @@ func openMdBook(s *setup) []*Site {
 	for old := range settings.get("output", "html", "redirect").members() {
 		urls.Generated = append(urls.Generated, path.Join("/", old))
 	}
-	return []*Site{{Folder: rules.src, HasExactAnchors: true, URLs: urls, rules: rules}}
+	return []*Site{{Folder: rules.src, HasExactAnchors: true, IncludesAsText: true, URLs: urls, rules: rules}}
 }
 
 // mdBookURLs reflect that mdBook turns ".md" into ".html" in a link, and does no more. So a link to README.md is dead.
@@ -56,7 +56,7 @@ func (b mdBook) options(file relpath.Repo) page.Options {
 		}
 		for m := range scan.Anywhere(mdBookInclude) {
 			if isEscaped := m.Text(1) != ""; !isEscaped {
-				scan.AddRef(page.Include, 0, m, 2)
+				scan.AddInclude(m.Start(2), m.End(2))
 			}
 		}
 		addFootnoteIDs(scan, "footnote-", "")

@@ -41,6 +41,10 @@ func openMkDocs(s *setup) []*Site {
 		rules.hasOwnLookUp = rules.hasOwnLookUp || plain.Among(name, "autolinks ezlinks gen-files i18n monorepo multirepo obsidian-bridge roamlinks same-dir")
 	}
 	site := &Site{Folder: rules.docs, HasExactAnchors: rules.markup.slugs != unknownSlugs, ListsEveryPage: !own.get("nav").exists()}
+	site.IncludesAsText = true
+	site.Unpublished = s.filesWhere(rules.docs, func(file relpath.Repo) bool {
+		return strings.HasSuffix(string(file), "/README.md") && s.hasFile(file.Dir().Join("index.md"))
+	})
 	site.URLs = URLs{Mounts: []Mount{{URL: "/", Folder: rules.docs, Endings: []string{".md", "/index.md", "/index.html"}}}, HasNeighbours: rules.base != "/"}
 	if theme := get("theme").get("custom_dir").text(); theme != "" {
 		site.URLs.Mounts = append(site.URLs.Mounts, Mount{URL: "/", Folder: s.home.Join(theme)})

@@ -21,6 +21,7 @@ type mkDocsMarkup struct {
 	tabSlugs        pythonSlugs
 	tabsHaveHeading bool
 	hasAttributes   bool
+	hasIcons        bool
 	// snippetFolders are where an included file is looked for. There are none without the extension.
 	snippetFolders []relpath.Repo
 	hasMacros      bool
@@ -47,6 +48,7 @@ func readMkDocsMarkup(home relpath.Repo, extensions, plugins map[string]setting)
 		tabSlugs:        slugsNamedBy(tabs.get("slugify")),
 		tabsHaveHeading: tabs.get("combine_header_slug").isTrue(),
 		hasAttributes:   has(extensions, "attr_list extra pymdownx.extra"),
+		hasIcons:        has(extensions, "pymdownx.emoji"),
 		hasMacros:       has(plugins, "macros include-markdown"),
 	}
 	if snippets, ok := extensions["pymdownx.snippets"]; ok {
@@ -74,7 +76,6 @@ func slugsNamedBy(function setting) pythonSlugs {
 
 // slug returns the anchor that the function makes of a title.
 func (function pythonSlugs) slug(title, separator string) string {
-	title = strings.TrimSpace(withoutMatches(title, emojiCode))
 	if function == defaultSlugs {
 		title = norm.NFKD.String(title)
 	}
@@ -113,6 +114,9 @@ var (
 	snippetLine  = page.NewPattern("8<", `(?m)^[ \t]*-+8<-+[ \t]+["']([^"'\n]+?)(?::[\w,:-]*)?["'][ \t\r]*$`)
 	snippetBlock = page.NewPattern("8<", `(?ms)^[ \t]*-+8<-+[ \t\r]*\n(.*?)^[ \t]*-+8<-+[ \t\r]*$`)
 	snippetName  = page.NewPattern("", `(?m)^[ \t]*([^\s;][^\n]*?)(?::[\w,:-]*)?[ \t\r]*$`)
+	// Python-Markdown is older than CommonMark. It takes a path with a space, and a heading with none.
+	spacedLink   = page.NewPattern("](", `(!)?\[[^\[\]\n]*\]\(([^\s()<>"'{][^()<>"'\n]* [^\s()<>"']*\.\w+(?:#[^\s()]*)?)\)`)
+	tightHeading = page.NewPattern("#", `(?m)^#{1,6}([^#\s][^\n]*)`)
 	// mkdocstrings makes headings of code.
 	generatedText = page.NewPattern(":::", `(?m)^[ \t]*(?:#+ *)?::: +\S`)
 )
@@ -125,8 +129,16 @@ func withoutMatches(text string, p page.Pattern) string {
 	return page.Apply(text, edits)
 }
 
+// words returns what is left of a title once its icons are pictures.
+func (m mkDocsMarkup) words(title string) string {
+	if m.hasIcons {
+		title = withoutMatches(title, emojiCode)
+	}
+	return strings.TrimSpace(title)
+}
+
 func (m mkDocsMarkup) options() page.Options {
-	slug := func(title string) string { return m.slugs.slug(title, m.separator) }
+	slug := func(title string) string { return m.slugs.slug(m.words(title), m.separator) }
 	return page.Options{
 		Slugs:             page.SlugStyle{Slug: slug, Repeat: "_"},
 		HeadingAttributes: m.hasAttributes,
@@ -138,6 +150,17 @@ func (m mkDocsMarkup) options() page.Options {
 func (m mkDocsMarkup) extend(scan *page.Scan) {
 	addAttributeIDs(scan)
 	addFootnoteIDs(scan, "fn:", "fnref:")
+	for link := range scan.OutsideCode(spacedLink) {
+		var flags page.RefFlags
+		if link.Text(1) != "" {
+			flags = page.Embed
+		}
+		scan.AddRef(page.Link, flags, link, 2)
+		scan.Show(link.Start(2), link.End(2), "<"+link.Text(2)+">")
+	}
+	for heading := range scan.OutsideCode(tightHeading) {
+		scan.IDs = append(scan.IDs, scan.Slugger.Next(page.Prose(heading.Text(1))))
+	}
 	m.addTabIDs(scan)
 	for range scan.OutsideCode(generatedText) {
 		scan.MayHaveMoreAnchors = true
@@ -156,9 +179,9 @@ func (m mkDocsMarkup) addTabIDs(scan *page.Scan) {
 		return
 	}
 	for tab := range scan.OutsideCode(contentTab) {
-		slug := m.tabSlugs.slug(tab.Text(1), "-")
+		slug := m.tabSlugs.slug(m.words(tab.Text(1)), "-")
 		if i := scan.SectionAt(scan.Lines.Line(tab.Start(0))); m.tabsHaveHeading && i != page.NoSection {
-			slug = m.tabSlugs.slug(scan.Sections[i].Title, "-") + "-" + slug
+			slug = m.tabSlugs.slug(m.words(scan.Sections[i].Title), "-") + "-" + slug
 		}
 		scan.IDs = append(scan.IDs, scan.Slugger.Unique(slug))
 	}
@@ -169,7 +192,7 @@ func addSnippets(scan *page.Scan) {
 		if page.IsExternal(name.Text(1)) {
 			scan.MayHaveMoreAnchors = true
 		} else {
-			scan.AddRefAt(page.Ref{Kind: page.Include, Target: name.Text(1)}, offset+name.Start(1), offset+name.End(1))
+			scan.AddInclude(offset+name.Start(1), offset+name.End(1))
 		}
 	}
 	for name := range scan.Anywhere(snippetLine) {

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"wikitool/internal/page"
@@ -27,11 +28,19 @@ func openObsidian(s *setup) []*Site {
 	return []*Site{site}
 }
 
-// readCanvas records the files that its cards show.
+// readCanvas records the files that its cards show, and the headings to which those are narrowed.
 func readCanvas(scan *page.Scan) {
-	for _, l := range literals(scan.Text) {
-		if l.outer == "nodes" && (l.key == "file" || l.key == "background") && l.text != "" {
+	all := slices.DeleteFunc(literals(scan.Text), func(l literal) bool { return l.outer != "nodes" || l.text == "" })
+	fileOf := map[int]string{}
+	for _, l := range all {
+		if l.key == "file" || l.key == "background" {
 			l.addEntry(scan)
+			fileOf[l.object] = l.text
+		}
+	}
+	for _, l := range all {
+		if fragment, ok := strings.CutPrefix(l.text, "#"); ok && l.key == "subpath" && fileOf[l.object] != "" {
+			scan.AddRefAt(page.Ref{Kind: page.Entry, Flags: page.FragmentOnly, Target: fileOf[l.object], Fragment: fragment}, l.start, l.end)
 		}
 	}
 }

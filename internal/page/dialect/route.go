@@ -74,6 +74,10 @@ type Space struct {
 	endings []string
 	anyCase bool
 	slash   slashRule
+	// spaceIsHyphen is true if a name has a hyphen for each space.
+	spaceIsHyphen bool
+	// isFormer is true for the names that pages once had, which no new link should use.
+	isFormer bool
 	// isFlat is true if the names are not paths.
 	isFlat bool
 	// MustBeUnique is true if a name that two pages have leads nowhere.
@@ -99,7 +103,12 @@ func htmlURLs() *Space { return &Space{name: urlSpace, endings: []string{"/index
 func (s *Space) IsURL() bool { return s.name == urlSpace }
 
 // address returns a name as Page.Addresses holds it.
-func (s *Space) address(name string) string { return s.name + ":" + name }
+func (s *Space) address(name string) string {
+	if s.spaceIsHyphen {
+		name = strings.ReplaceAll(name, " ", "-")
+	}
+	return s.name + ":" + name
+}
 
 // NameIn returns the name that an address has, if it is one of this space.
 func (s *Space) NameIn(address string) (string, bool) { return strings.CutPrefix(address, s.name+":") }
@@ -159,6 +168,15 @@ func (s Start) Path(target string) (rest string, ok bool) {
 	return strings.CutPrefix(target, s.Prefix)
 }
 
+// File returns the file that a path leads to from the start's folder. It reports false if the path leaves Within, even to come back.
+func (s Start) File(rest string) (relpath.Repo, bool) {
+	if s.Within == "" {
+		return s.Folder.Join(rest), true
+	}
+	fromWithin := relpath.Wiki(relpath.Relative(string(s.Within), string(s.Folder))).Join(rest)
+	return s.Folder.Join(rest), !fromWithin.IsOutside()
+}
+
 // Name returns the name in the start's space that a path leads to, and whether it climbs above the top on the way.
 func (s Start) Name(rest string) (name string, climbsOut bool) {
 	if s.Space.isFlat {
@@ -177,8 +195,9 @@ func (s Start) Spellings(site *Site, file relpath.Repo, addresses []string, old 
 	}
 	var targets []string
 	for _, address := range addresses {
-		if name, ok := s.Space.NameIn(address); ok {
-			targets = append(targets, s.spellName(name, old)...)
+		// Any later one is an alias.
+		if name, ok := s.Space.NameIn(address); ok && !s.Space.isFormer {
+			return s.spellName(name, old)
 		}
 	}
 	for _, mount := range site.URLs.Mounts {

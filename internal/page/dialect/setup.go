@@ -51,6 +51,17 @@ func (t *tree) filesUnder(dir relpath.Repo) iter.Seq[relpath.Repo] {
 	}
 }
 
+// filesWhere returns those in a folder that pass a test, sorted.
+func (t *tree) filesWhere(dir relpath.Repo, passes func(relpath.Repo) bool) []relpath.Repo {
+	var files []relpath.Repo
+	for file := range t.filesUnder(dir) {
+		if passes(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
 func startingWith[P ~string](sorted []P, start string) []P {
 	first, _ := slices.BinarySearch(sorted, P(start))
 	rest := sorted[first:]

@@ -30,8 +30,12 @@ type Site struct {
 	IsAuxiliary bool
 	// CurrentVersion is set if the folder is an archived version of that other one.
 	CurrentVersion relpath.Repo
-	URLs           URLs
-	Listings       []Listing
+	// IncludesAsText is true if the links of an included file start from the page that includes it.
+	IncludesAsText bool
+	// Unpublished are the files in the folder, sorted, that the build leaves out. They can be included, but not linked to.
+	Unpublished []relpath.Repo
+	URLs        URLs
+	Listings    []Listing
 
 	rules          rules
 	keepsWikilinks bool
@@ -60,6 +64,12 @@ func (s *Site) Route(from Source, ref page.Ref) Route {
 		return Route{Otherwise: Usual}
 	}
 	return s.rules.route(from, ref)
+}
+
+// Publishes reports whether a link can lead to a file.
+func (s *Site) Publishes(file relpath.Repo) bool {
+	_, isLeftOut := slices.BinarySearch(s.Unpublished, file)
+	return !isLeftOut
 }
 
 // IsSameAs reports whether two folders are parts of one site. Either may be nil.

@@ -124,7 +124,7 @@ func (s *Sites) Signature() string {
 	}
 	var b strings.Builder
 	for _, site := range s.all {
-		fmt.Fprintln(&b, site.Home, site.Folder, site.digest, site.keepsWikilinks, site.HasExactAnchors, site.ListsEveryPage, site.URLs)
+		fmt.Fprintln(&b, site.Home, site.Folder, site.digest, site.keepsWikilinks, site.HasExactAnchors, site.ListsEveryPage, site.URLs, site.Unpublished)
 	}
 	return b.String()
 }

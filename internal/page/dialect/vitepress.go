@@ -32,7 +32,7 @@ func openVitePress(s *setup) []*Site {
 	script := s.text(config)
 	rules := vitePress{src: s.home.Join(valueOf(literals(script), "srcDir"))}
 	rules.readRewrites(script)
-	site := &Site{Folder: rules.src, HasExactAnchors: true, ListsEveryPage: true, rules: rules}
+	site := &Site{Folder: rules.src, HasExactAnchors: true, IncludesAsText: true, ListsEveryPage: true, rules: rules}
 	site.URLs.Mounts = []Mount{
 		{URL: "/", Folder: rules.src.Join("public"), Endings: []string{".html", "/index.html"}},
 		{URL: "/", Folder: rules.src, Endings: []string{".md", "/index.md"}},
@@ -113,8 +113,11 @@ func (v vitePress) options(file relpath.Repo) page.Options {
 		for m := range scan.OutsideCode(vitePressSnippet) {
 			scan.AddRef(page.Include, 0, m, 1)
 		}
+		for m := range scan.OutsideCode(scriptImport) {
+			scan.AddRef(page.Include, page.InHTML, m, 1)
+		}
 		for m := range scan.Anywhere(vitePressInclude) {
-			scan.AddRef(page.Include, 0, m, 1)
+			scan.AddInclude(m.Start(1), m.End(1))
 		}
 	}
 	return page.Options{Slugs: page.SlugStyle{Slug: vitePressSlug}, HeadingAttributes: true, Extend: extend}
@@ -125,6 +128,8 @@ func (v vitePress) route(from Source, ref page.Ref) Route {
 	switch {
 	case ref.Kind == page.Wikilink, v.hasUnknownRewrites && ref.Kind == page.Link && !isAbsolute(ref.Target):
 		return Route{Otherwise: Usual}
+	case ref.Kind == page.Include && ref.Has(page.InHTML):
+		return importRoute(from, ref)
 	case ref.Kind == page.Include && strings.HasPrefix(ref.Target, "@"):
 		return Route{Starts: []Start{{Prefix: "@/", Folder: v.src}, {Prefix: "@", Folder: v.src}}}
 	case ref.Kind == page.Include:

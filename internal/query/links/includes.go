@@ -35,6 +35,17 @@ func (g *Graph) includers(i int) []int {
 	return by
 }
 
+// Hosts returns the pages of sites that include page i as text. Its links start from each of those.
+func (g *Graph) Hosts(i int) []int {
+	if g.Snapshot.Sites == nil {
+		return nil
+	}
+	return slices.DeleteFunc(g.includers(i), func(n int) bool {
+		site := g.Snapshot.Sites.Of(g.Snapshot.Path(n))
+		return site == nil || !site.IncludesAsText
+	})
+}
+
 // Anchor says what a link's fragment names.
 type Anchor struct {
 	// Section is its index in the target page, or page.NoSection.

@@ -126,12 +126,16 @@ func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
 		return Target{Match: Exact, File: from}
 	}
 	route := r.routeOf(from, ref)
-	t, places := r.along(route, ref.Target)
+	t, places := r.along(route, ref)
 	switch {
 	case t.Found():
 		return t
 	case route.Otherwise == dialect.Usual:
 		t = r.byUsualRules(from, ref)
+		// What another site in the repository has is no rival.
+		if route.site != nil && !t.IsGuess && t.AmbiguousMatch != "" && !glob.Under(r.targets.Sites.RepoPath(t.AmbiguousMatch), route.site.Home) {
+			t.AmbiguousMatch = ""
+		}
 	case route.Otherwise == dialect.Unknown:
 		t.Match = Unchecked
 	}

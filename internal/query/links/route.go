@@ -39,12 +39,12 @@ type routeSearch struct {
 }
 
 // along tries each start of a route. With no target, it also returns the paths at which one would stand.
-func (r *Resolver) along(route siteRoute, target string) (Target, []relpath.Wiki) {
+func (r *Resolver) along(route siteRoute, ref page.Ref) (Target, []relpath.Wiki) {
 	s := routeSearch{Resolver: r, site: route.site}
 	isUnknown := false
 	triedURL := false
 	for i, start := range route.Starts {
-		rest, fits := start.Path(target)
+		rest, fits := start.Path(ref.Target)
 		if !fits {
 			continue
 		}
@@ -54,7 +54,7 @@ func (r *Resolver) along(route siteRoute, target string) (Target, []relpath.Wiki
 		} else {
 			t = s.inSpace(start, rest)
 		}
-		if t.Found() {
+		if t.Found() && (ref.Kind == page.Include || r.isPublished(t.File)) {
 			t.start = i + 1
 			return t, nil
 		}
@@ -70,9 +70,14 @@ func (r *Resolver) along(route siteRoute, target string) (Target, []relpath.Wiki
 	return Target{Match: Broken}, s.places
 }
 
+func (r *Resolver) isPublished(file relpath.Wiki) bool {
+	site := r.targets.Sites.Of(file)
+	return site == nil || site.Publishes(r.targets.Sites.RepoPath(file))
+}
+
 func (s *routeSearch) inFolder(start dialect.Start, rest string) Target {
-	name := start.Folder.Join(rest)
-	if start.Within != "" && !glob.Under(name, start.Within) {
+	name, isAllowed := start.File(rest)
+	if !isAllowed {
 		return Target{Match: Broken}
 	}
 	for _, ending := range append([]string{""}, start.Endings...) {
@@ -143,7 +148,7 @@ func (s *routeSearch) inSpace(start dialect.Start, rest string) Target {
 // pageNamed returns the page of this site that has a name. One that has it as its first in the space wins over one that has it as an alias.
 func (s *routeSearch) pageNamed(space *dialect.Space, name string) Target {
 	owners := slices.DeleteFunc(slices.Clone(s.ownersOfAddress(space.Address(name))), func(o addressOwner) bool {
-		return !space.Fits(name, o.address) || !s.site.IsSameAs(s.targets.Sites.Of(o.page))
+		return !space.Fits(name, o.address) || !s.site.IsSameAs(s.targets.Sites.Of(o.page)) || !s.isPublished(o.page)
 	})
 	if slices.ContainsFunc(owners, func(o addressOwner) bool { return o.isFirst }) {
 		owners = slices.DeleteFunc(owners, func(o addressOwner) bool { return !o.isFirst })
@@ -151,9 +156,7 @@ func (s *routeSearch) pageNamed(space *dialect.Space, name string) Target {
 	if len(owners) == 0 || len(owners) > 1 && space.MustBeUnique {
 		return Target{Match: Broken}
 	}
-	// Of README.md and index.md, sites serve the second.
-	last := owners[len(owners)-1].page
-	return Target{Match: SiteURL, File: last, IsGuess: owners[0].page.Dir() != last.Dir()}
+	return Target{Match: SiteURL, File: owners[0].page, IsGuess: len(owners) > 1}
 }
 
 // mounted looks for a URL among the files that the site serves as they are, and the pages that this wiki does not read.

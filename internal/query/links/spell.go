@@ -54,8 +54,8 @@ func (r *Resolver) siteSpellings(route siteRoute, ref page.Ref, want Target) []s
 		// To a bundler, a path that does not start with dots is a package's name.
 		needsDots := start.Prefix == "" && (strings.HasPrefix(ref.Target, "./") || ref.Kind == page.Include && isRelative(ref.Target))
 		for _, form := range start.Spellings(route.site, file, r.targets.AddressesOf(want.File), ref.Target) {
-			if !isRelative(form) && form != ".." && (needsDots || ref.Kind == page.Link && page.IsExternal(form)) {
-				form = "./" + form
+			if needsDots || ref.Kind == page.Link && page.IsExternal(form) {
+				form = withDots(form)
 			}
 			forms = append(forms, form)
 		}
@@ -64,6 +64,14 @@ func (r *Resolver) siteSpellings(route siteRoute, ref page.Ref, want Target) []s
 		forms = append(forms, route.Spell(file))
 	}
 	return forms
+}
+
+// withDots returns a relative path that starts with "./" or "../".
+func withDots(path string) string {
+	if isRelative(path + "/") {
+		return path
+	}
+	return "./" + path
 }
 
 func (r *Resolver) usualSpellings(from relpath.Wiki, ref page.Ref, rule Match, file relpath.Wiki) []string {
@@ -138,6 +146,9 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 		}
 		return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + label}
 	}
+	if ref.Has(page.BareWord) && page.Hyphenate(target) != target {
+		return page.Edit{Start: ref.Start, End: ref.End, Text: `"` + target + strings.TrimPrefix(written, ref.Target) + `"`}
+	}
 	target = quoteInField(text, ref, target)
 	stops := "#"
 	if ref.Kind == page.Link || ref.Kind == page.Entry && strings.HasPrefix(written, "/") {
@@ -208,6 +219,10 @@ func escapeURL(target string, keepSpaces, onlyASCII bool) string {
 // Rebase returns the target that keeps a relative link which cannot be checked pointing at the same place, once its page
 // has moved from one path to another. Before is the resolver of the wiki as it was. It reports false if it has no such place.
 func (r *Resolver) Rebase(before *Resolver, from, to relpath.Wiki, ref page.Ref) (string, bool) {
+	if ref.Kind == page.Include && page.SyntaxOf(from) == page.Markdown && isRelative(ref.Target) {
+		target := Relative(to, from.Dir().Join(ref.Target))
+		return withDots(target), true
+	}
 	if ref.Kind != page.Link || strings.HasPrefix(ref.Target, "/") {
 		return "", false
 	}

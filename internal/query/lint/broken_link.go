@@ -10,7 +10,7 @@ import (
 
 func brokenLink(c *pageCheck) {
 	for ref, edge := range c.refs {
-		if edge.Match != links.Broken || ref.Kind == page.Source || ref.Kind == page.Include || ref.Has(page.FragmentOnly) {
+		if edge.Match != links.Broken || ref.Kind == page.Source || ref.Kind == page.Include || ref.Has(page.FragmentOnly) || c.isCheckedInHosts() {
 			continue
 		}
 		f := c.reportRef(ref, "")
@@ -23,18 +23,6 @@ func brokenLink(c *pageCheck) {
 		c.adviseOn(f, ref)
 		if ref.Kind != page.Wikilink && f.Fix == nil {
 			f.deadPath = ref.Target
-		}
-	}
-}
-
-// brokenInclude checks a site's includes in Markdown. AsciiDoc's parser reports its own, since it knows which are optional.
-func brokenInclude(c *pageCheck) {
-	if page.SyntaxOf(c.page.Path) != page.Markdown {
-		return
-	}
-	for ref, edge := range c.refs {
-		if ref.Kind == page.Include && edge.Match == links.Broken {
-			c.adviseOn(c.reportRef(ref, ""), ref)
 		}
 	}
 }

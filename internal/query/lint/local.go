@@ -82,7 +82,7 @@ func withNewAnchors(after, before *corpus.Snapshot, edited []relpath.Wiki) map[r
 	return changed
 }
 
-// runAround checks the edited pages, those that link into a page with new anchors,
+// runAround checks the edited pages, those that include one or link into one with new anchors,
 // and all of AsciiDoc, which may include a page of any kind.
 func runAround(ctx context.Context, s *corpus.Snapshot, edited []relpath.Wiki, newAnchors map[relpath.Wiki]bool, opts Options) (*Report, error) {
 	isEdited := map[relpath.Wiki]bool{}
@@ -94,16 +94,17 @@ func runAround(ctx context.Context, s *corpus.Snapshot, edited []relpath.Wiki, n
 		if isEdited[file] || page.SyntaxOf(file) == page.AsciiDoc {
 			return true
 		}
-		if len(newAnchors) == 0 {
+		i, isPage := s.Find(file)
+		if !isPage || len(newAnchors) == 0 && s.Sites == nil {
 			return false
 		}
-		i, _ := s.Find(file)
 		return slices.ContainsFunc(s.Page(i).Refs, func(ref page.Ref) bool {
-			if ref.Fragment == "" {
+			isInclude := ref.Kind == page.Include
+			if !isInclude && (ref.Fragment == "" || len(newAnchors) == 0) {
 				return false
 			}
 			edge := g.Follow(file, ref)
-			return edge.Page != links.NoPage && newAnchors[s.Path(edge.Page)]
+			return edge.Page != links.NoPage && (newAnchors[s.Path(edge.Page)] || isInclude && isEdited[s.Path(edge.Page)])
 		})
 	}
 	return RunOn(ctx, g, opts)

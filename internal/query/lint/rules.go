@@ -51,7 +51,7 @@ func Rules() []Rule {
 			Help:        "Correct the target, or write the missing page.",
 		},
 		{
-			Name: "broken-anchor", Severity: Error, check: brokenAnchor, local: true,
+			Name: "broken-anchor", Severity: Error, check: brokenAnchor, checksListings: true, local: true,
 			Description: "A link names a heading or a block that its page lacks.",
 			Help:        "Name a heading that the page has; `wikitool read PAGE --outline` lists them.",
 		},

@@ -109,6 +109,9 @@ func (h *headingRename) newFragment(ctx context.Context, b brokenRef) (fragment 
 		n, found := now.anchors.Find(fragment)
 		return found && (n == i || n == page.NoSection && fragment == section.Title)
 	}
+	if old.Sections[i].Title == section.Title && old.Sections[i].Anchor == section.Anchor && leadsThere(ref.Fragment) {
+		return "", true
+	}
 	// A link keeps its style: an anchor stays an anchor, and a heading's words stay words if they can.
 	isByTitle := strings.EqualFold(ref.Fragment, old.Sections[i].Title)
 	isOnForge := !h.before.Sites.Of(b.file).IsSameAs(h.before.Sites.Of(old.Path)) && ref.Fragment == page.Slug(old.Sections[i].Title)

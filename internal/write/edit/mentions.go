@@ -85,6 +85,10 @@ func withoutKnownRefs(found []occurrence, after *links.Graph, file relpath.Wiki)
 	if !hasRefs {
 		return found
 	}
+	// The links of an included text start from the page that shows it, so what they do from here says nothing.
+	if n, isPage := after.Snapshot.Find(file); isPage && after.Snapshot.Sites.Of(file) == nil && len(after.Hosts(n)) > 0 {
+		return found
+	}
 	isKnown := map[int]bool{}
 	for k, ref := range referrer.Refs {
 		if referrer.Edges[k].Match == links.Unchecked {

@@ -15,6 +15,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/page/dialect"
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/locate"
@@ -97,13 +98,15 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	for _, pass := range []func(brokenRef) error{rewrite(true), rewrite(false), m.refuse} {
 		after, err = m.graphAfter(ctx)
 		if err == nil {
+			err = m.checkSitesStay(after.Snapshot)
+		}
+		if err == nil {
 			err = m.eachBrokenRef(ctx, after, pass)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	m.noteLostSites(after.Snapshot)
 	m.res.Broken, err = e.addedErrors(ctx, after.Snapshot)
 	if err != nil {
 		return nil, err
@@ -114,17 +117,23 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	return m.res, m.commit(ctx)
 }
 
-// noteLostSites says so if a site's settings still name a folder that has moved.
-func (m *mover) noteLostSites(after *corpus.Snapshot) {
+// checkSitesStay refuses to part a site's pages from its settings. Their links would be rewritten by rules that are not the site's.
+func (m *mover) checkSitesStay(after *corpus.Snapshot) error {
 	for _, site := range m.snapshot.Sites.All() {
-		folder := m.snapshot.Sites.WikiPath(site.Folder)
-		if m.source == "" || site.IsAuxiliary || !glob.Under(folder, m.source) {
-			continue
+		old := m.snapshot.Sites.WikiPath(site.Folder)
+		folder := old
+		if m.source != "" && glob.Under(old, m.source) {
+			folder = m.target + old[len(m.source):]
 		}
-		if now := after.Sites.Of((m.target + folder[len(m.source):]).Join("x")); now == nil || now.Dialect != site.Dialect {
-			m.skip(folder, "%s no longer finds its pages in %s; name their new folder in the site's settings", site.Title, folder)
+		isThere := func(now *dialect.Site) bool {
+			return now.Dialect == site.Dialect && now.Folder == m.snapshot.Sites.RepoPath(folder)
+		}
+		if !site.IsAuxiliary && after.HasFileOrFolder(folder) && !slices.ContainsFunc(after.Sites.All(), isThere) {
+			return fault.Failed(fault.CodeHarmfulEdit, "%s would no longer find the pages that are in %s", site.Title, old).
+				Then("Nothing was moved. Use `git mv`, change the site's settings, and then run `wikitool lint --fix`.")
 		}
 	}
+	return nil
 }
 
 func (m *mover) skip(file relpath.Wiki, format string, args ...any) {

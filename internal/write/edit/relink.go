@@ -160,10 +160,11 @@ func (m *mover) refuse(broken brokenRef) error {
 
 func (m *mover) cannotRewrite(broken brokenRef) error {
 	err := fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef)
-	sites := broken.after.Snapshot.Sites
-	if site := sites.Of(m.moved(broken.file)); site != nil && !strings.ContainsAny(string(broken.target), `#|[]^"'`) {
-		return err.Then("Nothing was moved. %s would not reach %s from there. Choose a place inside the site, or change that link by hand first.",
-			site.Title, cmp.Or(broken.target, broken.oldEdge.File))
+	site := cmp.Or(broken.after.Snapshot.Sites.Of(m.moved(broken.file)), m.snapshot.Sites.Of(broken.file))
+	if site == nil {
+		return err.Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 	}
-	return err.Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
+	return err.Then("Nothing was moved. In %s, such a link cannot lead from %s to %s: that may be outside the site, left out of the build, "+
+		"or a name that the link cannot hold. Choose another, or change the link by hand first.",
+		site.Title, m.moved(broken.file), cmp.Or(broken.target, broken.oldEdge.File))
 }
