@@ -105,6 +105,9 @@ func TestLintAndMovesFollowEachDialect(t *testing.T) {
 			site := readTinySite(t, string(name))
 			site.check(t, lintErrors)
 			d := sandbox.Repo(t, site.files)
+			if out := d.OK("wikitool", "lint"); strings.Contains(out, "ambiguous-link") {
+				t.Errorf("the site leaves no doubt, but lint has one:\n%s", out)
+			}
 			for _, move := range site.refused {
 				if res := d.Run("wikitool", "mv", move.first, move.second, "--json"); !strings.Contains(res.Stdout, "harmful-edit") {
 					t.Fatalf("mv %q: %s", move, res)

@@ -55,7 +55,7 @@ func openAntora(s *setup) []*Site {
 			rules.others[name] = other.home.Join("modules")
 		}
 	}
-	site := &Site{Folder: rules.modules, rules: rules}
+	site := &Site{Folder: rules.modules, HasResourceIDs: true, rules: rules}
 	site.Unpublished = s.filesWhere(rules.modules, func(file relpath.Repo) bool {
 		_, _, name := rules.place(rules.modules, file)
 		return strings.Contains("/"+name, "/_")

@@ -83,7 +83,12 @@ func docusaurusURLs(shared docusaurus, sites []*Site, settings []literal) URLs {
 // docsPlugins returns the instances that the settings have, and always the default one.
 func docsPlugins(settings []literal) []docsPlugin {
 	byObject := map[int][]literal{}
-	for _, l := range settings {
+	// An instance's settings follow the plugin's name in a pair.
+	followsName := map[int]bool{}
+	for i, l := range settings {
+		if byObject[l.object] == nil {
+			followsName[l.object] = i > 0 && strings.HasSuffix(settings[i-1].text, "content-docs")
+		}
 		byObject[l.object] = append(byObject[l.object], l)
 	}
 	plugins := []docsPlugin{{path: "docs", route: "docs"}}
@@ -96,13 +101,10 @@ func docsPlugins(settings []literal) []docsPlugin {
 		if slices.ContainsFunc(own, func(l literal) bool { return l.key == "routeBasePath" }) {
 			plugin.route = valueOf(own, "routeBasePath")
 		}
-		// An instance's settings follow the plugin's name in a pair.
-		before := slices.IndexFunc(settings, func(l literal) bool { return l.start == own[0].start }) - 1
-		isInstance := before >= 0 && strings.HasSuffix(settings[before].text, "content-docs")
 		switch {
-		case plugin.id != "" && isInstance:
+		case plugin.id != "" && followsName[object]:
 			plugins = append(plugins, plugin)
-		case isInstance, own[0].outer == "docs" && (pathIn(own, "path")+plugin.sidebars != "" || plugin.route != "docs"):
+		case followsName[object], own[0].outer == "docs" && (pathIn(own, "path")+plugin.sidebars != "" || plugin.route != "docs"):
 			plugins[0] = plugin
 		}
 	}

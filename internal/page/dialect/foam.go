@@ -23,41 +23,38 @@ func applyDefinitions(scan *page.Scan) {
 	for _, ref := range scan.Refs {
 		isRecorded[ref.Start] = true
 	}
-	var kept []page.Ref
-	for _, ref := range scan.Refs {
-		open := strings.LastIndex(scan.Text[:ref.Start], "[[")
-		if ref.Kind != page.Wikilink || open < 0 {
-			kept = append(kept, ref)
-			continue
-		}
-		text, _, _ := strings.Cut(scan.Text[open+len("[["):], "]]")
-		def, isDefined := byLabel[page.Fold(text)]
-		// With another name than its file's, a link is only a label, and stays as it is when the file moves.
-		namesFile := page.Fold(page.Name(def.Ref.Target)) == page.Fold(page.Name(ref.Target))
-		if !isDefined || namesFile {
-			if isDefined {
-				ref.Dir = scan.Path.Dir().Join(def.Ref.Target).Dir()
-			}
-			kept = append(kept, ref)
-		}
-		if !isDefined || isRecorded[def.Start] {
-			continue
-		}
-		isRecorded[def.Start] = true
-		place := func(ref page.Ref) page.Ref {
-			ref.Line, ref.Column = scan.Lines.Position(def.Start - 1)
-			return ref
-		}
-		if !isRecorded[def.Ref.Start] {
-			kept = append(kept, place(def.Ref))
-		}
-		if namesFile {
-			// The label must change with the link.
-			ref.Flags |= page.Dormant | page.Labelled
-			ref.End += def.Start - ref.Start
-			ref.Start = def.Start
-			kept = append(kept, place(ref))
+	record := func(ref page.Ref, start, end int) {
+		if !isRecorded[start] {
+			isRecorded[start] = true
+			scan.AddRefAt(ref, start, end)
 		}
 	}
-	scan.Refs = kept
+	parsed := scan.Refs
+	scan.Refs = nil
+	for _, ref := range parsed {
+		def, isDefined := byLabel[page.Fold(wikilinkText(scan.Text, ref))]
+		if !isDefined {
+			scan.Refs = append(scan.Refs, ref)
+			continue
+		}
+		record(def.Ref, def.Ref.Start, def.Ref.End)
+		// With another name than its file's, a link is only a label, and stays as it is when the file moves.
+		if page.Fold(page.Name(def.Ref.Target)) != page.Fold(page.Name(ref.Target)) {
+			continue
+		}
+		ref.Dir = scan.Path.Dir().Join(def.Ref.Target).Dir()
+		scan.Refs = append(scan.Refs, ref)
+		// The definition's label must change with the link.
+		ref.Flags |= page.Dormant | page.Labelled
+		record(ref, def.Start, def.Start+min(ref.End-ref.Start, len(def.Label)))
+	}
+}
+
+// wikilinkText returns all that stands between the brackets of a wikilink, or "" for any other reference.
+func wikilinkText(text string, ref page.Ref) string {
+	if ref.Kind != page.Wikilink || !strings.HasSuffix(text[:ref.Start], "[[") {
+		return ""
+	}
+	inner, _, _ := strings.Cut(text[ref.Start:], "]]")
+	return inner
 }

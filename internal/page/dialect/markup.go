@@ -71,9 +71,7 @@ func field(scan *page.Scan, key string) string { return strings.TrimSpace(scan.F
 // addAddresses gives a page names in a space. The first is the one that a new link should use.
 func addAddresses(scan *page.Scan, space *Space, names ...string) {
 	for _, name := range names {
-		if address := space.Address(name); !slices.Contains(scan.Addresses, address) {
-			scan.Addresses = append(scan.Addresses, address)
-		}
+		scan.Addresses = append(scan.Addresses, space.Address(name))
 	}
 }
 

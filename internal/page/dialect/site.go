@@ -30,6 +30,8 @@ type Site struct {
 	IsAuxiliary bool
 	// CurrentVersion is set if the folder is an archived version of that other one.
 	CurrentVersion relpath.Repo
+	// HasResourceIDs is true if the targets in AsciiDoc are the site's own ids. In any other site, AsciiDoc keeps its usual rules.
+	HasResourceIDs bool
 	// IncludesAsText is true if the links of an included file start from the page that includes it.
 	IncludesAsText bool
 	// Unpublished are the files in the folder, sorted, that the build leaves out. They can be included, but not linked to.
@@ -59,8 +61,7 @@ func (usualRules) route(Source, page.Ref) Route      { return Route{Otherwise: U
 
 // Route says where the site looks for the target of a reference that has one.
 func (s *Site) Route(from Source, ref page.Ref) Route {
-	_, readsAsciiDoc := s.rules.(antora)
-	if ref.Kind == page.Source || page.SyntaxOf(from.Path) == page.AsciiDoc && !readsAsciiDoc {
+	if ref.Kind == page.Source || page.SyntaxOf(from.Path) == page.AsciiDoc && !s.HasResourceIDs {
 		return Route{Otherwise: Usual}
 	}
 	return s.rules.route(from, ref)

@@ -83,7 +83,7 @@ func (s *Sites) Options(file relpath.Wiki) page.Options {
 	if opts.Wikilinks == page.NoWikilinks && site.keepsWikilinks {
 		opts.Wikilinks = page.TargetFirst
 	}
-	if _, hasResourceIDs := site.rules.(antora); hasResourceIDs {
+	if site.HasResourceIDs {
 		opts.LocateInclude = s.locateInclude
 	}
 	return opts

@@ -28,6 +28,8 @@ type Graph struct {
 	guesser   func() *guesser
 	backlinks func() [][]int
 	listings  func() []Referrer
+	// includedBy holds what includers has returned for each page.
+	includedBy sync.Map
 	// asciiDoc lists the pages that can include others outside a site.
 	asciiDoc func() []int
 }

@@ -10,15 +10,21 @@ import (
 
 // Includes returns the files that page i includes, and the pages that include it, in order.
 func (g *Graph) Includes(i int) (files []relpath.Wiki, by []int) {
+	seen := map[relpath.Wiki]bool{}
 	for n, ref := range g.Page(i).Refs {
-		if e := g.Edges(i)[n]; ref.Kind == page.Include && e.Found() && !slices.Contains(files, e.File) {
+		if e := g.Edges(i)[n]; ref.Kind == page.Include && e.Found() && !seen[e.File] {
+			seen[e.File] = true
 			files = append(files, e.File)
 		}
 	}
 	return files, g.includers(i)
 }
 
+// includers returns the pages that include page i, in order. The result must not be changed.
 func (g *Graph) includers(i int) []int {
+	if known, ok := g.includedBy.Load(i); ok {
+		return known.([]int)
+	}
 	candidates := g.asciiDoc()
 	if g.Snapshot.Sites != nil {
 		candidates = g.Backlinks(i)
@@ -32,6 +38,7 @@ func (g *Graph) includers(i int) []int {
 			}
 		}
 	}
+	g.includedBy.Store(i, by)
 	return by
 }
 
@@ -40,7 +47,7 @@ func (g *Graph) Hosts(i int) []int {
 	if g.Snapshot.Sites == nil {
 		return nil
 	}
-	return slices.DeleteFunc(g.includers(i), func(n int) bool {
+	return slices.DeleteFunc(slices.Clone(g.includers(i)), func(n int) bool {
 		site := g.Snapshot.Sites.Of(g.Snapshot.Path(n))
 		return site == nil || !site.IncludesAsText
 	})

@@ -9,7 +9,13 @@ import (
 	"wikitool/internal/text/relpath"
 )
 
-func (r *Resolver) wikilink(from relpath.Wiki, target string) Target {
+func (r *Resolver) wikilink(from relpath.Wiki, ref page.Ref) Target {
+	target := ref.Target
+	if ref.Dir != "" {
+		if t := r.atPath(ref.Dir.Join(path.Base(target))); t.Found() && t.Match != Folder {
+			return Target{Match: Name, File: t.File}
+		}
+	}
 	if isRelative(target) {
 		if t := r.atPath(from.Dir().Join(target)); t.Match != Folder {
 			return t

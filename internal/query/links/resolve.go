@@ -149,7 +149,7 @@ func (r *Resolver) Resolve(from relpath.Wiki, ref page.Ref) Target {
 func (r *Resolver) byUsualRules(from relpath.Wiki, ref page.Ref) Target {
 	switch {
 	case ref.Kind == page.Wikilink:
-		return r.wikilink(from, ref.Target)
+		return r.wikilink(from, ref)
 	case ref.Kind == page.Source:
 		return r.source(from, ref.Target)
 	case ref.Kind == page.Include:
