@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"wikitool/internal/text/relpath"
@@ -20,34 +22,65 @@ const (
 	shapeShare = 5
 )
 
+// shapeTally counts the links of one pattern, and the pages that have them.
+type shapeTally struct {
+	Shape
+	pages    int
+	lastPage relpath.Wiki
+}
+
+// shapeSample bounds the links among which the common shape is looked for. A large wiki may have tens of thousands.
+const shapeSample = 500
+
 // CommonShape returns the pattern that most of the broken links share. It reports false if none stands out.
 func CommonShape(findings []Finding) (Shape, bool) {
-	links := map[string]int{}
-	pages := map[string]int{}
-	lastPage := map[string]relpath.Wiki{}
-	total := 0
-	for _, f := range findings {
-		if f.deadPath == "" || f.Severity != Error {
-			continue
+	var dead []*Finding
+	for i := range findings {
+		if f := &findings[i]; f.deadPath != "" && f.Severity == Error {
+			dead = append(dead, f)
 		}
-		total++
-		for _, pattern := range patternsFor(f.deadPath) {
-			links[pattern]++
-			if lastPage[pattern] != f.Path {
-				lastPage[pattern] = f.Path
-				pages[pattern]++
+	}
+	step := 1 + len(dead)/shapeSample
+	best := mostShared(dead, step)
+	if best.Links*step*shapeShare < len(dead) || best.Pattern == "" {
+		return Shape{}, false
+	}
+	if step > 1 {
+		best.Links = 0
+		for _, f := range dead {
+			if slices.Contains(patternsFor(f.deadPath), best.Pattern) {
+				best.Links++
+			}
+		}
+	}
+	return best, best.Links >= shapeLinks
+}
+
+// mostShared returns the pattern that most of every step-th finding have, among those that enough pages have.
+func mostShared(dead []*Finding, step int) Shape {
+	tallies := map[string]*shapeTally{}
+	for i := 0; i < len(dead); i += step {
+		for _, pattern := range patternsFor(dead[i].deadPath) {
+			if tallies[pattern] == nil {
+				tallies[pattern] = &shapeTally{Shape: Shape{Pattern: pattern}}
+			}
+			tally := tallies[pattern]
+			tally.Links++
+			if tally.lastPage != dead[i].Path {
+				tally.lastPage = dead[i].Path
+				tally.pages++
 			}
 		}
 	}
 	var best Shape
-	for pattern, count := range links {
+	for _, tally := range tallies {
 		// Of two that cover the same, the longer hides less.
-		isNarrower := len(pattern) > len(best.Pattern) || len(pattern) == len(best.Pattern) && pattern < best.Pattern
-		if pages[pattern] >= shapePages && (count > best.Links || count == best.Links && isNarrower) {
-			best = Shape{Pattern: pattern, Links: count}
+		order := cmp.Or(tally.Links-best.Links, len(tally.Pattern)-len(best.Pattern), cmp.Compare(best.Pattern, tally.Pattern))
+		if tally.pages >= shapePages && order > 0 {
+			best = tally.Shape
 		}
 	}
-	return best, best.Links >= shapeLinks && best.Links*shapeShare >= total
+	return best
 }
 
 // patternsFor returns a target itself, and each folder on the way to it, however far the link climbs first.

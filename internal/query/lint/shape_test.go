@@ -23,6 +23,7 @@ func TestTheCommonShapeCoversItsLinks(t *testing.T) {
 		{"/reference/v1/%/", 12, 4, "/reference/v1/*"},
 		{"#config.%", 12, 4, "#config.*"},
 		{"page-%.md", 12, 4, ""},
+		{"/api/%/", 2000, 40, "/api/*"},
 		{"g", 9, 4, ""},
 		{"g", 12, 2, ""},
 	} {
