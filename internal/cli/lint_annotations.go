@@ -21,6 +21,6 @@ func printAnnotations(p *printer, findings []wiki.Finding, prefix relpath.Repo) 
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	for _, f := range findings {
-		p.line("::%s file=%s,line=%d,col=%d,title=%s::%s", f.Severity, property.Replace(string(prefix)+f.Path), f.Line, f.Column, f.Rule, data.Replace(f.Message))
+		p.line("::%s file=%s,line=%d,col=%d,title=%s::%s", f.Severity, property.Replace(string(prefix.Join(f.Path))), f.Line, f.Column, f.Rule, data.Replace(f.Message))
 	}
 }

@@ -113,7 +113,7 @@ func sarifLog(findings []wiki.Finding, root string, prefix relpath.Repo) sarif {
 		result := sarifResult{RuleID: f.Rule, Level: f.Severity, Message: sarifText{Text: noLinks.Replace(plain.Line(f.Message))}}
 		result.RuleIndex = slices.IndexFunc(driver.Rules, func(r sarifRule) bool { return r.ID == f.Rule })
 		at := &result.Locations[0].Physical
-		at.Artifact.URI = (&url.URL{Path: string(prefix) + f.Path}).String()
+		at.Artifact.URI = (&url.URL{Path: string(prefix.Join(f.Path))}).String()
 		at.Region.Line = f.Line
 		at.Region.Column = f.Column
 		at.Region.EndLine = f.Line
