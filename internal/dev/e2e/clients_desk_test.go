@@ -30,6 +30,8 @@ type desk struct {
 	// path is the clients' PATH. Its first folder has wikitool.
 	path []string
 	env  []string
+	// hasRunningClient is true once a client works in the background.
+	hasRunningClient bool
 }
 
 // isolated makes sure that a client can reach nothing but the scripted model.
@@ -81,7 +83,10 @@ func newDesk(t *testing.T) *desk {
 
 // command returns one that nobody runs in a folder of the repository, with none of the test's environment.
 func (d *desk) command(ctx context.Context, folder string, words ...string) *exec.Cmd {
-	d.OK("chown", "-R", fmt.Sprintf("%d:%[1]d", nobody), d.Path)
+	// The test writes its files as root. A running client has files that come and go, which chown would fail on.
+	if !d.hasRunningClient {
+		d.OK("chown", "-R", fmt.Sprintf("%d:%[1]d", nobody), d.Path)
+	}
 	env := append([]string{"PATH=" + strings.Join(d.path, ":"), "TMPDIR=" + d.Join("tmp"), "LANG=C.UTF-8", "TERM=xterm-256color"}, d.env...)
 	cmd := exec.CommandContext(ctx, "/usr/bin/env", slices.Concat([]string{"-i"}, env, words)...)
 	cmd.Dir = d.Join("repo/" + folder)

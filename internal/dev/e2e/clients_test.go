@@ -135,6 +135,7 @@ func TestClientClaudeShowsThePersonTheChange(t *testing.T) {
 	_, words := d.startModel(c, []modelCall{c.shell(confirm)})
 	const tmux = `tmux -S "$TMPDIR/terminal" `
 	d.sh("docs/crops", tmux+`new-session -d -x 120 -y 50 env "$@" >/dev/null 2>&1`, words...)
+	d.hasRunningClient = true
 	defer d.sh(".", tmux+"kill-server")
 	waitFor := func(text string) string {
 		for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(200 * time.Millisecond) {
