@@ -33,6 +33,23 @@ func TestIdsAndLevelsAreAsciidoctors(t *testing.T) {
 	}
 }
 
+// Asciidoctor 2.0 makes a link to a file or to an id of these in the same way.
+func TestACrossReferenceNamesAFileOrAnId(t *testing.T) {
+	for _, c := range []struct{ written, file, id string }{
+		{"xref:./build/versions.toml[x]", "./build/versions.toml", ""},
+		{"xref:step-1.2[x]", "step-1.2", ""},
+		{"xref:tides.adoc#step-1.2[x]", "tides.adoc", "step-1.2"},
+		{"xref:#step-1.2[x]", "", "step-1.2"},
+		{"xref:v1.0/step[x]", "", "v1.0/step"},
+		{"<<step-1.2>>", "", "step-1.2"},
+	} {
+		refs := Compose("a.adoc", c.written+"\n", nil, page.Options{}).Files["a.adoc"].Refs
+		if len(refs) != 1 || refs[0].Target != c.file || refs[0].Fragment != c.id {
+			t.Errorf("%s: got %+v", c.written, refs)
+		}
+	}
+}
+
 func TestBombsAreRefused(t *testing.T) {
 	for name, c := range map[string]struct {
 		each  string

@@ -102,7 +102,9 @@ func (s *scanner) reference(macro, target string) (page.Ref, bool) {
 		return ref, ok
 	}
 	file, id, hasHash := strings.Cut(target, "#")
-	if !hasHash && page.SyntaxOf(file) == page.NoSyntax && !strings.Contains(file, "$") {
+	// Asciidoctor takes any extension in the macro for a file's, though an id may have a dot.
+	namesFile := page.SyntaxOf(file) != page.NoSyntax || strings.Contains(file, "$") || macro == "xref" && path.Ext(file) != ""
+	if !hasHash && !namesFile {
 		file = ""
 		id = target
 	}
