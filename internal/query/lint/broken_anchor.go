@@ -75,6 +75,10 @@ func nearestAnchor(target *page.Page, ref page.Ref) string {
 		return best
 	}
 	for _, name := range names {
+		// AsciiDoc's titles are ids too. One that holds an id has a link to it, and is not what was meant.
+		if ref.Kind == page.Xref && strings.Contains(name, " ") && !strings.Contains(ref.Fragment, " ") {
+			continue
+		}
 		if len(ref.Fragment) > 3 && strings.Contains(page.Fold(name), page.Fold(ref.Fragment)) {
 			return name
 		}
