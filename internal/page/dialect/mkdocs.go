@@ -16,6 +16,8 @@ type mkDocs struct {
 	// base is the path at which the site is served.
 	base             string
 	hasDirectoryURLs bool
+	// isVersioned is true if each version is served in a folder of its own below base, as mike does it.
+	isVersioned bool
 	// hasOwnLookUp is true if a plugin finds or makes pages where their paths do not lead.
 	hasOwnLookUp bool
 	// blog is the folder of pages whose URLs a plugin makes, or "".
@@ -37,6 +39,8 @@ func openMkDocs(s *setup) []*Site {
 		hasDirectoryURLs: !get("use_directory_urls").isFalse(),
 		markup:           readMkDocsMarkup(s.home, namedSettings(inherited.get("markdown_extensions"), own.get("markdown_extensions")), plugins),
 	}
+	_, hasMike := plugins["mike"]
+	rules.isVersioned = hasMike || get("extra").get("version", "provider").text() == "mike"
 	for name := range plugins {
 		rules.hasOwnLookUp = rules.hasOwnLookUp || plain.Among(name, "autolinks ezlinks gen-files i18n monorepo multirepo obsidian-bridge roamlinks same-dir")
 	}
@@ -45,7 +49,10 @@ func openMkDocs(s *setup) []*Site {
 	site.Unpublished = s.filesWhere(rules.docs, func(file relpath.Repo) bool {
 		return strings.HasSuffix(string(file), "/README.md") && s.hasFile(file.Dir().Join("index.md"))
 	})
-	site.URLs = URLs{Mounts: []Mount{{URL: "/", Folder: rules.docs, Endings: []string{".md", "/index.md", "/index.html"}}}, HasNeighbours: rules.base != "/"}
+	site.URLs = URLs{
+		Mounts:        []Mount{{URL: "/", Folder: rules.docs, Endings: []string{".md", "/index.md", "/index.html"}}},
+		HasNeighbours: rules.base != "/" || rules.isVersioned,
+	}
 	if theme := get("theme").get("custom_dir").text(); theme != "" {
 		site.URLs.Mounts = append(site.URLs.Mounts, Mount{URL: "/", Folder: s.home.Join(theme)})
 	}
@@ -138,7 +145,8 @@ func (m mkDocs) route(from Source, ref page.Ref) Route {
 	default:
 		route.Starts = []Start{{Folder: from.Path.Dir(), Within: m.docs}}
 	}
-	isElsewhere := isAbsolute(ref.Target) && !strings.HasPrefix(ref.Target, m.base) && page.SyntaxOf(ref.Target) == page.NoSyntax
+	isAbsoluteURL := isAbsolute(ref.Target) && page.SyntaxOf(ref.Target) == page.NoSyntax
+	isElsewhere := isAbsoluteURL && (m.isVersioned || !strings.HasPrefix(ref.Target, m.base))
 	hasUnknownBase := from.URL == "" && (ref.Has(page.InHTML) || isPageURL(ref.Target))
 	switch {
 	case isElsewhere, hasUnknownBase, m.hasOwnLookUp && ref.Kind == page.Entry:
