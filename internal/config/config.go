@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -73,7 +74,7 @@ func (l *Links) Ignores(from relpath.Wiki, ref page.Ref) bool {
 		if ref.Target == "" {
 			fromRoot = from
 		}
-		for _, target := range [...]string{ref.Target, strings.TrimSuffix(ref.Target, "/"), string(fromRoot)} {
+		for _, target := range [...]string{ref.Target, path.Clean(ref.Target), string(fromRoot)} {
 			if glob.Match([]string{pattern}, target+fragment) {
 				return true
 			}

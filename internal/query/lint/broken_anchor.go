@@ -30,7 +30,7 @@ func brokenAnchor(c *pageCheck) {
 		}
 		f := c.report(ref.Line, ref.Column, ref.Fragment, ref.String()+": "+string(target.Path)+" has no such heading or anchor; "+advice)
 		if ref.Kind != page.Wikilink {
-			f.deadPath = "#" + ref.Fragment
+			f.deadPath = ref.Target + "#" + ref.Fragment
 		}
 	}
 }

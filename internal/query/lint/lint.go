@@ -41,7 +41,7 @@ type Finding struct {
 
 	// key tells the finding from others of its rule, wherever its line or its page moves.
 	key string
-	// deadPath is the target, or the "#fragment", that a link other than a wikilink misses, if no fix is known.
+	// deadPath is the target, or the "target#fragment", that a link other than a wikilink misses, if no fix is known.
 	deadPath string
 	// couldBeWanted is true for a dead link that wanted_pages covers.
 	couldBeWanted bool

@@ -74,8 +74,13 @@ func mostShared(dead []*Finding, step int) Shape {
 	}
 	var best Shape
 	for _, tally := range tallies {
-		// Of two that cover the same, the longer hides less.
-		order := cmp.Or(tally.Links-best.Links, len(tally.Pattern)-len(best.Pattern), cmp.Compare(best.Pattern, tally.Pattern))
+		// Of two that cover the same, the one with fewer wildcards hides less, and then the longer.
+		order := cmp.Or(
+			tally.Links-best.Links,
+			strings.Count(best.Pattern, "*")-strings.Count(tally.Pattern, "*"),
+			len(tally.Pattern)-len(best.Pattern),
+			cmp.Compare(best.Pattern, tally.Pattern),
+		)
 		if tally.pages >= shapePages && order > 0 {
 			best = tally.Shape
 		}
@@ -83,18 +88,32 @@ func mostShared(dead []*Finding, step int) Shape {
 	return best
 }
 
-// patternsFor returns a target itself, and each folder on the way to it, however far the link climbs first.
-// For a fragment, that is the fragment and the prefix that a generator may have given it.
-func patternsFor(target string) []string {
-	if strings.ContainsAny(target, `*?[]{}\`) {
+// patternsFor returns the patterns that would cover a dead path.
+func patternsFor(deadPath string) []string {
+	if strings.ContainsAny(deadPath, `*?[]{}\`) {
 		return nil
 	}
-	if strings.HasPrefix(target, "#") {
-		if end := strings.IndexAny(target, ".:"); end > 0 {
-			return []string{target, target[:end+1] + "*"}
-		}
-		return []string{target}
+	if target, fragment, hasFragment := strings.Cut(deadPath, "#"); hasFragment {
+		return anchorPatterns(target, fragment)
 	}
+	return pathPatterns(deadPath)
+}
+
+// anchorPatterns returns the fragment, the prefix that a generator may have given it, and all anchors of the target,
+// since a script may make those.
+func anchorPatterns(target, fragment string) []string {
+	patterns := []string{"#" + fragment}
+	if end := strings.IndexAny(fragment, ".:"); end >= 0 {
+		patterns = append(patterns, "#"+fragment[:end+1]+"*")
+	}
+	if paths := pathPatterns(target); len(paths) > 0 {
+		patterns = append(patterns, paths[0]+"#*")
+	}
+	return patterns
+}
+
+// pathPatterns returns a target itself, and each folder on the way to it, however far the link climbs first.
+func pathPatterns(target string) []string {
 	name := path.Clean(target)
 	start := ""
 	for strings.HasPrefix(name, "../") {
