@@ -106,10 +106,7 @@ func (h hugo) addAddresses(scan *page.Scan, file relpath.Repo) {
 	if slug := field(scan, "slug"); slug != "" && path.Base(string(page.TrimExt(file))) != "_index" {
 		url = path.Join(path.Dir(stem), slug)
 	}
-	url = strings.Map(inHugoURL, url)
-	if !h.keepsCase {
-		url = strings.ToLower(url)
-	}
+	url = h.urlOf(url)
 	if isIndex || !h.hasUglyURLs {
 		url = withSlash(url)
 	}
@@ -144,6 +141,14 @@ func (h hugo) addAddresses(scan *page.Scan, file relpath.Repo) {
 	}
 	addAddresses(scan, hugoPaths(), logical)
 	addAddresses(scan, hugoNames(), path.Join("/", language, path.Base(stem)))
+}
+
+// urlOf returns what a page's path becomes in its URL.
+func (h hugo) urlOf(name string) string {
+	if !h.keepsCase {
+		name = strings.ToLower(name)
+	}
+	return strings.Map(inHugoURL, name)
 }
 
 // inHugoURL returns what a character of a page's path becomes in its URL, or -1.

@@ -86,7 +86,7 @@ func bundledPages(s *setup, rules hugo) []relpath.Repo {
 		_, stem := rules.identify(file)
 		return strings.HasSuffix(stem, "/index")
 	}
-	pages := s.filesWhere(rules.content, func(file relpath.Repo) bool { return page.SyntaxOf(file) != page.NoSyntax })
+	pages := s.filesWhere(rules.content, isPage)
 	isBundle := map[relpath.Repo]bool{}
 	for _, file := range pages {
 		if strings.Contains(string(file), "/index.") && isIndex(file) && file.Dir() != rules.content {
@@ -139,7 +139,7 @@ func (h hugoSettings) urls(rules hugo, folders map[relpath.Repo]string) URLs {
 		if folders[folder] == rules.defaultLanguage && !rules.defaultHasPrefix {
 			prefix = "/"
 		}
-		urls.Mounts = append(urls.Mounts, Mount{URL: prefix, Folder: folder, Endings: []string{".md", ".html", "/index.md", "/_index.md"}, ListsFolders: true})
+		urls.Mounts = append(urls.Mounts, h.contentMounts(rules, folder, prefix)...)
 		for _, name := range generated {
 			urls.Generated = append(urls.Generated, path.Join(prefix, name))
 		}
@@ -159,3 +159,19 @@ func (h hugoSettings) urls(rules hugo, folders map[relpath.Repo]string) URLs {
 	}
 	return urls
 }
+
+// contentMounts returns that of a folder of content, after one for each section whose URL is not its name.
+func (h hugoSettings) contentMounts(rules hugo, folder relpath.Repo, prefix string) []Mount {
+	mount := func(url string, folder relpath.Repo) Mount {
+		return Mount{URL: url, Folder: folder, Endings: []string{".md", ".html", "/index.md", "/_index.md"}, ListsFolders: true, HasBundles: true}
+	}
+	var mounts []Mount
+	for _, section := range h.foldersIn(folder) {
+		if name := rules.urlOf(section.Base()); name != section.Base() && len(h.filesWhere(section, isPage)) > 0 {
+			mounts = append(mounts, mount(path.Join(prefix, name), section))
+		}
+	}
+	return append(mounts, mount(prefix, folder))
+}
+
+func isPage(file relpath.Repo) bool { return page.SyntaxOf(file) != page.NoSyntax }

@@ -123,6 +123,9 @@ func URLIn(addresses []string) string {
 	return ""
 }
 
+// URLAddress is the reverse of URLIn.
+func URLAddress(url string) string { return urlSpace + ":" + url }
+
 // Key is the same for all the addresses that one target may fit.
 func Key(address string) string { return page.Fold(strings.TrimSuffix(address, "/")) }
 

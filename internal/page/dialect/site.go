@@ -104,6 +104,8 @@ type Mount struct {
 	Endings []string
 	// ListsFolders is true if each folder gets a page.
 	ListsFolders bool
+	// HasBundles is true if a file is served below the URL of the nearest index page above it.
+	HasBundles bool
 }
 
 // AreKnownAt reports whether a URL must be that of a page or a mounted file, if the site has it at all.

@@ -87,6 +87,16 @@ func (r *Resolver) ownersOf(alias string) []relpath.Wiki {
 	return r.byAlias()[key]
 }
 
+// urlOfPage returns the URL at which its site serves a page, or "" if there is no such page.
+func (r *Resolver) urlOfPage(file relpath.Wiki) string {
+	if !r.hasFile(file) {
+		return ""
+	}
+	url := dialect.URLIn(r.targets.AddressesOf(file))
+	r.noteKey(dialect.Key(dialect.URLAddress(url)))
+	return url
+}
+
 // addressOwner is a page that has an address. It isFirst if the page has no earlier one of that kind.
 type addressOwner struct {
 	page    relpath.Wiki

@@ -161,6 +161,9 @@ func (s *routeSearch) pageNamed(space *dialect.Space, name string) Target {
 
 // mounted looks for a URL among the files that the site serves as they are, and the pages that this wiki does not read.
 func (s *routeSearch) mounted(space *dialect.Space, url string) Target {
+	if file := s.bundledAt(space, url); file != "" {
+		return Target{Match: SiteURL, File: file}
+	}
 	isKnown := s.site.URLs.AreKnownAt(url)
 	stem, _ := space.NameIn(space.Address(url))
 	for _, mount := range s.site.URLs.Mounts {
@@ -176,7 +179,10 @@ func (s *routeSearch) mounted(space *dialect.Space, url string) Target {
 		for _, name := range names {
 			file := s.targets.Sites.WikiPath(name)
 			// A page that has addresses is served at those, and nowhere else.
-			if s.exists(file) && len(s.targets.AddressesOf(file)) == 0 {
+			if !s.exists(file) || len(s.targets.AddressesOf(file)) > 0 {
+				continue
+			}
+			if own := s.bundledURL(s.site, file); own == "" || own == url {
 				return Target{Match: SiteURL, File: file}
 			}
 		}

@@ -49,11 +49,15 @@ func (r *Resolver) siteSpellings(route siteRoute, ref page.Ref, want Target) []s
 	if want.start > 0 && want.start <= len(starts) {
 		starts = slices.Insert(slices.Clone(starts), 0, starts[want.start-1])
 	}
+	addresses := r.targets.AddressesOf(want.File)
+	if url := r.bundledURL(route.site, want.File); url != "" {
+		addresses = []string{dialect.URLAddress(url)}
+	}
 	var forms []string
 	for _, start := range starts {
 		// To a bundler, a path that does not start with dots is a package's name.
 		needsDots := start.Prefix == "" && (strings.HasPrefix(ref.Target, "./") || ref.Kind == page.Include && isRelative(ref.Target))
-		for _, form := range start.Spellings(route.site, file, r.targets.AddressesOf(want.File), ref.Target) {
+		for _, form := range start.Spellings(route.site, file, addresses, ref.Target) {
 			if needsDots || ref.Kind == page.Link && page.IsExternal(form) {
 				form = withDots(form)
 			}
