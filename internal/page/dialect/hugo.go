@@ -162,6 +162,17 @@ func inHugoURL(r rune) rune {
 	return -1
 }
 
+// hugoPathStart returns the folder in which a page's relative path to another starts. A leaf bundle
+// counts as a page of the folder above it, unless the target is plainly a path between files.
+func hugoPathStart(stem, target string) string {
+	dir := path.Dir(stem)
+	isFilePath := strings.HasPrefix(target, "../") && path.Ext(target) != ""
+	if path.Base(stem) == "index" && !isFilePath {
+		return path.Dir(dir)
+	}
+	return dir
+}
+
 func (h hugo) route(from Source, ref page.Ref) Route {
 	if ref.Kind == page.Wikilink {
 		return Route{Otherwise: Usual}
@@ -170,7 +181,7 @@ func (h hugo) route(from Source, ref page.Ref) Route {
 	top := "/" + language
 	byPath := []Start{{Prefix: "/", Space: hugoPaths(), Base: top}}
 	if !isAbsolute(ref.Target) {
-		byPath = []Start{{Space: hugoPaths(), Base: path.Join(top, path.Dir(stem))}}
+		byPath = []Start{{Space: hugoPaths(), Base: path.Join(top, hugoPathStart(stem, ref.Target))}}
 	}
 	if !isAbsolute(ref.Target) && !hasDots(ref.Target) {
 		byPath = append(byPath, Start{Space: hugoPaths(), Base: top}, Start{Space: hugoNames(), Base: top})
@@ -178,7 +189,8 @@ func (h hugo) route(from Source, ref page.Ref) Route {
 	if ref.Kind == page.Tag {
 		// A section needs no file of its own.
 		sections := Start{Prefix: ref.Target[:len(ref.Target)-len(strings.TrimPrefix(ref.Target, "/"))], Folder: h.content, Endings: []string{".html"}, TakesFolders: true}
-		return Route{Starts: append(byPath, sections)}
+		fromTop := func(file relpath.Repo) string { return "/" + within(h.content, file) }
+		return Route{Starts: append(byPath, sections), Spell: fromTop}
 	}
 	if !h.mayHaveHooks {
 		byPath = nil
