@@ -42,6 +42,8 @@ type SlugStyle struct {
 	Slug func(title string) string
 	// Repeat stands between an anchor that is taken and its number.
 	Repeat string
+	// DropsDashes is true if "--" and "---" outside code become dashes first, which an anchor leaves out.
+	DropsDashes bool
 }
 
 // Slugger numbers repeated anchors within one page.

@@ -65,7 +65,7 @@ func Name[P ~string](file P) string { return TrimExt(path.Base(string(file))) }
 
 // New returns a page of which nothing has been read yet.
 func New(file relpath.Wiki, opts Options) *Page {
-	return &Page{Path: file, IsTemplate: opts.IsTemplate || InTemplateFolder(file), HasSiteAnchors: opts.Slugs.Slug != nil}
+	return &Page{Path: file, IsTemplate: opts.IsTemplate || InTemplateFolder(file), HasSiteAnchors: opts.Slugs.Slug != nil || opts.Slugs.DropsDashes}
 }
 
 // InTemplateFolder reports whether a file lies in a folder whose name says that it holds templates.

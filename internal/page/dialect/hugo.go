@@ -22,6 +22,7 @@ type hugo struct {
 	defaultHasPrefix          bool
 	keepsCase, hasUglyURLs    bool
 	termsAreAnchors           bool
+	hasTypographer            bool
 	// hasTheme is true if files that the repository lacks may be served.
 	hasTheme bool
 	// mayHaveHooks is true if a template may look a Markdown link's page or file up by its path. Otherwise it is a URL.
@@ -93,7 +94,7 @@ func (h hugo) options(file relpath.Repo) page.Options {
 			addTermIDs(scan)
 		}
 	}
-	return page.Options{Wikilinks: page.NoWikilinks, HeadingAttributes: true, Extend: extend}
+	return page.Options{Wikilinks: page.NoWikilinks, Slugs: page.SlugStyle{DropsDashes: h.hasTypographer}, HeadingAttributes: true, Extend: extend}
 }
 
 func (h hugo) addAddresses(scan *page.Scan, file relpath.Repo) {

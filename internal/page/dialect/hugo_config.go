@@ -48,6 +48,7 @@ func openHugo(s *setup) []*Site {
 		return nil
 	}
 	parser := settings.get("markup").get("goldmark", "parser")
+	typographer := settings.get("markup").get("goldmark", "extensions", "typographer")
 	rules := hugo{
 		assets:           s.home.Join("assets"),
 		base:             basePath(settings.get("baseURL").text()),
@@ -56,6 +57,7 @@ func openHugo(s *setup) []*Site {
 		keepsCase:        settings.get("disablePathToLower").isTrue(),
 		hasUglyURLs:      settings.get("uglyURLs").isTrue(),
 		termsAreAnchors:  parser.get("autoDefinitionTermID").isTrue(),
+		hasTypographer:   !typographer.isFalse() && !typographer.get("disable").isTrue(),
 		hasTheme:         settings.get("theme").exists() || settings.get("module").get("imports").exists(),
 	}
 	for language := range settings.get("languages").members() {

@@ -15,6 +15,8 @@ type mdBook struct {
 	// titles are those that SUMMARY.md gives, and first is its first chapter.
 	titles map[relpath.Repo]string
 	first  relpath.Repo
+
+	hasSmartPunctuation bool
 }
 
 const mdBookSummary = "SUMMARY.md"
@@ -27,6 +29,7 @@ var (
 func openMdBook(s *setup) []*Site {
 	settings := s.load(s.marker)
 	rules := mdBook{src: s.contentFolder(cmp.Or(settings.get("book", "src").text(), "src")), titles: map[relpath.Repo]string{}}
+	rules.hasSmartPunctuation = !settings.get("output", "html", "smart-punctuation").isFalse()
 	for link := range summaryLink.In(s.text(rules.src.Join(mdBookSummary))) {
 		ref, _ := page.ParseURL(link.Text(2))
 		rules.titles[rules.src.Join(ref.Target)] = strings.NewReplacer("`", "", "**", "", `\`, "").Replace(link.Text(1))
@@ -61,14 +64,14 @@ func (b mdBook) options(file relpath.Repo) page.Options {
 		}
 		addFootnoteIDs(scan, "footnote-", "")
 		addTermIDs(scan)
-		// Newer releases make dashes of hyphens first, and an anchor drops those.
+		// Releases before 0.5 keep the hyphens, unless a setting makes dashes of them.
 		for _, s := range scan.Sections {
 			if strings.Contains(s.Title, "--") {
-				scan.IDs = append(scan.IDs, page.Slug(strings.NewReplacer("---", "", "--", "").Replace(s.Title)))
+				scan.IDs = append(scan.IDs, page.Slug(s.Title))
 			}
 		}
 	}
-	return page.Options{Title: b.titles[file], HeadingAttributes: true, Extend: extend}
+	return page.Options{Title: b.titles[file], Slugs: page.SlugStyle{DropsDashes: b.hasSmartPunctuation}, HeadingAttributes: true, Extend: extend}
 }
 
 func (b mdBook) route(from Source, ref page.Ref) Route {

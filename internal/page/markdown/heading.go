@@ -39,10 +39,15 @@ func isEmptyAnchor(line string) bool {
 
 func (w *walker) titleAndAnchor(heading ast.Node) (title, anchor string) {
 	title, id := splitCustomID(strings.Trim(w.plainText(heading), " \t"), w.opts.HeadingAttributes)
-	if id == "" {
-		return title, w.slugs.Next(title)
+	if id != "" {
+		return title, id
 	}
-	return title, id
+	words := title
+	if w.opts.Slugs.DropsDashes && strings.Contains(title, "--") {
+		withoutDashes := strings.NewReplacer("---", "", "--", "").Replace
+		words, _ = splitCustomID(w.textWith(heading, withoutDashes), w.opts.HeadingAttributes)
+	}
+	return title, w.slugs.Next(words)
 }
 
 // splitCustomID separates "Title {#id}", as docs sites write it. With anyAttributes, the braces may hold more, or no id.
@@ -69,11 +74,16 @@ func splitCustomID(title string, anyAttributes bool) (rest, id string) {
 
 // plainText returns what a reader sees of a node's children.
 func (w *walker) plainText(parent ast.Node) string {
+	return w.textWith(parent, func(prose string) string { return prose })
+}
+
+// textWith is plainText, with a change to all that is not code.
+func (w *walker) textWith(parent ast.Node, change func(prose string) string) string {
 	var b strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch n := node.(type) {
 		case *ast.Text:
-			b.WriteString(n.Value.Value(w.src))
+			b.WriteString(change(n.Value.Value(w.src)))
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				b.WriteByte(' ')
 			}
@@ -87,7 +97,7 @@ func (w *walker) plainText(parent ast.Node) string {
 			b.WriteString(w.body[n.start:n.end])
 		case *ast.Image:
 		default:
-			b.WriteString(w.plainText(n))
+			b.WriteString(w.textWith(n, change))
 		}
 	}
 	return b.String()
