@@ -140,6 +140,8 @@ const (
 	WholeFile
 	// FragmentOnly marks a reference whose Start and End enclose only "#fragment". Another has the target that they share.
 	FragmentOnly
+	// FilePath marks a Markdown link that a site reads as a file's path, in which only "%20" is decoded.
+	FilePath
 )
 
 // Ref points at a page, a section or a file. External URLs are not recorded.

@@ -22,7 +22,7 @@ type mdBook struct {
 const mdBookSummary = "SUMMARY.md"
 
 var (
-	summaryLink   = page.NewPattern("](", `\[((?:[^\]\\\n]|\\.)*)\]\(<?([^)>\n]+)>?\)`)
+	summaryLink   = page.NewPattern("](", `\[((?:[^\]\\\n]|\\.)*)\]\(<?((?:[^)>\\\n]|\\.)+)>?\)`)
 	mdBookInclude = page.NewPattern("{{", `(\\)?\{\{\s*#(?:include|rustdoc_include|playground)\s+([^\s}:]+)[^}]*\}\}`)
 )
 
@@ -31,9 +31,9 @@ func openMdBook(s *setup) []*Site {
 	rules := mdBook{src: s.contentFolder(cmp.Or(settings.get("book", "src").text(), "src")), titles: map[relpath.Repo]string{}}
 	rules.hasSmartPunctuation = !settings.get("output", "html", "smart-punctuation").isFalse()
 	for link := range summaryLink.In(s.text(rules.src.Join(mdBookSummary))) {
-		ref, _ := page.ParseURL(link.Text(2))
-		rules.titles[rules.src.Join(ref.Target)] = strings.NewReplacer("`", "", "**", "", `\`, "").Replace(link.Text(1))
-		rules.first = cmp.Or(rules.first, rules.src.Join(ref.Target))
+		chapter := rules.src.Join(chapterPath(link.Text(2)))
+		rules.titles[chapter] = strings.NewReplacer("`", "", "**", "", `\`, "").Replace(link.Text(1))
+		rules.first = cmp.Or(rules.first, chapter)
 	}
 	urls := URLs{
 		Mounts:        []Mount{{URL: "/", Folder: rules.src, Endings: []string{".md"}}},
@@ -43,7 +43,27 @@ func openMdBook(s *setup) []*Site {
 	for old := range settings.get("output", "html", "redirect").members() {
 		urls.Generated = append(urls.Generated, path.Join("/", old))
 	}
-	return []*Site{{Folder: rules.src, HasExactAnchors: true, IncludesAsText: true, URLs: urls, rules: rules}}
+	return []*Site{{Folder: rules.src, HasExactAnchors: true, IncludesAsText: true, Requires: rules.src.Join(mdBookSummary), URLs: urls, rules: rules}}
+}
+
+// chapterPath returns the file that a destination in SUMMARY.md names.
+func chapterPath(written string) string {
+	written, _, _ = strings.Cut(written, "#")
+	return strings.NewReplacer("%20", " ", `\`, "").Replace(written)
+}
+
+// readChapters takes the links of SUMMARY.md as mdBook does. For a file that it does not find, that makes an empty chapter.
+func readChapters(scan *page.Scan) {
+	for i := range scan.Refs {
+		ref := &scan.Refs[i]
+		if ref.Kind != page.Link {
+			continue
+		}
+		ref.Flags |= page.FilePath
+		if written := scan.Text[ref.Start:ref.End]; strings.Contains(written, "%") {
+			ref.Target = chapterPath(written)
+		}
+	}
 }
 
 // mdBookURLs reflect that mdBook turns ".md" into ".html" in a link, and does no more. So a link to README.md is dead.
@@ -56,6 +76,9 @@ func (b mdBook) options(file relpath.Repo) page.Options {
 		addAddresses(scan, mdBookURLs(), stemURL(b.src, file, "index", "README", "readme", "Readme"))
 		if file == b.first {
 			addAddresses(scan, mdBookURLs(), "/")
+		}
+		if file == b.src.Join(mdBookSummary) {
+			readChapters(scan)
 		}
 		for m := range scan.Anywhere(mdBookInclude) {
 			if isEscaped := m.Text(1) != ""; !isEscaped {
@@ -78,7 +101,9 @@ func (b mdBook) route(from Source, ref page.Ref) Route {
 	switch {
 	case ref.Kind == page.Wikilink:
 		return Route{Otherwise: Usual}
-	case ref.Kind == page.Include, from.Path == b.src.Join(mdBookSummary):
+	case ref.Has(page.FilePath) && !strings.HasPrefix(ref.Target, "../"):
+		return Route{Starts: []Start{{Folder: b.src, Within: b.src}}}
+	case ref.Kind == page.Include, ref.Has(page.FilePath):
 		return Route{Starts: []Start{beside(from)}}
 	case isAbsolute(ref.Target):
 		return Route{Otherwise: Unknown} // the book does not know where it is served

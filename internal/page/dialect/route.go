@@ -222,6 +222,9 @@ func (s *Space) fileURL(mount Mount, file relpath.Repo, old string) string {
 }
 
 func (s Start) spellFile(file relpath.Repo, old string) []string {
+	if s.Within != "" && !glob.Under(file, s.Within) {
+		return nil
+	}
 	endings := append(slices.Clone(s.Endings), "")
 	if path.Ext(old) == file.Ext() {
 		endings = []string{""}

@@ -34,6 +34,8 @@ type Site struct {
 	HasResourceIDs bool
 	// IncludesAsText is true if the links of an included file start from the page that includes it.
 	IncludesAsText bool
+	// Requires, if set, is a file that the build looks for by its name.
+	Requires relpath.Repo
 	// Unpublished are the files in the folder, sorted, that the build leaves out. They can be included, but not linked to.
 	Unpublished []relpath.Repo
 	URLs        URLs

@@ -169,6 +169,8 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 		if ref.Kind == page.Link && !ref.Has(page.Embed) {
 			target = strings.ReplaceAll(target, " ", "%20")
 		}
+	} else if ref.Has(page.FilePath) {
+		target = strings.NewReplacer(" ", "%20", "(", `\(`, ")", `\)`).Replace(target)
 	} else if ref.Kind == page.Link {
 		bracketed := ref.Start > 0 && strings.ContainsRune(`<"'`, rune(text[ref.Start-1]))
 		// The new target is escaped as the old one was.

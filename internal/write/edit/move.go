@@ -125,6 +125,10 @@ func (m *mover) checkSitesStay(after *corpus.Snapshot) error {
 		if m.source != "" && glob.Under(old, m.source) {
 			folder = m.target + old[len(m.source):]
 		}
+		if required := m.snapshot.Sites.WikiPath(site.Requires); site.Requires != "" && required == m.source {
+			return fault.Failed(fault.CodeHarmfulEdit, "%s cannot build without %s", site.Title, required).
+				Then("Nothing was moved. Leave that file where it is.")
+		}
 		isThere := func(now *dialect.Site) bool {
 			return now.Dialect == site.Dialect && now.Folder == m.snapshot.Sites.RepoPath(folder)
 		}
