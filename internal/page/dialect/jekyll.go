@@ -23,7 +23,10 @@ var (
 	jekyllRelative = page.NewPattern("include_relative", `\{%-?\s*include_relative\s+([^\s{}%]+)`)
 	jekyllInclude  = page.NewPattern("include", `\{%-?\s*include\s`)
 	jekyllNoText   = page.NewPattern("end", `(?s)\{%-?\s*(?:highlight\s.*?\{%-?\s*endhighlight|comment\s*-?%\}.*?\{%-?\s*endcomment)`)
-	jekyllRaw      = page.NewPattern("end", `(?s)\{%-?\s*raw\s*-?%\}.*?\{%-?\s*endraw`)
+	jekyllPostName = page.NewPattern("-", `^\d{2,4}-\d\d?-\d\d?-`)
+	// jekyllIncludable matches the only paths that an include may have.
+	jekyllIncludable = page.NewPattern("", `^[\w/.()+~#@-]+$`)
+	jekyllRaw        = page.NewPattern("end", `(?s)\{%-?\s*raw\s*-?%\}.*?\{%-?\s*endraw`)
 )
 
 func openJekyll(s *setup) []*Site {
@@ -54,6 +57,10 @@ func openJekyll(s *setup) []*Site {
 	site.Unpublished = s.filesWhere(rules.source, func(file relpath.Repo) bool {
 		name := "/" + within(rules.source, file)
 		isRead := func(folder string) bool { return folder != "" && strings.Contains(name+"/", "/"+folder+"/") }
+		if strings.Contains(name, "/_posts/") && isPage(file) {
+			_, hasDate := jekyllPostName.First(file.Base())
+			return !hasDate
+		}
 		return strings.Contains(name, "/_") && !slices.ContainsFunc(readAnyway, isRead)
 	})
 	return append(templateFolders(rules.source, "_includes", "_layouts"), site)
@@ -130,6 +137,9 @@ func (j jekyll) route(from Source, ref page.Ref) Route {
 	case ref.Kind == page.Tag:
 		return Route{Starts: []Start{{Folder: j.source}, {Space: jekyllPosts(), Base: "/"}}}
 	case ref.Kind == page.Include:
+		if _, isAllowed := jekyllIncludable.First(ref.Target); !isAllowed {
+			return Route{}
+		}
 		return Route{Starts: []Start{{Folder: from.Path.Dir(), Within: from.Path.Dir()}}} // it may not climb
 	case ref.Has(page.AfterBase) && (isPageURL(ref.Target) || page.MediaType(ref.Target) != ""):
 		return Route{Starts: urlStarts(htmlURLs(), from, ref.Target, "/")}

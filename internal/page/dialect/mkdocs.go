@@ -46,8 +46,12 @@ func openMkDocs(s *setup) []*Site {
 	}
 	site := &Site{Folder: rules.docs, HasExactAnchors: rules.markup.slugs != unknownSlugs, ListsEveryPage: !own.get("nav").exists()}
 	site.IncludesAsText = true
+	exclusions := get("exclude_docs").text()
 	site.Unpublished = s.filesWhere(rules.docs, func(file relpath.Repo) bool {
-		return strings.HasSuffix(string(file), "/README.md") && s.hasFile(file.Dir().Join("index.md"))
+		name := "/" + within(rules.docs, file)
+		// The setting may take back what is left out by default.
+		isExcluded := (strings.Contains(name, "/.") || strings.HasPrefix(name, "/templates/")) && !strings.Contains(exclusions, "!")
+		return isExcluded || strings.HasSuffix(name, "/README.md") && s.hasFile(file.Dir().Join("index.md"))
 	})
 	site.URLs = URLs{
 		Mounts:        []Mount{{URL: "/", Folder: rules.docs, Endings: []string{".md", "/index.md", "/index.html"}}},

@@ -150,6 +150,28 @@ func TestWhereAPageIsServed(t *testing.T) {
 	}
 }
 
+func TestWhatABuildLeavesOut(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		marker      relpath.Repo
+		settings    string
+		file        relpath.Repo
+		isPublished bool
+	}{
+		{"mkdocs.yml", "", "docs/templates/a.md", false},
+		{"mkdocs.yml", "", "docs/guide/templates/a.md", true},
+		{"mkdocs.yml", "", "docs/.assets/a.png", false},
+		{"mkdocs.yml", "exclude_docs: '!.assets'", "docs/.assets/a.png", true},
+		{"_config.yml", "", "_posts/launch.md", false},
+		{"_config.yml", "", "news/_posts/2020-01-31-launch.md", true},
+	} {
+		site := files{c.marker: c.settings, c.file: ""}.recognise("").Of(relpath.Wiki(c.file))
+		if got := site.Publishes(c.file); got != c.isPublished {
+			t.Errorf("%s with %q: publishes %s is %v", c.marker, c.settings, c.file, got)
+		}
+	}
+}
+
 func TestTitlesThatASiteGives(t *testing.T) {
 	t.Parallel()
 	sites := files{"book/book.toml": "", "book/src/SUMMARY.md": "- [The `Vec` type](./a%20b.md)\n", "graph/logseq/config.edn": ""}.recognise("")

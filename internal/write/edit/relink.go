@@ -165,6 +165,6 @@ func (m *mover) cannotRewrite(broken brokenRef) error {
 		return err.Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 	}
 	return err.Then("Nothing was moved. In %s, such a link cannot lead from %s to %s: that may be outside the site, left out of the build, "+
-		"or a name that the link cannot hold. Choose another, or change the link by hand first.",
+		"at another page's URL, or a name that the link cannot hold. Choose another, or change the link by hand first.",
 		site.Title, m.moved(broken.file), cmp.Or(broken.target, broken.oldEdge.File))
 }
