@@ -136,12 +136,23 @@ func (v vitePress) route(from Source, ref page.Ref) Route {
 		return Route{Starts: []Start{beside(from)}}
 	case strings.HasPrefix(ref.Target, "@"), strings.HasPrefix(ref.Target, "~"), v.hasUnknownRewrites:
 		return Route{Otherwise: Unknown} // an alias of the bundler's
+	case ref.Has(page.InHTML) && ref.Has(page.Embed) && !isAbsolute(ref.Target):
+		return bundledAssetRoute(from, ref)
 	case isAsset && !isAbsolute(ref.Target):
 		return Route{Starts: append([]Start{beside(from)}, urlStarts(vitePressURLs(), from, ref.Target)...)}
 	}
 	route := Route{Starts: urlStarts(vitePressURLs(), from, ref.Target, "/")}
 	if isAsset && !ref.Has(page.Embed) {
 		route.Otherwise = Unknown // a plugin may make a feed or a sitemap
+	}
+	return route
+}
+
+// bundledAssetRoute is for a path that HTML hands to the bundler. That takes one with no dots before it for a package's name.
+func bundledAssetRoute(from Source, ref page.Ref) Route {
+	route := Route{Spell: func(file relpath.Repo) string { return "./" + relpath.Relative(string(from.Path.Dir()), string(file)) }}
+	if hasDots(ref.Target) {
+		route.Starts = []Start{beside(from)}
 	}
 	return route
 }
