@@ -83,6 +83,8 @@ func (r *Resolver) usualSpellings(from relpath.Wiki, ref page.Ref, rule Match, f
 	shown := file
 	switch {
 	case page.SyntaxOf(old) != page.NoSyntax, page.SyntaxOf(file) == page.NoSyntax:
+	case ref.Kind == page.Xref && page.TrimExt(file).Ext() != "":
+		// Asciidoctor would take what follows the dot for the extension.
 	case strings.HasSuffix(old, ".html"):
 		shown = page.TrimExt(file) + ".html"
 	default:

@@ -107,6 +107,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 			return nil, err
 		}
 	}
+	m.listSharedXrefs(after)
 	m.res.Broken, err = e.addedErrors(ctx, after.Snapshot)
 	if err != nil {
 		return nil, err

@@ -161,6 +161,9 @@ func (m *mover) refuse(broken brokenRef) error {
 func (m *mover) cannotRewrite(broken brokenRef) error {
 	err := fault.Failed(fault.CodeHarmfulEdit, "%s:%d: %s cannot be rewritten to keep its target", broken.file, broken.oldRef.Line, broken.oldRef)
 	site := cmp.Or(broken.after.Snapshot.Sites.Of(m.moved(broken.file)), m.snapshot.Sites.Of(broken.file))
+	if site == nil && broken.oldRef.Kind == page.Xref {
+		return err.Then("Nothing was moved. Choose a name with an extension and without any of # | [ ], or change that link by hand first.")
+	}
 	if site == nil {
 		return err.Then("Nothing was moved. Choose a name without any of # | [ ] ^, or change that link by hand first.")
 	}
