@@ -17,6 +17,8 @@ type Options struct {
 	HeadingAttributes bool
 	Indented          Indented
 	MarkdownInHTML    MarkdownInHTML
+	// MediaInHTML also takes the files of a video, a sound or a srcset for references.
+	MediaInHTML bool
 
 	// Attributes are set before an AsciiDoc page is read.
 	Attributes map[string]string

@@ -142,6 +142,8 @@ const (
 	FragmentOnly
 	// FilePath marks a Markdown link that a site reads as a file's path, in which only "%20" is decoded.
 	FilePath
+	// InSourceSet marks one of the URLs in a srcset, which ends at a space.
+	InSourceSet
 )
 
 // Ref points at a page, a section or a file. External URLs are not recorded.

@@ -119,10 +119,15 @@ func readBuiltPage(d sandbox.Dir, name string) builtPage {
 	p := builtPage{ids: map[string]bool{}}
 	for node := range doc.Descendants() {
 		for _, a := range node.Attr {
-			if a.Key == "id" {
+			switch {
+			case a.Key == "id":
 				p.ids[a.Val] = true
-			} else if node.Data == "a" && a.Key == "href" || node.Data == "img" && a.Key == "src" {
+			case node.Data == "a" && a.Key == "href", node.Data == "img" && a.Key == "src", a.Key == "poster":
 				p.links = append(p.links, a.Val)
+			case a.Key == "srcset":
+				for candidate := range strings.SplitSeq(a.Val, ", ") {
+					p.links = append(p.links, strings.Fields(candidate)[0])
+				}
 			}
 		}
 	}

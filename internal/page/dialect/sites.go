@@ -80,6 +80,7 @@ func (s *Sites) Options(file relpath.Wiki) page.Options {
 		return page.Options{}
 	}
 	opts := site.rules.options(s.RepoPath(file))
+	opts.MediaInHTML = true
 	if opts.Wikilinks == page.NoWikilinks && site.keepsWikilinks {
 		opts.Wikilinks = page.TargetFirst
 	}

@@ -74,22 +74,52 @@ func (w *walker) tag(raw string, start int) int {
 		switch {
 		case name == "id", name == "name":
 			w.page.IDs = append(w.page.IDs, html.UnescapeString(value))
-		case name == "href" && element == "a", name == "src" && element == "img":
-			if ref, ok := page.ParseURL(html.UnescapeString(strings.TrimSpace(value))); ok && !strings.HasPrefix(value, "{") {
-				ref.Start = at - len(value)
-				ref.End = at
-				ref.Flags = page.InHTML
-				if element == "img" {
-					ref.Flags |= page.Embed
-				}
-				w.addRef(start, ref)
-			}
+		case strings.HasPrefix(value, "{"): // an expression of MDX or of a template
+		default:
+			w.attribute(start, element+" "+name, text.Index{Start: at - len(value), Stop: at})
 		}
 		if quoted && at < len(raw) {
 			at++
 		}
 	}
 	return at
+}
+
+// attribute records the references in the value of an attribute, which is named with its element. Its tag opens at start.
+func (w *walker) attribute(start int, name string, value text.Index) {
+	switch name {
+	case "a href":
+		w.urlInHTML(start, value, 0)
+	case "img src":
+		w.urlInHTML(start, value, page.Embed)
+	}
+	if !w.opts.MediaInHTML {
+		return
+	}
+	switch name {
+	case "audio src":
+		w.urlInHTML(start, value, 0)
+	case "video src", "video poster", "source src":
+		w.urlInHTML(start, value, page.Embed)
+	case "img srcset", "source srcset":
+		for m := range imageCandidate.In(w.body[value.Start:value.Stop]) {
+			w.urlInHTML(start, text.Index{Start: value.Start + m.Start(1), Stop: value.Start + m.End(1)}, page.Embed|page.InSourceSet)
+		}
+	}
+}
+
+// imageCandidate matches a URL in a srcset, with the size that may follow it. A comma ends a URL only before a space.
+var imageCandidate = page.NewPattern("", `([^\s,](?:\S*[^\s,])?)(?:,|\s[^,]*|$)`)
+
+func (w *walker) urlInHTML(start int, span text.Index, flags page.RefFlags) {
+	ref, isInternal := page.ParseURL(html.UnescapeString(strings.TrimSpace(w.body[span.Start:span.Stop])))
+	if !isInternal {
+		return
+	}
+	ref.Start = span.Start
+	ref.End = span.Stop
+	ref.Flags = flags | page.InHTML
+	w.addRef(start, ref)
 }
 
 // htmlHeading records the anchor that GitHub gives the heading at the start of raw.

@@ -176,7 +176,7 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 	} else if ref.Kind == page.Link {
 		bracketed := ref.Start > 0 && strings.ContainsRune(`<"'`, rune(text[ref.Start-1]))
 		// The new target is escaped as the old one was.
-		keepSpaces := bracketed && !strings.Contains(written, "%20")
+		keepSpaces := bracketed && !strings.Contains(written, "%20") && !ref.Has(page.InSourceSet)
 		onlyASCII := strings.Contains(written, "%C") || strings.Contains(written, "%E")
 		target = escapeURL(target, keepSpaces, onlyASCII)
 	}
