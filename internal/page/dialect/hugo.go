@@ -190,6 +190,9 @@ func (h hugo) route(from Source, ref page.Ref) Route {
 	if ref.Kind == page.Tag {
 		// A section needs no file of its own.
 		sections := Start{Prefix: ref.Target[:len(ref.Target)-len(strings.TrimPrefix(ref.Target, "/"))], Folder: h.content, Endings: []string{".html"}, TakesFolders: true}
+		if hasDots(ref.Target) {
+			sections.Folder = h.content.Join(hugoPathStart(stem, ref.Target))
+		}
 		fromTop := func(file relpath.Repo) string { return "/" + within(h.content, file) }
 		return Route{Starts: append(byPath, sections), Spell: fromTop}
 	}
