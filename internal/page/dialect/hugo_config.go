@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
 )
 
@@ -162,7 +161,7 @@ func (h hugoSettings) urls(rules hugo, folders map[relpath.Repo]string) URLs {
 	return urls
 }
 
-// contentMounts returns that of a folder of content, after one for each section whose URL is not its name.
+// contentMounts returns a mount for each section whose URL is not its name, and then one for the whole folder of content.
 func (h hugoSettings) contentMounts(rules hugo, folder relpath.Repo, prefix string) []Mount {
 	mount := func(url string, folder relpath.Repo) Mount {
 		return Mount{URL: url, Folder: folder, Endings: []string{".md", ".html", "/index.md", "/_index.md"}, ListsFolders: true, HasBundles: true}
@@ -175,5 +174,3 @@ func (h hugoSettings) contentMounts(rules hugo, folder relpath.Repo, prefix stri
 	}
 	return append(mounts, mount(prefix, folder))
 }
-
-func isPage(file relpath.Repo) bool { return page.SyntaxOf(file) != page.NoSyntax }

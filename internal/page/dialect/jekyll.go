@@ -56,11 +56,11 @@ func openJekyll(s *setup) []*Site {
 	}
 	site.Unpublished = s.filesWhere(rules.source, func(file relpath.Repo) bool {
 		name := "/" + within(rules.source, file)
-		isRead := func(folder string) bool { return folder != "" && strings.Contains(name+"/", "/"+folder+"/") }
 		if strings.Contains(name, "/_posts/") && isPage(file) {
 			_, hasDate := jekyllPostName.First(file.Base())
 			return !hasDate
 		}
+		isRead := func(folder string) bool { return folder != "" && strings.Contains(name+"/", "/"+folder+"/") }
 		return strings.Contains(name, "/_") && !slices.ContainsFunc(readAnyway, isRead)
 	})
 	return append(templateFolders(rules.source, "_includes", "_layouts"), site)

@@ -52,7 +52,7 @@ func chapterPath(written string) string {
 	return strings.NewReplacer("%20", " ", `\`, "").Replace(written)
 }
 
-// readChapters takes the links of SUMMARY.md as mdBook does. For a file that it does not find, that makes an empty chapter.
+// readChapters takes the links of SUMMARY.md as mdBook does. A wrong one gives no error there, but an empty chapter.
 func readChapters(scan *page.Scan) {
 	for i := range scan.Refs {
 		ref := &scan.Refs[i]
@@ -102,6 +102,7 @@ func (b mdBook) route(from Source, ref page.Ref) Route {
 	case ref.Kind == page.Wikilink:
 		return Route{Otherwise: Usual}
 	case ref.Has(page.FilePath) && !strings.HasPrefix(ref.Target, "../"):
+		// A chapter outside src is built outside the book, so no move may take one there.
 		return Route{Starts: []Start{{Folder: b.src, Within: b.src}}}
 	case ref.Kind == page.Include, ref.Has(page.FilePath):
 		return Route{Starts: []Start{beside(from)}}

@@ -10,6 +10,7 @@ import (
 	"sort"
 	"strings"
 
+	"wikitool/internal/page"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 )
@@ -61,6 +62,8 @@ func (t *tree) filesWhere(dir relpath.Repo, passes func(relpath.Repo) bool) []re
 	}
 	return files
 }
+
+func isPage(file relpath.Repo) bool { return page.SyntaxOf(file) != page.NoSyntax }
 
 func startingWith[P ~string](sorted []P, start string) []P {
 	first, _ := slices.BinarySearch(sorted, P(start))

@@ -137,7 +137,7 @@ func (v vitePress) route(from Source, ref page.Ref) Route {
 	case strings.HasPrefix(ref.Target, "@"), strings.HasPrefix(ref.Target, "~"), v.hasUnknownRewrites:
 		return Route{Otherwise: Unknown} // an alias of the bundler's
 	case ref.Has(page.InHTML) && ref.Has(page.Embed) && !isAbsolute(ref.Target):
-		return bundledAssetRoute(from, ref)
+		return htmlAssetRoute(from, ref)
 	case isAsset && !isAbsolute(ref.Target):
 		return Route{Starts: append([]Start{beside(from)}, urlStarts(vitePressURLs(), from, ref.Target)...)}
 	}
@@ -148,8 +148,8 @@ func (v vitePress) route(from Source, ref page.Ref) Route {
 	return route
 }
 
-// bundledAssetRoute is for a path that HTML hands to the bundler. That takes one with no dots before it for a package's name.
-func bundledAssetRoute(from Source, ref page.Ref) Route {
+// htmlAssetRoute is for a path that HTML hands to the bundler. That takes one with no dots before it for a package's name.
+func htmlAssetRoute(from Source, ref page.Ref) Route {
 	route := Route{Spell: func(file relpath.Repo) string { return "./" + relpath.Relative(string(from.Path.Dir()), string(file)) }}
 	if hasDots(ref.Target) {
 		route.Starts = []Start{beside(from)}
