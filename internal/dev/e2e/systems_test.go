@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -19,15 +20,35 @@ import (
 	"wikitool/internal/write/failpoint"
 )
 
-// scenarios returns those in a folder of testdata, and some of the usual ones.
-func scenarios(t *testing.T, folder string, usual ...string) testscript.Params {
+// scenarios returns those in testdata whose names match the patterns.
+func scenarios(t *testing.T, patterns ...string) testscript.Params {
 	params := scriptParams(t)
 	params.Dir = ""
-	params.Files, _ = filepath.Glob(filepath.Join("testdata", folder, "*.txtar"))
-	for _, name := range usual {
-		params.Files = append(params.Files, filepath.Join("testdata", name+".txtar"))
+	for _, pattern := range patterns {
+		files, err := filepath.Glob(filepath.Join("testdata", pattern+".txtar"))
+		if err != nil || len(files) == 0 {
+			t.Fatalf("no scenario matches %s: %v", pattern, err)
+		}
+		params.Files = append(params.Files, files...)
 	}
 	return params
+}
+
+// fuseCacheExpiry is a little longer than Linux keeps what a FUSE driver has said of a name.
+const fuseCacheExpiry = 1100 * time.Millisecond
+
+// waitForFUSECache makes a scenario pause after each of its commands.
+//
+// The exFAT driver gives each spelling of a name an inode of its own. After a write to crops/kale.md,
+// Crops/kale.md keeps its old size until the cache expires, and git reads only that many bytes.
+// The driver has no option that turns the cache off.
+func waitForFUSECache(params testscript.Params) {
+	for name, run := range params.Cmds {
+		params.Cmds[name] = func(ts *testscript.TestScript, neg bool, args []string) {
+			run(ts, neg, args)
+			time.Sleep(fuseCacheExpiry)
+		}
+	}
 }
 
 // exFAT is a real file system that ignores case, as those of macOS and Windows do.
@@ -39,9 +60,15 @@ func TestOnExFAT(t *testing.T) {
 	t.Cleanup(func() { d.OK("losetup", "--detach", device) })
 	d.OK("mount.exfat-fuse", device, "mounted")
 	t.Cleanup(func() { d.OK("umount", "--lazy", "mounted") })
-	params := scenarios(t, "exfat", "daily_loop", "answers")
-	params.WorkdirRoot = d.Join("mounted")
-	testscript.Run(t, params)
+
+	oneSpelling := scenarios(t, "daily_loop", "answers")
+	oneSpelling.WorkdirRoot = d.Join("mounted")
+	testscript.Run(t, oneSpelling)
+
+	severalSpellings := scenarios(t, "exfat/*")
+	severalSpellings.WorkdirRoot = d.Join("mounted")
+	waitForFUSECache(severalSpellings)
+	testscript.Run(t, severalSpellings)
 
 	for _, interruption := range []answer{kill, fail} {
 		t.Run("a move of case meets a "+string(interruption), func(t *testing.T) {
@@ -129,7 +156,7 @@ func TestUnderWine(t *testing.T) {
 		}
 	})
 
-	params := scenarios(t, "wine", "answers", "asciidoc", "edit", "edit_input", "move", "lint_output", "types", "page_history", "restore")
+	params := scenarios(t, "wine/*", "answers", "asciidoc", "edit", "edit_input", "move", "lint_output", "types", "page_history", "restore")
 	params.Condition = func(name string) (bool, error) { return name == "wine", nil }
 	setup := params.Setup
 	params.Setup = func(e *testscript.Env) error {
