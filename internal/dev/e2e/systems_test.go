@@ -17,6 +17,7 @@ import (
 
 	"wikitool/internal/dev/sandbox"
 	"wikitool/internal/dev/tools/winegit/relay"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/failpoint"
 )
 
@@ -123,14 +124,24 @@ func buildForWindows(d sandbox.Dir, args ...string) {
 // startWine makes a Windows in a new folder, and returns the variables that select it.
 func startWine(t *testing.T, d sandbox.Dir) []string {
 	d.OK("ip", "link", "set", "lo", "up")
-	env := []string{"WINEPREFIX=" + d.Join("windows"), "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=", "LANG=C.UTF-8", "WINEPATH=Z:" + d.Join("exe")}
+	env := []string{
+		"WINEPREFIX=" + d.Join("windows"),
+		// Debian's Wine looks for its server here. With a scenario's own TMPDIR it would start a second one on the same registry.
+		"TMPDIR=" + d.Join("tmp"),
+		"WINEPATH=Z:" + d.Join("exe"),
+		"WINEDEBUG=-all",
+		"WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
+		"LANG=C.UTF-8",
+	}
 	run := func(script string) {
 		// The processes that stay must not hold the test's pipes.
 		d.OK("env", append(slices.Clone(env), "sh", "-ec", "{ "+script+"; } >log 2>&1 || { cat log; false; }")...)
 	}
-	run("mkdir windows; wineserver --persistent")
+	run("mkdir windows tmp; wineserver --persistent")
 	t.Cleanup(func() { run("wineserver --kill; wineserver --wait") })
 	run("wine wineboot --init")
+	// The host's git cannot find a folder on drive C. The registry's value wins over the environment's.
+	run(`wine reg add 'HKCU\Environment' /f /v TMP /d "Z:$TMPDIR"`)
 	// Go needs a function that Wine 8 has only under its older name.
 	d.Write(sandbox.Files{"random.def": "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"})
 	run("dll=windows/drive_c/windows/system32/bcryptprimitives.dll; [ -e $dll ] || ld -m i386pep --shared -e 0 -o $dll random.def")
@@ -142,9 +153,10 @@ func TestUnderWine(t *testing.T) {
 	d := sandbox.New(t, nil)
 	buildForWindows(d, "build", "-o", d.Join("exe")+"/", "wikitool/cmd/wikitool")
 	buildForWindows(d, "build", "-o", d.Join("exe/git.exe"), "wikitool/internal/dev/tools/winegit")
-	d.Write(sandbox.Files{"bin/wikitool": "#!/bin/sh\nexec wine '" + d.Join("exe/wikitool.exe") + "' \"$@\"\n"})
-	d.Must(os.Chmod(d.Join("bin/wikitool"), 0o755))
 	wine := startWine(t, d)
+	launcher := append(slices.Clone(wine), "wine", d.Join("exe/wikitool.exe"))
+	d.Write(sandbox.Files{"bin/wikitool": "#!/bin/sh\nexec env " + plain.POSIX(launcher...) + " \"$@\"\n"})
+	d.Must(os.Chmod(d.Join("bin/wikitool"), 0o755))
 
 	t.Run("held files", func(t *testing.T) {
 		d := sandbox.Dir{T: t, Path: d.Path}
@@ -169,10 +181,7 @@ func TestUnderWine(t *testing.T) {
 		}
 		e.Defer(func() { _ = listener.Close() }) // no call is under way
 		go relay.Serve(listener, slices.Clone(e.Vars))
-		e.Vars = append(e.Vars, wine...)
 		e.Setenv(relay.AddressVariable, listener.Addr().String())
-		// The host's git cannot find a folder on drive C.
-		e.Setenv("WINETMP", "Z:"+e.Getenv("TMPDIR"))
 		e.Setenv("PATH", d.Join("bin")+":"+e.Getenv("PATH"))
 		return nil
 	}
