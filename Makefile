@@ -77,7 +77,7 @@ clients:
 test-clients: clients
 	CLIENTS='$(CLIENTS)' go test -count=1 -timeout 20m -tags clients -run Client -exec 'unshare --net' ./internal/dev/e2e
 
-# Needs Linux, root, wine, ld, mkfs.exfat and mount.exfat-fuse. The disk is mounted for the tests alone.
+# Needs Linux, root, wine with its preloader, ld, mkfs.exfat and mount.exfat-fuse. The disk is mounted for the tests alone.
 # They have no network, so the modules that only Windows needs are fetched first.
 test-systems:
 	go mod download
