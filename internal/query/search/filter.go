@@ -1,11 +1,9 @@
 package search
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,7 +12,6 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/page/fields"
 	"wikitool/internal/text/glob"
 )
 
@@ -24,152 +21,61 @@ type Filter struct {
 	Types, Tags, Paths, Where []string
 }
 
-type compiledFilter struct {
-	Filter
+// CompiledFilter is a filter that has been checked. It is safe for concurrent use.
+type CompiledFilter struct {
+	filter     Filter
 	conditions []condition
 }
 
-// condition is "field op value". The operator is "" for existence, and "!" for absence.
-type condition struct{ field, op, value string }
-
-func (f Filter) compile() (compiledFilter, error) {
-	c := compiledFilter{Filter: f}
-	c.Paths = nil
+// Compile reports a glob or a condition that is not valid.
+func (f Filter) Compile() (*CompiledFilter, error) {
+	c := &CompiledFilter{filter: Filter{Types: f.Types, Tags: f.Tags}}
 	for _, pattern := range f.Paths {
 		pattern = filepath.ToSlash(pattern)
 		if !doublestar.ValidatePattern(pattern) {
-			return c, fault.Usage(fault.CodeFilter, "the path is not a valid glob\n%s", pointAt(pattern, max(strings.LastIndexAny(pattern, `[{\`), 0))).
+			return nil, fault.Usage(fault.CodeFilter, "the path is not a valid glob\n%s", pointAt(pattern, max(strings.LastIndexAny(pattern, `[{\`), 0))).
 				Then("Close the bracket, or put a backslash before it.")
 		}
-		c.Paths = append(c.Paths, path.Clean(strings.TrimLeft(pattern, "/")))
+		c.filter.Paths = append(c.filter.Paths, path.Clean(strings.TrimLeft(pattern, "/")))
 	}
+	now := time.Now()
 	for _, text := range f.Where {
-		cond, err := parseCondition(text)
+		cond, err := parseCondition(text, now)
 		if err != nil {
-			return c, err
+			return nil, err
 		}
 		c.conditions = append(c.conditions, cond)
 	}
 	return c, nil
 }
 
-func parseCondition(text string) (condition, error) {
-	const operators = "=!<>~"
-	bad := func(at int, why string) (condition, error) {
-		return condition{}, fault.Usage(fault.CodeFilter, "the filter is not valid: %s\n%s", why, pointAt(text, at)).
-			Then("Write FIELD, !FIELD, or FIELD OP VALUE with one of = != < <= > >= ~, such as updated>=2030-01-31.")
-	}
-	start := strings.IndexAny(text, operators)
-	switch {
-	case strings.TrimSpace(text) == "":
-		return bad(0, "it is empty")
-	case start < 0:
-		return condition{field: strings.TrimSpace(text)}, nil
-	case text[0] == '!' && len(text) > 1 && !strings.ContainsAny(text[1:], operators):
-		return condition{field: strings.TrimSpace(text[1:]), op: "!"}, nil
-	}
-	end := len(text) - len(strings.TrimLeft(text[start:], operators))
-	c := condition{field: strings.TrimSpace(text[:start]), op: text[start:end], value: strings.TrimSpace(text[end:])}
-	switch {
-	case c.field == "":
-		return bad(start, "the field's name is missing")
-	case !slices.Contains([]string{"=", "==", "!=", "<", "<=", ">", ">=", "~"}, c.op):
-		return bad(start, "there is no operator "+c.op)
-	case strings.Contains(c.value, " and ") && strings.ContainsAny(c.value, operators) && c.value[0] != '"':
-		return bad(strings.Index(text, " and ")+1, "give each condition as a filter of its own")
-	case c.value == "":
-		return bad(len(text), "the value is missing")
-	}
-	if n := len(c.value); n >= 2 && c.value[0] == c.value[n-1] && strings.ContainsAny(c.value[:1], `"'`) {
-		c.value = c.value[1 : n-1]
-	}
-	if _, isDate := fields.ParseTime(c.value); !isDate && strings.ContainsAny(c.op, "<>") && looksLikeDate(c.value) {
-		return bad(end, "the date is not a real one written as YYYY-MM-DD")
-	}
-	return c, nil
-}
-
-func looksLikeDate(s string) bool {
-	return strings.Trim(s, "0123456789/-") == "" && strings.Count(s, "/")+strings.Count(s, "-") == 2
-}
-
-func (f *compiledFilter) accepts(s *corpus.Snapshot, i int) bool {
-	if len(f.Paths) > 0 && !glob.Match(f.Paths, s.Path(i)) {
+// AcceptsPage is Accepts for page i of a snapshot, which it reads only if it must.
+func (c *CompiledFilter) AcceptsPage(s *corpus.Snapshot, i int) bool {
+	if !c.acceptsPath(string(s.Path(i))) {
 		return false
 	}
-	if len(f.Types)+len(f.Tags)+len(f.conditions) == 0 {
-		return true
-	}
-	p := s.Page(i)
-	if len(f.Types) > 0 && !slices.ContainsFunc(f.Types, func(t string) bool { return page.Fold(t) == page.Fold(p.Type) }) {
+	return len(c.filter.Types)+len(c.filter.Tags)+len(c.conditions) == 0 || c.acceptsFields(s.Page(i))
+}
+
+// Accepts reports whether a page passes.
+func (c *CompiledFilter) Accepts(p *page.Page) bool {
+	return c.acceptsPath(string(p.Path)) && c.acceptsFields(p)
+}
+
+func (c *CompiledFilter) acceptsPath(file string) bool {
+	return len(c.filter.Paths) == 0 || glob.Match(c.filter.Paths, file)
+}
+
+func (c *CompiledFilter) acceptsFields(p *page.Page) bool {
+	isItsType := func(name string) bool { return page.Fold(name) == page.Fold(p.Type) }
+	if len(c.filter.Types) > 0 && !slices.ContainsFunc(c.filter.Types, isItsType) {
 		return false
 	}
-	for _, tag := range f.Tags {
+	for _, tag := range c.filter.Tags {
 		tag = page.Fold(strings.TrimPrefix(tag, "#"))
 		if !slices.ContainsFunc(p.Tags, func(t string) bool { return glob.Under(page.Fold(t), tag) }) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(f.conditions, func(c condition) bool { return !c.matches(p) })
-}
-
-// values returns the scalars of a field.
-func values(p *page.Page, field string) []string {
-	if field == "tags" {
-		return p.Tags
-	}
-	return fields.Value{Kind: fields.List, Items: p.Fields.Find(field)}.Strings()
-}
-
-// matches is true of a list if it is true of any item, and "!=" is the opposite of "=".
-func (c condition) matches(p *page.Page) bool {
-	switch c.op {
-	case "", "!":
-		return (len(values(p, c.field)) > 0) == (c.op == "")
-	case "!=":
-		return !condition{field: c.field, op: "=", value: c.value}.matches(p)
-	}
-	return slices.ContainsFunc(values(p, c.field), func(have string) bool {
-		if c.op == "~" {
-			return strings.Contains(page.Fold(have), page.Fold(c.value))
-		}
-		order, comparable := compare(have, c.value)
-		switch {
-		case !comparable:
-			return false
-		case order < 0:
-			return c.op[0] == '<'
-		case order > 0:
-			return c.op[0] == '>'
-		}
-		return strings.Contains(c.op, "=")
-	})
-}
-
-// compare orders have against want as dates if want is one, as numbers if it is one, else as text.
-func compare(have, want string) (order int, comparable bool) {
-	if w, ok := fields.ParseTime(want); ok {
-		h, ok := fields.ParseTime(have)
-		if !strings.Contains(want, ":") {
-			h = time.Date(h.Year(), h.Month(), h.Day(), 0, 0, 0, 0, time.UTC)
-		}
-		return h.Compare(w), ok
-	}
-	if h, ok := fields.ParseTime(have); ok {
-		// A year or a month stands for all of its days, and no other text compares with a date.
-		day := h.Format(time.DateOnly)
-		isPeriod := (len(want) == len("2006") || len(want) == len("2006-01")) && strings.Trim(want, "0123456789-") == ""
-		return strings.Compare(day[:min(len(want), len(day))], want), isPeriod
-	}
-	if w, ok := number(want); ok {
-		h, ok := number(have)
-		return cmp.Compare(h, w), ok
-	}
-	unlink := func(s string) string { return page.Fold(strings.TrimSuffix(strings.TrimPrefix(s, "[["), "]]")) }
-	return strings.Compare(unlink(have), unlink(want)), true
-}
-
-func number(s string) (float64, bool) {
-	n, err := strconv.ParseFloat(s, 64)
-	return n, err == nil && !strings.ContainsAny(s, "nNxX")
+	return !slices.ContainsFunc(c.conditions, func(c condition) bool { return !c.matches(p) })
 }

@@ -80,7 +80,7 @@ func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) 
 	if req.Regex && len(req.Also) > 0 {
 		return nil, fault.Usage(fault.CodeUsage, "a pattern cannot have other wordings").Then("Put them in the pattern, with | between.")
 	}
-	filter, err := req.Filter.compile()
+	filter, err := req.Filter.Compile()
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) 
 	res.terms = res.index.weigh(res.query.wordings)
 	res.matcher = newMatcher(res.index, res.terms, pattern)
 	res.findCandidates(req)
-	if err := res.keep(ctx, func(h *Hit) bool { return filter.accepts(s, h.Page) }); err != nil {
+	if err := res.keep(ctx, func(h *Hit) bool { return filter.AcceptsPage(s, h.Page) }); err != nil {
 		return nil, err
 	}
 	if err := res.filterByText(ctx, s); err != nil {

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/page/fields"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
 )
@@ -15,13 +17,13 @@ import (
 func (f Filter) Unmatched(s *corpus.Snapshot) []string {
 	notes := []string{}
 	check := func(what, name string, alone Filter, known func(i int) []string) {
-		compiled, err := alone.compile()
+		compiled, err := alone.Compile()
 		if err != nil || len(notes) == 5 {
 			return
 		}
 		names := map[string]bool{}
 		for i := range s.Len() {
-			if compiled.accepts(s, i) {
+			if compiled.AcceptsPage(s, i) {
 				return
 			}
 			for _, name := range known(i) {
@@ -40,14 +42,36 @@ func (f Filter) Unmatched(s *corpus.Snapshot) []string {
 		check("path", name, Filter{Paths: []string{name}}, func(i int) []string { return []string{string(s.Path(i).Dir())} })
 	}
 	for _, text := range f.Where {
-		if c, err := parseCondition(text); err == nil {
-			check("field", c.field, Filter{Where: []string{c.field}}, func(i int) (keys []string) {
-				for _, field := range s.Page(i).Fields.Items {
-					keys = append(keys, field.Key)
-				}
-				return keys
-			})
+		c, err := parseCondition(text, time.Now())
+		if err != nil {
+			continue
+		}
+		check("field", c.field, Filter{Where: []string{c.field}}, func(i int) (keys []string) {
+			for _, field := range s.Page(i).Fields.Items {
+				keys = append(keys, field.Key)
+			}
+			return keys
+		})
+		if c.missesDates(s) {
+			notes = append(notes, fmt.Sprintf("the field %q holds dates, and %q is none; write 2030-01-31, today, or a span with a sign such as -60d",
+				plain.Clip(c.field, 100), plain.Clip(c.value, 100)))
 		}
 	}
 	return notes
+}
+
+// missesDates reports whether the field has dates, with which the condition's value cannot be compared.
+func (c condition) missesDates(s *corpus.Snapshot) bool {
+	if !c.isOrder() {
+		return false
+	}
+	for i := range s.Len() {
+		for _, have := range values(s.Page(i), c.field) {
+			if _, isDate := fields.ParseTime(have); isDate {
+				_, comparable := c.compareWith(have)
+				return !comparable
+			}
+		}
+	}
+	return false
 }

@@ -1,4 +1,4 @@
-// Package when reads the dates and spans by which people name a moment in the past.
+// Package when reads the dates and spans by which people name a moment.
 package when
 
 import (
@@ -30,7 +30,7 @@ func Parse(text string, now time.Time) (Period, bool) {
 			return Period{Start: moment, End: moment}, true
 		}
 	}
-	moment, ok := before(now, text)
+	moment, ok := shift(now, text, -1)
 	return Period{Start: moment, End: moment}, ok
 }
 
@@ -39,25 +39,48 @@ func dayOf(t time.Time) Period {
 	return Period{Start: start, End: start.AddDate(0, 0, 1).Add(-time.Second)}
 }
 
-// before goes back by a span such as "7d".
-func before(now time.Time, span string) (time.Time, bool) {
+// Relative reads "today", "yesterday", "tomorrow", or a span with a sign, such as "-60d" or "+2w".
+// It returns a date, or for hours and minutes a time, in a form that frontmatter may have.
+func Relative(text string, now time.Time) (date string, ok bool) {
+	span := strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(text), " ", ""), "today")
+	switch {
+	case text == "":
+		return "", false
+	case span == "":
+		span = "+0d"
+	case span == "yesterday":
+		span = "-1d"
+	case span == "tomorrow":
+		span = "+1d"
+	}
+	direction := map[byte]int{'-': -1, '+': 1}[span[0]]
+	moment, ok := shift(now, span[1:], direction)
+	layout := time.DateOnly
+	if strings.ContainsAny(span[len(span)-1:], "hmn") {
+		layout = time.RFC3339
+	}
+	return moment.Format(layout), ok && direction != 0
+}
+
+// shift goes a span such as "7d" forwards, or with a direction of -1, back.
+func shift(now time.Time, span string, direction int) (time.Time, bool) {
 	unit := strings.TrimLeft(span, "0123456789")
 	// Sixteen bits keep every span within what a time can hold.
 	count, err := strconv.ParseUint(strings.TrimSuffix(span, unit), 10, 16)
-	n := int(count)
+	n := direction * int(count)
 	switch unit {
 	case "m", "min":
-		return now.Add(-time.Duration(n) * time.Minute), err == nil
+		return now.Add(time.Duration(n) * time.Minute), err == nil
 	case "h":
-		return now.Add(-time.Duration(n) * time.Hour), err == nil
+		return now.Add(time.Duration(n) * time.Hour), err == nil
 	case "d":
-		return now.AddDate(0, 0, -n), err == nil
+		return now.AddDate(0, 0, n), err == nil
 	case "w":
-		return now.AddDate(0, 0, -7*n), err == nil
+		return now.AddDate(0, 0, 7*n), err == nil
 	case "mo":
-		return now.AddDate(0, -n, 0), err == nil
+		return now.AddDate(0, n, 0), err == nil
 	case "y":
-		return now.AddDate(-n, 0, 0), err == nil
+		return now.AddDate(n, 0, 0), err == nil
 	}
 	return time.Time{}, false
 }

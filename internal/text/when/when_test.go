@@ -33,3 +33,17 @@ func TestParse(t *testing.T) {
 		}
 	}
 }
+
+func TestRelative(t *testing.T) {
+	now := time.Date(2030, 3, 1, 23, 30, 0, 0, time.FixedZone("", -5*60*60))
+	for text, want := range map[string]string{
+		"today": "2030-03-01", "Yesterday": "2030-02-28", "tomorrow": "2030-03-02",
+		"-60d": "2029-12-31", "+2w": "2030-03-15", "-1mo": "2030-02-01", "+1y": "2031-03-01", "today - 1d": "2030-02-28",
+		"-12h": "2030-03-01T11:30:00-05:00",
+		"":     "", "60d": "", "-60": "", "-d": "", "-": "", "todays": "", "x5d": "", "-99999d": "",
+	} {
+		if got, ok := Relative(text, now); ok != (want != "") || ok && got != want {
+			t.Errorf("%q gives %q, %v; want %q", text, got, ok, want)
+		}
+	}
+}
