@@ -55,6 +55,8 @@ type Snapshot struct {
 	root     string
 	checkout *git.Repo
 	takenAt  time.Time
+	// showsIgnored is true if the sources that git ignores are a part of it.
+	showsIgnored bool
 	// currentAt and commitTimes are set only if the repository is fixed.
 	currentAt   func() time.Time
 	commitTimes map[relpath.Repo]time.Time
@@ -242,6 +244,22 @@ func (s *Snapshot) HasFile(path relpath.Wiki) bool {
 func (s *Snapshot) HasFileOrFolder(path relpath.Wiki) bool {
 	i, _ := slices.BinarySearch(s.Files, path+"/")
 	return path == "." || s.HasFile(path) || i < len(s.Files) && glob.Under(s.Files[i], path)
+}
+
+// OtherSources returns the files under `sources` that the snapshot has not read as pages, such as PDFs, sorted.
+func (s *Snapshot) OtherSources() []relpath.Wiki {
+	files := slices.Clone(s.Files)
+	if s.showsIgnored {
+		files = append(files, s.Ignored().Sources...)
+		slices.Sort(files)
+	}
+	return slices.DeleteFunc(files, func(file relpath.Wiki) bool {
+		if !s.Config.IsSource(file) {
+			return true
+		}
+		_, isRead := s.Find(file)
+		return isRead || s.Symlinks[file] != ""
+	})
 }
 
 // textOf returns the text of a file, which need be no page, and may stand outside the root.

@@ -26,7 +26,7 @@ func (l *Loader) Load(ctx context.Context, cfg config.Config, scope Scope) (*Sna
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, checkout: l.repo, takenAt: time.Now()}
+	s := &Snapshot{Config: cfg, Repo: l.repo, root: l.root, checkout: l.repo, takenAt: time.Now(), showsIgnored: l.readsIgnored(scope)}
 	// Outside git, the root stands in for the top.
 	s.RepoFiles = sync.OnceValue(func() []relpath.Repo { return relpath.Convert[relpath.Repo](s.Files) })
 	s.readOutside = l.readFromTop
@@ -141,7 +141,7 @@ func (l *Loader) statPages(ctx context.Context, s *Snapshot, scope Scope) ([]pag
 			names = append(names, file)
 		}
 	}
-	if l.readsIgnored(scope) {
+	if s.showsIgnored {
 		for _, file := range s.Ignored().Sources {
 			if scope.has(&s.Config, file) {
 				names = append(names, file)

@@ -31,9 +31,17 @@ type Scan struct {
 	Slugger *Slugger
 	// Definitions are those of Markdown's reference links, used or not.
 	Definitions []Definition
+	// TagsInText enclose each #tag, without its hash.
+	TagsInText []Range
 	// Display holds the edits that let a Markdown renderer see the site's notation.
 	Display []Edit
 }
+
+// Range is the text between two offsets.
+type Range struct{ Start, End int }
+
+// Has reports whether an offset is in the range.
+func (r Range) Has(offset int) bool { return r.Start <= offset && offset < r.End }
 
 // Definition is a line such as "[label]: path.md".
 type Definition struct {

@@ -7,6 +7,7 @@
 package page
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -61,6 +62,8 @@ type Page struct {
 	Blocks   []Block
 	Problems []Problem
 	Silences []Silence
+	// ListBlocks are the lists that wikitool keeps up to date, in order.
+	ListBlocks []ListBlock
 	// Unreadable says why the page, or its frontmatter, could not be read.
 	Unreadable string
 }
@@ -144,6 +147,8 @@ const (
 	FilePath
 	// InSourceSet marks one of the URLs in a srcset, which ends at a space.
 	InSourceSet
+	// InListBlock marks a link that a ListBlock holds, and so no writer chose.
+	InListBlock
 )
 
 // Ref points at a page, a section or a file. External URLs are not recorded.
@@ -209,6 +214,17 @@ func (p *Page) DeclaredName() string {
 		return name
 	}
 	return ""
+}
+
+// Names returns the distinct names by which a text may speak of the page. A file name that every folder may have is none.
+func (p *Page) Names() []string {
+	all := slices.Concat([]string{p.Title, p.DeclaredName(), Name(p.Path)}, p.Aliases)
+	seen := map[string]bool{"": true, "index": true, "_index": true, "readme": true, "skill": true}
+	return slices.DeleteFunc(all, func(name string) bool {
+		isKnown := seen[Fold(name)]
+		seen[Fold(name)] = true
+		return isKnown
+	})
 }
 
 // SectionAt returns the index of the section that holds a line of the page's own file, or NoSection.

@@ -43,6 +43,11 @@ func (e *encoder) page(p *page.Page) {
 		e.string(s.Rule)
 		e.int(s.Line)
 	}
+	e.int(len(p.ListBlocks))
+	for _, b := range p.ListBlocks {
+		e.string(b.Flags, b.Digest)
+		e.int(b.FlagsStart, b.Line, b.Start, b.End, b.OtherLine)
+	}
 }
 
 func (d *decoder) page(path relpath.Wiki) *page.Page {
@@ -67,6 +72,9 @@ func (d *decoder) page(path relpath.Wiki) *page.Page {
 			return p
 		}),
 		Silences: decodeList(d, func() page.Silence { return page.Silence{Rule: d.string(), Line: d.int()} }),
+		ListBlocks: decodeList(d, func() page.ListBlock {
+			return page.ListBlock{Flags: d.string(), Digest: d.string(), FlagsStart: d.int(), Line: d.int(), Start: d.int(), End: d.int(), OtherLine: d.int()}
+		}),
 	}
 }
 

@@ -21,6 +21,10 @@ type PageLinks struct {
 	Addresses []string
 	// Linked holds the other pages that it links to, by their places in Pages.
 	Linked []int
+	// OnlyListed holds those of them that only its list blocks link to, sorted.
+	OnlyListed []int
+	// OtherFiles holds the files other than pages that it links to or cites outside its list blocks, sorted.
+	OtherFiles []relpath.Wiki
 	// Lookups holds a hash of each name that was looked up for its links.
 	Lookups []uint32
 	// Digest covers its bytes, and where each of its links leads.
@@ -37,7 +41,8 @@ func ReadLinks(path string) *Links {
 	links.Pages = decodeList(&d, func() PageLinks {
 		return PageLinks{
 			Path: relpath.Wiki(d.string()), Blob: d.string(), Title: d.string(), Aliases: d.strings(), Addresses: d.strings(),
-			Linked: decodeList(&d, d.int), Lookups: decodeList(&d, lookup), Digest: Digest(d.fixed()), IsVolatile: d.bool(),
+			Linked: decodeList(&d, d.int), OnlyListed: decodeList(&d, d.int), OtherFiles: relpath.Convert[relpath.Wiki](d.strings()),
+			Lookups: decodeList(&d, lookup), Digest: Digest(d.fixed()), IsVolatile: d.bool(),
 		}
 	})
 	if d.failed {
@@ -59,6 +64,9 @@ func (l *Links) Bytes() []byte {
 		e.strings(p.Addresses)
 		e.int(len(p.Linked))
 		e.int(p.Linked...)
+		e.int(len(p.OnlyListed))
+		e.int(p.OnlyListed...)
+		e.strings(relpath.Strings(p.OtherFiles))
 		e.int(len(p.Lookups))
 		for _, lookup := range p.Lookups {
 			e.int(int(lookup))

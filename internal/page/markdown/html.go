@@ -27,6 +27,7 @@ func (w *walker) html(span text.Index) {
 				alone := strings.TrimSpace(w.lines.Text(line)) == "<!--"+comment+"-->"
 				w.page.AddSilence(comment, line, alone)
 			}
+			w.listComment(comment, w.base+at+len("<!--"))
 			w.literal(at+len("<!--"), at+len("<!--")+len(comment))
 			at += len("<!--") + len(comment)
 			continue

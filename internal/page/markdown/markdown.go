@@ -28,6 +28,14 @@ func Parse(path relpath.Wiki, source string, opts page.Options) *page.Page {
 	return parse(path, source, opts).Page
 }
 
+// Scan is Parse for a caller that will change the text, and so must know where its code and its tags are.
+func Scan(path relpath.Wiki, source string, opts page.Options) *page.Scan {
+	if opts.Extend == nil {
+		opts.Extend = func(*page.Scan) {}
+	}
+	return parse(path, source, opts)
+}
+
 func parse(path relpath.Wiki, source string, opts page.Options) *page.Scan {
 	p := page.New(path, opts)
 	lines := textfile.NewLines(source)
@@ -50,12 +58,13 @@ func parse(path relpath.Wiki, source string, opts page.Options) *page.Scan {
 		p.Problems = withoutDefinedFootnotes(p.Problems, source)
 	}
 	p.ScanConflicts(source, w.inCode)
-	scan := &page.Scan{Page: p, Text: source, Lines: lines, InCode: w.isLiteral, Slugger: w.slugs, Definitions: w.defined}
+	scan := &page.Scan{Page: p, Text: source, Lines: lines, InCode: w.isLiteral, Slugger: w.slugs, Definitions: w.defined, TagsInText: w.tagSpans}
 	if opts.Extend != nil && p.Unreadable != page.TooManyFacts {
 		slices.SortFunc(w.literals, func(a, b text.Index) int { return a.Start - b.Start })
 		opts.Extend(scan)
 		p.CheckFactLimit(1)
 	}
+	w.finishLists()
 	slices.SortStableFunc(p.Refs, func(a, b page.Ref) int { return a.Start - b.Start })
 	p.Finish(source, lines)
 	return scan
@@ -97,6 +106,9 @@ type walker struct {
 	// literals has the code spans and the comments, and defined the definitions. Only a site's notation needs them.
 	literals []text.Index
 	defined  []page.Definition
+	tagSpans []page.Range
+	// openList is the list block whose end has yet to come.
+	openList *page.ListBlock
 	// onlyMarkdown is true in a second look at a block of HTML, whose tags have been read already.
 	onlyMarkdown bool
 }
@@ -224,15 +236,23 @@ func (w *walker) tags(span text.Index) {
 			continue
 		}
 		tag := w.body[at+1:]
-		if end := strings.IndexFunc(tag, func(r rune) bool {
-			return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("_-/", r)
-		}); end >= 0 {
+		if end := strings.IndexFunc(tag, endsTag); end >= 0 {
 			tag = tag[:end]
 		}
-		if strings.ContainsFunc(tag, unicode.IsLetter) {
+		if IsTag(tag) {
 			w.page.Tags = append(w.page.Tags, tag)
+			w.tagSpans = append(w.tagSpans, page.Range{Start: w.base + at + 1, End: w.base + at + 1 + len(tag)})
 		}
 	}
+}
+
+func endsTag(r rune) bool {
+	return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("_-/", r)
+}
+
+// IsTag reports whether a name can be written as a #tag in the text.
+func IsTag(name string) bool {
+	return strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsFunc(name, endsTag)
 }
 
 // blockIDs records each ^id that ends a line.

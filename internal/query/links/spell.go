@@ -186,6 +186,23 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 	return page.Edit{Start: ref.Start, End: ref.Start + len(strings.TrimRight(written, " ")), Text: target}
 }
 
+// MarkdownURL returns the destination of a new Markdown link from the page at from to a file.
+func (r *Resolver) MarkdownURL(from, file relpath.Wiki) string {
+	target, ok := r.Spell(from, page.Ref{Kind: page.Link, Target: file.Base()}, Target{Match: Exact, File: file})
+	if !ok {
+		target = Relative(from, file)
+	}
+	return PathAsURL(target)
+}
+
+// PathAsURL returns a relative path as the destination of a Markdown link.
+func PathAsURL(path string) string {
+	if page.IsExternal(path) {
+		path = "./" + path
+	}
+	return escapeURL(path, false, false)
+}
+
 // Refragment returns the edit of text that gives ref a new fragment and keeps its target.
 func Refragment(text string, ref page.Ref, fragment string) page.Edit {
 	written := text[ref.Start:ref.End]

@@ -160,12 +160,20 @@ func (u *update) takeLinks(i int, digester *cache.Digester) {
 	case !u.isUnchanged(i), p.IsVolatile, slices.ContainsFunc(p.Lookups, isChanged):
 		u.resolve(i, digester)
 	case u.isReordered:
-		linked := make([]int, len(p.Linked))
-		for k, n := range p.Linked {
-			linked[k] = u.numberNow[n]
-		}
-		p.Linked = linked
+		p.Linked = u.renumber(p.Linked)
+		p.OnlyListed = u.renumber(p.OnlyListed)
 	}
+}
+
+func (u *update) renumber(old []int) []int {
+	if len(old) == 0 {
+		return nil
+	}
+	now := make([]int, len(old))
+	for k, n := range old {
+		now[k] = u.numberNow[n]
+	}
+	return now
 }
 
 func (u *update) resolve(i int, digester *cache.Digester) {
@@ -173,6 +181,8 @@ func (u *update) resolve(i int, digester *cache.Digester) {
 	edges := u.resolvePage(u.tracing(&asked), i)
 	p := &u.kept.Pages[i]
 	p.Linked = linkedPages(i, edges)
+	p.OnlyListed = onlyListed(u.Page(i), edges)
+	p.OtherFiles = otherFiles(u.Page(i), edges)
 	slices.Sort(asked.names)
 	p.Lookups = slices.Clone(slices.Compact(asked.names))
 	// An AsciiDoc page's links depend on the attributes of whatever includes it.

@@ -27,7 +27,7 @@ func (r *run) findLinked() []bool {
 		if name := r.Snapshot.Path(from); IsIndex(name) || strings.EqualFold(page.Name(name), "log") {
 			continue
 		}
-		for _, to := range r.Outgoing(from) {
+		for _, to := range r.Written(from) {
 			linked[to] = true
 		}
 	}

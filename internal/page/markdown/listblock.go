@@ -1,0 +1,90 @@
+package markdown
+
+import (
+	"strings"
+
+	"wikitool/internal/page"
+)
+
+// listRule is the lint rule under which a comment that encloses no list block is reported.
+const listRule = "stale-list"
+
+// listComment reads a comment that may open or close a list block. Its text, without the marks, starts at an offset of the page.
+func (w *walker) listComment(comment string, offset int) {
+	words := strings.TrimLeft(comment, space)
+	first := words
+	if end := strings.IndexAny(words, space); end >= 0 {
+		first = words[:end]
+	}
+	if first != page.ListBlockStart && first != page.ListBlockEnd {
+		return
+	}
+	line := w.lines.Line(offset)
+	lastLine := w.lines.Line(offset + len(comment))
+	switch {
+	case strings.TrimRight(w.lines.Range(line, lastLine), space) != "<!--"+comment+"-->":
+		w.listProblem(line, "the comment "+first+" must start its line, and have that to itself")
+	case first == page.ListBlockStart:
+		w.endUnclosedList()
+		flags := strings.TrimLeft(words[len(first):], space)
+		w.openList = &page.ListBlock{
+			Flags: strings.TrimRight(flags, space), FlagsStart: offset + len(comment) - len(flags), Line: line, Start: w.lines.Start(lastLine + 1),
+		}
+	case w.openList == nil:
+		w.listProblem(line, "no list starts before this comment; add <!-- "+page.ListBlockStart+" FLAGS -->, or delete it")
+	default:
+		w.closeList(line)
+	}
+}
+
+func (w *walker) closeList(line int) {
+	block := *w.openList
+	w.openList = nil
+	block.End = w.lines.Start(line)
+	first := w.lines.Line(block.Start)
+	if first < line {
+		block.Digest = page.ListDigest(w.lines.Range(first, line-1))
+	} else {
+		block.Digest = page.ListDigest("")
+	}
+	for n := first; n < line && block.OtherLine == 0; n++ {
+		if !couldBeListed(strings.TrimSpace(w.lines.Text(n))) {
+			block.OtherLine = n
+		}
+	}
+	w.page.ListBlocks = append(w.page.ListBlocks, block)
+}
+
+// linkItem matches an item of a list that is one link, and nothing else.
+var linkItem = page.NewPattern("[", `^[-*+] +(?:\[\[[^\]]*\]\]|\[(?:[^\]\\]|\\.)*\]\((?:[^()]|\\[()])*\))$`)
+
+// couldBeListed reports whether a line has the form of those that fill a list block.
+func couldBeListed(line string) bool {
+	if line == "" || strings.HasPrefix(line, "|") {
+		return true
+	}
+	_, isItem := linkItem.First(line)
+	return isItem
+}
+
+// endUnclosedList reports a block that is still open. It must not reach to the next one's end, since what is between is the writer's.
+func (w *walker) endUnclosedList() {
+	if w.openList != nil {
+		w.listProblem(w.openList.Line, "the list has no end; add a line with <!-- "+page.ListBlockEnd+" -->")
+	}
+	w.openList = nil
+}
+
+func (w *walker) listProblem(line int, message string) {
+	w.page.Problems = append(w.page.Problems, page.Problem{Rule: listRule, Line: line, Column: 1, Message: message, Key: "comment"})
+}
+
+// finishLists marks the links that the blocks hold.
+func (w *walker) finishLists() {
+	w.endUnclosedList()
+	for i := range w.page.Refs {
+		if ref := &w.page.Refs[i]; w.page.InListBlock(ref.Start) {
+			ref.Flags |= page.InListBlock
+		}
+	}
+}
