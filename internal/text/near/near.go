@@ -7,6 +7,7 @@ package near
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // mostTypos returns how many edits may lie between a word and the name that it means.
@@ -40,6 +41,13 @@ func Closest(word string, names []string) []string {
 	}
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+// IsTypo reports whether two names are the same, or so long and so near that one is likelier a typo than a name of its own.
+func IsTypo(a, b string) bool {
+	const lettersPerTypo = 6
+	letters := min(utf8.RuneCountInString(a), utf8.RuneCountInString(b))
+	return a != "" && within(a, b, min(2, letters/lettersPerTypo))
 }
 
 // within reports whether at most n insertions, deletions, changes or swaps turn a into b.

@@ -1,7 +1,8 @@
-// Package plain keeps users' text as text on a terminal, in JSON and in a shell.
+// Package plain keeps users' text as text on a terminal, in JSON, CSV and Markdown, and in a shell.
 //
-// Pass whatever came from a page, a path or git through [Line], [Text], [JSON] or [Shell] before it is
-// shown. [Redact] takes credentials out of URLs, and [Count], [List] and [Clip] keep messages short.
+// Pass whatever came from a page, a path or git through [Line], [Text], [JSON], [CSV], [Markdown]
+// or [Shell] before it is shown. [Redact] takes credentials out of URLs, and [Count],
+// [List] and [Clip] keep messages short.
 package plain
 
 import (
