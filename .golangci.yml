@@ -86,10 +86,12 @@ linters:
             - wikitool/internal/query/history$
             - wikitool/internal/query/links$
             - wikitool/internal/query/lint$
+            - wikitool/internal/query/listblock$
             - wikitool/internal/query/locate$
             - wikitool/internal/query/pagetype$
             - wikitool/internal/query/render$
             - wikitool/internal/query/search$
+            - wikitool/internal/query/selection$
             - wikitool/internal/query/skills$
             - wikitool/internal/state$
             - wikitool/internal/text/disguise$

@@ -100,11 +100,12 @@ func (s *Server) tools(c *connection) []tool {
 		},
 		{
 			name:        "list",
-			description: "List pages under a folder.",
-			params:      []string{"path", "where", "sort", "limit", "offset"},
+			description: "List pages. More where: links-to|linked-from|mentions|similar=PAGE unlinked fields=a,b count-by=FIELD",
+			params:      []string{"path", "where", "in", "sort", "limit", "offset"},
 			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.ListResult, error) {
 				return w.List(ctx, wiki.ListRequest{
 					Folder: a.Path,
+					In:     a.In,
 					Sort:   a.Sort,
 					Filter: wiki.Filter{Where: a.Where},
 					Window: a.window(listLimit),
@@ -121,7 +122,7 @@ func (s *Server) tools(c *connection) []tool {
 		},
 		{
 			name:        "types",
-			description: "Page types and fields in use.",
+			description: "Page types and fields.",
 			params:      []string{"offset"},
 			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.TypesResult, error) {
 				return w.Types(ctx, wiki.TypesRequest{Window: a.window(typesLimit)})
@@ -129,7 +130,7 @@ func (s *Server) tools(c *connection) []tool {
 		},
 		{
 			name:        "describe_type",
-			description: "A type's schema and guidance. Use before writing such a page.",
+			description: "A type's schema and guidance. Read before writing.",
 			params:      []string{"name"},
 			required:    1,
 			call: asJSON(func(ctx context.Context, w *wiki.Wiki, a *arguments) (*wiki.TypeResult, error) {

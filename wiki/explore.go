@@ -43,7 +43,7 @@ type Link struct {
 	Title string `json:"title"`
 }
 
-// More counts what each list of an ExploreResult leaves out.
+// More counts what each list of an ExploreResult leaves out. A [Filter] with LinkedFrom or LinksTo gives all the links or backlinks.
 type More struct {
 	Outline    int `json:"outline"`
 	Links      int `json:"links"`
@@ -199,17 +199,20 @@ func (r *ExploreResult) String() string {
 	if r.Opening != "" {
 		b.WriteString("\n" + plain.Text(r.Opening) + "\n")
 	}
-	more := func(n int) {
-		if n > 0 {
+	more := func(n int, flag string) {
+		switch {
+		case n > 0 && flag != "":
+			fmt.Fprintf(&b, "+%d more: %s\n", n, plain.Line(plain.Shell("list", flag, r.Path)))
+		case n > 0:
 			fmt.Fprintf(&b, "+%d more\n", n)
 		}
 	}
 	if len(r.Outline) > 0 {
 		b.WriteString("\nOutline:\n")
 		writeOutline(&b, r.Outline, r.Path)
-		more(r.More.Outline)
+		more(r.More.Outline, "")
 	}
-	list := func(name string, links []Link, left int) {
+	list := func(name string, links []Link, left int, flag string) {
 		if len(links)+left == 0 {
 			fmt.Fprintf(&b, "\n%s: none\n", name)
 			return
@@ -222,14 +225,14 @@ func (r *ExploreResult) String() string {
 			}
 			b.WriteByte('\n')
 		}
-		more(left)
+		more(left, flag)
 	}
 	if page.SyntaxOf(r.Path) == page.AsciiDoc {
-		list("Includes", r.Includes, r.More.Includes)
-		list("Included by", r.IncludedBy, r.More.IncludedBy)
+		list("Includes", r.Includes, r.More.Includes, "")
+		list("Included by", r.IncludedBy, r.More.IncludedBy, "")
 	}
-	list("Links", r.Links, r.More.Links)
-	list("Backlinks", r.Backlinks, r.More.Backlinks)
-	list("Siblings", r.Siblings, r.More.Siblings)
+	list("Links", r.Links, r.More.Links, "--linked-from")
+	list("Backlinks", r.Backlinks, r.More.Backlinks, "--links-to")
+	list("Siblings", r.Siblings, r.More.Siblings, "")
 	return b.String() + "[" + r.describe() + "]\n"
 }

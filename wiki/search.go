@@ -11,19 +11,29 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/query/search"
+	"wikitool/internal/query/selection"
 	"wikitool/internal/text/plain"
 )
 
 // Filter selects pages by what they are. A page must have one of the Types,
-// lie under one of the Paths, have all the Tags and meet all of Where.
+// lie under one of the Paths, and pass each entry of every other field.
 type Filter struct {
 	Types []string
 	// Tags also match the tags nested under them.
 	Tags []string
 	// Paths are folders or globs.
 	Paths []string
-	// Where holds conditions on frontmatter, such as "status=open" or "updated>=2030-01-31".
+	// Where holds conditions on frontmatter, such as "status=open" or "updated<-60d". It also takes the
+	// fields below under their flags' names, as in "links-to=Kale", "links-to!=Kale" and "unlinked".
 	Where []string
+	// LinksTo and LinkedFrom name pages as a [ReadRequest] does, or their sections, or other files such as sources.
+	LinksTo, LinkedFrom []string
+	// Mentions selects the pages that name one without a link to it.
+	Mentions []string
+	// Unlinked selects what nothing links to or cites, apart from list blocks.
+	Unlinked bool
+	// Similar selects the near duplicates of a page. With no other order, the most similar come first.
+	Similar string
 }
 
 // SearchRequest is a query. With filters, it needs no words.
@@ -112,14 +122,26 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 	if err := req.check(); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(req.Query+strings.Join(req.Also, "")) == "" && len(req.Types)+len(req.Tags)+len(req.Paths)+len(req.Where) == 0 {
+	hasWords := strings.TrimSpace(req.Query+strings.Join(req.Also, "")) != ""
+	filter := selection.Filter(req.Filter)
+	if !hasWords && filter.IsEmpty() {
 		return nil, fault.Usage(fault.CodeUsage, "there is nothing to search for").
 			Then("Give some words or a filter, or use list to see every page.")
 	}
 	req.Limit = cmp.Or(req.Limit, defaultHits)
-	return withSnapshot(ctx, w, scope, req.At, func(s *corpus.Snapshot) (*SearchResult, error) {
+	return withSelectable(ctx, w, scope, req.At, filter, func(from selection.Wiki) (*SearchResult, error) {
+		s := from.Snapshot
+		selected, err := selection.Select(ctx, from, filter)
+		if err != nil {
+			return nil, err
+		}
+		also := req.Also
+		if !hasWords && !req.Regex && !selected.HasSimilarity {
+			// So that each hit shows where it names the page.
+			also = selected.Names
+		}
 		found, err := search.Run(ctx, s, search.Request{
-			Text: req.Query, Also: req.Also, All: req.All, Regex: req.Regex, Filter: search.Filter(req.Filter), Sort: req.Sort,
+			Text: req.Query, Also: also, All: req.All, Regex: req.Regex, Filter: selected.Filter, Among: selected.Among, Sort: req.Sort,
 			Wanted: req.Offset + req.Limit,
 		})
 		if err != nil {
@@ -129,7 +151,7 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 		res.Unreadable, res.UnreadableTotal = unreadablePages(s)
 		if res.Total == 0 {
 			res.Suggestion = found.Suggest()
-			res.Notes = search.Filter(req.Filter).Unmatched(s)
+			res.Notes = selected.Notes(from)
 			if len(req.Also) > 0 && found.HasPhrase() {
 				res.Notes = append(res.Notes, "a phrase in the query must match, whatever the other wordings find; try it without its quotes")
 			}

@@ -7,6 +7,8 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
+	"wikitool/internal/query/links"
+	"wikitool/internal/query/selection"
 	"wikitool/internal/text/relpath"
 )
 
@@ -118,4 +120,27 @@ func withSnapshot[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev s
 		}
 		return w.currentSnapshot(ctx, scope)
 	}, answer)
+}
+
+// withSelectable is withSnapshot for an answer that applies a filter, which may need the links of the pages too.
+func withSelectable[T any](ctx context.Context, w *Wiki, scope corpus.Scope, rev string, filter selection.Filter, answer func(selection.Wiki) (T, error)) (T, error) {
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return *new(T), err
+	}
+	from := func(s, pages *corpus.Snapshot) selection.Wiki {
+		return selection.Wiki{Snapshot: s, Scope: scope, Graph: func() (*links.Graph, error) {
+			if rev != "" || scope == corpus.Memory {
+				// The graph that is kept is that of the present pages.
+				return links.Update(ctx, pages, nil)
+			}
+			return w.links(ctx, pages)
+		}}
+	}
+	return withSnapshot(ctx, w, scope, rev, func(s *corpus.Snapshot) (T, error) {
+		if scope == corpus.Pages || scope == corpus.Memory || !filter.MayNeedLinks() {
+			return answer(from(s, s))
+		}
+		return withSnapshot(ctx, w, corpus.Pages, rev, func(pages *corpus.Snapshot) (T, error) { return answer(from(s, pages)) })
+	})
 }

@@ -42,18 +42,32 @@ func (o *searchOptions) run(c *call) error {
 	if err != nil {
 		return err
 	}
+	filter, err := o.filterFor(c)
+	if err != nil {
+		return err
+	}
+	o.noteFlagsAmongWords(c)
 	// As over MCP, the reply has a limit of size unless one of number was chosen.
 	if o.window.Limit == 0 {
 		o.window.MaxBytes = wiki.ReplySize
 	}
 	res, err := w.Search(c.ctx, wiki.SearchRequest{
 		Query: strings.Join(c.args, " "), Also: o.also, All: o.all, Regex: o.regex,
-		Filter: o.filter, Sort: o.sort, In: o.in, At: o.at, Window: o.window,
+		Filter: filter, Sort: o.sort, In: o.in, At: o.at, Window: o.window,
 	})
 	if err != nil {
 		return err
 	}
 	return show(c, res, func(p *printer, res *wiki.SearchResult) { o.print(c, p, res) })
+}
+
+// noteFlagsAmongWords speaks up for a word such as -json, which every other command takes for a flag.
+func (o *searchOptions) noteFlagsAmongWords(c *call) {
+	for _, word := range c.args {
+		if f, _, _, isFlag := findFlag(commonFlags(), word); isFlag && !strings.HasPrefix(word, "--") {
+			c.warn("note: %s leaves out the pages with that word; the flag is --%s", word, f.name)
+		}
+	}
 }
 
 func withAnchor(path, anchor string) string {

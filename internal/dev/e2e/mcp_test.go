@@ -166,8 +166,8 @@ func TestToolsAreReadOnlyAndCheap(t *testing.T) {
 		t.Errorf("the tools are %s", got)
 	}
 	t.Logf("five tools cost %d tokens, and all %d", five, all)
-	if five > 300 || all > 480 {
-		t.Error("that is over 300 and 480")
+	if five > 300 || all > 500 {
+		t.Error("that is over 300 and 500")
 	}
 }
 

@@ -27,7 +27,10 @@ type Request struct {
 	All    bool
 	Regex  bool
 	Filter Filter
-	Sort   string
+	// Among, if set, has a score for each page that may be a hit, and for no other.
+	// A search with no text puts the highest first.
+	Among map[int]float64
+	Sort  string
 	// Wanted, if it is more than zero, is how many of the first hits will be used. The others may be in any order.
 	Wanted int
 }
@@ -97,6 +100,9 @@ func Run(ctx context.Context, s *corpus.Snapshot, req Request) (*Result, error) 
 	res.terms = res.index.weigh(res.query.wordings)
 	res.matcher = newMatcher(res.index, res.terms, pattern)
 	res.findCandidates(req)
+	if req.Among != nil {
+		res.keepAmong(req.Among)
+	}
 	if err := res.keep(ctx, func(h *Hit) bool { return filter.AcceptsPage(s, h.Page) }); err != nil {
 		return nil, err
 	}
@@ -130,6 +136,16 @@ func (res *Result) findCandidates(req Request) {
 	for _, words := range q.excluded {
 		has := res.index.withAll(words)
 		res.Hits = slices.DeleteFunc(res.Hits, func(h Hit) bool { return has[h.Page] && h.nameMatch <= terms.NamedByTitle })
+	}
+}
+
+func (res *Result) keepAmong(scores map[int]float64) {
+	res.Hits = slices.DeleteFunc(res.Hits, func(h Hit) bool {
+		_, isAmong := scores[h.Page]
+		return !isAmong
+	})
+	for i := range res.Hits {
+		res.Hits[i].Score = scores[res.Hits[i].Page]
 	}
 }
 
