@@ -116,11 +116,12 @@ func (o *lintOptions) print(c *call, out lintOutput) error {
 			printAnnotations(p, out.Findings, c.repoPrefix())
 			return
 		}
-		if out.Fixed != nil {
-			o.printFixed(c, p, out.Fixed)
-		}
 		if !o.dryRun {
 			printFindings(p, out.LintResult, len(o.request.Rules) > 0 || o.request.Limit > 0)
+		}
+		// What was changed comes last, where a long report does not push it off the screen.
+		if out.Fixed != nil {
+			o.printFixed(c, p, out.Fixed)
 		}
 	})
 }
@@ -128,6 +129,9 @@ func (o *lintOptions) print(c *call, out lintOutput) error {
 func (o *lintOptions) printFixed(c *call, p *printer, fixed *edit.Fixed) {
 	for _, file := range fixed.Files {
 		p.diff(file.Diff)
+		if !o.dryRun {
+			p.line("Changed %s", file.Path)
+		}
 	}
 	for _, skip := range fixed.Skipped {
 		c.warn("not repaired: %s", skip.Reason)

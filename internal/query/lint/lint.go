@@ -22,6 +22,7 @@ import (
 	"wikitool/internal/parallel"
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
+	"wikitool/internal/query/listblock"
 	"wikitool/internal/query/pagetype"
 	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
@@ -92,6 +93,8 @@ type beyondPages struct {
 	now      time.Time
 	cited    *code.Citations
 	fileAges func() *fileAges
+	// listContent returns what a list block with those flags should hold.
+	listContent func(host relpath.Wiki, flags string) (string, error)
 }
 
 // pageCheck is what a rule is given: one page, and through run, the rest of the wiki.
@@ -154,9 +157,10 @@ func newRun(ctx context.Context, g *links.Graph, opts Options) (*run, error) {
 	}
 	r := &run{Graph: g, cfg: &s.Config, opts: opts, rules: Rules(), specs: pagetype.Find(s)}
 	r.beyond = beyondPages{
-		now:      time.Now(),
-		cited:    code.NewCitations(ctx, s),
-		fileAges: sync.OnceValue(func() *fileAges { return r.readFileAges(ctx) }),
+		now:         time.Now(),
+		cited:       code.NewCitations(ctx, s),
+		fileAges:    sync.OnceValue(func() *fileAges { return r.readFileAges(ctx) }),
+		listContent: func(host relpath.Wiki, flags string) (string, error) { return listblock.Content(ctx, g, host, flags) },
 	}
 	r.linked = sync.OnceValue(r.findLinked)
 	r.index = sync.OnceValue(r.findIndex)

@@ -146,6 +146,11 @@ func Rules() []Rule {
 			Help:        "Read the page against the source, and update it.",
 		},
 		{
+			Name: "stale-list", Severity: Warning, check: staleList,
+			Description: "A wikitool-list block does not hold what its flags select.",
+			Help:        "Run `wikitool lint --fix`, or correct the comment as the message says.",
+		},
+		{
 			Name: "file-name", Severity: Warning, check: fileName, wholePage: true, local: true,
 			Description: "Windows cannot have a file of this name, and git there refuses the whole checkout.",
 			Help:        "Rename it with `wikitool mv`.",
