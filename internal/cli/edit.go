@@ -15,12 +15,13 @@ import (
 )
 
 type editOptions struct {
-	append, before, after, delete, clear bool
+	flags edit.Flags
 
-	file       optionalString
-	etag       string
-	set, unset []string
-	dryRun     bool
+	file                    optionalString
+	etag                    string
+	set, unset, add, remove []string
+	where                   []string
+	batch, dryRun           bool
 }
 
 func editCommand() command {
@@ -28,30 +29,40 @@ func editCommand() command {
 	return command{
 		name:    "edit",
 		group:   groupWrite,
-		summary: "Change one section, or a field, and nothing else",
-		args:    "PAGE[#SECTION]",
-		minArgs: 1,
-		maxArgs: 1,
-		about:   "The text comes from stdin or --file. By default it replaces the section's body and its subsections, and the heading stays.",
+		summary: "Change a section or some fields, and nothing else",
+		args:    "PAGE[#SECTION]...",
+		maxArgs: many,
+		about: "The text comes from stdin or --file. By default it replaces the section's body and its subsections, and the heading stays.\n" +
+			"A change to fields may name several pages. Whatever it changes, it is all or nothing.",
 		flags: []flag{
-			boolFlag(&o.append, "append", "add the text at the end of the section, or of the page"),
-			boolFlag(&o.before, "before", "add sections before this one"),
-			boolFlag(&o.after, "after", "add sections after this one's last child"),
-			boolFlag(&o.delete, "delete", "remove the section with its children"),
-			boolFlag(&o.clear, "clear", "empty the section, and keep its heading"),
-			optionalFlag(&o.file, "file", "FILE", "read the text from a file"),
+			boolFlag(&o.flags.Append, "append", "add the text at the end of the section, or of the page"),
+			boolFlag(&o.flags.Before, "before", "add sections before this one"),
+			boolFlag(&o.flags.After, "after", "add sections after this one's last child"),
+			boolFlag(&o.flags.Delete, "delete", "remove the section with its children"),
+			boolFlag(&o.flags.Clear, "clear", "empty the section, and keep its heading"),
+			boolFlag(&o.flags.Create, "create", "make the section if it is missing or, for a path with no section, the page"),
+			optionalFlag(&o.file, "file", "FILE", "read the text, or the batch, from a file"),
 			stringFlag(&o.etag, "etag", "ETAG", "refuse if the text has changed since it was read"),
 			listFlag(&o.set, "set", "KEY=VALUE", "set a field"),
 			listFlag(&o.unset, "unset", "KEY", "remove a field"),
+			listFlag(&o.add, "add", "KEY=VALUE", "add an item to a list, unless it has that"),
+			listFlag(&o.remove, "remove", "KEY=VALUE", "remove an item from a list"),
+			listFlag(&o.where, "where", "TEST", "change the fields of the pages that `list --where` gives"),
+			boolFlag(&o.batch, "batch", `read many edits as JSON lines, each with "page", "text" and these flags' names`),
 			dryRunFlag(&o.dryRun),
 		},
-		example: "echo 'Net it by July.' | wikitool edit 'Kale#problems' --append\nwikitool edit Kale --set sow=June",
-		run:     o.run,
+		example: "echo 'Net it by July.' | wikitool edit 'Kale#problems' --append\nwikitool edit Kale Tomato --set sow=June --add tags=netted\n" +
+			`echo '{"page":"Kale#Harvest","create":true,"text":"After a frost."}' | wikitool edit --batch`,
+		run: o.run,
 	}
 }
 
 func (o *editOptions) run(c *call) error {
-	res, err := o.change(c)
+	requests, err := o.requests(c)
+	if err != nil {
+		return err
+	}
+	res, err := edit.Edit(c.ctx, edit.Options{Root: c.root(), DryRun: o.dryRun}, requests...)
 	if err != nil {
 		return err
 	}
@@ -63,61 +74,74 @@ func (o *editOptions) run(c *call) error {
 	})
 }
 
-// change edits the fields or the section, whichever the flags ask for.
-func (o *editOptions) change(c *call) (*edit.Result, error) {
-	action, err := o.action(c)
-	if err != nil {
-		return nil, err
-	}
-	fields, err := o.fields(c)
-	if err != nil {
-		return nil, err
-	}
-	options := edit.Options{Root: c.root(), DryRun: o.dryRun}
-	req := edit.Request{Address: c.page(c.args[0]), Action: action, Etag: o.etag}
-	if len(fields) > 0 {
-		if action != edit.Replace || o.file.given {
-			return nil, c.usageError("change fields and a section in two commands")
+func (o *editOptions) requests(c *call) ([]edit.Request, error) {
+	typed := map[edit.FieldAction][]string{edit.Set: o.set, edit.Unset: o.unset, edit.Add: o.add, edit.Remove: o.remove}
+	for _, action := range edit.FieldActions() {
+		changes, err := edit.ParseFields(action, typed[action])
+		if err != nil {
+			return nil, err
 		}
-		return edit.Fields(c.ctx, options, req.Address, req.Etag, fields)
+		o.flags.Fields = append(o.flags.Fields, changes...)
 	}
-	if action != edit.Delete && action != edit.Clear {
+	o.flags.HasText = o.file.given
+	action, err := o.flags.Action()
+	if err != nil {
+		return nil, err
+	}
+	if err := o.validate(c, action); err != nil {
+		return nil, err
+	}
+	req := edit.Request{Where: o.where, Action: action, Create: o.flags.Create, Fields: o.flags.Fields, Etag: o.etag}
+	if action != "" && action != edit.Delete && action != edit.Clear {
 		req.Text, err = c.input(o.file.value)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return edit.Section(c.ctx, options, req)
+	switch {
+	case o.batch:
+		return readBatch(c, req.Text)
+	case len(o.where) > 0:
+		return []edit.Request{req}, nil
+	}
+	var requests []edit.Request
+	for _, typed := range c.args {
+		req.Address = c.pageOrNewPath(typed, req.Create)
+		requests = append(requests, req)
+	}
+	return requests, nil
 }
 
-func (o *editOptions) action(c *call) (edit.Action, error) {
-	given := map[edit.Action]bool{edit.Append: o.append, edit.Before: o.before, edit.After: o.after, edit.Clear: o.clear, edit.Delete: o.delete}
-	chosen := edit.Replace
-	for _, action := range []edit.Action{edit.Append, edit.Before, edit.After, edit.Clear, edit.Delete} {
-		if !given[action] {
-			continue
-		}
-		if chosen != edit.Replace {
-			return "", c.usageError("--%s and --%s exclude each other", chosen, action)
-		}
-		chosen = action
+func (o *editOptions) validate(c *call, action edit.Action) error {
+	describesEdit := action != edit.Replace || o.flags.Create || o.etag != "" || len(c.args)+len(o.where)+len(o.flags.Fields) > 0
+	hasSeveral := len(c.args) > 1 || len(o.where) > 0
+	switch {
+	case o.batch && describesEdit:
+		return c.usageError("with --batch, each line names its own page and flags")
+	case o.batch:
+	case len(c.args) == 0 && len(o.where) == 0:
+		return c.usageError("%s needs PAGE[#SECTION], --where or --batch", c.line.name())
+	case len(c.args) > 0 && len(o.where) > 0:
+		return c.usageError("name the pages or give --where, and not both")
+	case hasSeveral && (action != "" || o.etag != ""):
+		return c.usageError("several pages go only with a change to fields; put quotes around a name with spaces, or use --batch")
+	case action != "" && len(o.flags.Fields) > 0:
+		return c.usageError("change fields and a section in two commands, or with --batch")
 	}
-	return chosen, nil
+	return nil
 }
 
-func (o *editOptions) fields(c *call) ([]edit.Field, error) {
-	var fields []edit.Field
-	for _, pair := range o.set {
-		key, value, ok := strings.Cut(pair, "=")
-		if !ok || strings.TrimSpace(key) == "" {
-			return nil, c.usageError("--set needs KEY=VALUE, not %q", pair)
+func readBatch(c *call, text string) ([]edit.Request, error) {
+	requests, err := edit.ParseBatch(text, func(name string) (string, error) {
+		if name == "-" {
+			return "", c.usageError("stdin cannot give the text of one line")
 		}
-		fields = append(fields, edit.Field{Key: strings.TrimSpace(key), Value: value})
+		return c.input(name)
+	})
+	for i := range requests {
+		requests[i].Address = c.pageOrNewPath(requests[i].Address, requests[i].Create)
 	}
-	for _, key := range o.unset {
-		fields = append(fields, edit.Field{Key: key, Unset: true})
-	}
-	return fields, nil
+	return requests, err
 }
 
 // input returns the text in the named file or, for "" and "-", on stdin.
@@ -147,9 +171,18 @@ func (c *call) input(name string) (string, error) {
 func printChanges(p *printer, res *edit.Result, dryRun bool) {
 	for _, file := range res.Files {
 		p.diff(file.Diff)
-		if !dryRun {
+		switch {
+		case dryRun:
+		case file.Created:
+			p.line("Created %s", file.Path)
+		case file.Removed:
+			p.line("Removed %s", file.Path)
+		default:
 			p.line("Changed %s", file.Path)
 		}
+	}
+	for _, note := range res.Notes {
+		p.line("%s", p.style(yellow, note))
 	}
 	for _, skip := range res.Skipped {
 		p.line("%s", p.style(yellow, skip.Reason))

@@ -3,6 +3,7 @@ package cli
 import (
 	"strings"
 
+	"wikitool/internal/text/plain"
 	"wikitool/internal/write/edit"
 )
 
@@ -33,6 +34,9 @@ func (o *newOptions) run(c *call) error {
 		}
 		if len(res.Missing) > 0 {
 			p.line("Required fields left to fill in: %s", strings.Join(res.Missing, ", "))
+		}
+		if len(res.Similar) > 0 {
+			c.warn("warning: the wiki has a page of nearly this name: %s; if it is on the same thing, add to that, or use mv --merge", plain.List(res.Similar, 5))
 		}
 	})
 }

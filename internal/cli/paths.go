@@ -54,3 +54,11 @@ func (c *call) page(typed string) string {
 	}
 	return file
 }
+
+// pageOrNewPath is page for an address that may be the path of a file which is yet to be made.
+func (c *call) pageOrNewPath(typed string, mayBeNew bool) string {
+	if !mayBeNew || strings.Contains(typed, "#") || filepath.Ext(typed) == "" {
+		return c.page(typed)
+	}
+	return string(config.FromRoot(c.root(), workingDir(), typed))
+}

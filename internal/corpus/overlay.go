@@ -16,8 +16,10 @@ import (
 type Overlay struct {
 	// Moves maps old paths to new ones.
 	Moves map[relpath.Wiki]relpath.Wiki
-	// Writes holds new content, by the path after the moves.
+	// Writes holds new content, by the path after the moves. A file that does not exist is added.
 	Writes map[relpath.Wiki][]byte
+	// Removes are the files that go.
+	Removes []relpath.Wiki
 }
 
 // WithOverlay returns the snapshot of pages that s would be after a change. It writes nothing.
@@ -34,6 +36,12 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 			origins[to] = file
 		}
 	}
+	for file := range o.Writes {
+		if !s.HasFile(file) && origins[file] == "" {
+			next.Files = append(next.Files, file)
+		}
+	}
+	next.Files = slices.DeleteFunc(next.Files, func(file relpath.Wiki) bool { return slices.Contains(o.Removes, file) })
 	slices.Sort(next.Files)
 	next.open = func(ctx context.Context) source {
 		return overlaySource{source: s.open(ctx), origins: origins, writes: o.Writes}
@@ -42,12 +50,14 @@ func (l *Loader) WithOverlay(ctx context.Context, s *Snapshot, o Overlay) (*Snap
 	for _, file := range next.Files {
 		f := pageFile{Entry: cache.Entry{Path: file}}
 		i, known := s.Find(file)
-		if data, written := o.Writes[file]; written {
+		data, written := o.Writes[file]
+		if written {
 			f.Blob = string(git.HashObject(git.BlobObject, data, s.Repo != nil && s.Repo.SHA256))
 		} else if known {
 			f.Blob = s.docs[i].Blob
 		}
-		if known || origins[file] != "" && s.Config.IsPage(file) {
+		isNew := origins[file] != "" || written && !s.HasFile(file)
+		if known || isNew && s.Config.IsPage(file) {
 			files = append(files, f)
 		}
 	}

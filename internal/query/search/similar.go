@@ -8,13 +8,11 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/page/terms"
 	"wikitool/internal/parallel"
-	"wikitool/internal/text/near"
 )
 
 // How near duplicates are found. docs/upkeep.md gives the rules in words.
@@ -44,11 +42,12 @@ func Similar(ctx context.Context, s *corpus.Snapshot, doc *page.Document, accept
 	}
 	reader := s.Reader(ctx)
 	defer reader.Close()
+	title := nameOf(doc.Title, ix.stemmer)
 	scores := make([]float64, len(candidates))
 	err := parallel.For(ctx, len(candidates), func(_, k int) {
 		p, text := reader.Read(candidates[k])
 		scores[k] = own.similarity(wordSetOf(p, text, ix.stemmer))
-		if AreAlike(doc.Title, p.Title, ix.stemmer) {
+		if title.isLike(nameOf(p.Title, ix.stemmer)) {
 			scores[k] += alikeNameBonus * (1 - scores[k])
 		}
 	})
@@ -148,34 +147,4 @@ func (ix *index) rankBySharedWords(set wordSet) []int {
 	}
 	slices.SortFunc(pages, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), a-b) })
 	return pages
-}
-
-// AreAlike reports whether two names are nearly the same: their words in any order and form, or the same but for a typo.
-// Names with different numbers never are, since those tell the parts of a series apart.
-func AreAlike(a, b string, stemmer terms.Stemmer) bool {
-	a = terms.Fold(a)
-	b = terms.Fold(b)
-	numbers := func(name string) []string {
-		return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) })
-	}
-	if !slices.Equal(numbers(a), numbers(b)) {
-		return false
-	}
-	stems := stemsOfName(a, stemmer)
-	if len(stems) > 0 && slices.Equal(stems, stemsOfName(b, stemmer)) {
-		return true
-	}
-	return near.IsTypo(strings.ReplaceAll(terms.Phrase(a), " ", ""), strings.ReplaceAll(terms.Phrase(b), " ", ""))
-}
-
-func stemsOfName(name string, stemmer terms.Stemmer) []string {
-	var stems []string
-	for word := range strings.FieldsSeq(terms.Phrase(name)) {
-		// A lone letter is a part of a series, as in "Plan A".
-		if !stemmer.IsStop(word) || len(word) == 1 {
-			stems = append(stems, stemmer.Stems(word)[0])
-		}
-	}
-	slices.Sort(stems)
-	return stems
 }

@@ -1,9 +1,9 @@
 // Package edit changes pages without harming them. It keeps a file's encoding, line ends and mode,
 // stays inside the root, and respects what the policy protects.
 //
-// [Section], [Fields], [Move], [New], [Fix] and [Accept] are one command each. Under the lock, each
-// works out the new text in memory, checks the wiki as it would then be, and has package change write
-// it.
+// [Edit], [Move], [Merge], [RenameTag], [New], [Restore], [Fix] and [Accept] are one command each. Under
+// the lock, each works out the new text in memory, checks the wiki as it would then be, and has package
+// change write it.
 package edit
 
 import (
@@ -17,6 +17,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/query/search"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 	"wikitool/internal/text/textfile"
@@ -34,7 +35,9 @@ type Options struct {
 type FileChange struct {
 	Path relpath.Wiki `json:"path"`
 	// Diff is in the form of `diff -u`. It is set for a dry run.
-	Diff string `json:"diff,omitempty"`
+	Diff    string `json:"diff,omitempty"`
+	Created bool   `json:"created,omitempty"`
+	Removed bool   `json:"removed,omitempty"`
 }
 
 // Skip is a file that was left alone, and why.
@@ -51,6 +54,8 @@ type editor struct {
 	snapshot *corpus.Snapshot
 	// writer is nil in a dry run.
 	writer *change.Writer
+	// names is nil until a new name is compared with those of the pages.
+	names *search.Names
 }
 
 // withEditor runs work under the work tree's lock. If another program saves a
@@ -75,6 +80,7 @@ func withEditor[T any](ctx context.Context, o Options, work func(*editor) (T, er
 			return err
 		}
 		e.cfg = e.snapshot.Config
+		e.names = nil
 		result, err = work(e)
 		return err
 	})

@@ -10,8 +10,8 @@ import (
 func TestFieldEdits(t *testing.T) {
 	yaml := func(lines string) string { return "---\n" + lines + "---\n# Body\n" }
 	toml := func(lines string) string { return "+++\n" + lines + "+++\n# Body\n" }
-	set := func(key, value string) Field { return Field{Key: key, Value: value} }
-	unset := func(key string) Field { return Field{Key: key, Unset: true} }
+	set := func(key, value string) Field { return Field{Action: Set, Key: key, Value: value} }
+	unset := func(key string) Field { return Field{Action: Unset, Key: key} }
 	for _, c := range []struct {
 		name, file, before string
 		field              Field
@@ -41,7 +41,7 @@ func TestFieldEdits(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := sandbox.New(t, sandbox.Files{c.file: c.before})
-			_, err := Fields(t.Context(), Options{Root: d.Path}, c.file, "", []Field{c.field})
+			_, err := Edit(t.Context(), Options{Root: d.Path}, Request{Address: c.file, Fields: []Field{c.field}})
 			d.Must(err)
 			if got := d.Read(c.file); got != c.after {
 				t.Errorf("got  %q\nwant %q", got, c.after)
@@ -61,7 +61,7 @@ func TestARefusedFieldEditWritesNothing(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := sandbox.New(t, sandbox.Files{"a.md": c.text})
-			_, err := Fields(t.Context(), Options{Root: d.Path}, "a.md", c.etag, []Field{{Key: "a", Value: "2"}})
+			_, err := Edit(t.Context(), Options{Root: d.Path}, Request{Address: "a.md", Etag: c.etag, Fields: []Field{{Action: Set, Key: "a", Value: "2"}}})
 			if !fault.Is(err, c.want) || d.Read("a.md") != c.text {
 				t.Errorf("got %v, want the code %s; the page is now %q", err, c.want, d.Read("a.md"))
 			}

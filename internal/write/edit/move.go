@@ -3,7 +3,6 @@ package edit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -81,7 +80,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	}
 	for _, p := range m.before.Pages() {
 		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
-			m.skip(p.Path, "%s may have links that were not rewritten: %s", p.Path, p.Unreadable)
+			m.res.skip(p.Path, "%s may have links that were not rewritten: %s", p.Path, p.Unreadable)
 		}
 	}
 	// Includes are rewritten first, since the other references of an included file
@@ -108,7 +107,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 		}
 	}
 	m.listSharedXrefs(after)
-	m.res.Broken, err = e.addedErrors(ctx, after.Snapshot)
+	m.res.Broken, err = e.addedErrors(ctx, after.Snapshot, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -139,10 +138,6 @@ func (m *mover) checkSitesStay(after *corpus.Snapshot) error {
 		}
 	}
 	return nil
-}
-
-func (m *mover) skip(file relpath.Wiki, format string, args ...any) {
-	m.res.Skipped = append(m.res.Skipped, Skip{Path: file, Reason: fmt.Sprintf(format, args...)})
 }
 
 func (m *mover) moved(file relpath.Wiki) relpath.Wiki { return cmp.Or(m.moves[file], file) }
@@ -218,7 +213,7 @@ func (m *mover) open(file relpath.Wiki) (*document, error) {
 	}
 	if m.protects(file, gates.Modified) {
 		m.docs[file] = nil
-		m.skip(file, "%s is immutable, so its links were left as they are", file)
+		m.res.skip(file, "%s is immutable, so its links were left as they are", file)
 		return nil, nil
 	}
 	d, err := m.load(file)

@@ -30,6 +30,8 @@ type Created struct {
 	// Missing are the required fields that are left to fill in.
 	Missing []string `json:"missing"`
 	Text    string   `json:"text"`
+	// Similar are the pages that have nearly the same name.
+	Similar []relpath.Wiki `json:"similar"`
 }
 
 // New makes a page from its type's spec. It never overwrites.
@@ -69,7 +71,11 @@ func (e *editor) create(ctx context.Context, typeName, title string) (*Created, 
 		return nil, fault.Usage(fault.CodeUsage, "%s would not be a page of this wiki", res.Path).
 			Then("Correct `folder` in %s.", pages[spec.Page].Path)
 	}
-	res.Text, res.Missing = skeleton(spec, title)
+	res.Text, res.Missing = skeleton(spec, titleField(spec, pages), title)
+	res.Similar, err = e.namedAlike(ctx, &page.Page{Path: res.Path, Title: title})
+	if err != nil {
+		return nil, err
+	}
 	file := change.File{Path: e.abs(res.Path), New: change.Text([]byte(res.Text))}
 	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
@@ -136,17 +142,43 @@ func fileName(title string, neighbours []*page.Page) string {
 	return plain.Prefix(page.Hyphenate(title), longest)
 }
 
-func skeleton(spec *pagetype.Spec, title string) (text string, missing []string) {
+// titleField returns the field that holds the title in pages of a type: the one that the spec asks for, or else the one that most have.
+// It returns "" if the spec allows neither.
+func titleField(spec *pagetype.Spec, pages []*page.Page) string {
+	isInSpec := func(name string) bool {
+		return spec.Schema.Get("properties").Get(name).Kind != fields.Null || slices.Contains(spec.Required(), name)
+	}
+	uses := map[string]int{}
+	for _, p := range pages {
+		for _, name := range []string{"title", "name"} {
+			if page.Fold(p.Type) == page.Fold(spec.Name) && p.Fields.Get(name).Text != "" {
+				uses[name]++
+			}
+		}
+	}
+	switch {
+	case isInSpec("title"):
+		return "title"
+	case isInSpec("name"):
+		return "name"
+	case spec.Schema.Get("additionalProperties").Text == "false":
+		return ""
+	case uses["name"] > uses["title"]:
+		return "name"
+	}
+	return "title"
+}
+
+func skeleton(spec *pagetype.Spec, titleField, title string) (text string, missing []string) {
 	var b strings.Builder
 	properties := spec.Schema.Get("properties")
 	b.WriteString("---\ntype: " + fields.Scalar(spec.Name) + "\n")
-	closed := spec.Schema.Get("additionalProperties").Text == "false"
-	if !closed || properties.Get("title").Kind != fields.Null {
-		b.WriteString("title: " + fields.Scalar(title) + "\n")
+	if titleField != "" {
+		b.WriteString(titleField + ": " + fields.Scalar(title) + "\n")
 	}
 	missing = []string{}
 	for _, name := range spec.Required() {
-		if name == "type" || name == "title" {
+		if name == "type" || name == titleField {
 			continue
 		}
 		property := properties.Get(name)

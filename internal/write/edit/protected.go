@@ -18,8 +18,8 @@ func (e *editor) checkProtected(file relpath.Wiki, before, after string) error {
 	if policy.Protects(edited) {
 		return immutableError(file)
 	}
-	edited.LosesLines = !textdiff.KeepsLines(textdiff.LinesOf(before), textdiff.LinesOf(after))
-	if policy.Protects(edited) {
+	edited.LosesLines = true
+	if policy.Protects(edited) && !textdiff.KeepsLines(textdiff.LinesOf(before), textdiff.LinesOf(after)) {
 		return fault.Failed(fault.CodeProtected, "%s is append-only, and this would change or remove a line", file).
 			Then("Add a new entry instead.")
 	}

@@ -147,11 +147,11 @@ func (m *mover) refuse(broken brokenRef) error {
 	switch {
 	case broken.stillLeadsThere:
 	case broken.oldEdge.IsGuess:
-		m.skip(m.moved(broken.file), "%s was left as it is, since it fits other files as well as %s; check which it means", place, broken.oldEdge.File)
+		m.res.skip(m.moved(broken.file), "%s was left as it is, since it fits other files as well as %s; check which it means", place, broken.oldEdge.File)
 	case broken.file.IsOutside():
-		m.skip(broken.file, "%s was left as it is, since that file is outside the wiki's root; change it by hand", place)
+		m.res.skip(broken.file, "%s was left as it is, since that file is outside the wiki's root; change it by hand", place)
 	case ref.Kind == page.Entry && ref.Has(page.Dormant) && broken.newRef.Target == ref.Target:
-		m.skip(m.moved(broken.file), "%s cannot follow its page from here; change it by hand", place)
+		m.res.skip(m.moved(broken.file), "%s cannot follow its page from here; change it by hand", place)
 	default:
 		return m.cannotRewrite(broken)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/query/history"
@@ -93,7 +92,7 @@ func (r *restoration) run(ctx context.Context, address string) (*Result, error) 
 		return nil, fault.Failed(fault.CodeEncoding, "%s was not text then", r.target.Path).Then("Choose another version with --at.")
 	}
 	text := strings.ReplaceAll(r.old.Text, "\n", textfile.EOL(r.file.Text))
-	return r.save(ctx, text, func(*corpus.Snapshot) error { return nil }) // all of the page is meant to change
+	return r.save(ctx, text, func() error { return nil }) // all of the page is meant to change
 }
 
 // readPresent reads the page on disk and in HEAD.
@@ -157,7 +156,7 @@ func (r *restoration) notThereError(what string) error {
 }
 
 // save gives the page a new text, unless that would lose words that git does not have.
-func (r *restoration) save(ctx context.Context, text string, verify func(*corpus.Snapshot) error) (*Result, error) {
+func (r *restoration) save(ctx context.Context, text string, verify func() error) (*Result, error) {
 	if losesUncommitted(r.committed.Text, r.now.Text, text) {
 		isSafe, err := r.past.EverWas(r.target, r.now)
 		if err != nil {
@@ -167,7 +166,21 @@ func (r *restoration) save(ctx context.Context, text string, verify func(*corpus
 			return nil, uncommittedError(r.name())
 		}
 	}
-	return r.checkAndSave(ctx, r.file, text, "", verify)
+	c := r.newChangeSet()
+	c.files[r.file.Path] = &changedFile{original: r.file, text: r.file.Text}
+	if text == r.file.Text {
+		return c.res, nil
+	}
+	if err := verify(); err != nil {
+		return nil, err
+	}
+	if err := c.setUnlessProtected(r.file.Path, text); err != nil {
+		return nil, err
+	}
+	if err := c.check(ctx); err != nil {
+		return nil, err
+	}
+	return c.res, c.save(ctx)
 }
 
 func uncommittedError(name string) error {

@@ -94,7 +94,7 @@ func (r *restoration) recreate(ctx context.Context, file relpath.Wiki, data []by
 		return nil, err
 	}
 	res := newResult()
-	res.Broken, err = r.addedErrors(ctx, after)
+	res.Broken, err = r.addedErrors(ctx, after, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (r *restoration) restoreSection(ctx context.Context) (*Result, error) {
 		}
 	}
 	text := page.Apply(doc.Text, []page.Edit{edit})
-	return r.save(ctx, text, func(*corpus.Snapshot) error {
+	return r.save(ctx, text, func() error {
 		after, _ := corpus.Parse(doc.Path, []byte(text), r.snapshot.ParseOptions(doc.Path))
 		return place.verify(doc, page.Standalone(after, text), After)
 	})

@@ -1,15 +1,12 @@
 package edit
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/query/lint"
 	"wikitool/internal/query/locate"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
@@ -17,129 +14,95 @@ import (
 	"wikitool/internal/write/change"
 )
 
-// Action is what is done to a section.
-type Action string
-
-// The actions.
-const (
-	Replace Action = "replace"
-	Append  Action = "append"
-	Before  Action = "before"
-	After   Action = "after"
-	Clear   Action = "clear"
-	Delete  Action = "delete"
-)
-
-// Request is a change to one section.
-type Request struct {
-	// Address is PAGE#SECTION or, to append to the page, PAGE.
-	Address string
-	Action  Action
-	Text    string
-	// Etag, if set, must be that of the section or of its page.
-	Etag string
-
-	// removing is the etag of the section as a first attempt to replace or delete it found it.
-	removing string
-}
-
-// Result says what a change did.
-type Result struct {
-	// Files lists those that changed, under their new paths.
-	Files []FileChange `json:"files"`
-	// Broken lists the links that the change broke, and the other lint errors that it added.
-	Broken  []lint.Finding `json:"broken"`
-	Skipped []Skip         `json:"skipped"`
-}
-
-func newResult() *Result {
-	return &Result{Files: []FileChange{}, Broken: []lint.Finding{}, Skipped: []Skip{}}
-}
-
 func documentOf(ctx context.Context, s *corpus.Snapshot, number int) *page.Document {
 	reader := s.Reader(ctx)
 	defer reader.Close()
 	return reader.Document(number)
 }
 
-func checkEtag(etag, name string, texts ...string) error {
-	if etag == "" || slices.ContainsFunc(texts, func(text string) bool { return page.Etag(text) == etag }) {
-		return nil
-	}
-	return fault.Failed(fault.CodeStale, "%s has changed since it was read", name).
-		Then("Nothing was written. Read it again, in one part (see --max-bytes), and repeat the change with the new etag.")
-}
-
-// Section changes one section, and refuses if that would change any other.
-func Section(ctx context.Context, o Options, req Request) (*Result, error) {
-	return withEditor(ctx, o, func(e *editor) (*Result, error) { return e.section(ctx, &req) })
-}
-
-// section notes in the request which text it is about to remove, so that a second attempt removes no other.
-func (e *editor) section(ctx context.Context, req *Request) (*Result, error) {
-	number, name, err := locate.Page(ctx, e.snapshot, req.Address)
+// changeSection notes in the request which text it is about to remove, so that a second attempt removes no other.
+func (c *changeSet) changeSection(ctx context.Context, file relpath.Wiki, name string, req *Request) error {
+	doc, i, err := c.findSection(ctx, file, name, req.Create)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if name == "" && req.Action != Append {
-		return nil, fault.Usage(fault.CodeUsage, "%s names no section", req.Address).
-			Then("Write PAGE#SECTION, with an anchor from `wikitool read PAGE --outline`, or add to the end of the page with --append.")
+	step := Request{Action: req.Action}
+	step.Text, err = withoutFooter(req.Text, doc.Path)
+	if err != nil {
+		return err
 	}
-	doc := documentOf(ctx, e.snapshot, number)
+	if step.Action == Replace || step.Action == Append {
+		step.Text = c.withoutOwnHeading(step.Text, doc, i)
+	}
+	wasEmpty := isBlank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)])
+	if step.Action == Clear {
+		step = Request{Action: Replace}
+	} else if step.Action != Delete && isBlank(step.Text) && (step.Action != Replace || !wasEmpty || req.Create) {
+		return noTextError()
+	}
+	if step.Action == Replace || step.Action == Delete {
+		current := page.Etag(doc.Text[doc.Sections[i].Start:doc.SectionEnd(i)])
+		if req.removing != "" && req.removing != current {
+			return staleError(req.Address)
+		}
+		req.removing = current
+	}
+	return c.splice(ctx, doc, i, step)
+}
+
+// findSection returns a page as it is by now, and the index of a section in it.
+func (c *changeSet) findSection(ctx context.Context, file relpath.Wiki, name string, create bool) (*page.Document, int, error) {
+	doc, err := c.wholeDocument(ctx, file)
+	if err != nil {
+		return nil, 0, err
+	}
 	if doc.Unreadable == page.TooManyFacts || doc.Incomplete == page.TooManyFacts {
-		return nil, fault.Failed(fault.CodeUnreadable, "%s: %s", doc.Path, page.TooManyFacts).
-			Then("Nothing was written. Split the page with another program.")
-	}
-	if name == "" {
-		return e.appendToPage(ctx, doc, *req)
+		return nil, 0, tooManyFactsError(file)
 	}
 	i, err := locate.Section(doc.Page, name)
+	if !create || !fault.Is(err, fault.CodeNoSuchSection) {
+		return doc, i, err
+	}
+	i, err = c.createSection(ctx, doc, name)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	action := req.Action
-	text := req.Text
-	wasEmpty := isBlank(doc.Text[doc.Sections[i].Body:doc.SectionEnd(i)])
-	if action == Clear {
-		action = Replace
-		text = ""
-	} else if action != Delete && isBlank(text) && (action != Replace || !wasEmpty) {
-		return nil, noTextError()
-	}
-	current := doc.Text[doc.Sections[i].Start:doc.SectionEnd(i)]
-	if err := checkEtag(cmp.Or(req.Etag, req.removing), req.Address, current, doc.Text); err != nil {
-		return nil, err
-	}
-	if action == Replace || action == Delete {
-		req.removing = page.Etag(current)
-	}
-	return e.splice(ctx, doc, i, Request{Address: req.Address, Action: action, Text: text, Etag: req.Etag})
+	doc, err = c.wholeDocument(ctx, file)
+	return doc, i, err
+}
+
+func tooManyFactsError(file relpath.Wiki) error {
+	return fault.Failed(fault.CodeUnreadable, "%s: %s", file, page.TooManyFacts).
+		Then("Nothing was written. Split the page with another program.")
 }
 
 // splice carries out a request on the i-th section of a document.
-func (e *editor) splice(ctx context.Context, doc *page.Document, i int, req Request) (*Result, error) {
-	c := rangeFor(doc, i, req)
-	file, edit, err := c.inFile(doc)
+func (c *changeSet) splice(ctx context.Context, doc *page.Document, i int, req Request) error {
+	place := rangeFor(doc, i, req)
+	file, edit, err := place.inFile(doc)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	d, err := e.load(file)
+	d, err := c.open(file)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	edit.End = min(edit.End, len(d.Text))
 	if edit.Start > edit.End {
-		return nil, change.Changed(file)
+		return change.Changed(file)
 	}
-	edit.Text = textToInsert(d.Text, edit, req)
+	edit = editFor(file, d.Text, edit, req)
 	if err := checkShared(d, edit, doc.Sections[i]); err != nil {
-		return nil, err
+		return err
 	}
-	text := page.Apply(d.Text, []page.Edit{edit})
-	return e.checkAndSave(ctx, d, text, req.Etag, func(after *corpus.Snapshot) error {
-		number, _ := after.Find(doc.Path)
-		return c.verify(doc, documentOf(ctx, after, number), req.Action)
-	})
+	if err := c.setUnlessProtected(file, page.Apply(d.Text, []page.Edit{edit})); err != nil {
+		return err
+	}
+	after, err := c.wholeDocument(ctx, doc.Path)
+	if err != nil {
+		return err
+	}
+	return place.verify(doc, after, req.Action)
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -150,19 +113,25 @@ func noTextError() error {
 		Then("Nothing was written. Pipe the text in or give --file; to empty a section, use --clear.")
 }
 
-func (e *editor) appendToPage(ctx context.Context, doc *page.Document, req Request) (*Result, error) {
-	if isBlank(req.Text) {
-		return nil, noTextError()
-	}
-	if err := checkEtag(req.Etag, req.Address, doc.Text); err != nil {
-		return nil, err
-	}
-	d, err := e.load(doc.Path)
+// appendToPage checks no section afterwards, since none follows that the text could swallow.
+func (c *changeSet) appendToPage(file relpath.Wiki, req Request) error {
+	var err error
+	req.Text, err = withoutFooter(req.Text, file)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	added := textToInsert(d.Text, page.Edit{Start: len(d.Text), End: len(d.Text)}, req)
-	return e.checkAndSave(ctx, d, d.Text+added, req.Etag, func(*corpus.Snapshot) error { return nil }) // nothing follows that it could swallow
+	if isBlank(req.Text) {
+		return noTextError()
+	}
+	text, err := c.textOf(file)
+	if err != nil {
+		return err
+	}
+	if c.files[file].original.Unreadable == page.TooManyFacts {
+		return tooManyFactsError(file)
+	}
+	edit := editFor(file, text, page.Edit{Start: len(text), End: len(text)}, req)
+	return c.setUnlessProtected(file, page.Apply(text, []page.Edit{edit}))
 }
 
 // checkShared refuses to drop a line that stands in the section but serves the
@@ -186,53 +155,6 @@ func checkShared(d *document, edit page.Edit, s page.Section) error {
 		}
 	}
 	return nil
-}
-
-// checkAndSave checks a file's new text in the wiki as it would be, and saves it. The etag is the user's, or "".
-func (e *editor) checkAndSave(ctx context.Context, d *document, text, etag string, verify func(after *corpus.Snapshot) error) (*Result, error) {
-	res := newResult()
-	if text == d.Text {
-		return res, nil
-	}
-	data, err := e.encode(d, text)
-	if err != nil {
-		return nil, err
-	}
-	after, err := e.loader.WithOverlay(ctx, e.snapshot, corpus.Overlay{Writes: map[relpath.Wiki][]byte{d.Path: data}})
-	if err == nil {
-		err = verify(after)
-	}
-	if err == nil {
-		res.Broken, err = e.addedErrors(ctx, after)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := e.checkProtected(d.Path, d.Text, text); err != nil {
-		return nil, err
-	}
-	file := e.replacement(d, data)
-	// Whoever gives an etag wants to hear of any change, not to have it merged.
-	file.MergeAdditions = etag == ""
-	res.Files = append(res.Files, e.describe(d, d.Path, text))
-	return res, e.write(ctx, change.Change{Files: []change.File{file}})
-}
-
-// addedErrors returns the lint errors that a change adds. It refuses a block that is left open.
-func (e *editor) addedErrors(ctx context.Context, after *corpus.Snapshot) ([]lint.Finding, error) {
-	comparison, err := lint.Compare(ctx, after, []*corpus.Snapshot{e.snapshot}, lint.CompareOptions{ErrorsOnly: true})
-	if err != nil {
-		return nil, err
-	}
-	added := []lint.Finding{}
-	for _, f := range comparison.Added {
-		if f.Rule == "unclosed-block" {
-			return nil, harmfulEditError("%s:%d: %s", f.Path, f.Line, f.Message)
-		}
-		f.Severity = "" // the result's JSON has none
-		added = append(added, f)
-	}
-	return added, nil
 }
 
 func harmfulEditError(format string, args ...any) error {

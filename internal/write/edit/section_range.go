@@ -85,7 +85,7 @@ func textToInsert(file string, at page.Edit, req Request) string {
 		text += "\n"
 	}
 	blankFirst := func(s string) bool { first, _, ok := strings.Cut(s, "\n"); return ok && strings.TrimSpace(first) == "" }
-	wantsGap := before != "" && !strings.HasSuffix(before, "\n\n") && !continuesList(before, text)
+	wantsGap := before != "" && !strings.HasSuffix(before, "\n\n")
 	if req.Action == Replace {
 		wantsGap = blankFirst(old) || old == ""
 	}
@@ -99,14 +99,6 @@ func textToInsert(file string, at page.Edit, req Request) string {
 		text += "\n"
 	}
 	return strings.ReplaceAll(text, "\n", textfile.EOL(file))
-}
-
-// continuesList reports whether text adds items or rows to the list or the table with which before ends.
-func continuesList(before, text string) bool {
-	before = strings.TrimRight(before, "\n")
-	last := before[strings.LastIndexByte(before, '\n')+1:]
-	bothStartWith := func(mark string) bool { return strings.HasPrefix(last, mark) && strings.HasPrefix(text, mark) }
-	return bothStartWith("- ") || bothStartWith("* ") || bothStartWith("|")
 }
 
 // verify refuses unless every other section keeps its level, its parent and its bytes.

@@ -43,7 +43,7 @@ func TestSectionEdits(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := sandbox.New(t, sandbox.Files{c.file: c.before})
-			_, err := Section(t.Context(), Options{Root: d.Path}, c.request)
+			_, err := Edit(t.Context(), Options{Root: d.Path}, c.request)
 			d.Must(err)
 			if got := d.Read(c.file); got != c.after {
 				t.Errorf("got  %q\nwant %q", got, c.after)
@@ -71,7 +71,7 @@ func TestARefusedSectionEditWritesNothing(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := sandbox.New(t, sandbox.Files{"a.md": text, ".wikitool.yml": c.config})
-			_, err := Section(t.Context(), Options{Root: d.Path}, c.request)
+			_, err := Edit(t.Context(), Options{Root: d.Path}, c.request)
 			if !fault.Is(err, c.want) || d.Read("a.md") != text {
 				t.Errorf("got %v, want the code %s; the page is now %q", err, c.want, d.Read("a.md"))
 			}

@@ -53,7 +53,7 @@ func (m *mover) listXrefsIn(document relpath.Wiki, included *page.Page, after *l
 		old := m.before.Resolve(included.Path, oldRef)
 		now := after.Resolve(file, newRef)
 		if old.Found() && (now.File != m.moved(old.File) || now.Match > old.Match) {
-			m.skip(file, "%s:%d: %s no longer leads to %s where %s includes it; change it by hand",
+			m.res.skip(file, "%s:%d: %s no longer leads to %s where %s includes it; change it by hand",
 				file, newRef.Line, newRef, m.moved(old.File), m.moved(document))
 		}
 	}

@@ -24,7 +24,7 @@ func TestNamesThatAreAlike(t *testing.T) {
 		{"Plan A", "Plan B", false},
 		{"?", "!", false},
 	} {
-		if AreAlike(c.a, c.b, stemmer) != c.want {
+		if nameOf(c.a, stemmer).isLike(nameOf(c.b, stemmer)) != c.want {
 			t.Errorf("%q and %q: want %v", c.a, c.b, c.want)
 		}
 	}
