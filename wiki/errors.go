@@ -32,6 +32,7 @@ const (
 const (
 	ErrCodeNoSuchPage         = "no-such-page"        // there is no such page, file or folder
 	ErrCodeNoSuchSection      = "no-such-section"     // the page has no such section
+	ErrCodeNoSuchTag          = "no-such-tag"         // no page has that tag
 	ErrCodeNoSuchType         = "no-such-type"        // there is no such type of page
 	ErrCodeNoSuchSymbol       = "no-such-symbol"      // the code has no such symbol
 	ErrCodeNoSuchComponent    = "no-such-component"   // no collection has such a skill or other component

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,69 +10,116 @@ import (
 	"wikitool/internal/write/edit"
 )
 
-type mvOptions struct{ dryRun bool }
+type mvOptions struct{ merge, tag, dryRun bool }
 
 func mvCommand() command {
 	o := &mvOptions{}
 	return command{
 		name:    "mv",
 		group:   groupWrite,
-		brief:   "Create, change or move a page",
-		summary: "Move a page, folder or file, or rename a heading, and fix every link",
+		brief:   "Create, change, move or merge pages",
+		summary: "Move, merge or split pages, or rename a heading or a tag, and fix every link",
 		args:    "OLD NEW",
 		minArgs: 2,
 		maxArgs: 2,
-		about:   "It never overwrites, and is all or nothing.",
-		flags:   []flag{dryRunFlag(&o.dryRun)},
-		example: "wikitool mv crops/Kale.md crops/Borecole.md\nwikitool mv 'Watering#Steps' 'Watering#How to water'",
-		run:     o.run,
+		about: "OLD is a page, a folder, a file or PAGE#SECTION. A section becomes a page if NEW is a path with its extension.\n" +
+			"It never overwrites, and is all or nothing.",
+		flags: []flag{
+			boolFlag(&o.merge, "merge", "fold the page OLD into the page NEW, as its last section"),
+			boolFlag(&o.tag, "tag", "take OLD and NEW for tags, and rename those nested under OLD too"),
+			dryRunFlag(&o.dryRun),
+		},
+		example: "wikitool mv crops/Kale.md crops/Borecole.md\nwikitool mv 'Watering#Steps' 'Watering#How to water'\n" +
+			"wikitool mv 'Tomato#Problems' 'crops/Tomato problems.md'\nwikitool mv Leek Onion --merge\nwikitool mv --tag pest pests",
+		run: o.run,
 	}
 }
 
 func (o *mvOptions) run(c *call) error {
-	from, to, err := moveArguments(c)
-	if err != nil {
-		return err
-	}
-	res, err := edit.Move(c.ctx, edit.Options{Root: c.root(), DryRun: o.dryRun}, from, to)
+	res, err := o.move(c)
 	if err != nil {
 		return err
 	}
 	return show(c, res, o.print)
 }
 
-// moveArguments returns two headings as they were typed, or two paths from the root.
+func (o *mvOptions) move(c *call) (*edit.Moved, error) {
+	options := edit.Options{Root: c.root(), DryRun: o.dryRun}
+	switch {
+	case o.merge && o.tag:
+		return nil, c.usageError("--merge and --tag exclude each other; a tag that gets the name of another is merged with it")
+	case o.tag:
+		return edit.RenameTag(c.ctx, options, c.args[0], c.args[1])
+	case o.merge:
+		return edit.Merge(c.ctx, options, c.page(c.args[0]), c.page(c.args[1]))
+	}
+	from, to, err := moveArguments(c)
+	if err != nil {
+		return nil, err
+	}
+	return edit.Move(c.ctx, options, from, to)
+}
+
+// moveArguments returns headings and names as they were typed, and paths from the root.
 func moveArguments(c *call) (from, to string, err error) {
 	_, statErr := os.Lstat(c.args[0])
 	namesHeading := statErr != nil && strings.Contains(c.page(c.args[0]), "#")
 	if namesHeading {
-		return c.page(c.args[0]), c.page(c.args[1]), nil
+		return c.page(c.args[0]), c.pageOrNewPath(c.args[1], true), nil
 	}
 	paths, err := c.paths(c.args)
 	if err != nil {
 		return "", "", err
 	}
+	typed := filepath.ToSlash(c.args[1])
 	to = string(paths[1])
-	// The slash says that it is a folder to move into.
-	if strings.HasSuffix(filepath.ToSlash(c.args[1]), "/") {
+	switch {
+	case strings.HasSuffix(typed, "/"):
+		// The slash says that it is a folder to move into.
 		to += "/"
+	case strings.Contains(typed, "/") && !strings.Contains(to, "/"):
+		// It is a path at the root, and no name.
+		to = "./" + to
 	}
 	return string(paths[0]), to, nil
 }
 
 func (o *mvOptions) print(p *printer, res *edit.Moved) {
-	move := "Moved"
-	rewrite := "Rewrote"
+	move := "Moved %s to %s"
+	rewrite := "Rewrote %s."
+	switch {
+	case o.merge && o.dryRun:
+		move = "Would merge %s into %s"
+	case o.merge:
+		move = "Merged %s into %s"
+	case o.dryRun:
+		move = "Would move %s to %s"
+	}
 	if o.dryRun {
-		move = "Would move"
-		rewrite = "Would rewrite"
+		rewrite = "Would rewrite %s."
 	}
 	for _, r := range res.Moves {
-		p.line("%s %s to %s", move, r.From, r.To)
+		p.line(move, r.From, r.To)
 	}
 	printChanges(p, res.Result, o.dryRun)
-	p.line("%s %s.", rewrite, plain.Count(res.Links, "link"))
+	if o.tag {
+		p.line(rewrite, plain.Count(len(res.Files), "page"))
+	} else {
+		p.line(rewrite, plain.Count(res.Links, "link"))
+	}
+	printDisagreements(p, res)
 	printMentions(p, res)
+}
+
+func printDisagreements(p *printer, res *edit.Moved) {
+	const longest = 80
+	if len(res.Disagreements) == 0 {
+		return
+	}
+	p.line("%s", p.style(yellow, "These fields disagree. The page keeps its own, and the other values are in the merged section:"))
+	for _, d := range res.Disagreements {
+		p.line("  %s: %s, and not %s", d.Field, cmp.Or(plain.Clip(d.Kept, longest), "none"), plain.Clip(d.Other, longest))
+	}
 }
 
 func printMentions(p *printer, res *edit.Moved) {

@@ -20,6 +20,7 @@ const (
 const (
 	CodeNoSuchPage         Code = "no-such-page"
 	CodeNoSuchSection      Code = "no-such-section"
+	CodeNoSuchTag          Code = "no-such-tag"
 	CodeNoSuchType         Code = "no-such-type"
 	CodeNoSuchSymbol       Code = "no-such-symbol"
 	CodeNoSuchComponent    Code = "no-such-component"

@@ -56,6 +56,7 @@ func writeJobs() []writeJob {
 		{name: "new", command: command("new", "note", "fresh")},
 		{name: "lint --fix", command: command("lint", "--fix", "typo.md"), busy: []string{"typo.md"}},
 		{name: "mv", command: mv, busy: []string{"a.md", "hub.md", "deep/down/centre.md"}},
+		{name: "mv --merge", command: command("mv", "hub.md", "quiet.md", "--merge"), busy: []string{"a.md", "hub.md", "quiet.md"}},
 		{name: "a mv that fails", command: mv, busy: []string{"a.md"}, lateSave: (*trial).editorSaves},
 		{
 			name: "a mv that fails after its line was edited", command: mv, busy: []string{"a.md"},

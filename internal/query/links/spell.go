@@ -138,19 +138,10 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 		return page.Edit{Start: ref.Start, End: ref.End, Text: quoteInField(text, ref, target)}
 	}
 	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && (ref.Has(page.InHeading) || rule == Alias) {
-		label := written
-		pipe := "|"
 		if _, fragment, ok := strings.Cut(written, "#"); ok {
 			target += "#" + fragment
 		}
-		if ref.Has(page.InTable) {
-			pipe = `\|`
-		}
-		target = quoteInField(text, ref, target)
-		if style == page.LabelFirst {
-			label, target = target, label
-		}
-		return page.Edit{Start: ref.Start, End: ref.End, Text: target + pipe + label}
+		return page.Edit{Start: ref.Start, End: ref.End, Text: r.labelled(from, ref, quoteInField(text, ref, target), written)}
 	}
 	if ref.Has(page.BareWord) && page.Hyphenate(target) != target {
 		return page.Edit{Start: ref.Start, End: ref.End, Text: `"` + target + strings.TrimPrefix(written, ref.Target) + `"`}
@@ -184,6 +175,41 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 		written = written[:end]
 	}
 	return page.Edit{Start: ref.Start, End: ref.Start + len(strings.TrimRight(written, " ")), Text: target}
+}
+
+// Repoint returns the edit of text that gives ref both a new target and a new fragment. Either may be "".
+// With keepsWords, a wikilink gets those that it shows now as its label.
+func (r *Resolver) Repoint(from relpath.Wiki, text string, ref page.Ref, target, fragment string, keepsWords bool) page.Edit {
+	plain := ref
+	plain.Flags &^= page.InHeading
+	written := r.Retarget(from, text, plain, Exact, target).Text
+	if ref.Kind == page.Link {
+		fragment = escapeURL(fragment, false, false)
+	}
+	// Between angle brackets, only the hash tells a file from an id.
+	if fragment != "" || ref.Kind == page.Xref && strings.HasSuffix(text[:ref.Start], "<<") {
+		written += "#" + quoteInField(text, ref, fragment)
+	}
+	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && (keepsWords || ref.Has(page.InHeading)) {
+		written = r.labelled(from, ref, written, text[ref.Start:ref.End])
+	}
+	return page.Edit{Start: ref.Start, End: ref.End, Text: written}
+}
+
+// labelled returns what stands between the brackets of a wikilink with a label, if the page's wikilinks can have one.
+func (r *Resolver) labelled(from relpath.Wiki, ref page.Ref, target, label string) string {
+	pipe := "|"
+	if ref.Has(page.InTable) {
+		pipe = `\|`
+	}
+	switch r.targets.Config.ParseOptions(r.targets.Sites, from).Wikilinks {
+	case page.NameOnly:
+		return target
+	case page.LabelFirst:
+		return label + pipe + target
+	default:
+		return target + pipe + label
+	}
 }
 
 // MarkdownURL returns the destination of a new Markdown link from the page at from to a file.

@@ -85,3 +85,29 @@ func (e *editor) accept(ctx context.Context, address string) (*Accepted, error) 
 	file := change.File{Path: e.abs(code.LockFile), Old: version, New: change.Text(lock.Bytes())}
 	return res, e.write(ctx, change.Change{Files: []change.File{file}})
 }
+
+// changeCitations returns the change, if there is one, to the file of accepted citations, which are keyed by paths that may move.
+func (e *editor) changeCitations(follow func(code.Cited) []code.Cited) []change.File {
+	version, err := change.VersionAt(e.abs(code.LockFile))
+	old, isText := version.Text()
+	if err != nil || !isText {
+		return nil
+	}
+	accepted, err := code.ParseLock(old)
+	if err != nil {
+		return nil // lint reports it
+	}
+	renamed := code.Lock{}
+	for c, hash := range accepted {
+		for _, now := range follow(c) {
+			// Where two come together, the one that has not moved stays.
+			if _, isTaken := renamed[now]; !isTaken || now == c {
+				renamed[now] = hash
+			}
+		}
+	}
+	if maps.Equal(accepted, renamed) {
+		return nil
+	}
+	return []change.File{{Path: e.abs(code.LockFile), Old: version, New: change.Text(renamed.Bytes())}}
+}

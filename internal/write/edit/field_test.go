@@ -12,6 +12,8 @@ func TestFieldEdits(t *testing.T) {
 	toml := func(lines string) string { return "+++\n" + lines + "+++\n# Body\n" }
 	set := func(key, value string) Field { return Field{Action: Set, Key: key, Value: value} }
 	unset := func(key string) Field { return Field{Action: Unset, Key: key} }
+	add := func(key, value string) Field { return Field{Action: Add, Key: key, Value: value} }
+	remove := func(key, value string) Field { return Field{Action: Remove, Key: key, Value: value} }
 	for _, c := range []struct {
 		name, file, before string
 		field              Field
@@ -29,6 +31,28 @@ func TestFieldEdits(t *testing.T) {
 		{"unset takes the whole value", "a.md", yaml("a: |\n  x\n\n  y\n# about b\nb: 1\n"), unset("a"), yaml("# about b\nb: 1\n")},
 		{"unset of nothing", "a.md", yaml("a: 1\n"), unset("b"), yaml("a: 1\n")},
 		{"Windows line ends", "a.md", "---\r\na: 1\r\n---\r\n", set("b", "2"), "---\r\na: 1\r\nb: 2\r\n---\r\n"},
+
+		{"text that looks like a number", "a.md", yaml("a: 1\n"), Field{Action: Set, Key: "a", Value: "007", IsText: true}, yaml("a: \"007\"\n")},
+
+		{"add to a block list", "a.md", yaml("l:\n- 'x' # why\n# next\nb: 1\n"), add("l", "y"), yaml("l:\n- 'x' # why\n- 'y'\n# next\nb: 1\n")},
+		{"add between brackets", "a.md", yaml("l: [x, 'a, b'] # why\n"), add("l", "it's"), yaml("l: [x, 'a, b', 'it''s'] # why\n")},
+		{"add what needs quotes there", "a.md", yaml("l: [x]\n"), add("l", "a, b"), yaml("l: [x, \"a, b\"]\n")},
+		{"add a wikilink", "a.md", yaml("l: []\n"), add("l", "[[Kale]]"), yaml("l: [\"[[Kale]]\"]\n")},
+		{"add several", "a.md", yaml("l: [1]\n"), add("l", "[1, 2, b]"), yaml("l: [1, 2, b]\n")},
+		{"add what is there", "a.md", yaml("Tags: [Pest]\n"), add("tags", "#pest"), yaml("Tags: [Pest]\n")},
+		{"add to nothing", "a.md", yaml("l:\nb: 1\n"), add("l", "x"), yaml("l: [x]\nb: 1\n")},
+		{"add to no field", "a.md", "# Body\n", add("tags", "x, y"), yaml("tags: [x, y]\n")},
+		{"add to one value", "a.md", yaml("by: Ann, jr.\n"), add("by", "Bo"), yaml("by: [\"Ann, jr.\", Bo]\n")},
+		{"add to tags with spaces between", "a.md", yaml("tags: x y\n"), add("tags", "z"), yaml("tags: x y z\n")},
+		{"add one that has a space to those", "a.md", yaml("tags: x y\n"), add("tags", "a b"), yaml("tags: [x, y, a b]\n")},
+		{"remove from a block list", "a.md", yaml("l:\n  - x\n  # about y\n  - y\n"), remove("l", "X"), yaml("l:\n  # about y\n  - y\n")},
+		{"remove the only item", "a.md", yaml("l:\n  - x\nb: 1\n"), remove("l", "x"), yaml("l: []\nb: 1\n")},
+		{"remove between brackets", "a.md", yaml("l: [x, \"]\", x]\n"), remove("l", "x"), yaml("l: [\"]\"]\n")},
+		{"remove from tags with commas between", "a.md", yaml("tags: x, y, z\n"), remove("tags", "y"), yaml("tags: x, z\n")},
+		{"remove from no field", "a.md", yaml("a: 1\n"), remove("l", "x"), yaml("a: 1\n")},
+		{"add on a line of its own", "a.md", toml("l = [\n  \"x\", # why\n]\n"), add("l", "y"), toml("l = [\n  \"x\", # why\n  \"y\",\n]\n")},
+		{"remove a line of its own", "a.md", toml("l = [\n  'x',\n  'y'\n]\n"), remove("l", "x"), toml("l = [\n  'y'\n]\n")},
+		{"add to an attribute", "a.adoc", "= T\n:keywords: x\n", add("keywords", "y"), "= T\n:keywords: x, y\n"},
 
 		{"TOML text", "a.md", toml("a = \"x\"\n"), set("a", "y z"), toml("a = \"y z\"\n")},
 		{"a TOML number", "a.md", toml("a = 1\n"), set("a", "2"), toml("a = 2\n")},

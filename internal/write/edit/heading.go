@@ -23,7 +23,8 @@ func (m *mover) planHeading(ctx context.Context, number int, section, prefix, to
 	}
 	title = strings.TrimSpace(title)
 	if !ok || title == "" || strings.Contains(title, "\n") {
-		return fault.Usage(fault.CodeUsage, "a heading can only be renamed within its page").Then("Write PAGE#OLD PAGE#'New title'.")
+		return fault.Usage(fault.CodeUsage, "a heading can only be renamed within its page").
+			Then("Write PAGE#OLD PAGE#'New title' or, to make the section a page, PAGE#OLD NEW.md.")
 	}
 	doc := documentOf(ctx, m.snapshot, number)
 	i, err := locate.Section(doc.Page, section)
@@ -121,11 +122,16 @@ func (h *headingRename) newFragment(ctx context.Context, b brokenRef) (fragment 
 	if ref.Fragment == old.Sections[i].Anchor || ref.Kind == page.Tag || ref.Kind == page.Link && !isByTitle {
 		return section.Anchor, b.newRef.Fragment == section.Anchor
 	}
-	words := strings.Join(strings.FieldsFunc(section.Title, func(r rune) bool { return strings.ContainsRune(" #|[]^,>", r) }), " ")
+	words := headingAsFragment(section.Title)
 	if !leadsThere(words) || ref.Kind == page.Xref && words != section.Title {
 		return section.Anchor, b.newRef.Fragment == section.Anchor || leadsThere(b.newRef.Fragment)
 	}
 	return words, leadsThere(b.newRef.Fragment)
+}
+
+// headingAsFragment drops the signs that a link cannot hold.
+func headingAsFragment(title string) string {
+	return strings.Join(strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune(" #|[]^,>", r) }), " ")
 }
 
 // These match the id, or the attributes, that may follow a heading's title.

@@ -194,7 +194,7 @@ type textList struct {
 
 func newTextList(d *document, field fields.Value) *textList {
 	l := &textList{document: d, field: field}
-	hasCommas := strings.Contains(field.Text, ",") && (isTagField(field.Key) || strings.HasPrefix(page.Fold(field.Key), "alias"))
+	hasCommas := strings.Contains(field.Text, ",") && (isTagField(field.Key) || isAliasField(field.Key))
 	switch {
 	case hasCommas, hasHeader(d.Page):
 		l.separator = ", "

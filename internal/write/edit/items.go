@@ -52,6 +52,10 @@ func isTagField(key string) bool {
 	return slices.Contains([]string{"tags", "tag", "keywords"}, page.Fold(key))
 }
 
+func isAliasField(key string) bool {
+	return slices.Contains([]string{"aliases", "alias"}, page.Fold(key))
+}
+
 // itemsIn returns the items that a change names: those of a [list], or of tags with commas between, or else the one.
 func itemsIn(f Field) []Field {
 	parsed, err := fields.ParseYAML("k: "+f.Value, 1)

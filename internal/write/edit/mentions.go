@@ -29,17 +29,26 @@ const (
 	mentionSize  = 160
 )
 
-// findMentions lists the lines of the repository's text files that hold the old name, other than in references whose fate is known.
+// mentionSearch looks for what still holds an old name after a move or a merge.
+type mentionSearch struct {
+	*editor
+	name  *oldName
+	after *links.Graph
+	// moved returns a file's new path, and textAfter its new text.
+	moved     func(relpath.Wiki) relpath.Wiki
+	textAfter func(relpath.Wiki) (text string, isChanged bool)
+}
+
+// run lists the lines of the repository's text files that hold the old name, other than in references whose fate is known.
 // The likeliest come first.
-func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
-	name := m.oldName(ctx, after)
-	if len(name.spellings) == 0 {
+func (m mentionSearch) run(ctx context.Context, res *Moved) error {
+	if len(m.name.spellings) == 0 {
 		return nil
 	}
 	files := m.snapshot.RepoFiles()
 	if repo := m.snapshot.Repo; repo != nil {
 		var err error
-		files, err = repo.TextFilesWith(ctx, name.spellings)
+		files, err = repo.TextFilesWith(ctx, m.name.spellings)
 		if err != nil {
 			return err
 		}
@@ -50,26 +59,26 @@ func (m *mover) findMentions(ctx context.Context, after *links.Graph) error {
 		if file == code.LockFile {
 			continue // it moves with the files
 		}
-		text := m.textAfter(ctx, file)
-		found := withoutKnownRefs(name.find(m.moved(file), text), after, m.moved(file))
+		text := m.textOf(ctx, file)
+		found := withoutKnownRefs(m.name.find(m.moved(file), text), m.after, m.moved(file))
 		for _, mention := range mentionsOf(m.moved(file), text, found) {
-			m.res.MentionsTotal++
-			if mention.isLikely && len(m.res.Mentions) < mostMentions {
-				m.res.Mentions = append(m.res.Mentions, mention)
+			res.MentionsTotal++
+			if mention.isLikely && len(res.Mentions) < mostMentions {
+				res.Mentions = append(res.Mentions, mention)
 			} else if len(others) < mostMentions {
 				others = append(others, mention)
 			}
 		}
 	}
-	all := append(m.res.Mentions, others...)
-	m.res.Mentions = all[:min(len(all), mostMentions)]
+	all := append(res.Mentions, others...)
+	res.Mentions = all[:min(len(all), mostMentions)]
 	return ctx.Err()
 }
 
-// textAfter returns the text that a file will have, or "" if it is too large or no text.
-func (m *mover) textAfter(ctx context.Context, file relpath.Wiki) string {
-	if d := m.docs[file]; d != nil {
-		return page.Apply(d.Text, m.edits[file])
+// textOf returns the text that a file will have, or "" if it is too large or no text.
+func (m mentionSearch) textOf(ctx context.Context, file relpath.Wiki) string {
+	if text, isChanged := m.textAfter(file); isChanged {
+		return text
 	}
 	data, _ := m.snapshot.ReadRepoFile(ctx, m.snapshot.RepoPath(file))
 	decoded, _ := textfile.Decode(data)
@@ -125,20 +134,17 @@ func mentionsOf(file relpath.Wiki, text string, found []occurrence) []Mention {
 	return mentions
 }
 
-// oldName returns what the move does away with: an anchor, or the name of a file or a folder.
-func (m *mover) oldName(ctx context.Context, after *links.Graph) *oldName {
-	if m.heading != nil {
-		return oldAnchor(m.heading.lostAnchor(ctx, after.Snapshot))
-	}
+// oldPathIn returns the name of a file or a folder that the wiki no longer has.
+func (e *editor) oldPathIn(source relpath.Wiki, after *links.Graph) *oldName {
 	kind := attachmentName
-	if !m.snapshot.HasFile(m.source) {
+	if !e.snapshot.HasFile(source) {
 		kind = folderName
-	} else if page.SyntaxOf(m.source) != page.NoSyntax {
+	} else if page.SyntaxOf(source) != page.NoSyntax {
 		kind = pageName
 	}
-	name := oldPath(m.source, kind, after.Snapshot.Files)
-	if site := m.snapshot.Sites.Of(m.source); site != nil && page.SyntaxOf(m.source) != page.AsciiDoc {
-		name.needsFolder = m.snapshot.Sites.RepoPath(m.source.Dir()) != site.Folder
+	name := oldPath(source, kind, after.Snapshot.Files)
+	if site := e.snapshot.Sites.Of(source); site != nil && page.SyntaxOf(source) != page.AsciiDoc {
+		name.needsFolder = e.snapshot.Sites.RepoPath(source.Dir()) != site.Folder
 	}
 	return name
 }

@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"wikitool/gates"
-	"wikitool/internal/atomicfile"
 	"wikitool/internal/corpus"
-	"wikitool/internal/fault"
 	"wikitool/internal/page"
-	"wikitool/internal/page/dialect"
 	"wikitool/internal/query/code"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/locate"
@@ -31,7 +26,13 @@ type Moved struct {
 	// Mentions are the first lines that still hold the old name, and MentionsTotal counts all of them.
 	Mentions      []Mention `json:"mentions"`
 	MentionsTotal int       `json:"mentions_total"`
+	// Disagreements is set for a merge.
+	Disagreements []Disagreement `json:"disagreements,omitzero"`
 	*Result
+}
+
+func newMoved(res *Result) *Moved {
+	return &Moved{Moves: []Rename{}, Mentions: []Mention{}, Result: res}
 }
 
 // Rename is one file's old and new path.
@@ -57,16 +58,25 @@ type mover struct {
 	inIndex *change.Respelling
 }
 
-// Move moves a page, a folder or an attachment, or renames a heading, and keeps every reference pointing where it did.
+// Move moves a page, a folder or an attachment, renames a heading, or makes a section a page.
+// It keeps every reference pointing where it did.
 func Move(ctx context.Context, o Options, from, to string) (*Moved, error) {
-	return withEditor(ctx, o, func(e *editor) (*Moved, error) { return e.move(ctx, from, to) })
+	return withEditor(ctx, o, func(e *editor) (*Moved, error) {
+		namesNewPage := page.SyntaxOf(to) != page.NoSyntax && !strings.Contains(to, "#")
+		if namesNewPage && strings.Contains(from, "#") {
+			if number, section, err := locate.Page(ctx, e.snapshot, from); err == nil && section != "" {
+				return e.split(ctx, number, section, to)
+			}
+		}
+		return e.move(ctx, from, to)
+	})
 }
 
 func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	var err error
 	m := &mover{
 		editor: e,
-		res:    &Moved{Moves: []Rename{}, Mentions: []Mention{}, Result: newResult()},
+		res:    newMoved(newResult()),
 		moves:  map[relpath.Wiki]relpath.Wiki{},
 		docs:   map[relpath.Wiki]*document{},
 		edits:  map[relpath.Wiki][]page.Edit{},
@@ -78,11 +88,7 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	if err := m.plan(ctx, from, to); err != nil {
 		return nil, err
 	}
-	for _, p := range m.before.Pages() {
-		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
-			m.res.skip(p.Path, "%s may have links that were not rewritten: %s", p.Path, p.Unreadable)
-		}
-	}
+	noteUnreadPages(m.res.Result, m.before)
 	// Includes are rewritten first, since the other references of an included file
 	// start from the document that includes it. Then the whole is checked.
 	rewrite := func(includes bool) func(brokenRef) error {
@@ -94,8 +100,11 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 		}
 	}
 	var after *links.Graph
-	for _, pass := range []func(brokenRef) error{rewrite(true), rewrite(false), m.refuse} {
+	for i, pass := range []func(brokenRef) error{rewrite(true), rewrite(false), m.refuse} {
 		after, err = m.graphAfter(ctx)
+		if err == nil && i == 0 {
+			err = m.rewriteListFlags(ctx, after.Snapshot)
+		}
 		if err == nil {
 			err = m.checkSitesStay(after.Snapshot)
 		}
@@ -111,100 +120,61 @@ func (e *editor) move(ctx context.Context, from, to string) (*Moved, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.findMentions(ctx, after); err != nil {
+	search := mentionSearch{editor: e, name: m.oldName(ctx, after), after: after, moved: m.moved, textAfter: m.textAfter}
+	if err := search.run(ctx, m.res); err != nil {
 		return nil, err
 	}
 	return m.res, m.commit(ctx)
 }
 
-// checkSitesStay refuses to part a site's pages from its settings. Their links would be rewritten by rules that are not the site's.
-func (m *mover) checkSitesStay(after *corpus.Snapshot) error {
-	for _, site := range m.snapshot.Sites.All() {
-		old := m.snapshot.Sites.WikiPath(site.Folder)
-		folder := old
-		if m.source != "" && glob.Under(old, m.source) {
-			folder = m.target + old[len(m.source):]
+func noteUnreadPages(res *Result, g *links.Graph) {
+	for _, p := range g.Pages() {
+		if p.Unreadable == page.TooManyFacts || p.Unreadable != "" && p.Size == 0 {
+			res.skip(p.Path, "%s may have links that were not rewritten: %s", p.Path, p.Unreadable)
 		}
-		if required := m.snapshot.Sites.WikiPath(site.Requires); site.Requires != "" && required == m.source {
-			return fault.Failed(fault.CodeHarmfulEdit, "%s cannot build without %s", site.Title, required).
-				Then("Nothing was moved. Leave that file where it is.")
+	}
+}
+
+func (m *mover) rewriteListFlags(ctx context.Context, after *corpus.Snapshot) error {
+	change := followMove(ctx, m.snapshot, after, func(name relpath.Wiki) relpath.Wiki {
+		if m.source != "" && glob.Under(name, m.source) {
+			return m.target + name[len(m.source):]
 		}
-		isThere := func(now *dialect.Site) bool {
-			return now.Dialect == site.Dialect && now.Folder == m.snapshot.Sites.RepoPath(folder)
+		return name
+	})
+	for _, p := range m.before.Pages() {
+		edits := listFlagEdits(p, change)
+		if len(edits) == 0 {
+			continue
 		}
-		if !site.IsAuxiliary && after.HasFileOrFolder(folder) && !slices.ContainsFunc(after.Sites.All(), isThere) {
-			return fault.Failed(fault.CodeHarmfulEdit, "%s would no longer find the pages that are in %s", site.Title, old).
-				Then("Nothing was moved. Use `git mv`, change the site's settings, and then run `wikitool lint --fix`.")
+		d, err := m.open(p.Path)
+		if err != nil {
+			return err
+		}
+		if d != nil {
+			m.edits[p.Path] = append(m.edits[p.Path], edits...)
 		}
 	}
 	return nil
 }
 
-func (m *mover) moved(file relpath.Wiki) relpath.Wiki { return cmp.Or(m.moves[file], file) }
-
-func (m *mover) plan(ctx context.Context, from, to string) error {
-	s := m.snapshot
-	source := m.spelledAsKnown(relpath.Wiki(path.Clean(from)))
-	if source == "." || !s.HasFileOrFolder(source) {
-		number, section, err := locate.Page(ctx, s, from)
-		if err != nil {
-			return err
-		}
-		if section != "" {
-			return m.planHeading(ctx, number, section, strings.TrimSuffix(from, section), to)
-		}
-		source = s.Path(number)
+// oldName returns what the move does away with: an anchor, or the name of a file or a folder.
+func (m *mover) oldName(ctx context.Context, after *links.Graph) *oldName {
+	if m.heading != nil {
+		return oldAnchor(m.heading.lostAnchor(ctx, after.Snapshot))
 	}
-	m.source = source
-	target := relpath.Wiki(path.Clean(to))
-	info, err := os.Lstat(m.abs(target))
-	isFolder := err == nil && info.IsDir()
-	// A shell completes a folder's name with a slash, but no folder moves into itself.
-	isItself := isFolder && change.IsSameFile(m.abs(source), m.abs(target))
-	isOtherFolder := isFolder && page.Fold(source) != page.Fold(target)
-	if !isItself && (strings.HasSuffix(to, "/") || isOtherFolder) {
-		target = target.Join(source.Base())
-	} else if s.HasFile(source) && page.SyntaxOf(source) != page.NoSyntax && page.SyntaxOf(target) == page.NoSyntax {
-		target += relpath.Wiki(source.Ext())
-	}
-	if err := m.planRespelling(ctx, source, target); err != nil {
-		return err
-	}
-	if m.onDisk == nil {
-		target = m.spelledAsKnown(target.Dir()).Join(target.Base())
-	}
-	if glob.Under(target, source) || s.HasFile(source) && page.SyntaxOf(source) != page.SyntaxOf(target) {
-		return fault.Usage(fault.CodeUsage, "%s cannot become %s", source, target).Then("Choose another place, and keep the kind of file.")
-	}
-	m.target = target
-	var sources, targets []relpath.Wiki
-	for _, file := range s.Files {
-		if glob.Under(file, source) {
-			m.moves[file] = target + file[len(source):]
-			sources = append(sources, file)
-			targets = append(targets, m.moves[file])
-			m.res.Moves = append(m.res.Moves, Rename{From: file, To: m.moves[file]})
-		}
-	}
-	isLinkedTo := map[relpath.Wiki]bool{}
-	for _, target := range s.Symlinks {
-		isLinkedTo[target] = true
-	}
-	for _, file := range sources {
-		info, err := os.Lstat(m.abs(file))
-		switch {
-		case err != nil:
-			return err
-		case m.protects(file, gates.Renamed):
-			return fault.Failed(fault.CodeProtected, "%s is protected, and cannot be moved", file).
-				Then("Leave it where it is, or change the policy first.")
-		case !atomicfile.IsPlainFile(info) || isLinkedTo[file]:
-			return fault.Failed(fault.CodeSymlink, "%s is a symlink or a repository, or a symlink leads to it", file).
-				Then("Move it with git, and fix the links that lint then reports.")
-		}
-	}
-	return m.checkNewPaths(ctx, targets, sources)
+	return m.oldPathIn(m.source, after)
 }
+
+func (m *mover) textAfter(file relpath.Wiki) (text string, isChanged bool) {
+	d := m.docs[file]
+	if d == nil {
+		return "", false
+	}
+	return page.Apply(d.Text, m.edits[file]), true
+}
+
+func (m *mover) moved(file relpath.Wiki) relpath.Wiki { return cmp.Or(m.moves[file], file) }
 
 // open returns a file that is about to be edited, or nil if it must be left alone.
 func (m *mover) open(file relpath.Wiki) (*document, error) {
@@ -249,9 +219,9 @@ func (m *mover) commit(ctx context.Context) error {
 		c.Files = append(c.Files, m.replacement(d, data))
 		m.res.Files = append(m.res.Files, m.describe(d, m.moved(file), text))
 	}
-	if file, changed := m.moveCitations(); changed {
-		c.Files = append(c.Files, file)
-	}
+	c.Files = append(c.Files, m.changeCitations(func(cited code.Cited) []code.Cited {
+		return []code.Cited{{Page: m.moved(cited.Page), File: m.moved(cited.File), Fragment: cited.Fragment}}
+	})...)
 	c.Respelling = m.inIndex
 	c.Renames = m.onDisk
 	if m.onDisk == nil {
@@ -260,24 +230,4 @@ func (m *mover) commit(ctx context.Context) error {
 		}
 	}
 	return m.write(ctx, c)
-}
-
-// moveCitations returns the change to the file of accepted citations, which are keyed by the paths
-// that are moving.
-func (m *mover) moveCitations() (file change.File, changed bool) {
-	version, err := change.VersionAt(m.abs(code.LockFile))
-	old, isText := version.Text()
-	if err != nil || !isText {
-		return file, false
-	}
-	accepted, err := code.ParseLock(old)
-	if err != nil {
-		return file, false // lint reports it
-	}
-	renamed := code.Lock{}
-	for c, hash := range accepted {
-		renamed[code.Cited{Page: m.moved(c.Page), File: m.moved(c.File), Fragment: c.Fragment}] = hash
-	}
-	file = change.File{Path: m.abs(code.LockFile), Old: version, New: change.Text(renamed.Bytes())}
-	return file, !maps.Equal(accepted, renamed)
 }

@@ -120,8 +120,8 @@ func (c sectionRange) verify(old, now *page.Document, action Action) error {
 				Then("Nothing was written. Give only the body, with deeper headings, or add a neighbour with --after.")
 		}
 	}
-	oldParents := parents(old)
-	newParents := parents(now)
+	oldParents := parents(old.Sections)
+	newParents := parents(now.Sections)
 	for i := page.NoSection; i < len(old.Sections); i++ {
 		if i >= c.kept && i < c.resumed {
 			continue
@@ -145,10 +145,10 @@ func (c sectionRange) verify(old, now *page.Document, action Action) error {
 	return nil
 }
 
-func parents(d *page.Document) []int {
-	list := make([]int, len(d.Sections))
-	for i, s := range d.Sections {
-		for list[i] = i - 1; list[i] >= 0 && d.Sections[list[i]].Level >= s.Level; {
+func parents(sections []page.Section) []int {
+	list := make([]int, len(sections))
+	for i, s := range sections {
+		for list[i] = i - 1; list[i] >= 0 && sections[list[i]].Level >= s.Level; {
 			list[i] = list[list[i]]
 		}
 	}
