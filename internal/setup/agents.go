@@ -25,6 +25,11 @@ const agentsBlock = agentsMark + `
   The passages often hold the answer, and a page on the subject may exist already.
 - Read a page with ` + "`wikitool read PAGE`" + `. A long one gives its outline; then read ` + "`'PAGE#ANCHOR'`" + `, or ` + "`'PAGE#L12'`" + ` for a line.
 - Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
+- To change several pages, pipe JSON lines to ` + "`wikitool edit --batch`" + `. It writes all or nothing, and names a bad line:
+  ` + "`" + `{"page":"PAGE#SECTION","append":true,"text":"..."}` + "`" + ` adds to a section, and ` + "`" + `"create":true` + "`" + ` makes one that is missing.
+  ` + "`" + `{"page":"FOLDER/NEW.md","create":true,"text":"..."}` + "`" + ` adds a page, and ` + "`" + `{"page":"PAGE","set":{"KEY":"VALUE"},"add":{"tags":"TAG"}}` + "`" + ` changes fields.
+- ` + "`wikitool list`" + ` takes ` + "`--links-to`, `--mentions` and `--similar` with a page, and `--unlinked`. `wikitool mv`" + ` renames, merges and splits pages.
+  Leave what stands between ` + "`wikitool-list`" + ` comments to ` + "`wikitool lint --fix`" + `.
 - Publish with ` + "`wikitool publish -m MESSAGE`" + `.
 - In a conflict, read both versions first. ` + "`wikitool sync --keep mine`" + ` drops what someone else wrote there.
 - Exit code 42 means that a gate holds the change. If it lists lint errors, fix those first and publish again.
