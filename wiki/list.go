@@ -97,12 +97,15 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 			res.showCounts(found, req.Window)
 			return res, nil
 		}
-		return res, res.showPages(found, req.Window)
+		return res, res.showPages(ctx, found, req.Window)
 	})
 }
 
-func (r *ListResult) showPages(found *selection.Result, window Window) error {
+func (r *ListResult) showPages(ctx context.Context, found *selection.Result, window Window) error {
 	rows := applyWindow(window, found.Rows)
+	if err := selection.ReadHeads(ctx, rows); err != nil {
+		return err
+	}
 	for _, row := range rows {
 		info := infoOf(row.Page())
 		if found.HasSimilarity {

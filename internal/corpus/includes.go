@@ -31,6 +31,21 @@ func (s *Snapshot) Page(i int) *page.Page {
 	return s.standalone(i)
 }
 
+// Head returns page i with at least its title, type, aliases, tags and fields, which is quicker than all of its facts.
+func (s *Snapshot) Head(i int) *page.Page {
+	// A server that keeps its pages will need all of the facts anyway.
+	if d := &s.docs[i]; d.parsed == nil && s.vocabulary == nil && page.SyntaxOf(d.Path) != page.AsciiDoc {
+		return s.index.Head(d.entry)
+	}
+	return s.Page(i)
+}
+
+// Heads returns that of every page.
+func (s *Snapshot) Heads(ctx context.Context) ([]*page.Page, error) {
+	heads := make([]*page.Page, len(s.docs))
+	return heads, parallel.For(ctx, len(heads), func(_, i int) { heads[i] = s.Head(i) })
+}
+
 // Pages returns the facts of every page.
 func (s *Snapshot) Pages(ctx context.Context) ([]*page.Page, error) {
 	pages := make([]*page.Page, len(s.docs))

@@ -53,11 +53,16 @@ type span struct{ offset, size int }
 
 // verifyChecksum returns a decoder for a record, which has failed if the checksum is wrong.
 func verifyChecksum(record []byte) decoder {
+	body, isWhole := withoutChecksum(record)
+	return decoder{rest: string(body), failed: !isWhole}
+}
+
+func withoutChecksum(record []byte) (body []byte, isWhole bool) {
 	n := len(record) - crc32.Size
 	if n < 0 || crc32.ChecksumIEEE(record[:n]) != binary.LittleEndian.Uint32(record[n:]) {
-		return decoder{failed: true}
+		return nil, false
 	}
-	return decoder{rest: string(record[:n])}
+	return record[:n], true
 }
 
 // decoder reads what encoder wrote. After a failure it returns zero values.

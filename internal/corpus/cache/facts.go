@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"encoding/binary"
+
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/text/relpath"
@@ -9,12 +11,18 @@ import (
 // page and decoder.page list the same fields in the same order. A test fills
 // every field by reflection, so one that is forgotten here fails it.
 func (e *encoder) page(p *page.Page) {
-	e.string(p.Title, p.Type, p.Summary, p.Unreadable)
+	// The head stands first, after its size, so that a filter can read it alone.
+	start := len(e.buf)
+	e.fixed(0)
+	e.string(p.Title, p.Type)
 	e.strings(p.Aliases)
 	e.strings(p.Tags)
+	e.value(p.Fields)
+	binary.LittleEndian.PutUint64(e.buf[start:], uint64(len(e.buf)-start))
+
+	e.string(p.Summary, p.Unreadable)
 	e.strings(p.IDs)
 	e.strings(p.Addresses)
-	e.value(p.Fields)
 	e.bool(p.HasTOML)
 	e.bool(p.IsTemplate)
 	e.bool(p.HasSiteAnchors)
@@ -50,10 +58,26 @@ func (e *encoder) page(p *page.Page) {
 	}
 }
 
+func (d *decoder) head(path relpath.Wiki) page.Page {
+	d.fixed()
+	return page.Page{Path: path, Title: d.string(), Type: d.string(), Aliases: d.strings(), Tags: d.strings(), Fields: d.value(0)}
+}
+
+// headOf returns a decoder for only the head of a page's record.
+func headOf(record []byte) decoder {
+	const sizeOfSize = 8
+	body, isWhole := withoutChecksum(record)
+	if !isWhole || len(body) < sizeOfSize {
+		return decoder{failed: true}
+	}
+	return decoder{rest: string(body[:min(binary.LittleEndian.Uint64(body), uint64(len(body)))])}
+}
+
 func (d *decoder) page(path relpath.Wiki) *page.Page {
+	head := d.head(path)
 	return &page.Page{
-		Path: path, Title: d.string(), Type: d.string(), Summary: d.string(), Unreadable: d.string(),
-		Aliases: d.strings(), Tags: d.strings(), IDs: d.strings(), Addresses: d.strings(), Fields: d.value(0),
+		Path: path, Title: head.Title, Type: head.Type, Aliases: head.Aliases, Tags: head.Tags, Fields: head.Fields,
+		Summary: d.string(), Unreadable: d.string(), IDs: d.strings(), Addresses: d.strings(),
 		HasTOML: d.bool(), IsTemplate: d.bool(), HasSiteAnchors: d.bool(), MayHaveMoreAnchors: d.bool(),
 		Status: page.Status(d.int()), StatusLine: d.int(), Body: d.int(), Size: d.int(), Lines: d.int(), Words: d.int(),
 		Sections: decodeList(d, func() page.Section {

@@ -8,6 +8,7 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -15,8 +16,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"wikitool/internal/page"
@@ -54,6 +57,9 @@ type Index struct {
 	records []span
 	blocks  []block
 	pages   []atomic.Pointer[page.Page]
+	// heads is made on first use, and buffers holds room to read a record into.
+	heads   func() []atomic.Pointer[page.Page]
+	buffers sync.Pool
 	corrupt atomic.Bool
 }
 
@@ -134,6 +140,7 @@ func load(file io.ReaderAt, size int) (ix *Index, signature string) {
 	ix.Entries = make([]Entry, n)
 	ix.records = make([]span, n)
 	ix.pages = make([]atomic.Pointer[page.Page], n)
+	ix.heads = sync.OnceValue(func() []atomic.Pointer[page.Page] { return make([]atomic.Pointer[page.Page], n) })
 	for i := range n {
 		ix.Entries[i] = d.entry()
 		ix.records[i] = span{offset: d.int(), size: d.int()}
@@ -145,11 +152,13 @@ func load(file io.ReaderAt, size int) (ix *Index, signature string) {
 	return ix, signature
 }
 
-func (ix *Index) read(s span) []byte {
+func (ix *Index) read(s span) []byte { return ix.readInto(nil, s) }
+
+func (ix *Index) readInto(buf []byte, s span) []byte {
 	if s.offset < 0 || s.size < 0 || s.size > ix.size-s.offset {
 		return nil
 	}
-	buf := make([]byte, s.size)
+	buf = slices.Grow(buf[:0], s.size)[:s.size]
 	if n, _ := ix.file.ReadAt(buf, int64(s.offset)); n < s.size {
 		return nil
 	}
@@ -180,6 +189,27 @@ func (ix *Index) Page(i int) *page.Page {
 	}
 	ix.pages[i].Store(p)
 	return p
+}
+
+// Head returns entry i with at least its title, type, aliases, tags and fields. Those take far less memory than
+// all its facts, and getting that memory is most of what a filter over every page costs.
+func (ix *Index) Head(i int) *page.Page {
+	if p := cmp.Or(ix.pages[i].Load(), ix.heads()[i].Load()); p != nil {
+		return p
+	}
+	buf, isReused := ix.buffers.Get().(*[]byte)
+	if !isReused {
+		buf = new([]byte)
+	}
+	defer ix.buffers.Put(buf)
+	*buf = ix.readInto(*buf, ix.records[i])
+	d := headOf(*buf)
+	p := d.head(ix.Entries[i].Path)
+	if d.failed {
+		ix.corrupt.Store(true)
+	}
+	ix.heads()[i].Store(&p)
+	return &p
 }
 
 // Scan calls fn for each key that starts with prefix, in order.

@@ -144,7 +144,8 @@ func (v Value) Data() any {
 // ParseTime reads a date, or a date and a time, with the year first or the
 // month in words. Forms such as 01/02/2024 are ambiguous and are not dates.
 func ParseTime(s string) (time.Time, bool) {
-	if len(s) < len("2006-1-2") {
+	// A filter asks this of a field in every page, and each layout that fails is slow.
+	if len(s) < len("2006-1-2") || !strings.ContainsAny(s[4:5], "-/") && !strings.Contains(s, " ") {
 		return time.Time{}, false
 	}
 	for _, layout := range [...]string{

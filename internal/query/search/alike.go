@@ -22,7 +22,7 @@ type Names struct {
 func NamesIn(ctx context.Context, s *corpus.Snapshot) (*Names, error) {
 	n := &Names{stemmer: terms.NewStemmer(s.Config.Languages), byPage: make([][]name, s.Len())}
 	return n, parallel.For(ctx, s.Len(), func(_, i int) {
-		for _, text := range s.Page(i).Names() {
+		for _, text := range s.Head(i).Names() {
 			n.byPage[i] = append(n.byPage[i], nameOf(text, n.stemmer))
 		}
 	})

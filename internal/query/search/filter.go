@@ -54,7 +54,7 @@ func (c *CompiledFilter) AcceptsPage(s *corpus.Snapshot, i int) bool {
 	if !c.acceptsPath(string(s.Path(i))) {
 		return false
 	}
-	return len(c.filter.Types)+len(c.filter.Tags)+len(c.conditions) == 0 || c.acceptsFields(s.Page(i))
+	return len(c.filter.Types)+len(c.filter.Tags)+len(c.conditions) == 0 || c.acceptsFields(s.Head(i))
 }
 
 // Accepts reports whether a page passes.

@@ -23,7 +23,7 @@ const noValue = 2
 
 // Modified returns when a page last changed: by its own word, else by its file.
 func Modified(s *corpus.Snapshot, i int) time.Time {
-	if t, ok := fields.ParseTime(s.Page(i).Fields.Get("updated", "last_updated", "modified", "date").Text); ok {
+	if t, ok := fields.ParseTime(s.Head(i).Fields.Get("updated", "last_updated", "modified", "date").Text); ok {
 		return t
 	}
 	return s.ModTime(s.Path(i))
@@ -34,11 +34,11 @@ func keyOf(s *corpus.Snapshot, i int, by string) sortKey {
 	case "path":
 		return sortKey{number: float64(i)}
 	case "title":
-		return sortKey{text: page.Fold(s.Page(i).Title)}
+		return sortKey{text: page.Fold(s.Head(i).Title)}
 	case "modified":
 		return sortKey{number: -float64(Modified(s, i).UnixMilli())}
 	}
-	all := values(s.Page(i), by)
+	all := values(s.Head(i), by)
 	if len(all) == 0 {
 		return sortKey{class: noValue}
 	}

@@ -33,10 +33,10 @@ func (f Filter) Unmatched(s *corpus.Snapshot) []string {
 		notes = append(notes, fmt.Sprintf("no page has the %s %q%s", what, plain.Clip(name, 100), near.Hint(name, slices.Collect(maps.Keys(names)))))
 	}
 	for _, name := range f.Types {
-		check("type", name, Filter{Types: []string{name}}, func(i int) []string { return []string{s.Page(i).Type} })
+		check("type", name, Filter{Types: []string{name}}, func(i int) []string { return []string{s.Head(i).Type} })
 	}
 	for _, name := range f.Tags {
-		check("tag", name, Filter{Tags: []string{name}}, func(i int) []string { return s.Page(i).Tags })
+		check("tag", name, Filter{Tags: []string{name}}, func(i int) []string { return s.Head(i).Tags })
 	}
 	for _, name := range f.Paths {
 		check("path", name, Filter{Paths: []string{name}}, func(i int) []string { return []string{string(s.Path(i).Dir())} })
@@ -47,7 +47,7 @@ func (f Filter) Unmatched(s *corpus.Snapshot) []string {
 			continue
 		}
 		check("field", c.field, Filter{Where: []string{c.field}}, func(i int) (keys []string) {
-			for _, field := range s.Page(i).Fields.Items {
+			for _, field := range s.Head(i).Fields.Items {
 				keys = append(keys, field.Key)
 			}
 			return keys
@@ -66,7 +66,7 @@ func (c condition) missesDates(s *corpus.Snapshot) bool {
 		return false
 	}
 	for i := range s.Len() {
-		for _, have := range values(s.Page(i), c.field) {
+		for _, have := range values(s.Head(i), c.field) {
 			if _, isDate := fields.ParseTime(have); isDate {
 				_, comparable := c.compareWith(have)
 				return !comparable

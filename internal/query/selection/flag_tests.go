@@ -61,7 +61,7 @@ func (q *Query) takeFlagTests(ctx context.Context, s *corpus.Snapshot) ([]relati
 	for _, text := range where {
 		t, isFlag := parseFlagTest(text)
 		if isFlag && !strings.HasPrefix(t.key, "--") {
-			pages, err := s.Pages(ctx)
+			pages, err := s.Heads(ctx)
 			if err != nil {
 				return nil, err
 			}

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/parallel"
 	"wikitool/internal/query/search"
 	"wikitool/internal/text/near"
 	"wikitool/internal/text/plain"
@@ -50,12 +51,17 @@ type Row struct {
 	number   int
 }
 
-// Page returns the row's facts. They are read only now, since most of a long list is never shown.
+// Page returns the row's head, as corpus.Snapshot.Head does. It is read only now, since most of a long list is never shown.
 func (r Row) Page() *page.Page {
 	if r.snapshot == nil {
 		return stubFor(r.Path)
 	}
-	return r.snapshot.Page(r.number)
+	return r.snapshot.Head(r.number)
+}
+
+// ReadHeads has the heads of many rows read in parallel, before they are asked for one by one.
+func ReadHeads(ctx context.Context, rows []Row) error {
+	return parallel.For(ctx, len(rows), func(_, i int) { rows[i].Page() })
 }
 
 // List returns what passes a query.
@@ -94,11 +100,11 @@ func List(ctx context.Context, w Wiki, q Query) (*Result, error) {
 		return res, nil
 	}
 	if res.CountBy != "" {
-		// They are about to be counted, and this reads them in parallel.
-		_, err = s.Pages(ctx)
+		if err := ReadHeads(ctx, res.Rows); err != nil {
+			return nil, err
+		}
 	}
-	res.noteUnknownFields(s)
-	return res, err
+	return res, res.noteUnknownFields(ctx, s)
 }
 
 func splitNames(lists []string) []string {
@@ -127,14 +133,23 @@ func (res *Result) addOtherSources(s *corpus.Snapshot, sel *Selection, order str
 }
 
 // noteUnknownFields names a column that no page has, since a mistyped one would look like a true answer.
-func (res *Result) noteUnknownFields(s *corpus.Snapshot) {
+func (res *Result) noteUnknownFields(ctx context.Context, s *corpus.Snapshot) error {
+	const first = 100
 	for _, name := range splitNames(append([]string{res.CountBy}, res.Fields...)) {
-		if slices.ContainsFunc(res.Rows, func(r Row) bool { return len(FieldOf(r.Page(), name).Scalars()) > 0 }) {
+		hasIt := func(r Row) bool { return len(FieldOf(r.Page(), name).Scalars()) > 0 }
+		if slices.ContainsFunc(res.Rows[:min(len(res.Rows), first)], hasIt) {
+			continue
+		}
+		heads, err := s.Heads(ctx)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(res.Rows, hasIt) {
 			continue
 		}
 		keys := map[string]bool{}
-		for i := range s.Len() {
-			for _, field := range s.Page(i).Fields.Items {
+		for _, p := range heads {
+			for _, field := range p.Fields.Items {
 				keys[field.Key] = true
 			}
 		}
@@ -142,4 +157,5 @@ func (res *Result) noteUnknownFields(s *corpus.Snapshot) {
 		hint := near.Hint(name, slices.Collect(maps.Keys(keys)))
 		res.Notes = append(res.Notes, fmt.Sprintf("none of these pages has the field %q%s", plain.Clip(name, 100), hint))
 	}
+	return nil
 }
