@@ -1,8 +1,10 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
 	"path"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/parallel"
 	"wikitool/internal/query/selection"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
@@ -103,25 +106,11 @@ func (w *Wiki) List(ctx context.Context, req ListRequest) (*ListResult, error) {
 
 func (r *ListResult) showPages(ctx context.Context, found *selection.Result, window Window) error {
 	rows := applyWindow(window, found.Rows)
-	if err := selection.ReadHeads(ctx, rows); err != nil {
+	r.Pages = make([]PageInfo, len(rows))
+	problems := make([]error, len(rows))
+	err := parallel.For(ctx, len(rows), func(_, i int) { r.Pages[i], problems[i] = infoOfRow(found, rows[i]) })
+	if err := cmp.Or(err, errors.Join(problems...)); err != nil {
 		return err
-	}
-	for _, row := range rows {
-		info := infoOf(row.Page())
-		if found.HasSimilarity {
-			info.Similarity = math.Round(row.Similarity*100) / 100
-		}
-		if len(found.Fields) > 0 {
-			info.Fields = &Fields{}
-		}
-		for _, name := range found.Fields {
-			data, err := plain.JSON(selection.FieldOf(row.Page(), name).Data())
-			if err != nil {
-				return err
-			}
-			(*info.Fields)[name] = data
-		}
-		r.Pages = append(r.Pages, info)
 	}
 	fitWindow(window, r, &r.Pages, &r.NextOffset, r.Total)
 	columns := found.Fields
@@ -130,6 +119,24 @@ func (r *ListResult) showPages(ctx context.Context, found *selection.Result, win
 	}
 	r.table = selection.TableOfPages(rows[:len(r.Pages)], columns)
 	return nil
+}
+
+func infoOfRow(found *selection.Result, row selection.Row) (PageInfo, error) {
+	info := infoOf(row.Page())
+	if found.HasSimilarity {
+		info.Similarity = math.Round(row.Similarity*100) / 100
+	}
+	if len(found.Fields) > 0 {
+		info.Fields = &Fields{}
+	}
+	for _, name := range found.Fields {
+		data, err := plain.JSON(selection.FieldOf(row.Page(), name).Data())
+		if err != nil {
+			return info, err
+		}
+		(*info.Fields)[name] = data
+	}
+	return info, nil
 }
 
 func (r *ListResult) showCounts(found *selection.Result, window Window) {

@@ -36,7 +36,7 @@ func Naming(ctx context.Context, s *corpus.Snapshot, names []string, accept func
 	defer reader.Close()
 	const dropped = -1
 	err := parallel.For(ctx, len(candidates), func(_, k int) {
-		if i := candidates[k]; !accept(i) || !finder.isInPage(s, i, reader.Text(i)) {
+		if i := candidates[k]; !accept(i) || !finder.isInFields(s.Head(i)) && !finder.isInProse(s, i, reader.Text(i)) {
 			candidates[k] = dropped
 		}
 	})
@@ -54,30 +54,21 @@ func (f *nameFinder) add(parts []string) {
 	f.longest = max(f.longest, len(parts))
 }
 
-// isInPage leaves the page's facts unread unless its text has a name, since most candidates only have the words.
-func (f *nameFinder) isInPage(s *corpus.Snapshot, i int, text string) bool {
-	var p *page.Page
+// isInFields looks only at the values. A key names nothing, and nor does a link to another page.
+func (f *nameFinder) isInFields(p *page.Page) bool {
+	return slices.ContainsFunc(p.Fields.Strings(), func(value string) bool {
+		return f.find(value, func(offset int) bool { return !isInLinkOrURL(value, offset) })
+	})
+}
+
+// isInProse leaves the page's facts unread unless its text has a name, since many candidates only have the words.
+func (f *nameFinder) isInProse(s *corpus.Snapshot, i int, text string) bool {
 	var lines *textfile.Lines
-	isInFrontmatter := false
-	isInProse := f.find(text, func(offset int) bool {
-		if p == nil {
-			p = s.Page(i)
-		}
-		if offset < p.Body {
-			isInFrontmatter = true
-			return false
-		}
+	return f.find(text, func(offset int) bool {
 		if lines == nil {
 			lines = textfile.NewLines(text)
 		}
-		return isProse(p, text, lines, offset)
-	})
-	if isInProse || !isInFrontmatter {
-		return isInProse
-	}
-	// A field's key names nothing, and nor does a link to another page.
-	return slices.ContainsFunc(p.Fields.Strings(), func(value string) bool {
-		return f.find(value, func(offset int) bool { return !isInLinkOrURL(value, offset) })
+		return !isInLinkOrURL(text, offset) && isProse(s.Page(i), lines.Line(offset), offset)
 	})
 }
 
@@ -125,13 +116,12 @@ func isDivided(text string) bool {
 	return slices.ContainsFunc([]string{"\n\n", "\n- ", "\n* ", "\n#", "|"}, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
-// isProse reports whether an offset is outside the listings, the list blocks, the links and the URLs of a page.
-func isProse(p *page.Page, text string, lines *textfile.Lines, offset int) bool {
-	line := lines.Line(offset)
+// isProse reports whether an offset is outside the frontmatter, the listings, the list blocks and the references of a page.
+func isProse(p *page.Page, line, offset int) bool {
 	holdsLine := func(b page.Block) bool { return b.Kind == page.CodeBlock && b.Line <= line && line < b.Line+b.Lines }
 	next, _ := slices.BinarySearchFunc(p.Refs, offset, func(ref page.Ref, offset int) int { return ref.End - offset - 1 })
 	isInTarget := next < len(p.Refs) && p.Refs[next].Start <= offset
-	return !isInTarget && !p.InListBlock(offset) && !isInLinkOrURL(text, offset) && !slices.ContainsFunc(p.Blocks, holdsLine)
+	return offset >= p.Body && !isInTarget && !p.InListBlock(offset) && !slices.ContainsFunc(p.Blocks, holdsLine)
 }
 
 // isInLinkOrURL looks only as far as a link can be long, which keeps a huge line linear.

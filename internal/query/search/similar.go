@@ -3,11 +3,11 @@ package search
 import (
 	"cmp"
 	"context"
-	"hash/crc32"
+	"hash/fnv"
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
-	"strings"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
@@ -21,8 +21,10 @@ const (
 	mostCompared = 50
 	// mostLookedUp is how many of a page's words the index is asked for.
 	mostLookedUp = 200
-	// leastSimilarity is above what pages have in common that only share a subject or a template.
-	leastSimilarity = 0.3
+	// leastSimilarity is the least that is listed. Pages that only share a subject or a template have less.
+	leastSimilarity = 0.25
+	// fewPages is how many of the compared pages may have a word before it counts for less, as a part of their template.
+	fewPages = 3
 	// alikeNameBonus lets two pages of nearly one name pass on less text, as two writers' pages on one thing must.
 	alikeNameBonus = 0.15
 )
@@ -30,9 +32,10 @@ const (
 // Similar returns those of the accepted pages that are near duplicates of a document, each with a score of at most 1.
 func Similar(ctx context.Context, s *corpus.Snapshot, doc *page.Document, accept func(page int) bool) (map[int]float64, error) {
 	ix := newIndex(s)
-	own := wordSetOf(doc.Page, doc.Text, ix.stemmer)
+	words := map[string]bool{}
+	own := wordSetOf(doc.Page, doc.Text, ix.stemmer, func(word string) { words[word] = true })
 	var candidates []int
-	for _, i := range ix.rankBySharedWords(own) {
+	for _, i := range ix.rankBySharedWords(words, own.length) {
 		if s.Path(i) != doc.Path && accept(i) {
 			candidates = append(candidates, i)
 		}
@@ -42,36 +45,38 @@ func Similar(ctx context.Context, s *corpus.Snapshot, doc *page.Document, accept
 	}
 	reader := s.Reader(ctx)
 	defer reader.Close()
-	title := nameOf(doc.Title, ix.stemmer)
-	scores := make([]float64, len(candidates))
+	sets := make([]wordSet, len(candidates))
 	err := parallel.For(ctx, len(candidates), func(_, k int) {
 		p, text := reader.Read(candidates[k])
-		scores[k] = own.similarity(wordSetOf(p, text, ix.stemmer))
-		if title.isLike(nameOf(p.Title, ix.stemmer)) {
-			scores[k] += alikeNameBonus * (1 - scores[k])
-		}
+		sets[k] = wordSetOf(p, text, ix.stemmer, func(string) {})
 	})
+	weights := weightsAmong(sets)
+	title := nameOf(doc.Title, ix.stemmer)
 	similar := map[int]float64{}
-	for k, score := range scores {
+	for k, i := range candidates {
+		score := weights.similarity(own, sets[k])
+		if title.isLike(nameOf(s.Head(i).Title, ix.stemmer)) {
+			score += alikeNameBonus * (1 - score)
+		}
 		if score >= leastSimilarity {
-			similar[candidates[k]] = score
+			similar[i] = score
 		}
 	}
 	return similar, err
 }
 
-// wordSet is the distinct words of a page, less the stop words, and the distinct pairs of them that stand side by side.
+// wordSet is the words of a page, less the stop words, and the pairs of them that stand side by side.
+// Both are sorted hashes, without repeats.
 type wordSet struct {
-	words map[string]bool
-	pairs map[[2]string]bool
+	words, pairs []uint64
 	// length counts the words with their repeats.
 	length int
 }
 
 // wordSetOf leaves out the frontmatter, which pages of one type share, and the list blocks, which nobody wrote.
-func wordSetOf(p *page.Page, text string, stemmer terms.Stemmer) wordSet {
-	set := wordSet{words: map[string]bool{}, pairs: map[[2]string]bool{}}
-	previous := ""
+// It hands each word that it takes to see.
+func wordSetOf(p *page.Page, text string, stemmer terms.Stemmer, see func(word string)) wordSet {
+	var set wordSet
 	add := func(token string) {
 		_, parts := terms.Split(token)
 		for _, word := range parts {
@@ -79,11 +84,12 @@ func wordSetOf(p *page.Page, text string, stemmer terms.Stemmer) wordSet {
 			if stemmer.IsStop(word) {
 				continue
 			}
-			set.words[word] = true
-			if previous != "" {
-				set.pairs[[2]string{previous, word}] = true
+			see(word)
+			hash := hashOf(word)
+			if last := len(set.words) - 1; last >= 0 {
+				set.pairs = append(set.pairs, bits.RotateLeft64(set.words[last], 1)^hash)
 			}
-			previous = word
+			set.words = append(set.words, hash)
 		}
 	}
 	body := min(p.Body, len(text))
@@ -98,37 +104,63 @@ func wordSetOf(p *page.Page, text string, stemmer terms.Stemmer) wordSet {
 			add(token)
 		}
 	}
-	return set
+	slices.Sort(set.words)
+	slices.Sort(set.pairs)
+	return wordSet{words: slices.Compact(set.words), pairs: slices.Compact(set.pairs), length: set.length}
 }
 
-// similarity is the mean of two measures. Words survive a rewording, and pairs tell a copy from a page on the same subject.
-func (a wordSet) similarity(b wordSet) float64 {
-	if len(a.pairs) == 0 && len(b.pairs) == 0 {
-		return cosine(a.words, b.words)
+func hashOf(word string) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(word)) // a hash takes everything
+	return h.Sum64()
+}
+
+// weights holds, for each word or pair, how many of the compared pages have it.
+type weights map[uint64]int32
+
+func weightsAmong(sets []wordSet) weights {
+	w := weights{}
+	for _, set := range sets {
+		for _, hash := range slices.Concat(set.words, set.pairs) {
+			w[hash]++
+		}
 	}
-	return (cosine(a.words, b.words) + cosine(a.pairs, b.pairs)) / 2
+	return w
+}
+
+func (w weights) of(hash uint64) float64 { return fewPages / float64(max(w[hash], fewPages)) }
+
+// similarity is the mean of two measures. Words survive a rewording, and pairs tell a copy from a page on the same subject.
+func (w weights) similarity(a, b wordSet) float64 {
+	if len(a.pairs) == 0 && len(b.pairs) == 0 {
+		return w.cosine(a.words, b.words)
+	}
+	return (w.cosine(a.words, b.words) + w.cosine(a.pairs, b.pairs)) / 2
 }
 
 // cosine is 1 for equal sets. Unlike Jaccard's measure, it stays high if one is a large part of the other.
-func cosine[T comparable](a, b map[T]bool) float64 {
-	if len(a) > len(b) {
-		a, b = b, a
+func (w weights) cosine(a, b []uint64) float64 {
+	var inA, inB, inBoth float64
+	for _, hash := range a {
+		inA += w.of(hash)
 	}
-	shared := 0
-	for item := range a {
-		if b[item] {
-			shared++
+	for _, hash := range b {
+		weight := w.of(hash)
+		inB += weight
+		if _, isShared := slices.BinarySearch(a, hash); isShared {
+			inBoth += weight
 		}
 	}
-	return float64(shared) / math.Sqrt(max(float64(len(a))*float64(len(b)), 1))
+	if inBoth == 0 {
+		return 0
+	}
+	return inBoth / math.Sqrt(inA*inB)
 }
 
 // rankBySharedWords returns the pages that have any of a sample of the words, first those with most of the rare ones.
-func (ix *index) rankBySharedWords(set wordSet) []int {
-	// A hash draws the sample evenly from a long page, and the same one each time.
-	sample := slices.SortedFunc(maps.Keys(set.words), func(a, b string) int {
-		return cmp.Or(cmp.Compare(crc32.ChecksumIEEE([]byte(a)), crc32.ChecksumIEEE([]byte(b))), strings.Compare(a, b))
-	})
+func (ix *index) rankBySharedWords(words map[string]bool, length int) []int {
+	// The hash draws the sample evenly from a long page, and the same one each time.
+	sample := slices.SortedFunc(maps.Keys(words), func(a, b string) int { return cmp.Compare(hashOf(a), hashOf(b)) })
 	scores := make([]float64, ix.snapshot.Len())
 	for _, word := range sample[:min(len(sample), mostLookedUp)] {
 		t := term{text: word}
@@ -141,7 +173,7 @@ func (ix *index) rankBySharedWords(set wordSet) []int {
 	for i := range scores {
 		if scores[i] > 0 {
 			// A long page has many words by chance.
-			scores[i] /= math.Sqrt(float64(max(ix.snapshot.Length(i), set.length, 1)))
+			scores[i] /= math.Sqrt(float64(max(ix.snapshot.Length(i), length, 1)))
 			pages = append(pages, i)
 		}
 	}

@@ -59,11 +59,6 @@ func (r Row) Page() *page.Page {
 	return r.snapshot.Head(r.number)
 }
 
-// ReadHeads has the heads of many rows read in parallel, before they are asked for one by one.
-func ReadHeads(ctx context.Context, rows []Row) error {
-	return parallel.For(ctx, len(rows), func(_, i int) { rows[i].Page() })
-}
-
 // List returns what passes a query.
 func List(ctx context.Context, w Wiki, q Query) (*Result, error) {
 	s := w.Snapshot
@@ -100,7 +95,8 @@ func List(ctx context.Context, w Wiki, q Query) (*Result, error) {
 		return res, nil
 	}
 	if res.CountBy != "" {
-		if err := ReadHeads(ctx, res.Rows); err != nil {
+		// They are about to be counted one by one.
+		if err := parallel.For(ctx, len(res.Rows), func(_, i int) { res.Rows[i].Page() }); err != nil {
 			return nil, err
 		}
 	}

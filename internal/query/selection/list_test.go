@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -121,6 +122,18 @@ func TestSimilarPagesComeBestFirst(t *testing.T) {
 	}
 	if got := namesIn(t, w, Query{Filter: Filter{Similar: "compost", Where: []string{"!type"}}}); got != "a-half" {
 		t.Errorf("with another filter, got %q", got)
+	}
+}
+
+func TestATemplateMakesNoDuplicates(t *testing.T) {
+	const template = "This function needs the header and the library named below, and returns zero on success or an error code. "
+	pages := map[relpath.Wiki]string{"reworded.md": "Opens tide tables, then sorts harbour rows by height."}
+	for i := range 30 {
+		pages[relpath.Wiki(fmt.Sprintf("f%d.md", i))] = template + fmt.Sprintf("Reads gauge%d from buoy%d near pier%d.", i, i, i)
+	}
+	pages["tides.md"] = template + "Opens tide tables and sorts harbour rows by height."
+	if got := namesIn(t, wikiOf(t, pages), Query{Filter: Filter{Similar: "tides"}}); got != "reworded" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -86,9 +86,10 @@ func (m *merger) mergeFields() (merged *document, leftOver string, err error) {
 func (m *merger) takeField(d *document, field fields.Value, written string) (merged *document, isWhole bool) {
 	own := d.Fields.Get(field.Key)
 	isList := own.Kind == fields.List || field.Kind == fields.List || isTagField(field.Key) || isAliasField(field.Key)
+	isEmpty := len(field.Scalars()) == 0
 	var err error
 	switch {
-	case len(field.Scalars()) == 0, reflect.DeepEqual(own.Data(), field.Data()) && !m.meansOtherFile(field):
+	case own.Key != "" && (isEmpty || reflect.DeepEqual(own.Data(), field.Data()) && !m.meansOtherFile(field)):
 		return d, !hasComment(written)
 	case field.Text != "" && (field.Text == m.old.Title || field.Text == m.old.DeclaredName()) && plain.Among(page.Fold(field.Key), "title name"):
 		return d, !hasComment(written) // it becomes an alias
@@ -99,6 +100,8 @@ func (m *merger) takeField(d *document, field fields.Value, written string) (mer
 		if err == nil {
 			return merged, true
 		}
+	case isEmpty:
+		return d, false
 	case isList:
 		merged, err = m.withItemsOf(d, field)
 	case own.Kind == fields.Null && field.Kind != fields.Map:
@@ -106,11 +109,13 @@ func (m *merger) takeField(d *document, field fields.Value, written string) (mer
 	default:
 		err = fieldError(d, field.Key)
 	}
-	if err != nil {
-		m.moved.Disagreements = append(m.moved.Disagreements, Disagreement{Field: field.Key, Kept: selection.TextOf(own), Other: selection.TextOf(field)})
-		return d, false
+	if err == nil {
+		return merged, !hasComment(written) && !m.meansOtherFile(field)
 	}
-	return merged, !hasComment(written) && !m.meansOtherFile(field)
+	if !isEmpty {
+		m.moved.Disagreements = append(m.moved.Disagreements, Disagreement{Field: field.Key, Kept: selection.TextOf(own), Other: selection.TextOf(field)})
+	}
+	return d, false
 }
 
 // meansOtherFile reports whether a field has a reference that the kept page has too, and that leads elsewhere from there.

@@ -52,11 +52,11 @@ func TestMerges(t *testing.T) {
 		{
 			name: "fields are joined or named",
 			before: sandbox.Files{
-				"old.md": "---\ntitle: Old one\ntags: [a, b]\nsow: May # or June\nby: Ann\ndraft: true\nnote: |\n  Long\n---\nText\n",
+				"old.md": "---\ntitle: Old one\ntags: [a, b]\nsow: May # or June\nby: Ann\ndraft: true\nmaker:\nnote: |\n  Long\n---\nText\n",
 				"new.md": "---\ntitle: New\ntags:\n  - b\nsow: April\nby: Ann\n---\n",
 			},
 			after: sandbox.Files{
-				"new.md": "---\ntitle: New\ntags:\n  - b\n  - a\nsow: April\nby: Ann\nnote: |\n  Long\naliases: [Old one, old]\n---\n\n" +
+				"new.md": "---\ntitle: New\ntags:\n  - b\n  - a\nsow: April\nby: Ann\nmaker:\nnote: |\n  Long\naliases: [Old one, old]\n---\n\n" +
 					"## Old one\n\n```yaml\n# Fields from before the merge\nsow: May # or June\ndraft: true\n```\n\nText\n",
 			},
 			disagreements: []Disagreement{{Field: "sow", Kept: "April", Other: "May"}, {Field: "draft", Other: "true"}},
