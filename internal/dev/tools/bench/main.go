@@ -24,6 +24,7 @@ func main() {
 	load := flag.Bool("load", false, "measure the MCP server under load, instead")
 	beside := flag.String("beside", "", "with -load, the absolute path of another build, to serve the checkout")
 	growth := flag.Bool("growth", false, "measure how commands grow with ten times the wiki, instead")
+	upkeep := flag.Bool("upkeep", false, "measure the filters and a batch of edits on -wiki, instead")
 	commits := flag.Int("history", 0, "measure a page's history among this many generated commits, instead")
 	module := flag.String("calls", "", "compare the call graph of the Go module in this folder with go/packages, instead")
 	skills := flag.String("skills", "", "score skills search on the catalogue of this wiki, instead")
@@ -55,6 +56,9 @@ func main() {
 		}
 		if *growth {
 			return b.growth()
+		}
+		if *upkeep {
+			return b.upkeep(*large)
 		}
 		if *commits > 0 {
 			return b.history(*commits)
