@@ -23,6 +23,14 @@ j explore explore Tomato
 j explore explore book
 j explore explore part
 j list list --limit 1
+j list list --type crop --fields sow --limit 1
+j list list --count-by tags
+cp crops/Kale.md crops/Copy.md
+j list list --similar Kale
+j edit edit crops/Copies.md --create --file crops/Kale.md --dry-run
+wikitool edit crops/Copy.md --set sow=Never >/dev/null
+j mv mv crops/Copy.md crops/Kale.md --merge --dry-run
+rm crops/Copy.md
 j types types --limit 1
 j 'types NAME' types crop
 j 'types NAME' types crop --infer
