@@ -22,7 +22,7 @@ type ListBlock struct {
 	Start, End int
 	// Digest is ListDigest of those lines.
 	Digest string
-	// OtherLine, if not zero, is the first of them that is no link in a list, and no row of a table.
+	// OtherLine, if not zero, is the first of them that has not the form of those with which a block is filled.
 	OtherLine int
 }
 

@@ -47,24 +47,35 @@ func (w *walker) closeList(line int) {
 	} else {
 		block.Digest = page.ListDigest("")
 	}
-	for n := first; n < line && block.OtherLine == 0; n++ {
-		if !couldBeListed(strings.TrimSpace(w.lines.Text(n))) {
-			block.OtherLine = n
-		}
-	}
+	block.OtherLine = w.firstOtherLine(first, line)
 	w.page.ListBlocks = append(w.page.ListBlocks, block)
 }
 
-// linkItem matches an item of a list that is one link, and nothing else.
-var linkItem = page.NewPattern("[", `^[-*+] +(?:\[\[[^\]]*\]\]|\[(?:[^\]\\]|\\.)*\]\((?:[^()]|\\[()])*\))$`)
+// listedLink is a link as a block is filled with: to a whole file of the wiki.
+const listedLink = `\[(?:[^\]\\]|\\.)*\]\((?:\./[^()#\s]*|[^()#:\s]*)\)`
 
-// couldBeListed reports whether a line has the form of those that fill a list block.
-func couldBeListed(line string) bool {
-	if line == "" || strings.HasPrefix(line, "|") {
-		return true
+var (
+	listedItem   = page.NewPattern("[", `^[-*+] +`+listedLink+`$`)
+	listedRow    = page.NewPattern("|", `^\|(?: *`+listedLink+` *\|.*|[-|: ]+| *page *\|.*)$`)
+	countsHeader = page.NewPattern("|", `^\| *value *\| *pages *\|$`)
+	countsRow    = page.NewPattern("|", `^\|.*\| *\d+ *\|$`)
+)
+
+// firstOtherLine returns the first line of a range that has not the form of those that fill a block, or 0.
+func (w *walker) firstOtherLine(first, end int) int {
+	hasCounts := false
+	for n := first; n < end; n++ {
+		line := strings.TrimSpace(w.lines.Text(n))
+		fits := func(p page.Pattern) bool {
+			_, found := p.First(line)
+			return found
+		}
+		hasCounts = hasCounts || fits(countsHeader)
+		if line != "" && !fits(listedItem) && !fits(listedRow) && !fits(countsHeader) && (!hasCounts || !fits(countsRow)) {
+			return n
+		}
 	}
-	_, isItem := linkItem.First(line)
-	return isItem
+	return 0
 }
 
 // endUnclosedList reports a block that is still open. It must not reach to the next one's end, since what is between is the writer's.

@@ -16,7 +16,7 @@ func TestNamesThatAreAlike(t *testing.T) {
 		{"Tomatoes", "Tomato", true},
 		{"Rotation of crops", "The crop rotation", true},
 		{"Tool chain", "Toolchain", true},
-		{"Brocoli", "Broccoli", true},
+		{"Courgete", "Courgette", true},
 		{"Café", "Cafe", true},
 		{"Kale", "Sale", false},
 		{"Chard", "Swiss Chard", false},
