@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -138,8 +139,11 @@ func readBatch(c *call, text string) ([]edit.Request, error) {
 		}
 		return c.input(name)
 	})
-	for i := range requests {
-		requests[i].Address = c.pageOrNewPath(requests[i].Address, requests[i].Create)
+	for i, req := range requests {
+		// A batch means the same in every folder: as in all JSON, its paths are from the root.
+		if filepath.IsAbs(req.Address) {
+			requests[i].Address = c.pageOrNewPath(req.Address, req.Create)
+		}
 	}
 	return requests, err
 }
@@ -164,6 +168,9 @@ func (c *call) input(name string) (string, error) {
 	file, err := textfile.Decode(data)
 	if err != nil || len(data) > page.MaxSize {
 		return "", fault.Usage(fault.CodeUsage, "the input is binary, or larger than the limit of 16 MiB").Then("Give text in UTF-8.")
+	}
+	if file.Encoding == textfile.Damaged {
+		return "", fault.Usage(fault.CodeUsage, "the input has bytes that are not UTF-8, which would be lost").Then("Give text in UTF-8.")
 	}
 	return file.Text, nil
 }

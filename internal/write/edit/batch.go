@@ -100,11 +100,14 @@ type batchLine struct {
 
 func parseBatchLine(line string, readFile func(string) (string, error)) (Request, error) {
 	var members map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(line), &members); err != nil {
+	if err := json.Unmarshal([]byte(line), &members); err != nil || members == nil {
 		if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
 			return Request{}, lineError("it is not valid JSON: %w", err)
 		}
 		return Request{}, lineError("it is not a JSON object")
+	}
+	if _, err := keysOf(json.RawMessage(line)); err != nil {
+		return Request{}, err
 	}
 	var l batchLine
 	if err := l.read(members); err != nil {
@@ -172,23 +175,40 @@ func fieldsFromJSON(action FieldAction, data json.RawMessage) ([]Field, error) {
 	return ParseFields(action, typed)
 }
 
-// fieldsFromObject keeps the order of the keys, in which new fields are written.
-func fieldsFromObject(action FieldAction, data json.RawMessage) ([]Field, error) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
+// keysOf returns those of a valid object, in order. It refuses one that comes twice, since a value would be dropped.
+func keysOf(object json.RawMessage) ([]string, error) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
 	_, err := decoder.Token()
-	var changes []Field
+	var keys []string
+	seen := map[string]bool{}
 	for err == nil && decoder.More() {
-		var key json.Token
-		var value json.RawMessage
-		key, err = decoder.Token()
-		if err == nil {
-			err = decoder.Decode(&value)
+		token, _ := decoder.Token() // Decode fails too if this does
+		key, _ := token.(string)
+		if seen[key] {
+			return nil, lineError("it has %q twice", plain.Clip(key, 100))
 		}
-		f := Field{Action: action}
-		f.Key, _ = key.(string)
-		switch {
-		case err != nil:
-		case isBlank(f.Key), value[0] == '{', value[0] == 'n':
+		seen[key] = true
+		keys = append(keys, key)
+		err = decoder.Decode(new(json.RawMessage))
+	}
+	return keys, err
+}
+
+// fieldsFromObject keeps the order of the keys, in which new fields are written.
+func fieldsFromObject(action FieldAction, object json.RawMessage) ([]Field, error) {
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(object, &values); err != nil {
+		return nil, err
+	}
+	keys, err := keysOf(object)
+	if err != nil {
+		return nil, err
+	}
+	var changes []Field
+	for _, key := range keys {
+		f := Field{Action: action, Key: key}
+		switch value := values[key]; {
+		case isBlank(key), value[0] == '{', string(value) == "null":
 			return nil, lineError("%q needs a key with a string, a number, true, false or a list; to remove a field, use \"unset\"", action)
 		case value[0] == '"':
 			f.IsText = true
@@ -196,9 +216,12 @@ func fieldsFromObject(action FieldAction, data json.RawMessage) ([]Field, error)
 		default:
 			f.Value, err = spellJSON(value)
 		}
+		if err != nil {
+			return nil, err
+		}
 		changes = append(changes, f)
 	}
-	return changes, err
+	return changes, nil
 }
 
 // spellJSON writes a number, a boolean or a list so that YAML and TOML both read it.

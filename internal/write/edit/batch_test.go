@@ -50,6 +50,11 @@ func TestABadLineIsNamedAndChangesNothing(t *testing.T) {
 		`{"page":["a"],"append":true,"text":"x"}`: "must be a string",
 		`{"page":"a#A","append":true,"before":true,"text":"x"}`: "exclude each other",
 		`{"page":"a#A","delete":true,"text":"x"}`:               "takes no text",
+		`{"page":"a#A","text":"x","text":"y"}`:                  "twice",
+		`{"page":"a","set":{"k":1,"k":2}}`:                      "twice",
+		`{"page":"new.md/b.md","create":true,"text":"x"}`:       "is a file",
+		`{"page":"a.md/b.md","create":true,"text":"x"}`:         "is a file",
+		`{"page":"m","add":"by.name=x"}`:                        "top-level",
 		`{"page":"a#A"}`:                                        "the text is empty",
 		`{"page":"a#A","text":"x\u0000"}`:                       "NUL",
 		`{"page":"a","set":"tags+=x"}`:                          "no operator +=",
@@ -61,7 +66,7 @@ func TestABadLineIsNamedAndChangesNothing(t *testing.T) {
 		`{"page":"new.md","create":true,"text":"again"}`:        "exists already",
 		`{"page":"b.adoc#B","append":true,"text":"----\nopen"}`: "never closed",
 	} {
-		files := sandbox.Files{"a.md": "# A\n\nText\n", "b.adoc": "== B\n", "log.md": "# Old\n\nEntry\n", ".wikitool.yml": "publish: {append_only: [log.md]}"}
+		files := sandbox.Files{"a.md": "# A\n\nText\n", "b.adoc": "== B\n", "m.md": "---\nby: {name: Ann}\n---\n", "log.md": "# Old\n\nEntry\n", ".wikitool.yml": "publish: {append_only: [log.md]}"}
 		d := sandbox.New(t, files)
 		err := runBatch(t, d, `{"page":"a","append":true,"text":"More"}`, `{"page":"new.md","create":true,"text":"New"}`, line)
 		if err == nil || !strings.HasPrefix(err.Error(), "line 3 of the batch: ") || !strings.Contains(err.Error(), want) || fault.From(err).Hint == "" {

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/query/lint"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
@@ -138,8 +139,12 @@ func (c *changeSet) setUnlessProtected(file relpath.Wiki, text string) error {
 // create adds a file, which is stored as another is, or with the zero value in UTF-8.
 func (c *changeSet) create(file relpath.Wiki, text string, storedLike textfile.File) error {
 	for other, f := range c.files {
-		if f.isNew && page.Fold(other) == page.Fold(file) {
+		switch {
+		case !f.isNew:
+		case glob.Under(page.Fold(other), page.Fold(file)):
 			return existsError(other)
+		case glob.Under(page.Fold(file), page.Fold(other)):
+			return notAFolderError(other)
 		}
 	}
 	storedLike.Text = ""

@@ -77,6 +77,10 @@ func (c *changeSet) changeFields(file relpath.Wiki, changes []Field) error {
 		return err
 	}
 	for _, f := range changes {
+		if top, _, isDotted := strings.Cut(f.Key, "."); isDotted && d.Fields.Get(f.Key).Key == "" && d.Fields.Get(top).Kind == fields.Map {
+			return fault.Usage(fault.CodeUsage, "%s is inside the field %s of %s, and only top-level fields can be changed", f.Key, top, file).
+				Then("Nothing was written. Edit the file itself.")
+		}
 		d, err = c.withField(d, f)
 		if err != nil {
 			return err

@@ -48,11 +48,19 @@ func (l *blockList) with(item Field) string {
 	return l.Text[:at] + strings.TrimRight(dash, " ") + " " + spellItem(item, value, false, false) + textfile.EOL(l.Text) + l.Text[at:]
 }
 
+// without keeps the item's comment, on a line of its own.
 func (l *blockList) without(i int) string {
-	if len(l.field.Items) == 1 {
-		return setField(l.Text, l.Page, Field{Key: l.field.Key, Value: "[]"})
+	edits := []page.Edit{l.place(i)}
+	if dash, _, comment := l.line(i); comment != "" {
+		edits[0].Text = dash[:strings.IndexByte(dash+"-", '-')] + strings.TrimSpace(comment) + textfile.EOL(l.Text)
 	}
-	return page.Apply(l.Text, []page.Edit{l.place(i)})
+	if len(l.field.Items) == 1 {
+		key := l.lines.Text(l.field.Line)
+		afterKey := min(max(strings.Index(key, l.field.Key), 0)+len(l.field.Key), len(key))
+		at := l.lines.Start(l.field.Line) + afterKey + strings.IndexByte(key[afterKey:], ':') + 1
+		edits = append(edits, page.Edit{Start: at, End: at, Text: " []"})
+	}
+	return page.Apply(l.Text, edits)
 }
 
 func (l *blockList) replaced(i int, item Field) string {
@@ -169,7 +177,7 @@ func (l *flowList) without(i int) string {
 	gone := l.items[i]
 	rest := strings.TrimLeft(l.Text[gone.End:], " \t")
 	before := strings.TrimRight(l.Text[:gone.Start], " \t")
-	if line, hasOwn := l.ownLine(gone); hasOwn {
+	if line, hasOwn := l.ownLine(gone); hasOwn && !strings.Contains(l.Text[gone.End:line.End], "#") {
 		gone = line
 	} else if strings.HasPrefix(rest, ",") {
 		gone.End = len(l.Text) - len(strings.TrimLeft(rest[1:], " \t"))

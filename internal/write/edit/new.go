@@ -90,6 +90,10 @@ func existsError(file relpath.Wiki) error {
 	return fault.Failed(fault.CodeExists, "%s exists already", file).Then("Edit that one, or choose another name.")
 }
 
+func notAFolderError(file relpath.Wiki) error {
+	return fault.Failed(fault.CodeExists, "%s is a file, and no folder", file).Then("Choose another path.")
+}
+
 // checkNewPaths refuses a path that is taken, in any case, or where the wiki would not see a file.
 func (e *editor) checkNewPaths(ctx context.Context, files, leaving []relpath.Wiki) error {
 	taken := map[string]relpath.Wiki{}
@@ -104,6 +108,11 @@ func (e *editor) checkNewPaths(ctx context.Context, files, leaving []relpath.Wik
 		if isOutside || isInGitDir || isBehindSymlink(dir) {
 			return fault.Usage(fault.CodeUsage, "%s is outside the wiki, or behind a symlink", file).
 				Then("Choose a path inside the wiki's root.")
+		}
+		for folder := file.Dir(); folder != "."; folder = folder.Dir() {
+			if e.snapshot.HasFile(folder) {
+				return notAFolderError(folder)
+			}
 		}
 		// A file may change the case of its own name.
 		if other := taken[page.Fold(file)]; other != "" && (leaving == nil || other != leaving[i]) {
