@@ -118,7 +118,7 @@ func printDisagreements(p *printer, res *edit.Moved) {
 	}
 	p.line("%s", p.style(yellow, "These fields disagree. The page keeps its own, and the other values are in the merged section:"))
 	for _, d := range res.Disagreements {
-		p.line("  %s: %s, and not %s", d.Field, cmp.Or(plain.Clip(d.Kept, longest), "none"), plain.Clip(d.Other, longest))
+		p.line("  %s stays %s; the other page had %s", d.Field, cmp.Or(plain.Clip(d.Kept, longest), "unset"), plain.Clip(d.Other, longest))
 	}
 }
 

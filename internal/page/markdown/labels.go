@@ -35,16 +35,14 @@ func (l Label) WithSuffix(text, suffix string) page.Edit {
 	return edit
 }
 
-// LabelKey returns the Key for what stands between a label's brackets.
-func LabelKey(name string) string { return page.Fold(strings.Join(strings.Fields(name), " ")) }
-
 var bracketed = page.NewPattern("[", `\[((?:[^\[\]\\\n]|\\.|\n[^\[\]\\\r\n]){1,999})\]`)
 
 // Labels returns those of a page from [Scan], in order.
 func Labels(scan *page.Scan) []Label {
 	var labels []Label
+	var definition page.Range
 	for m := range scan.OutsideCode(bracketed) {
-		l := Label{Key: LabelKey(m.Text(1)), Range: page.Range{Start: m.Start(0), End: m.End(0)}}
+		l := Label{Key: page.Fold(strings.Join(strings.Fields(m.Text(1)), " ")), Range: page.Range{Start: m.Start(0), End: m.End(0)}}
 		before := scan.Text[:l.Start]
 		after := scan.Text[l.End:]
 		line := scan.Lines.Line(l.Start)
@@ -54,8 +52,9 @@ func Labels(scan *page.Scan) []Label {
 		switch {
 		case l.Key == "", isWikilink, strings.HasSuffix(before, `\`):
 			continue
-		case strings.HasPrefix(after, ":") && len(indent) < 4 && strings.Trim(indent, " ") == "":
-			l.Definition = page.Range{Start: scan.Lines.Start(line), End: scan.Lines.Start(lastLineOfDefinition(scan, l, line) + 1)}
+		case strings.HasPrefix(after, ":") && len(indent) < 4 && strings.Trim(indent, " ") == "" && !definition.Has(l.Start):
+			definition = page.Range{Start: scan.Lines.Start(line), End: scan.Lines.Start(lastLineOfDefinition(scan, l, line) + 1)}
+			l.Definition = definition
 		case strings.HasPrefix(l.Key, "^"):
 		case isOnlyText:
 			continue
@@ -75,9 +74,11 @@ func lastLineOfDefinition(scan *page.Scan, l Label, first int) int {
 		line := scan.Lines.Text(n)
 		words := strings.TrimSpace(line)
 		isIndented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
+		// A link's definition cannot interrupt a footnote's paragraph.
+		startsAnother := strings.HasPrefix(words, "[") && strings.Contains(words, "]:") && (!isFootnote || strings.HasPrefix(words, "[^"))
 		switch {
 		case words == "" && isFootnote:
-		case words == "", strings.HasPrefix(words, "[") && strings.Contains(words, "]:") && !isIndented:
+		case words == "", startsAnother && !isIndented:
 			return last
 		case isIndented, n == last+1 && line[0] == ' ', n == last+1 && isFootnote && !strings.ContainsAny(words[:1], "#>-*+|`<"):
 			last = n

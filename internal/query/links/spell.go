@@ -178,8 +178,8 @@ func (r *Resolver) Retarget(from relpath.Wiki, text string, ref page.Ref, rule M
 }
 
 // Repoint returns the edit of text that gives ref both a new target and a new fragment. Either may be "".
-// With keepsWords, a wikilink gets those that it shows now as its label.
-func (r *Resolver) Repoint(from relpath.Wiki, text string, ref page.Ref, target, fragment string, keepsWords bool) page.Edit {
+// A wikilink that has no label gets the one given, unless that is "".
+func (r *Resolver) Repoint(from relpath.Wiki, text string, ref page.Ref, target, fragment, label string) page.Edit {
 	plain := ref
 	plain.Flags &^= page.InHeading
 	written := r.Retarget(from, text, plain, Exact, target).Text
@@ -190,8 +190,11 @@ func (r *Resolver) Repoint(from relpath.Wiki, text string, ref page.Ref, target,
 	if fragment != "" || ref.Kind == page.Xref && strings.HasSuffix(text[:ref.Start], "<<") {
 		written += "#" + quoteInField(text, ref, fragment)
 	}
-	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && (keepsWords || ref.Has(page.InHeading)) {
-		written = r.labelled(from, ref, written, text[ref.Start:ref.End])
+	if ref.Has(page.InHeading) {
+		label = text[ref.Start:ref.End] // the heading's anchor depends on its words
+	}
+	if ref.Kind == page.Wikilink && !ref.Has(page.Labelled|page.Embed) && label != "" {
+		written = r.labelled(from, ref, written, label)
 	}
 	return page.Edit{Start: ref.Start, End: ref.End, Text: written}
 }

@@ -197,12 +197,26 @@ func (g goal) rewrite(after *links.Graph, text string) (edit page.Edit, canSpell
 	if !isWithinPage && canSpell {
 		target, canSpell = g.spellTarget(after)
 	}
-	// The name of another page would change what the sentence says.
-	keepsWords := g.to.file != g.oldEdge.File && ref.Fragment == "" && !strings.Contains(ref.Target, "/") && !ref.Has(page.InField)
-	if fragment == ref.Fragment && ref.Target != "" && target != "" && !keepsWords {
+	label := g.label(text, fragment)
+	if fragment == ref.Fragment && ref.Target != "" && target != "" && label == "" {
 		return after.Retarget(g.from, text, ref, g.oldEdge.Match, target), canSpell
 	}
-	return after.Repoint(g.from, text, ref, target, fragment, keepsWords || g.oldEdge.Match == links.Alias), canSpell
+	return after.Repoint(g.from, text, ref, target, fragment, label), canSpell
+}
+
+// label returns the words that a wikilink must go on showing, since another page's name would change what its sentence says.
+func (g goal) label(text, fragment string) string {
+	written := text[g.ref.Start:g.ref.End]
+	heading := written[strings.LastIndexByte(written, '#')+1:]
+	switch {
+	case g.ref.Has(page.InField), g.to.file == g.oldEdge.File:
+		return ""
+	case g.oldEdge.Match == links.Alias, g.ref.Fragment == "" && !strings.Contains(g.ref.Target, "/"):
+		return written
+	case g.ref.Fragment != "" && fragment == "" && !strings.EqualFold(heading, page.Name(g.to.file)):
+		return heading
+	}
+	return ""
 }
 
 func (g goal) spellTarget(after *links.Graph) (string, bool) {

@@ -24,8 +24,10 @@ func (m *merger) labelEdits() []page.Edit {
 		}
 	}
 	isOwn := map[string]bool{}
+	isDefined := map[string]bool{}
 	for _, l := range own {
 		isOwn[l.Key] = true
+		isDefined[l.Key] = isDefined[l.Key] || l.IsDefinition()
 	}
 	suffixes := map[string]string{}
 	for _, l := range own {
@@ -48,6 +50,9 @@ func (m *merger) labelEdits() []page.Edit {
 	for _, l := range own {
 		if suffix := suffixes[l.Key]; suffix != "" {
 			edits = append(edits, l.WithSuffix(m.old.Text, suffix))
+		} else if isCaptured := !isDefined[l.Key] && definitions[l.Key] != ""; isCaptured && l.Key != "x" {
+			// It was only text, and must not come to cite the other page's source. An [x] is a ticked box.
+			edits = append(edits, page.Edit{Start: l.Start, End: l.Start, Text: `\`})
 		}
 	}
 	return edits

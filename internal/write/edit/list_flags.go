@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -55,25 +56,61 @@ func (c *changeSet) rewriteListFlags(ctx context.Context, change flagChange) err
 	return nil
 }
 
-// followMove returns the change that keeps each flag naming the page, the file or the folder that it did.
-func followMove(ctx context.Context, before, after *corpus.Snapshot, moved func(relpath.Wiki) relpath.Wiki) flagChange {
-	return func(a listblock.Argument) string {
-		if a.Flag == listblock.Folder || a.Flag == "path" {
-			return followFolder(a.Value, moved)
-		}
-		if !slices.Contains([]string{"links-to", "linked-from", "mentions", "similar"}, a.Flag) {
-			return a.Value
-		}
-		number, section, err := locate.Page(ctx, before, a.Value)
-		if err != nil {
-			return string(moved(relpath.Wiki(a.Value)))
-		}
-		want := moved(before.Path(number))
-		if now, _, err := locate.Page(ctx, after, a.Value); err == nil && after.Path(now) == want {
-			return a.Value
-		}
-		return strings.TrimSuffix(string(want)+"#"+section, "#")
+// relationTest matches a relation that is written as a test of --where, up to its subject.
+var relationTest = page.NewPattern("", `^(?:--[a-z-]+|links[-_]to|linked[-_]from) *[=!]?= *`)
+
+// followMove returns the change that keeps each flag naming the page, the section, the file or the folder that it did.
+func followMove(ctx context.Context, before, after *corpus.Snapshot, destination func(place) place) flagChange {
+	moved := func(file relpath.Wiki) relpath.Wiki {
+		return destination(place{file: file, section: page.NoSection}).file
 	}
+	follow := func(address string) string {
+		old, isPage := placeOf(ctx, before, address)
+		if !isPage {
+			return string(moved(relpath.Wiki(address)))
+		}
+		want := destination(old)
+		if now, _ := placeOf(ctx, after, address); now == want {
+			return address
+		}
+		if number, isPage := after.Find(want.file); isPage && want.section != page.NoSection && want.section < len(after.Page(number).Sections) {
+			section := after.Page(number).Sections[want.section]
+			return string(want.file) + "#" + cmp.Or(section.Anchor, section.Title)
+		}
+		return string(want.file)
+	}
+	return func(a listblock.Argument) string {
+		switch test, isRelation := relationTest.First(a.Value); {
+		case a.Flag == listblock.Folder, a.Flag == "path":
+			return followFolder(a.Value, moved)
+		case slices.Contains([]string{"links-to", "linked-from", "mentions", "similar"}, a.Flag):
+			return follow(a.Value)
+		case a.Flag == "where" && isRelation:
+			return test.Text(0) + follow(a.Value[test.End(0):])
+		}
+		return a.Value
+	}
+}
+
+func placeOf(ctx context.Context, s *corpus.Snapshot, address string) (at place, isPage bool) {
+	number, name, err := locate.Page(ctx, s, address)
+	if err != nil {
+		return place{}, false
+	}
+	at = place{file: s.Path(number), section: page.NoSection}
+	if name != "" {
+		at.section, err = locate.Section(s.Page(number), name)
+	}
+	return at, err == nil
+}
+
+// followListFlags keeps the flags of list blocks naming what a reshaping has moved.
+func (r *reshaping) followListFlags(ctx context.Context) error {
+	after, err := r.snapshotAfter(ctx)
+	if err != nil {
+		return err
+	}
+	return r.rewriteListFlags(ctx, followMove(ctx, r.snapshot, after, func(old place) place { return r.destination(old, "", page.Ref{}) }))
 }
 
 // followFolder moves the part of a glob that is a plain path.

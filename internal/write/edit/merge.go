@@ -67,6 +67,9 @@ func (m *merger) openPages(ctx context.Context, from, into string) error {
 	case hasImports(m.old):
 		return importsError(m.old.Path)
 	}
+	if err := checkFootnotesApart(m.old.Path, m.old.Text, m.kept.Text); err != nil {
+		return err
+	}
 	return m.checkMovable([]relpath.Wiki{m.old.Path})
 }
 
@@ -96,7 +99,7 @@ func (m *merger) run(ctx context.Context) error {
 		}
 		return file
 	}
-	if err := m.rewriteListFlags(ctx, followMove(ctx, m.snapshot, m.after, renamed)); err != nil {
+	if err := m.followListFlags(ctx); err != nil {
 		return err
 	}
 	if err := m.check(ctx); err != nil {
@@ -176,7 +179,7 @@ func (m *merger) asSection(leftOver string) string {
 	if leftOver != "" && body != "" && !strings.HasPrefix(body, "\n") {
 		body = "\n" + body
 	}
-	return heading + leftOver + body
+	return heading + m.unsetAttributes() + leftOver + body
 }
 
 func (m *merger) originOf(file relpath.Wiki, ref page.Ref) relpath.Wiki {

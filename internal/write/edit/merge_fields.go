@@ -21,19 +21,6 @@ type Disagreement struct {
 	Other string `json:"other"`
 }
 
-// visibilityFields are those by which sites and publishing tools decide whether to show a page.
-const visibilityFields = "draft private publish published dg-publish share unlisted visibility hidden"
-
-// isOwnToPage reports whether a field says where its page is, whether it is shown, or whether it is out of date.
-// Another page that took it over would move, vanish or be marked.
-func isOwnToPage(key string) bool {
-	const (
-		address = "id uid slug url permalink layout sidebar_position sidebar_label weight"
-		status  = "status state lifecycle deprecated archived superseded superseded_by superseded-by replaced_by replaced-by stale_after"
-	)
-	return plain.Among(page.Fold(key), address+" "+status+" "+visibilityFields)
-}
-
 // writtenFields returns the text of each top-level field with the comments that follow it, and what stands before the first.
 func writtenFields(d *document) (opening string, written []string) {
 	fm, isFenced := page.FindFrontmatter(d.Text)
@@ -66,6 +53,10 @@ func (m *merger) mergeFields() (merged *document, leftOver string, err error) {
 			leftOver += written[i]
 		}
 	}
+	m.noteVisibility()
+	if gained := keysOnlyIn(merged.Page, m.kept.Page); len(gained) > 0 {
+		m.res.note("%s gets these fields from %s: %s", m.kept.Path, m.old.Path, plain.List(gained, 30))
+	}
 	merged, err = m.addOldNames(merged)
 	if isBlank(leftOver) {
 		return merged, "", err
@@ -93,7 +84,10 @@ func (m *merger) takeField(d *document, field fields.Value, written string) (mer
 		return d, !hasComment(written)
 	case field.Text != "" && (field.Text == m.old.Title || field.Text == m.old.DeclaredName()) && plain.Among(page.Fold(field.Key), "title name"):
 		return d, !hasComment(written) // it becomes an alias
-	case isOwnToPage(field.Key):
+	case hasHeader(m.old.Page) && own.Key == "" && !isList:
+		// It stays under the section's heading. In the header it would apply to the kept page's own text.
+		return d, true
+	case isOwnToPage(field):
 		err = fieldError(d, field.Key)
 	case own.Key == "" && written != "" && !m.old.HasTOML && !d.HasTOML && !hasHeader(d.Page):
 		merged, err = m.withWrittenField(d, field.Key, written)
@@ -162,15 +156,21 @@ func (m *merger) withItemsOf(d *document, field fields.Value) (*document, error)
 	return d, nil
 }
 
-// addOldNames makes the old page's names aliases. To Hugo an alias is a URL that redirects, so there it is the old URL.
+// addOldNames makes the old page's names aliases.
 func (m *merger) addOldNames(d *document) (*document, error) {
 	key := "aliases"
 	if d.Fields.Get(key).Key == "" && d.Fields.Get("alias").Key != "" {
 		key = "alias"
 	}
 	names := m.old.Names()
-	if site := m.snapshot.Sites.Of(m.kept.Path); site != nil && site.Dialect == "hugo" {
+	switch site := m.snapshot.Sites.Of(m.kept.Path); {
+	case site == nil:
+	case site.Dialect == "hugo":
+		// To Hugo, an alias is a URL that redirects.
 		names = strings.Fields(dialect.URLIn(m.old.Addresses))
+	case site.Dialect == "mdbook" && d.Body == 0:
+		// It would print the frontmatter as text.
+		names = nil
 	}
 	for _, name := range names {
 		isSame := func(own string) bool { return sameItem(own, name) }

@@ -136,11 +136,11 @@ func noteUnreadPages(res *Result, g *links.Graph) {
 }
 
 func (m *mover) rewriteListFlags(ctx context.Context, after *corpus.Snapshot) error {
-	change := followMove(ctx, m.snapshot, after, func(name relpath.Wiki) relpath.Wiki {
-		if m.source != "" && glob.Under(name, m.source) {
-			return m.target + name[len(m.source):]
+	change := followMove(ctx, m.snapshot, after, func(at place) place {
+		if m.source != "" && glob.Under(at.file, m.source) {
+			at.file = m.target + at.file[len(m.source):]
 		}
-		return name
+		return at
 	})
 	for _, p := range m.before.Pages() {
 		edits := listFlagEdits(p, change)

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"wikitool/internal/dev/sandbox"
@@ -78,6 +79,16 @@ func TestMerges(t *testing.T) {
 			after:  sandbox.Files{"new.md": "---\r\naliases: [Old]\r\n---\r\n# New\r\n\r\n## Old\r\n\r\n### Part\r\nText\r\n"},
 		},
 		{
+			name:   "attributes stay on their own side",
+			before: sandbox.Files{"old.adoc": "= Old\n:staff:\n\nifdef::web[Web]\n", "new.adoc": "= New\n:web:\n\nifdef::staff[Staff]\n"},
+			after:  sandbox.Files{"new.adoc": "= New\n:web:\n:aliases: Old\n\nifdef::staff[Staff]\n\n== Old\n:web!:\n:staff:\n\nifdef::web[Web]\n"},
+		},
+		{
+			name:   "text does not become a link",
+			before: sandbox.Files{"old.md": "# Old\n\nSee [1].\n", "new.md": "[1]: https://example.org\n"},
+			after:  sandbox.Files{"new.md": "---\naliases: [Old]\n---\n[1]: https://example.org\n\n## Old\n\nSee \\[1].\n"},
+		},
+		{
 			name: "AsciiDoc",
 			before: sandbox.Files{
 				"old.adoc": "= Old\n:bed: two\n\n<<_notes>>\n\n== Notes\n", "new.adoc": "= New\n:bed: one\n\n== Notes\n",
@@ -114,9 +125,9 @@ func TestSplits(t *testing.T) {
 				"a.md":   "[[old#Part]] [[old#^id]] [n](old.md#notes) [m](old.md#notes-1) [[old]]\n",
 			},
 			after: sandbox.Files{
-				"old.md":   "# Old\n\n[[new]] [[a]] [[a]]\n\n## Part\n\n[[new]]\n\n## Notes\n",
+				"old.md":   "# Old\n\n[[new|Part]] [[a]] [[a]]\n\n## Part\n\n[[new]]\n\n## Notes\n",
 				"x/new.md": "# Part\n\n[t](../old.md#old) [a](../a.md)\n\n## Notes\n\nText ^id\n",
-				"a.md":     "[[new]] [[new#^id]] [n](x/new.md#notes) [m](old.md#notes) [[old]]\n",
+				"a.md":     "[[new|Part]] [[new#^id]] [n](x/new.md#notes) [m](old.md#notes) [[old]]\n",
 			},
 		},
 		{
@@ -156,10 +167,26 @@ func TestSplits(t *testing.T) {
 	}
 }
 
+func TestTextThatMayGetOtherReadersIsPointedOut(t *testing.T) {
+	d := sandbox.New(t, sandbox.Files{"a.md": "---\npublishDate: 2999-01-01\naudience: staff\n---\n## Part\n", "b.md": "Open\n"})
+	split, err := Move(t.Context(), Options{Root: d.Path}, "a#Part", "part.md")
+	d.Must(err)
+	if !strings.Contains(d.Read("part.md"), "publishDate") || !slices.Contains(split.Notes, "part.md does not get these fields of a.md: audience") {
+		t.Errorf("the new page is %q, with the notes %q", d.Read("part.md"), split.Notes)
+	}
+	merged, err := Merge(t.Context(), Options{Root: d.Path}, "a", "b")
+	d.Must(err)
+	notes := strings.Join(merged.Notes, "\n")
+	if !strings.Contains(notes, "warning: the pages differ in publishDate") || !strings.Contains(notes, "b.md gets these fields from a.md: audience") {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
 func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 	files := sandbox.Files{
 		".wikitool.yml": "publish: {append_only: [log.md]}", "log.md": "## One\n\nEntry\n", "a.md": "# A\n\nText ^id\n\n## Part\n", "b.md": "Text ^id\n\n[[a#^id]]\n",
 		"open.md": "```\ncode\n", "bad.md": "---\na: [\n---\n", "book.adoc": "= B\n\ninclude::part.adoc[]\n", "part.adoc": "== P\n", "c.adoc": "= C\n",
+		"d.adoc": "= D\n\n:late: x\nfootnote:n[One]\n\n== Uses\n\n{late}\n\n== Cites\n\nfootnote:n[]\n", "e.adoc": "footnote:n[Two]\n",
 		"m.mdx": "import X from 'x'\n\n## Part\n\n<X/>\n",
 	}
 	for _, c := range []struct {
@@ -171,6 +198,7 @@ func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 		{"log", "a", true, fault.CodeProtected}, {"a", "b", true, fault.CodeHarmfulEdit}, {"a", "open", true, fault.CodeHarmfulEdit},
 		{"bad", "a", true, fault.CodeFrontmatter}, {"part", "c", true, fault.CodeSpansFiles}, {"m", "a", true, fault.CodeHarmfulEdit},
 		{"a#Part", "b.md", false, fault.CodeExists}, {"a#Part", "../x.md", false, fault.CodeUsage}, {"a#Part", "x.adoc", false, fault.CodeUsage},
+		{"d", "e", true, fault.CodeHarmfulEdit}, {"d#Uses", "x.adoc", false, fault.CodeHarmfulEdit}, {"d#Cites", "x.adoc", false, fault.CodeHarmfulEdit},
 		{"a#A", "x.md", false, fault.CodeUsage}, {"log#One", "x.md", false, fault.CodeProtected}, {"m#Part", "x.mdx", false, fault.CodeHarmfulEdit},
 	} {
 		d := sandbox.New(t, files)

@@ -47,7 +47,7 @@ func (e *editor) split(ctx context.Context, number int, section, to string) (*Mo
 		}
 		return file
 	}
-	for _, step := range []func(context.Context) error{s.relink, s.leaveLink, s.check} {
+	for _, step := range []func(context.Context) error{s.relink, s.leaveLink, s.followListFlags, s.check} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -75,6 +75,9 @@ func (s *splitter) plan(ctx context.Context, number int, section string) error {
 		return fault.Usage(fault.CodeUsage, "that section is all of %s", s.old.Path).Then("To move the page, leave #%s out.", section)
 	case hasImports(s.old):
 		return importsError(s.old.Path)
+	}
+	if err := s.checkAsciiDoc(); err != nil {
+		return err
 	}
 	return s.checkNewPage(ctx, s.newPage)
 }
@@ -105,6 +108,9 @@ func (s *splitter) divide(ctx context.Context) error {
 	}
 	if err := s.create(s.newPage, newPage.Text, old.File); err != nil {
 		return err
+	}
+	if left := keysOnlyIn(old.Page, newPage.Page); len(left) > 0 {
+		s.res.note("%s does not get these fields of %s: %s", s.newPage, old.Path, plain.List(left, 30))
 	}
 	return s.noteAlikeNames(ctx, s.res, newPage.Page)
 }
@@ -146,7 +152,7 @@ func (s *splitter) withInheritedFields(text string) string {
 	}
 	_, written := writtenFields(old)
 	for i, field := range old.Fields.Items {
-		if isTagField(field.Key) || plain.Among(page.Fold(field.Key), "sources source "+visibilityFields) {
+		if isTagField(field.Key) || plain.Among(page.Fold(field.Key), "sources source") || affectsVisibility(field) {
 			kept = append(kept, strings.TrimRight(written[i], "\n"))
 		}
 	}
