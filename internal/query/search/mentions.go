@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
@@ -47,11 +48,16 @@ func Naming(ctx context.Context, s *corpus.Snapshot, names []string, accept func
 type nameFinder struct {
 	names   [][]string
 	longest int
+	// byInitial holds all their words, by the first byte.
+	byInitial [256][]string
 }
 
 func (f *nameFinder) add(parts []string) {
 	f.names = append(f.names, parts)
 	f.longest = max(f.longest, len(parts))
+	for _, word := range parts {
+		f.byInitial[word[0]] = append(f.byInitial[word[0]], word)
+	}
 }
 
 // isInFields looks only at the values. A key names nothing, and nor does a link to another page.
@@ -96,6 +102,11 @@ func (f *nameFinder) find(text string, counts func(offset int) bool) bool {
 		return false
 	}
 	for start, token := range terms.Tokens(text) {
+		if !f.mayHaveWord(token) {
+			words = words[:0]
+			starts = starts[:0]
+			continue
+		}
 		if terms.IsPlain(token) {
 			if endsName(token, start) {
 				return true
@@ -105,6 +116,22 @@ func (f *nameFinder) find(text string, counts func(offset int) bool) bool {
 		_, parts := terms.Split(strings.ToLower(token))
 		if slices.ContainsFunc(parts, func(part string) bool { return endsName(part, start) }) {
 			return true
+		}
+	}
+	return false
+}
+
+// mayHaveWord rules most tokens out before they are taken apart, which is slow.
+func (f *nameFinder) mayHaveWord(token string) bool {
+	for i := range len(token) {
+		if token[i] >= utf8.RuneSelf {
+			return true // it may fold to anything
+		}
+		// This is the lower case of a letter, and leaves a digit as it is.
+		for _, word := range f.byInitial[token[i]|0x20] {
+			if len(token)-i >= len(word) && strings.EqualFold(token[i:i+len(word)], word) {
+				return true
+			}
 		}
 	}
 	return false
