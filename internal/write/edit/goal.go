@@ -209,7 +209,7 @@ func (g goal) label(text, fragment string) string {
 	written := text[g.ref.Start:g.ref.End]
 	heading := written[strings.LastIndexByte(written, '#')+1:]
 	switch {
-	case g.ref.Has(page.InField), g.to.file == g.oldEdge.File:
+	case g.ref.Has(page.InField), isDefinedWikilink(g.ref), g.to.file == g.oldEdge.File:
 		return ""
 	case g.oldEdge.Match == links.Alias, g.ref.Fragment == "" && !strings.Contains(g.ref.Target, "/"):
 		return written
@@ -218,6 +218,9 @@ func (g goal) label(text, fragment string) string {
 	}
 	return ""
 }
+
+// isDefinedWikilink reports whether a wikilink has a definition, as in Foam, whose label must stay the same as its text.
+func isDefinedWikilink(ref page.Ref) bool { return ref.Kind == page.Wikilink && ref.Dir != "" }
 
 func (g goal) spellTarget(after *links.Graph) (string, bool) {
 	model := g.ref

@@ -198,8 +198,8 @@ func (m *merger) destinationOf(old place, file relpath.Wiki, ref page.Ref) place
 		return old
 	}
 	now := place{file: m.kept.Path, section: old.section, id: old.id}
-	// An embed must not show more than it did, and a link within the page must lead somewhere.
-	needsSection := ref.Has(page.Embed) || file == m.kept.Path && !ref.Has(page.InField) && ref.Kind != page.Tag
+	// An embed must not show more than it did, and a link within the page should lead somewhere.
+	needsSection := (ref.Has(page.Embed) || file == m.kept.Path) && m.canTakeFragment(file, ref)
 	switch {
 	case old.section != page.NoSection && m.hasOwnHeading:
 		now.section += m.heading
@@ -209,6 +209,17 @@ func (m *merger) destinationOf(old place, file relpath.Wiki, ref page.Ref) place
 		now.section = m.heading
 	}
 	return now
+}
+
+// canTakeFragment reports whether a reference that has none could be given one.
+func (m *merger) canTakeFragment(file relpath.Wiki, ref page.Ref) bool {
+	switch {
+	case ref.Has(page.InField | page.AfterBase):
+		return false
+	case ref.Kind == page.Wikilink:
+		return !isDefinedWikilink(ref) && m.snapshot.ParseOptions(file).Wikilinks != page.NameOnly
+	}
+	return ref.Kind == page.Link || ref.Kind == page.Xref
 }
 
 // checkAnchorsStayApart refuses if a link names an id of the old page that the kept one has too. Only the first would be found.

@@ -147,6 +147,8 @@ func (r *reshaping) leavesAlone(g goal) bool {
 		why = "it fits other files as well as " + string(g.oldEdge.File) + "; check which it means"
 	case g.from.IsOutside():
 		why = "that file is outside the wiki's root; change it by hand"
+	case g.ref.Kind == page.Entry && g.ref.Has(page.Dormant):
+		why = "it only puts a folder's pages in order; remove it by hand"
 	case (f == nil || !f.isNew) && r.protects(g.from, gates.Modified):
 		why = "that file is immutable"
 	default:
@@ -174,18 +176,26 @@ func (r *reshaping) verify(ctx context.Context, unlinked *links.Graph, rewritten
 	return nil
 }
 
-// check is that of the change set, but does not blame the change for a link that it has only moved.
+// check is that of the change set, but refuses to break a link, unless that has been listed as left alone.
+// It does not blame the change for a broken one that it has only moved.
 func (r *reshaping) check(ctx context.Context) error {
 	if err := r.changeSet.check(ctx); err != nil {
 		return err
 	}
-	r.res.Broken = slices.DeleteFunc(r.res.Broken, func(f lint.Finding) bool {
+	added := r.res.Broken
+	r.res.Broken = []lint.Finding{}
+	for _, f := range added {
 		isOfLink := strings.HasPrefix(f.Rule, "broken-") || f.Rule == "missing-source"
-		if !isOfLink || !r.wereBroken[lineInFile{file: f.Path, line: f.Line}] {
-			return false
+		isLeftAlone := slices.ContainsFunc(r.res.Skipped, func(s Skip) bool { return s.Path == f.Path })
+		switch {
+		case isOfLink && r.wereBroken[lineInFile{file: f.Path, line: f.Line}]:
+			r.res.note("%s:%d: this was broken before, but the lint gate will take it for new: %s", f.Path, f.Line, f.Message)
+		case isOfLink && !isLeftAlone:
+			return fault.Failed(fault.CodeHarmfulEdit, "the change would break a link: %s:%d: %s", f.Path, f.Line, f.Message).
+				Then("Nothing was written. Change that link by hand first, or choose another page.")
+		default:
+			r.res.Broken = append(r.res.Broken, f)
 		}
-		r.res.note("%s:%d: this was broken before, but the lint gate will take it for new: %s", f.Path, f.Line, f.Message)
-		return true
-	})
+	}
 	return nil
 }

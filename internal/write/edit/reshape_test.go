@@ -213,6 +213,28 @@ func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 	}
 }
 
+func TestASplitThatWouldBreakALinkIsRefused(t *testing.T) {
+	// The anchor comes from a file that the section includes, so no link to it can be followed there.
+	files := sandbox.Files{
+		"book.toml": "", "src/SUMMARY.md": "[A](a.md)\n[B](b.md)\n[N](new.md)\n", "src/b.md": "[fees](a.md#fees)\n",
+		"src/a.md": "# A\n\n## Part\n\n{{#include fees.md}}\n", "src/fees.md": "### Fees\n",
+	}
+	d := sandbox.New(t, files)
+	if _, err := Move(t.Context(), Options{Root: d.Path}, "a#Part", "src/new.md"); err == nil || !strings.Contains(err.Error(), "would break a link: src/b.md:1") {
+		t.Errorf("got %v", err)
+	}
+	assertFiles(t, d, files)
+}
+
+func TestALinkThatWasBrokenDoesNotStopAMerge(t *testing.T) {
+	d := sandbox.New(t, sandbox.Files{"a.md": "[x](gone.md) [[b#Nowhere]]\n", "b.md": "Text\n", "c.md": "[[a#Nowhere]]\n"})
+	res, err := Merge(t.Context(), Options{Root: d.Path}, "a", "b")
+	d.Must(err)
+	if len(res.Broken) > 0 || len(res.Notes) != 2 {
+		t.Errorf("got %v, and the notes %q", res.Broken, res.Notes)
+	}
+}
+
 func TestRenamingATag(t *testing.T) {
 	const config = "publish: {append_only: [log.md]}"
 	d := sandbox.New(t, sandbox.Files{
