@@ -77,6 +77,10 @@ func (r *relater) findOtherFile(ctx context.Context, rel relation, notFound erro
 	if rel.kind == linksTo || rel.kind == mentions {
 		return found, nil
 	}
+	if !s.Config.IsSource(files[0]) {
+		// Its text is not the wiki's to show, so no answer may depend on that.
+		return nil, invalidFilter("%s takes a page or a source, and %s is neither", rel.kind.flag(), files[0]).Then("Use list to find one.")
+	}
 	data, err := s.ReadRepoFile(ctx, s.RepoPath(files[0]))
 	p, file := corpus.Parse(files[0], data, s.ParseOptions(files[0]))
 	if err != nil || p.Size == 0 && p.Unreadable != "" {
@@ -87,15 +91,15 @@ func (r *relater) findOtherFile(ctx context.Context, rel relation, notFound erro
 	return found, nil
 }
 
-// filesCalled returns the file with that path, or else those with that name. A source that git ignores is
-// found only by its whole path, so that a server gives no such name away.
+// filesCalled returns the file with that path, or else those with that name. A file that git ignores, or that the
+// settings exclude, is found only by its whole path, so that a server gives no such name away.
 func filesCalled(s *corpus.Snapshot, name string) []relpath.Wiki {
 	file := relpath.Wiki(path.Clean(name))
 	if s.HasFile(file) || s.Config.IsSource(file) && s.Ignored().Covers(file) || slices.Contains(s.OtherSources(), file) {
 		return []relpath.Wiki{file}
 	}
 	return slices.DeleteFunc(slices.Clone(s.Files), func(other relpath.Wiki) bool {
-		return other.Base() != name && page.Name(other) != name
+		return other.Base() != name && page.Name(other) != name || s.Config.IsHidden(other)
 	})
 }
 
