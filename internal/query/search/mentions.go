@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -145,10 +146,11 @@ func isDivided(text string) bool {
 
 // isProse reports whether an offset is outside the frontmatter, the listings, the list blocks and the references of a page.
 func isProse(p *page.Page, line, offset int) bool {
-	holdsLine := func(b page.Block) bool { return b.Kind == page.CodeBlock && b.Line <= line && line < b.Line+b.Lines }
+	last := sort.Search(len(p.Blocks), func(i int) bool { return p.Blocks[i].Line > line }) - 1
+	isInCode := last >= 0 && p.Blocks[last].Kind == page.CodeBlock && line < p.Blocks[last].Line+p.Blocks[last].Lines
 	next, _ := slices.BinarySearchFunc(p.Refs, offset, func(ref page.Ref, offset int) int { return ref.End - offset - 1 })
 	isInTarget := next < len(p.Refs) && p.Refs[next].Start <= offset
-	return offset >= p.Body && !isInTarget && !p.InListBlock(offset) && !slices.ContainsFunc(p.Blocks, holdsLine)
+	return offset >= p.Body && !isInTarget && !p.InListBlock(offset) && !isInCode
 }
 
 // isInLinkOrURL looks only as far as a link can be long, which keeps a huge line linear.
