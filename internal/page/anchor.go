@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -127,6 +128,8 @@ type Anchors struct {
 	exact    map[string]int
 	byTitle  map[string][]int
 	byFolded map[string]int
+	// tree is made on first use, since only a path of headings needs it.
+	tree func() *headingTree
 }
 
 // NoSection is the index of a place that is in the page but is not a section.
@@ -135,6 +138,7 @@ const NoSection = -1
 // Anchors indexes the places in p.
 func (p *Page) Anchors() *Anchors {
 	a := &Anchors{page: p, exact: map[string]int{}, byTitle: map[string][]int{}, byFolded: map[string]int{}}
+	a.tree = sync.OnceValue(func() *headingTree { return newHeadingTree(p.Sections) })
 	a.ids = append([]*IDSet{NewIDSet(p.IDs)}, p.Books...)
 	for i, s := range slices.Backward(p.Sections) {
 		a.exact[s.Anchor] = i
@@ -206,30 +210,4 @@ func (a *Anchors) Find(fragment string) (section int, ok bool) {
 		}
 	}
 	return a.FindPath(strings.Split(fragment, "#"))
-}
-
-// FindPath returns the section reached through headings, each inside the one before.
-func (a *Anchors) FindPath(steps []string) (section int, ok bool) {
-	if len(steps) < 2 || len(steps) > 8 {
-		return 0, false
-	}
-	return a.descend(steps, 0, len(a.page.Sections))
-}
-
-func (a *Anchors) descend(steps []string, from, to int) (int, bool) {
-	key := headingKey(steps[0])
-	for i := from; i < to; i++ {
-		s := a.page.Sections[i]
-		isExact := s.Anchor == steps[0] || headingKey(s.Title) == key
-		if !isExact && Slug(s.Title) != strings.ToLower(steps[0]) && Hyphenate(s.Title) != Hyphenate(steps[0]) {
-			continue
-		}
-		if len(steps) == 1 {
-			return i, true
-		}
-		if found, ok := a.descend(steps[1:], i+1, a.page.After(i)); ok {
-			return found, true
-		}
-	}
-	return 0, false
 }

@@ -166,8 +166,8 @@ func (g goal) fragment(after *links.Graph) (fragment string, found bool) {
 	if g.ref.Kind == page.Wikilink {
 		forms = append(forms, headingAsFragment(sections[g.to.section].Title))
 		// With the headings above it, the nearest first.
-		parents := parents(sections)
-		for i := parents[g.to.section]; i != page.NoSection; i = parents[i] {
+		parentOf := after.Anchors(number).Parent
+		for i := parentOf(g.to.section); i != page.NoSection; i = parentOf(i) {
 			forms = append(forms, headingAsFragment(sections[i].Title)+"#"+forms[len(forms)-1])
 		}
 	}

@@ -120,8 +120,8 @@ func (c sectionRange) verify(old, now *page.Document, action Action) error {
 				Then("Nothing was written. Give only the body, with deeper headings, or add a neighbour with --after.")
 		}
 	}
-	oldParents := parents(old.Sections)
-	newParents := parents(now.Sections)
+	oldParents := page.Parents(old.Sections)
+	newParents := page.Parents(now.Sections)
 	for i := page.NoSection; i < len(old.Sections); i++ {
 		if i >= c.kept && i < c.resumed {
 			continue
@@ -143,16 +143,6 @@ func (c sectionRange) verify(old, now *page.Document, action Action) error {
 		}
 	}
 	return nil
-}
-
-func parents(sections []page.Section) []int {
-	list := make([]int, len(sections))
-	for i, s := range sections {
-		for list[i] = i - 1; list[i] >= 0 && sections[list[i]].Level >= s.Level; {
-			list[i] = list[list[i]]
-		}
-	}
-	return list
 }
 
 // ownText returns a section without its children, or the text before the first, less the blank lines that end it.
