@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"strings"
+
 	"wikitool/gates"
 	"wikitool/internal/config"
 	"wikitool/internal/fault"
@@ -19,7 +21,9 @@ func (e *editor) checkProtected(file relpath.Wiki, before, after string) error {
 		return immutableError(file)
 	}
 	edited.LosesLines = true
-	if policy.Protects(edited) && !textdiff.KeepsLines(textdiff.LinesOf(before), textdiff.LinesOf(after)) {
+	// A batch may add to a long log many times, and a diff of it for each would be slow.
+	onlyAppends := strings.HasSuffix(before, "\n") && strings.HasPrefix(after, before)
+	if policy.Protects(edited) && !onlyAppends && !textdiff.KeepsLines(textdiff.LinesOf(before), textdiff.LinesOf(after)) {
 		return fault.Failed(fault.CodeProtected, "%s is append-only, and this would change or remove a line", file).
 			Then("Add a new entry instead.")
 	}
