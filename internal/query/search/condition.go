@@ -47,8 +47,8 @@ func parseCondition(text string, now time.Time) (condition, error) {
 	case c.value == "":
 		return bad(len(text), "the value is missing")
 	}
-	if n := len(c.value); n >= 2 && c.value[0] == c.value[n-1] && strings.ContainsAny(c.value[:1], `"'`) {
-		c.value = c.value[1 : n-1]
+	if inner := Unquote(c.value); inner != c.value {
+		c.value = inner
 	} else if date, isRelative := when.Relative(c.value, now); isRelative {
 		c.date = date
 	}
@@ -59,6 +59,20 @@ func parseCondition(text string, now time.Time) (condition, error) {
 		return bad(end, "the date is not a real one written as YYYY-MM-DD")
 	}
 	return c, nil
+}
+
+// Unquote drops the quotes around the value of a test, if it has any.
+func Unquote(value string) string {
+	last := len(value) - 1
+	if last > 0 && value[0] == value[last] && strings.ContainsAny(value[:1], `"'`) {
+		return value[1:last]
+	}
+	return value
+}
+
+// ValueKey is the same for the texts that a filter takes for equal: in any case, and with or without a wikilink's brackets.
+func ValueKey(value string) string {
+	return page.Fold(strings.TrimSuffix(strings.TrimPrefix(value, "[["), "]]"))
 }
 
 func (c condition) isOrder() bool { return strings.ContainsAny(c.op, "<>") }
@@ -132,8 +146,7 @@ func compare(have, want string) (order int, comparable bool) {
 		h, ok := number(have)
 		return cmp.Compare(h, w), ok
 	}
-	unlink := func(s string) string { return page.Fold(strings.TrimSuffix(strings.TrimPrefix(s, "[["), "]]")) }
-	return strings.Compare(unlink(have), unlink(want)), true
+	return strings.Compare(ValueKey(have), ValueKey(want)), true
 }
 
 func number(s string) (float64, bool) {

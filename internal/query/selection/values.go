@@ -7,6 +7,7 @@ import (
 
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
+	"wikitool/internal/query/search"
 )
 
 // FieldOf returns the value at a dotted path. The tags include those in the text, and every page has a title and a path.
@@ -60,7 +61,7 @@ func (res *Result) Counts() (counts []Count, without int) {
 	for _, row := range res.Rows {
 		seen := map[string]bool{}
 		for _, value := range FieldOf(row.Page(), res.CountBy).Strings() {
-			key := page.Fold(strings.TrimSuffix(strings.TrimPrefix(value, "[["), "]]"))
+			key := search.ValueKey(value)
 			if key == "" || seen[key] {
 				continue
 			}

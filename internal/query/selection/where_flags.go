@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
 	"wikitool/internal/page/fields"
+	"wikitool/internal/query/search"
 )
 
 // A flag can also be written as a test among Where, such as "links-to=Kale". That is how MCP reaches
@@ -41,10 +42,7 @@ func parseFlagTest(text string) (flagTest, bool) {
 		t.value = strings.TrimLeft(text[start:], operators)
 		t.op = text[start : len(text)-len(t.value)]
 	}
-	t.value = strings.TrimSpace(t.value)
-	if n := len(t.value); n >= 2 && t.value[0] == t.value[n-1] && strings.ContainsAny(t.value[:1], `"'`) {
-		t.value = t.value[1 : n-1]
-	}
+	t.value = search.Unquote(strings.TrimSpace(t.value))
 	t.flag = strings.ReplaceAll(strings.TrimPrefix(t.key, "--"), "_", "-")
 	_, isRelation := relationNamed(t.flag)
 	// A bare "similar" asks whether a field is set.

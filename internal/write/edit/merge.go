@@ -152,14 +152,13 @@ func (m *merger) joinTexts() error {
 func (m *merger) asSection(leftOver string) string {
 	old := m.old
 	level := childLevel(m.kept.Page)
-	edits := append(m.labelEdits(), page.Edit{End: old.Body})
+	bodyStart := len(old.Text) - len(strings.TrimLeft(old.Text[old.Body:], "\r\n"))
+	edits := append(m.labelEdits(), page.Edit{End: bodyStart})
 	children := old.Sections
 	heading := headingMarks(old.Path, level) + " " + old.Title + "\n"
 	if page.SyntaxOf(old.Path) == page.Markdown {
 		heading = headingMarks(old.Path, level) + " " + plain.Markdown(old.Title) + "\n"
 	}
-	bodyStart := len(old.Text) - len(strings.TrimLeft(old.Text[old.Body:], "\r\n"))
-	edits[len(edits)-1].End = bodyStart
 	m.hasOwnHeading = len(children) > 0 && children[0].Level == titleLevel(old.Path) && isBlank(old.Text[old.Body:max(children[0].Start, old.Body)])
 	if m.hasOwnHeading {
 		edits = append(edits, shiftHeadings(old, children[:1], level-children[0].Level)...)
