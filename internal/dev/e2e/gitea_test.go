@@ -183,6 +183,11 @@ func (g gitea) host(t *testing.T, name string, files sandbox.Files) hostedWiki {
 	first := sandbox.Repo(t, files)
 	first.Git("push", "-q", w.url, "main")
 	g.post(t, w.api+"/branch_protections", `{"rule_name": "main"}`)
+	// The server notes the first push from a queue, a second or two later. Until then it offers no pull request.
+	waitFor(t, "the first push", func() bool {
+		_, answer := g.call(t, http.MethodGet, w.api, "")
+		return strings.Contains(answer, `"empty":false`)
+	})
 	return w
 }
 
