@@ -96,9 +96,33 @@ func TestAttention(t *testing.T) {
 			},
 		},
 		"a deleted page": {edits: changed(kale, ""), want: []string{"a.md: lost: deleted, with 11 words found nowhere else in the change"}},
-		"a sign":         {edits: changed("Down to -40 at night.\n", "Down to 40 at night.\n"), want: []string{"a.md:1: number: -40 → 40, in: Down to 40 at night."}},
-		"a unit":         {edits: changed("Give 5 mg daily.\n", "Give 5 g daily.\n"), want: []string{"a.md:1: number: mg → g, in: Give 5 g daily."}},
-		"more digits":    {edits: changed("Up to 10 a day.\n", "Up to 10 000 a day.\n"), want: []string{"a.md:1: number: nothing → 000, in: Up to 10 000 a day."}},
+		"a merged page, with fields that both had": {edits: []edit{
+			{path: "a.md", old: "---\ntitle: Kale\ntype: crop\ntags: [leaf, winter]\nbed: {row: 4}\n---\n\n" + kale},
+			{
+				path: "b.md", old: "---\ntype: crop\ntags: [winter]\nbed: {row: 4}\n---\n\n" + leeks,
+				new: "---\ntype: crop\ntags: [winter, leaf]\nbed: {row: 4}\naliases: [Kale]\n---\n\n" + leeks + "\n" + kale,
+			},
+		}},
+		"a merged page, without one value, one item and a comment": {
+			edits: []edit{
+				{path: "a.md", old: "---\ntype: herb\ntags: [leaf]\nbed: four # shady\nyear: one\n---\n\n" + kale},
+				{
+					path: "b.md", old: "---\ntype: crop\ntags: [root]\nbed: four\nyear: one\n---\n\n" + leeks,
+					new: "---\ntype: crop\ntags: [root]\nbed: four\nyear: one\n---\n\n" + leeks + "\n" + kale,
+				},
+			},
+			want: []string{"a.md: lost: deleted, with 7 words found nowhere else in the change"},
+		},
+		"a merged page, with a lost field on the line of a kept one": {
+			edits: []edit{
+				{path: "a.md", old: "---\n{bed: four, type: crop}\n---\n\n" + kale},
+				{path: "b.md", old: "---\ntype: crop\n---\n\n" + leeks, new: "---\ntype: crop\n---\n\n" + leeks + "\n" + kale},
+			},
+			want: []string{"a.md: lost: deleted, with 4 words found nowhere else in the change"},
+		},
+		"a sign":      {edits: changed("Down to -40 at night.\n", "Down to 40 at night.\n"), want: []string{"a.md:1: number: -40 → 40, in: Down to 40 at night."}},
+		"a unit":      {edits: changed("Give 5 mg daily.\n", "Give 5 g daily.\n"), want: []string{"a.md:1: number: mg → g, in: Give 5 g daily."}},
+		"more digits": {edits: changed("Up to 10 a day.\n", "Up to 10 000 a day.\n"), want: []string{"a.md:1: number: nothing → 000, in: Up to 10 000 a day."}},
 		"text put into a comment": {
 			edits: changed(kale, "<!--\n"+kale+"-->\n"),
 			want:  []string{"a.md:1: invisible: a comment is opened here, which hides the text that follows from readers"},

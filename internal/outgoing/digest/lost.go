@@ -8,10 +8,8 @@ import (
 	"strings"
 
 	"wikitool/gates"
-	"wikitool/internal/corpus"
 	"wikitool/internal/page"
 	"wikitool/internal/text/plain"
-	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
 
@@ -41,10 +39,11 @@ func lostText(files []*file) []Item {
 		added = nil
 	}
 	additions := textdiff.NewAdditions(added)
+	targets := newMergeTargets(files)
 	var items []Item
 	for _, f := range files {
 		if f.Status == gates.Deleted {
-			items = append(items, f.deletion(additions)...)
+			items = append(items, f.deletion(additions, targets)...)
 		} else if mayLose && !f.isImage() {
 			items = append(items, f.lossesBySection(additions)...)
 		}
@@ -52,15 +51,16 @@ func lostText(files []*file) []Item {
 	return items
 }
 
-func (f *file) deletion(additions *textdiff.Additions) []Item {
+func (f *file) deletion(additions *textdiff.Additions, targets mergeTargets) []Item {
 	item := Item{Path: f.Path, Kind: Lost, sameAs: f.Path}
 	if f.old.binary || f.old.missing != "" {
 		item.Message = "deleted: " + f.describe(f.old)
 		return []Item{item}
 	}
+	kept := targets.keptLines(f)
 	for _, e := range f.revision.Edits {
 		if e.Move == nil {
-			item.weight += additions.Claim(e.Removed)
+			item.weight += additions.Claim(withoutLines(e, kept))
 		}
 	}
 	if item.weight == 0 {
@@ -89,8 +89,7 @@ func (f *file) lossesBySection(additions *textdiff.Additions) []Item {
 			continue
 		}
 		if !parsed {
-			old, _ := corpus.Parse(relpath.Wiki(f.Path), []byte(f.old.text), page.Options{})
-			outline = old.Sections
+			outline = f.parse(f.old).Sections
 			parsed = true
 		}
 		for _, l := range lossesOf(e, outline, additions) {

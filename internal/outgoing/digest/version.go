@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"wikitool/gates"
+	"wikitool/internal/corpus"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
 
@@ -150,6 +152,11 @@ func (r *reader) take(f *file, v *version, content io.Reader, size int64) error 
 func (f *file) isProse() bool { return page.SyntaxOf(f.Path) != page.NoSyntax }
 
 func (f *file) isImage() bool { return strings.HasPrefix(page.MediaType(f.Path), "image/") }
+
+func (f *file) parse(v *version) *page.Page {
+	p, _ := corpus.Parse(relpath.Wiki(f.Path), []byte(v.text), page.Options{})
+	return p
+}
 
 func (f *file) decode() {
 	// One side alone would make the whole file look added or removed.
