@@ -52,6 +52,48 @@ func (m *merger) unsetAttributes() string {
 	return lines
 }
 
+// bylineEdits keep the old page's attribute entries in force. Outside a header, its author and revision lines
+// are a paragraph, and so is an entry that follows them without a blank line.
+func (m *merger) bylineEdits() []page.Edit {
+	old := m.old
+	if page.SyntaxOf(old.Path) != page.AsciiDoc || len(old.Sections) == 0 || old.Sections[0].Level != titleLevel(old.Path) {
+		return nil
+	}
+	var edits []page.Edit
+	offset := old.Sections[0].Body
+	followsText := false
+	continuesEntry := false
+	for line := range strings.Lines(old.Text[offset:]) {
+		if isBlank(line) {
+			break
+		}
+		isEntry := continuesEntry || len(namesIn(line, attributeEntry)) > 0
+		if isEntry && followsText {
+			edits = append(edits, page.Edit{Start: offset, End: offset, Text: "\n"})
+		}
+		followsText = !isEntry
+		continuesEntry = isEntry && strings.HasSuffix(strings.TrimSpace(line), " \\")
+		offset += len(line)
+	}
+	return edits
+}
+
+// checkImpliedAttributes refuses to move a text that uses what its page's title, author line or revision line stands for.
+func checkImpliedAttributes(from *document, text string) error {
+	if page.SyntaxOf(from.Path) != page.AsciiDoc {
+		return nil
+	}
+	const implied = "doctitle author authors authorinitials firstname middlename lastname email revnumber revdate revremark"
+	entries := namesIn(from.Text, attributeEntry)
+	for name := range strings.FieldsSeq(implied) {
+		if usesAttribute(text, name) && !slices.Contains(entries, name) {
+			return fault.Failed(fault.CodeHarmfulEdit, "the text that would move from %s uses {%s}, which would have another value on another page", from.Path, name).
+				Then("Nothing was written. Set `:%s:` in the header first, or write the value out.", name)
+		}
+	}
+	return nil
+}
+
 // checkFootnotesApart refuses if two texts of AsciiDoc have a footnote of one id.
 func checkFootnotesApart(file relpath.Wiki, text, other string) error {
 	if page.SyntaxOf(file) != page.AsciiDoc {
@@ -86,6 +128,9 @@ func (s *splitter) checkAsciiDoc() error {
 			return fault.Failed(fault.CodeHarmfulEdit, "the attribute %s of %s is set on one side of the split, and used on the other", m.Text(1), s.old.Path).
 				Then("Nothing was written. Set it in the header first.")
 		}
+	}
+	if err := checkImpliedAttributes(s.old, part); err != nil {
+		return err
 	}
 	return checkFootnotesApart(s.old.Path, part, text[:s.part.Start]+text[s.part.End:])
 }

@@ -70,6 +70,9 @@ func (m *merger) openPages(ctx context.Context, from, into string) error {
 	if err := checkFootnotesApart(m.old.Path, m.old.Text, m.kept.Text); err != nil {
 		return err
 	}
+	if err := checkImpliedAttributes(m.old, m.old.Text); err != nil {
+		return err
+	}
 	return m.checkMovable([]relpath.Wiki{m.old.Path})
 }
 
@@ -153,7 +156,7 @@ func (m *merger) asSection(leftOver string) string {
 	old := m.old
 	level := childLevel(m.kept.Page)
 	bodyStart := len(old.Text) - len(strings.TrimLeft(old.Text[old.Body:], "\r\n"))
-	edits := append(m.labelEdits(), page.Edit{End: bodyStart})
+	edits := slices.Concat(m.labelEdits(), m.bylineEdits(), []page.Edit{{End: bodyStart}})
 	children := old.Sections
 	heading := headingMarks(old.Path, level) + " " + old.Title + "\n"
 	if page.SyntaxOf(old.Path) == page.Markdown {

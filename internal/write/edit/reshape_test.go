@@ -84,6 +84,11 @@ func TestMerges(t *testing.T) {
 			after:  sandbox.Files{"new.adoc": "= New\n:web:\n:aliases: Old\n\nifdef::staff[Staff]\n\n== Old\n:web!:\n:staff:\n\nifdef::web[Web]\n"},
 		},
 		{
+			name:   "attributes after an author line stay attributes",
+			before: sandbox.Files{"old.adoc": "= Old\nA Gardener\n:bed: by \\\nthe gate\n:row: 2\nv1.2\n:crop: kale\n\n{crop}\n", "new.adoc": "= New\n"},
+			after:  sandbox.Files{"new.adoc": "= New\n:aliases: Old\n\n== Old\nA Gardener\n\n:bed: by \\\nthe gate\n:row: 2\nv1.2\n\n:crop: kale\n\n{crop}\n"},
+		},
+		{
 			name:   "text does not become a link",
 			before: sandbox.Files{"old.md": "# Old\n\nSee [1].\n", "new.md": "[1]: https://example.org\n"},
 			after:  sandbox.Files{"new.md": "---\naliases: [Old]\n---\n[1]: https://example.org\n\n## Old\n\nSee \\[1].\n"},
@@ -187,7 +192,7 @@ func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 		".wikitool.yml": "publish: {append_only: [log.md]}", "log.md": "## One\n\nEntry\n", "a.md": "# A\n\nText ^id\n\n## Part\n", "b.md": "Text ^id\n\n[[a#^id]]\n",
 		"open.md": "```\ncode\n", "bad.md": "---\na: [\n---\n", "book.adoc": "= B\n\ninclude::part.adoc[]\n", "part.adoc": "== P\n", "c.adoc": "= C\n",
 		"d.adoc": "= D\n\n:late: x\nfootnote:n[One]\n\n== Uses\n\n{late}\n\n== Cites\n\nfootnote:n[]\n", "e.adoc": "footnote:n[Two]\n",
-		"m.mdx": "import X from 'x'\n\n## Part\n\n<X/>\n",
+		"m.mdx": "import X from 'x'\n\n## Part\n\n<X/>\n", "signed.adoc": "= S\nA Gardener\n\n== Part\n\nBy {author}.\n",
 	}
 	for _, c := range []struct {
 		from, to string
@@ -199,6 +204,7 @@ func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 		{"bad", "a", true, fault.CodeFrontmatter}, {"part", "c", true, fault.CodeSpansFiles}, {"m", "a", true, fault.CodeHarmfulEdit},
 		{"a#Part", "b.md", false, fault.CodeExists}, {"a#Part", "../x.md", false, fault.CodeUsage}, {"a#Part", "x.adoc", false, fault.CodeUsage},
 		{"d", "e", true, fault.CodeHarmfulEdit}, {"d#Uses", "x.adoc", false, fault.CodeHarmfulEdit}, {"d#Cites", "x.adoc", false, fault.CodeHarmfulEdit},
+		{"signed", "c", true, fault.CodeHarmfulEdit}, {"signed#Part", "x.adoc", false, fault.CodeHarmfulEdit},
 		{"a#A", "x.md", false, fault.CodeUsage}, {"log#One", "x.md", false, fault.CodeProtected}, {"m#Part", "x.mdx", false, fault.CodeHarmfulEdit},
 	} {
 		d := sandbox.New(t, files)
