@@ -25,12 +25,7 @@ const agentsBlock = agentsMark + `
   The passages often hold the answer, and a page on the subject may exist already.
 - Read a page with ` + "`wikitool read PAGE`" + `. A long one gives its outline; then read ` + "`'PAGE#ANCHOR'`" + `, or ` + "`'PAGE#L12'`" + ` for a line.
 - Before you write a page of some type, read ` + "`wikitool types NAME`" + `. Afterwards, run ` + "`wikitool lint PATH`" + `.
-- To change several pages, pipe JSON lines to ` + "`wikitool edit --batch`" + `. It writes all or nothing, and names a bad line:
-  ` + "`" + `{"page":"PAGE#SECTION","append":true,"text":"..."}` + "`" + ` adds to a section, and ` + "`" + `"create":true` + "`" + ` makes one that is missing.
-  ` + "`" + `{"page":"FOLDER/NEW.md","create":true,"text":"..."}` + "`" + ` adds a page, and ` + "`" + `{"page":"PAGE","set":{"KEY":"VALUE"},"add":{"tags":"TAG"}}` + "`" + ` changes fields.
-- ` + "`wikitool list`" + ` takes ` + "`--links-to`, `--mentions` and `--similar` with a page, and `--unlinked`. `wikitool mv`" + ` renames, merges and splits pages.
-  Leave what stands between ` + "`wikitool-list`" + ` comments to ` + "`wikitool lint --fix`" + `.
-- Publish with ` + "`wikitool publish -m MESSAGE`" + `.
+` + upkeepNotes + `- Publish with ` + "`wikitool publish -m MESSAGE`" + `.
 - In a conflict, read both versions first. ` + "`wikitool sync --keep mine`" + ` drops what someone else wrote there.
 - Exit code 42 means that a gate holds the change. If it lists lint errors, fix those first and publish again.
   If the change is still held, show the whole message to the person, and stop.
@@ -38,6 +33,14 @@ const agentsBlock = agentsMark + `
   If the message asks for an approver's signature, never run ` + "`wikitool approve`" + ` yourself.
   If your client refuses the command, ask the person to run it in a terminal of their own.
 ` + agentsEndMark + "\n"
+
+// upkeepNotes are also added to a block that lacks them, since the first release wrote one without.
+const upkeepNotes = `- To change several pages, pipe JSON lines to ` + "`wikitool edit --batch`" + `. It writes all or nothing, and names a bad line:
+  ` + "`" + `{"page":"PAGE#SECTION","append":true,"text":"..."}` + "`" + ` adds to a section, and ` + "`" + `"create":true` + "`" + ` makes one that is missing.
+  ` + "`" + `{"page":"FOLDER/NEW.md","create":true,"text":"..."}` + "`" + ` adds a page, and ` + "`" + `{"page":"PAGE","set":{"KEY":"VALUE"},"add":{"tags":"TAG"}}` + "`" + ` changes fields.
+- ` + "`wikitool list`" + ` takes ` + "`--links-to`, `--mentions` and `--similar` with a page, and `--unlinked`. `wikitool mv`" + ` renames, merges and splits pages.
+  Leave what stands between ` + "`wikitool-list`" + ` comments to ` + "`wikitool lint --fix`" + `.
+`
 
 // pullRequestNotes go at the end of the block, in a wiki that works that way.
 const pullRequestNotes = `- This wiki works by pull request. A publish from the default branch goes to a new branch, and later ones add to it.
@@ -119,8 +122,9 @@ func (in *initializer) withInstructions(data []byte) ([]byte, error) {
 	if !strings.Contains(text, agentsMark) && !slices.ContainsFunc(strings.Fields(text), isImport) {
 		text = withBlock(text)
 	}
+	text = withNotes(text, upkeepNotes, "--batch")
 	if in.usesPullRequests {
-		text = withPullRequestNotes(text)
+		text = withNotes(text, pullRequestNotes, "pull request")
 	}
 	return old.Encode(text)
 }
@@ -135,13 +139,13 @@ func withBlock(text string) string {
 	return text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(text))
 }
 
-// withPullRequestNotes adds to the block, unless that speaks of pull requests already. It keeps what a person has written there.
-func withPullRequestNotes(text string) string {
+// withNotes adds to the block, unless that speaks of their subject already. It keeps what a person has written there.
+func withNotes(text, notes, subject string) string {
 	_, fromBlock, _ := strings.Cut(text, agentsMark)
 	block, _, isClosed := strings.Cut(fromBlock, agentsEndMark)
-	if !isClosed || strings.Contains(strings.ToLower(block), "pull request") {
+	if !isClosed || strings.Contains(strings.ToLower(block), subject) {
 		return text
 	}
 	end := len(text) - len(fromBlock) + len(block)
-	return text[:end] + strings.ReplaceAll(pullRequestNotes, "\n", textfile.EOL(text)) + text[end:]
+	return text[:end] + strings.ReplaceAll(notes, "\n", textfile.EOL(text)) + text[end:]
 }
