@@ -13,6 +13,7 @@ import (
 // Book is a document with all that it includes.
 type Book struct {
 	page.Document
+	Header Header
 	// Titles are those of its headings, by which a cross-reference may also go.
 	Titles []string
 	// HasUnreadIncludes is true if some include that may hold anchors could not be followed.

@@ -54,6 +54,7 @@ func (s *scanner) heading(first, last line, level int, title string) {
 	s.content()
 	if isTitle {
 		s.header = inHeader
+		s.Header.HasTitle = true
 		s.attrs["doctitle"] = shown
 	}
 	s.Titles = append(s.Titles, shown, title)

@@ -131,6 +131,7 @@ func (r *reader) conditional(l *line) bool {
 			r.problem(*l, "unclosed-block", "endif", "this endif has no ifdef, ifndef or ifeval; remove it")
 		} else {
 			r.conditionals = r.conditionals[:len(r.conditionals)-1]
+			r.noteConditional(*l)
 		}
 		return true
 	}
@@ -143,6 +144,7 @@ func (r *reader) conditional(l *line) bool {
 	holds = holds && !r.skipping()
 	if name == "ifeval" || content == "" {
 		r.conditionals = append(r.conditionals, conditional{active: holds, opened: *l})
+		r.noteConditional(*l)
 		return true
 	}
 	l.text = strings.TrimRight(content, " ")
@@ -190,8 +192,9 @@ func (r *reader) evaluate(expr string) bool {
 	return false
 }
 
-// inactive records the references of a line that a conditional hides, so that a move can keep them right.
+// inactive records the references or the entry of a line that a conditional hides, so that a move can keep them right.
 func (r *reader) inactive(l line) {
+	r.noteEntry(l)
 	if name, target, _, ok := directive(l.text); ok && name == "include" {
 		r.includeRef(l, target, page.Dormant)
 	} else if !strings.HasPrefix(l.text, "//") {

@@ -102,6 +102,7 @@ func (s *scanner) scan(l line) (invisible bool) {
 		}
 		return s.inComment() || text == ""
 	case s.continued != "":
+		s.noteEntry(l)
 		s.entryValue(l, s.continued, s.attrs[s.continued]+" "+strings.TrimSpace(text))
 		return true
 	case text == "":
@@ -125,9 +126,11 @@ func (s *scanner) scan(l line) (invisible bool) {
 	case s.open(l):
 		return s.inComment()
 	case s.paragraph == 0 && s.entry(l):
+		s.noteEntry(l)
 		return true
 	case s.header == inHeader && s.headerLines < 2:
 		s.headerLines++ // the author, then the revision
+		s.noteByline(l)
 		return false
 	case text[0] == '[' && s.blockAttributes(l):
 		s.paragraph = 0

@@ -156,13 +156,15 @@ func (m *merger) asSection(leftOver string) string {
 	old := m.old
 	level := childLevel(m.kept.Page)
 	bodyStart := len(old.Text) - len(strings.TrimLeft(old.Text[old.Body:], "\r\n"))
-	edits := slices.Concat(m.labelEdits(), m.bylineEdits(), []page.Edit{{End: bodyStart}})
+	header := m.readHeader(old)
+	edits := slices.Concat(m.labelEdits(), bylineEdits(old.Text, header.Byline), []page.Edit{{End: bodyStart}})
 	children := old.Sections
 	heading := headingMarks(old.Path, level) + " " + old.Title + "\n"
 	if page.SyntaxOf(old.Path) == page.Markdown {
 		heading = headingMarks(old.Path, level) + " " + plain.Markdown(old.Title) + "\n"
 	}
-	m.hasOwnHeading = len(children) > 0 && children[0].Level == titleLevel(old.Path) && isBlank(old.Text[old.Body:max(children[0].Start, old.Body)])
+	opensWithTitle := len(children) > 0 && children[0].Level == titleLevel(old.Path) && isBlank(old.Text[old.Body:max(children[0].Start, old.Body)])
+	m.hasOwnHeading = opensWithTitle || header.HasTitle
 	if m.hasOwnHeading {
 		edits = append(edits, shiftHeadings(old, children[:1], level-children[0].Level)...)
 		children = children[1:]
@@ -180,6 +182,10 @@ func (m *merger) asSection(leftOver string) string {
 	}
 	if leftOver != "" && body != "" && !strings.HasPrefix(body, "\n") {
 		body = "\n" + body
+	}
+	if m.hasOwnHeading && !opensWithTitle {
+		// The lines before the title are the first that may use an attribute.
+		return m.unsetAttributes() + heading + leftOver + body
 	}
 	return heading + m.unsetAttributes() + leftOver + body
 }

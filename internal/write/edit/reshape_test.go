@@ -89,6 +89,21 @@ func TestMerges(t *testing.T) {
 			after:  sandbox.Files{"new.adoc": "= New\n:aliases: Old\n\n== Old\nA Gardener\n\n:bed: by \\\nthe gate\n:row: 2\nv1.2\n\n:crop: kale\n\n{crop}\n"},
 		},
 		{
+			name:   "a title after a comment is still the heading",
+			before: sandbox.Files{"old.adoc": "// draft\n:bed: two\n= Old\n\n== Part\n", "new.adoc": "= New\n"},
+			after:  sandbox.Files{"new.adoc": "= New\n:aliases: Old\n\n// draft\n:bed: two\n== Old\n\n=== Part\n"},
+		},
+		{
+			name:   "an author with an initial, between a comment and a conditional",
+			before: sandbox.Files{"old.adoc": "= Old\n////\na\n\nb\n////\nA. Gardener\nifndef::web[:bed: two]\n", "new.adoc": "= New\n"},
+			after:  sandbox.Files{"new.adoc": "= New\n:aliases: Old\n\n== Old\n////\na\n\nb\n////\n{empty}A. Gardener\n\nifndef::web[:bed: two]\n"},
+		},
+		{
+			name:   "a default stays the value",
+			before: sandbox.Files{"old.adoc": "ifndef::bed[:bed: two]\n= Old\n\n{bed} {row}\n", "new.adoc": "= New\nifndef::web[:row: 1]\n:bed: two\n"},
+			after:  sandbox.Files{"new.adoc": "= New\nifndef::web[:row: 1]\n:bed: two\n:aliases: Old\n\n:bed!:\n:row!:\nifndef::bed[:bed: two]\n== Old\n\n{bed} {row}\n"},
+		},
+		{
 			name:   "text does not become a link",
 			before: sandbox.Files{"old.md": "# Old\n\nSee [1].\n", "new.md": "[1]: https://example.org\n"},
 			after:  sandbox.Files{"new.md": "---\naliases: [Old]\n---\n[1]: https://example.org\n\n## Old\n\nSee \\[1].\n"},
@@ -119,6 +134,7 @@ func TestMerges(t *testing.T) {
 }
 
 func TestSplits(t *testing.T) {
+	const settings = ":row: 1\n\n= Old\nA Gardener\n:navtitle: Old\n// note\nifdef::web[]\n:bed: by \\\nthe gate\n\nendif::[]\nifdef::print[:bed: {row}]\n:row!:\n"
 	for _, c := range []struct {
 		name, to      string
 		before, after sandbox.Files
@@ -149,6 +165,14 @@ func TestSplits(t *testing.T) {
 			after: sandbox.Files{
 				"old.md": "---\r\ntitle: Old\r\nsow: May\r\ndraft: true\r\ntags: [a]\r\n---\r\n## Part\r\n\r\n[Part](new.md)\r\n",
 				"new.md": "---\r\ntitle: Part\r\ndraft: true\r\ntags: [a]\r\n---\r\n\r\n# Part\r\nText\r\n",
+			},
+		},
+		{
+			name: "a header's settings go along as they are written", to: "new.adoc",
+			before: sandbox.Files{"old.adoc": settings + "\n== Part\n\n{bed}\n"},
+			after: sandbox.Files{
+				"old.adoc": settings + "\n== Part\n\nxref:new.adoc[Part]\n",
+				"new.adoc": "= Part\n:row: 1\nifdef::web[]\n:bed: by \\\nthe gate\nendif::[]\nifdef::print[:bed: {row}]\n:row!:\n\n{bed}\n",
 			},
 		},
 		{
@@ -193,6 +217,7 @@ func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 		"open.md": "```\ncode\n", "bad.md": "---\na: [\n---\n", "book.adoc": "= B\n\ninclude::part.adoc[]\n", "part.adoc": "== P\n", "c.adoc": "= C\n",
 		"d.adoc": "= D\n\n:late: x\nfootnote:n[One]\n\n== Uses\n\n{late}\n\n== Cites\n\nfootnote:n[]\n", "e.adoc": "footnote:n[Two]\n",
 		"m.mdx": "import X from 'x'\n\n## Part\n\n<X/>\n", "signed.adoc": "= S\nA Gardener\n\n== Part\n\nBy {author}.\n",
+		"indirect.adoc": "= I\nA Gardener\n:by: {author}\n\n== Part\n\n{by}\n", "staff.adoc": "= S\n\nifndef::public[]\n== Part\n\nPay\n\n== More\nendif::[]\n",
 	}
 	for _, c := range []struct {
 		from, to string
@@ -205,6 +230,7 @@ func TestARefusedMergeOrSplitWritesNothing(t *testing.T) {
 		{"a#Part", "b.md", false, fault.CodeExists}, {"a#Part", "../x.md", false, fault.CodeUsage}, {"a#Part", "x.adoc", false, fault.CodeUsage},
 		{"d", "e", true, fault.CodeHarmfulEdit}, {"d#Uses", "x.adoc", false, fault.CodeHarmfulEdit}, {"d#Cites", "x.adoc", false, fault.CodeHarmfulEdit},
 		{"signed", "c", true, fault.CodeHarmfulEdit}, {"signed#Part", "x.adoc", false, fault.CodeHarmfulEdit},
+		{"indirect#Part", "x.adoc", false, fault.CodeHarmfulEdit}, {"staff#Part", "x.adoc", false, fault.CodeHarmfulEdit},
 		{"a#A", "x.md", false, fault.CodeUsage}, {"log#One", "x.md", false, fault.CodeProtected}, {"m#Part", "x.mdx", false, fault.CodeHarmfulEdit},
 	} {
 		d := sandbox.New(t, files)

@@ -130,15 +130,8 @@ func (s *splitter) withInheritedFields(text string) string {
 	old := s.old
 	eol := textfile.EOL(old.Text)
 	if hasHeader(old.Page) {
-		lines := textfile.NewLines(old.Text)
 		end := s.parse(s.newPage, text).Sections[0].Body
-		header := text[:end]
-		for _, field := range old.Fields.Items {
-			if !isAliasField(field.Key) && field.Key != "page-aliases" && field.Key != "title" {
-				header += lines.Range(field.Line, lastLineOf(old.Text, lines, old.Page, field))
-			}
-		}
-		return header + eol + strings.TrimLeft(text[end:], "\r\n")
+		return text[:end] + s.inheritedSettings() + eol + strings.TrimLeft(text[end:], "\r\n")
 	}
 	fence := "---"
 	title := "title: " + fields.Scalar(old.Sections[s.first].Title)
