@@ -97,10 +97,10 @@ func TestAttention(t *testing.T) {
 		},
 		"a deleted page": {edits: changed(kale, ""), want: []string{"a.md: lost: deleted, with 11 words found nowhere else in the change"}},
 		"a merged page, with fields that both had": {edits: []edit{
-			{path: "a.md", old: "---\ntitle: Kale\ntype: crop\ntags: [leaf, winter]\nbed: {row: 4}\n---\n\n" + kale},
+			{path: "a.md", old: "---\ntitle: Kale\ntype: crop\ntags: [leaf, Winter]\nsow: May\npests:\nbed: {row: 4}\n---\n\n" + kale},
 			{
-				path: "b.md", old: "---\ntype: crop\ntags: [winter]\nbed: {row: 4}\n---\n\n" + leeks,
-				new: "---\ntype: crop\ntags: [winter, leaf]\nbed: {row: 4}\naliases: [Kale]\n---\n\n" + leeks + "\n" + kale,
+				path: "b.md", old: "---\nsow: [May, June]\npests: moth\ntype: crop\ntags: [winter]\nbed: {row: 4}\n---\n\n" + leeks,
+				new: "---\nsow: [May, June]\npests: moth\ntype: crop\ntags: [winter, leaf]\nbed: {row: 4}\naliases: [Kale]\n---\n\n" + leeks + "\n" + kale,
 			},
 		}},
 		"a merged page, without one value, one item and a comment": {

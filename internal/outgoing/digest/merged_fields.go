@@ -65,15 +65,19 @@ func hasField(p *page.Page, field fields.Value) bool {
 	if own.Key == "" {
 		return false
 	}
-	if field.Kind != fields.List {
+	if isNested(own) || isNested(field) {
 		return reflect.DeepEqual(own.Data(), field.Data())
 	}
-	ownItems := map[string]bool{}
-	for _, item := range own.Items {
-		ownItems[item.Text] = true
+	ownValues := map[string]bool{}
+	for _, value := range own.Strings() {
+		ownValues[page.Fold(value)] = true
 	}
-	isMissing := func(item fields.Value) bool { return len(item.Items) > 0 || !ownItems[item.Text] }
-	return !slices.ContainsFunc(field.Items, isMissing) || reflect.DeepEqual(own.Data(), field.Data())
+	return !slices.ContainsFunc(field.Strings(), func(value string) bool { return !ownValues[page.Fold(value)] })
+}
+
+// isNested reports whether a value is more than a scalar or a list of scalars.
+func isNested(v fields.Value) bool {
+	return v.Kind == fields.Map || slices.ContainsFunc(v.Items, func(item fields.Value) bool { return len(item.Items) > 0 })
 }
 
 // withoutLines returns what an edit removes, but for some lines of the old text.
