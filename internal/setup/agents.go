@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"wikitool/internal/atomicfile"
+	"wikitool/internal/corpus"
+	"wikitool/internal/page"
 	"wikitool/internal/text/textfile"
 	"wikitool/internal/write/change"
 )
@@ -122,7 +124,7 @@ func (in *initializer) withInstructions(data []byte) ([]byte, error) {
 	if !strings.Contains(text, agentsMark) && !slices.ContainsFunc(strings.Fields(text), isImport) {
 		text = withBlock(text)
 	}
-	text = withNotes(text, upkeepNotes, "--batch")
+	text = withNotes(text, upkeepNotes, "--batch", "--links-to")
 	if in.usesPullRequests {
 		text = withNotes(text, pullRequestNotes, "pull request")
 	}
@@ -139,13 +141,32 @@ func withBlock(text string) string {
 	return text + strings.ReplaceAll(gap+agentsBlock, "\n", textfile.EOL(text))
 }
 
-// withNotes adds to the block, unless that speaks of their subject already. It keeps what a person has written there.
-func withNotes(text, notes, subject string) string {
-	_, fromBlock, _ := strings.Cut(text, agentsMark)
-	block, _, isClosed := strings.Cut(fromBlock, agentsEndMark)
-	if !isClosed || strings.Contains(strings.ToLower(block), subject) {
+// withNotes adds to the end of the block, unless that speaks of their subject already. It keeps what a person has written there.
+func withNotes(text, notes string, subjects ...string) string {
+	block, isClosed := findBlock(text)
+	written := strings.ToLower(text[block.Start:block.End])
+	if !isClosed || slices.ContainsFunc(subjects, func(subject string) bool { return strings.Contains(written, subject) }) {
 		return text
 	}
-	end := len(text) - len(fromBlock) + len(block)
-	return text[:end] + strings.ReplaceAll(notes, "\n", textfile.EOL(text)) + text[end:]
+	return text[:block.End] + strings.ReplaceAll(notes, "\n", textfile.EOL(text)) + text[block.End:]
+}
+
+// findBlock returns what stands between the marks. One in a sentence or in a listing is only spoken of.
+func findBlock(text string) (block page.Range, isClosed bool) {
+	p, _ := corpus.Parse("AGENTS.md", []byte(text), page.Options{})
+	lines := textfile.NewLines(text)
+	isOpen := false
+	for n := 1; n <= lines.Count(); n++ {
+		holdsLine := func(b page.Block) bool { return b.Kind == page.CodeBlock && b.Line <= n && n < b.Line+b.Lines }
+		mark := strings.TrimSpace(lines.Text(n))
+		switch {
+		case mark == agentsMark && !slices.ContainsFunc(p.Blocks, holdsLine):
+			isOpen = true
+			block.Start = lines.Start(n)
+		case mark == agentsEndMark && isOpen && !slices.ContainsFunc(p.Blocks, holdsLine):
+			block.End = lines.Start(n)
+			return block, true
+		}
+	}
+	return page.Range{}, false
 }
