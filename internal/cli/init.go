@@ -20,7 +20,7 @@ func initCommand() command {
 		flags: []flag{
 			boolFlag(&o.example, "example", "first make a small example wiki in DIR, which must be new or empty"),
 			boolFlag(&o.tune, "tune", "fit the settings to the wiki and its history, so that routine changes need no token"),
-			dryRunFlag(&o.dryRun),
+			boolFlag(&o.dryRun, "dry-run", "with --tune, show the settings and change nothing"),
 		},
 		example: "wikitool init\nwikitool init --tune --dry-run\nwikitool init --example ../allotment",
 		run:     o.run,
