@@ -73,7 +73,11 @@ linters:
             - wikitool/internal/outgoing/secrets$
             - wikitool/internal/page$
             - wikitool/internal/page/asciidoc$
+            - wikitool/internal/page/asciidoc/attrlist$
+            - wikitool/internal/page/asciidoc/display$
+            - wikitool/internal/page/asciidoc/inline$
             - wikitool/internal/page/dialect$
+            - wikitool/internal/page/element$
             - wikitool/internal/page/fields$
             - wikitool/internal/page/markdown$
             - wikitool/internal/page/merge$

@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -132,4 +131,11 @@ func List[S ~string](names []S, most int) string {
 }
 
 // Among reports whether word is one of the words of list.
-func Among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+func Among(word, list string) bool {
+	for listed := range strings.FieldsSeq(list) {
+		if listed == word {
+			return true
+		}
+	}
+	return false
+}
