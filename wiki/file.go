@@ -1,7 +1,10 @@
 package wiki
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"io"
 	"io/fs"
 
 	"wikitool/internal/corpus"
@@ -26,3 +29,29 @@ func (w *Wiki) File(ctx context.Context, name string) ([]byte, error) {
 		return data, err
 	})
 }
+
+// OpenFile is [Wiki.File] for a file that is to be streamed. In a checkout, it has no limit of size.
+func (w *Wiki) OpenFile(ctx context.Context, name string) (io.ReadSeekCloser, error) {
+	w, err := w.Pin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data, err := w.File(ctx, name)
+	if err == nil {
+		return inMemory{Reader: bytes.NewReader(data)}, nil
+	}
+	if !errors.Is(err, ErrTooLarge) || w.RemoteStatus() != nil {
+		return nil, err
+	}
+	return withSnapshot(ctx, w, corpus.Pages, "", func(s *corpus.Snapshot) (io.ReadSeekCloser, error) {
+		file, err := s.OpenOnDisk(relpath.Wiki(name))
+		if err != nil {
+			return nil, err
+		}
+		return file, nil
+	})
+}
+
+type inMemory struct{ *bytes.Reader }
+
+func (inMemory) Close() error { return nil }

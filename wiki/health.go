@@ -2,8 +2,11 @@ package wiki
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"wikitool/internal/corpus"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/query/lint"
 )
 
@@ -14,7 +17,7 @@ type HealthResult struct {
 	Warnings int `json:"warnings"`
 	// Wanted has the ten missing pages that most pages link to.
 	Wanted []WantedPage `json:"wanted"`
-	// Rules has those with any finding.
+	// Rules has those with any finding, errors first.
 	Rules []RuleFindings `json:"rules"`
 	Stamp
 }
@@ -58,7 +61,7 @@ func (w *Wiki) Health(ctx context.Context) (*HealthResult, error) {
 			Stamp:    stampOf(s),
 		}
 		for _, wanted := range applyWindow(Window{Limit: mostWanted}, report.Graph.Wanted()) {
-			res.Wanted = append(res.Wanted, WantedPage{Name: wanted.Name, Pages: wanted.Pages, From: string(wanted.From)})
+			res.Wanted = append(res.Wanted, WantedPage{Name: secrets.Mask(wanted.Name), Pages: wanted.Pages, From: string(wanted.From)})
 		}
 		return res, nil
 	})
@@ -84,5 +87,6 @@ func groupByRule(findings []lint.Finding) []RuleFindings {
 			More:        len(all) - len(shown),
 		})
 	}
+	slices.SortStableFunc(groups, func(a, b RuleFindings) int { return strings.Compare(a.Severity, b.Severity) }) // "error" is before "warning"
 	return groups
 }

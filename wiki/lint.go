@@ -10,6 +10,7 @@ import (
 
 	"wikitool/internal/config"
 	"wikitool/internal/corpus"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page/fields"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/text/glob"
@@ -152,7 +153,7 @@ func findingsOf(found []lint.Finding) []Finding {
 	for i, f := range found {
 		findings[i] = Finding{
 			Rule: f.Rule, Severity: f.Severity, Path: string(f.Path), Line: f.Line, Column: f.Column,
-			Message: plain.Clip(f.Message, maxMessage), Fixable: f.Fix != nil,
+			Message: plain.Clip(secrets.Mask(f.Message), maxMessage), Fixable: f.Fix != nil,
 		}
 	}
 	return findings

@@ -10,6 +10,7 @@ import (
 	"wikitool/internal/corpus"
 	"wikitool/internal/fault"
 	"wikitool/internal/page"
+	"wikitool/internal/query/render"
 	"wikitool/internal/query/search"
 	"wikitool/internal/query/selection"
 	"wikitool/internal/text/plain"
@@ -53,6 +54,8 @@ type SearchRequest struct {
 	In string
 	// At is a git revision, a date, or a span such as "7d", to search instead of the working tree.
 	At string
+	// PlainSnippets gives each snippet as a reader sees its text: without markup, and without Obsidian's comments.
+	PlainSnippets bool
 	// Window's Limit is 10 by default.
 	Window
 }
@@ -162,11 +165,31 @@ func (w *Wiki) Search(ctx context.Context, req SearchRequest) (*SearchResult, er
 			return nil, err
 		}
 		for i, h := range shown {
+			if req.PlainSnippets {
+				excerpts[i].Snippet = plainSnippet(ctx, s, found, h, excerpts[i].Line)
+			}
 			res.Results = append(res.Results, hitOf(s, found, h, excerpts[i]))
 		}
 		res.fit(req.Window, excerpts)
 		return res, ctx.Err()
 	})
+}
+
+// plainSnippet returns the words of a hit's best line. Where those say little, as a heading does, the next lines are added.
+func plainSnippet(ctx context.Context, s *corpus.Snapshot, found *search.Result, h search.Hit, line int) string {
+	const enough, mostLines = 80, 12
+	reader := s.Reader(ctx)
+	defer reader.Close()
+	p, text := reader.Read(h.Page)
+	prose := render.NewProse(p, text, s.ParseOptions(p.Path))
+	words := prose.Line(line)
+	if i := p.SectionAt(line); i != page.NoSection && p.Sections[i].Line == line {
+		words += ":"
+	}
+	for next := line + 1; len(words) < enough && next <= min(line+mostLines, p.Lines); next++ {
+		words = strings.TrimSpace(words + " " + prose.Line(next))
+	}
+	return found.Snippet(words)
 }
 
 func hitOf(s *corpus.Snapshot, found *search.Result, h search.Hit, e *search.Excerpt) Hit {

@@ -4,17 +4,16 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"wikitool/internal/corpus"
 	"wikitool/internal/page"
+	"wikitool/internal/query/history"
 	"wikitool/internal/query/links"
 	"wikitool/internal/query/lint"
 	"wikitool/internal/query/locate"
 	"wikitool/internal/query/render"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
-	"wikitool/internal/text/textfile"
 )
 
 // ViewRequest names what a browser is to show.
@@ -23,6 +22,8 @@ type ViewRequest struct {
 	Path string
 	// FrontPage shows a folder's README or index, if it has one, instead of its listing.
 	FrontPage bool
+	// AllBacklinks lists every page that links to it, and not only the first 30.
+	AllBacklinks bool
 }
 
 // ViewResult is a page or a folder, with what a browser shows around it.
@@ -32,6 +33,8 @@ type ViewResult struct {
 	Listing []TreeEntry `json:"listing"`
 	// Tree has the wiki's folders, opened along the way there.
 	Tree []TreeEntry `json:"tree"`
+	// MovedFrom is the path that was asked for, if history shows that the page once had it.
+	MovedFrom string `json:"moved_from,omitempty"`
 	Stamp
 }
 
@@ -54,6 +57,8 @@ type PageView struct {
 type FieldValue struct {
 	Name   string   `json:"name"`
 	Values []string `json:"values"`
+	// HTML is the value with its links and its nested keys. It is safe to serve.
+	HTML string `json:"html"`
 }
 
 // Backlink is a page that links to another, with the sentence in which it first does.
@@ -91,19 +96,44 @@ func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 			}
 			name = front
 		}
+		res := &ViewResult{Stamp: stampOf(s)}
 		number, _, err := locate.Page(ctx, s, string(name))
+		// An old path must not be taken for a namesake in some folder.
+		isNamesake := err == nil && page.SyntaxOf(name) != page.NoSyntax && s.Path(number) != name
+		if err != nil || isNamesake {
+			if moved, ok := w.movedTo(ctx, s, name); ok {
+				number = moved
+				res.MovedFrom = string(name)
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		res.Page, err = w.viewPage(ctx, s, number, req)
 		if err != nil {
 			return nil, err
 		}
-		view, err := w.viewPage(ctx, s, number)
-		if err != nil {
-			return nil, err
-		}
-		return &ViewResult{Page: view, Tree: treeTo(s, relpath.Wiki(view.Path)), Stamp: stampOf(s)}, nil
+		res.Tree = treeTo(s, s.Path(number))
+		return res, nil
 	})
 }
 
-func (w *Wiki) viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*PageView, error) {
+// movedTo returns the page that once had a path. Where history cannot be read, as outside git, none had.
+func (w *Wiki) movedTo(ctx context.Context, s *corpus.Snapshot, old relpath.Wiki) (number int, ok bool) {
+	past, err := history.OpenCheckout(ctx, w.loader, s.Config, w.kept.history)
+	if err != nil {
+		return 0, false
+	}
+	defer past.Close()
+	reader := s.Reader(ctx)
+	defer reader.Close()
+	latest, err := past.MovedTo(s, reader, old)
+	if err != nil {
+		return 0, false
+	}
+	return s.Find(latest)
+}
+
+func (w *Wiki) viewPage(ctx context.Context, s *corpus.Snapshot, number int, req ViewRequest) (*PageView, error) {
 	graph, err := w.links(ctx, s)
 	if err != nil {
 		return nil, err
@@ -115,7 +145,7 @@ func (w *Wiki) viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*P
 	reader := s.Reader(ctx)
 	defer reader.Close()
 	doc := &document{Document: reader.Document(number), number: number}
-	html, err := render.Page(graph, reader, doc.Document)
+	html, err := render.Page(graph, reader, number, doc.Document)
 	if err != nil {
 		return nil, err
 	}
@@ -128,21 +158,33 @@ func (w *Wiki) viewPage(ctx context.Context, s *corpus.Snapshot, number int) (*P
 		Neighbours: neighboursOf(graph, number),
 	}
 	for _, field := range doc.Fields.Items {
-		view.Fields = append(view.Fields, FieldValue{Name: field.Key, Values: field.Strings()})
+		view.Fields = append(view.Fields, FieldValue{Name: field.Key, Values: field.Strings(), HTML: render.Field(graph, doc.Document, field)})
 	}
-	view.Backlinks, view.MoreBacklinks = backlinksOf(graph, reader, number)
-	return view, nil
+	inbound := graph.Backlinks(number)
+	if !req.AllBacklinks {
+		view.MoreBacklinks = max(len(inbound)-mostBacklinks, 0)
+	}
+	for _, from := range inbound[:len(inbound)-view.MoreBacklinks] {
+		view.Backlinks = append(view.Backlinks, backlinkOf(graph, reader, from, number))
+	}
+	return view, ctx.Err()
 }
 
-func backlinksOf(g *links.Graph, reader *corpus.Reader, number int) (first []Backlink, more int) {
-	all := g.Backlinks(number)
-	for _, from := range all[:min(len(all), mostBacklinks)] {
-		p := g.Page(from)
-		ref := p.Refs[slices.IndexFunc(g.Edges(from), func(e links.Edge) bool { return e.Page == number })]
-		line := textfile.NewLines(reader.Text(from)).Text(ref.Line)
-		first = append(first, Backlink{Link: Link{Path: string(p.Path), Title: p.Title}, Sentence: sentenceAt(line, ref.Column)})
+func backlinkOf(g *links.Graph, reader *corpus.Reader, from, to int) Backlink {
+	const longest = 200
+	p := g.Page(from)
+	backlink := Backlink{Link: Link{Path: string(p.Path), Title: p.Title}}
+	text := reader.Text(from)
+	if len(text) != p.Size {
+		return backlink // it has changed since the snapshot
 	}
-	return first, len(all) - len(first)
+	for i, edge := range g.Edges(from) {
+		if ref := p.Refs[i]; edge.Page == to && !p.InComment(ref.Start) {
+			backlink.Sentence = plain.Clip(render.NewProse(p, text, g.Snapshot.ParseOptions(p.Path)).Sentence(ref.Line, ref.Column), longest)
+			break
+		}
+	}
+	return backlink
 }
 
 // neighboursOf gives half of the places to pages that link here, and fills the rest with those that are linked to.
@@ -160,16 +202,4 @@ func neighboursOf(g *links.Graph, number int) []Neighbour {
 		neighbours[n] = Neighbour{Link: Link{Path: string(p.Path), Title: p.Title}, Inbound: slices.Contains(inbound, i)}
 	}
 	return neighbours
-}
-
-// sentenceAt returns the sentence of a line that holds a column.
-func sentenceAt(line string, column int) string {
-	runes := []rune(line)
-	offset := len(string(runes[:min(column-1, len(runes))]))
-	start := strings.LastIndex(line[:offset], ". ") + 1
-	end := len(line)
-	if n := strings.Index(line[offset:], ". "); n >= 0 {
-		end = offset + n + 1
-	}
-	return plain.Clip(strings.Trim(page.Prose(line[start:end]), " -*|>\t"), 200)
 }

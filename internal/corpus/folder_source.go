@@ -3,12 +3,14 @@ package corpus
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"wikitool/internal/atomicfile"
 	"wikitool/internal/git"
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
 // folderSource reads files through an os.Root, which no symlink can lead out of.
@@ -30,11 +32,22 @@ func (f folderSource) close() {
 
 func (folderSource) expect([]doc, []int) {}
 
-func (f folderSource) read(d *doc) ([]byte, error) {
+// OpenOnDisk opens one of the Files of a work tree's snapshot, whatever its size. It refuses a symlink.
+func (s *Snapshot) OpenOnDisk(file relpath.Wiki) (*os.File, error) {
+	if s.Historic || s.root == "" || !s.HasFile(file) {
+		return nil, fs.ErrNotExist
+	}
+	root, err := os.OpenRoot(s.root)
+	folder := folderSource{root: root, err: err}
+	defer folder.close()
+	return folder.openPlain(file)
+}
+
+func (f folderSource) openPlain(file relpath.Wiki) (*os.File, error) {
 	if f.err != nil {
 		return nil, f.err
 	}
-	name := filepath.FromSlash(string(d.Path))
+	name := filepath.FromSlash(string(file))
 	before, err := f.root.Lstat(name)
 	if err != nil {
 		return nil, err
@@ -42,7 +55,11 @@ func (f folderSource) read(d *doc) ([]byte, error) {
 	if !atomicfile.IsPlainFile(before) {
 		return nil, errors.New("it is not a regular file")
 	}
-	file, err := f.root.OpenFile(name, openFlags, 0)
+	return f.root.OpenFile(name, openFlags, 0)
+}
+
+func (f folderSource) read(d *doc) ([]byte, error) {
+	file, err := f.openPlain(d.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -68,6 +68,13 @@ func (r *Reader) Document(i int) *page.Document {
 	return page.Standalone(r.Read(i))
 }
 
+// Source returns the preprocessed lines of the AsciiDoc book that has page i. No snapshot keeps them, since only a browser needs them.
+func (r *Reader) Source(i int) *asciidoc.Source {
+	s := r.snapshot
+	entry := s.EntryDocument(i)
+	return asciidoc.Preprocess(s.Path(entry), r.Text(entry), s.includeReader(r.source), s.ParseOptions(s.Path(entry)))
+}
+
 // EntryDocument returns the number of the document that page i is a part of, which may be i itself.
 func (s *Snapshot) EntryDocument(i int) int {
 	if inBook := s.bookPageOf(i); inBook != nil {

@@ -141,6 +141,12 @@ func (p *Page) Anchors() *Anchors {
 	a.tree = sync.OnceValue(func() *headingTree { return newHeadingTree(p.Sections) })
 	a.ids = append([]*IDSet{NewIDSet(p.IDs)}, p.Books...)
 	for i, s := range slices.Backward(p.Sections) {
+		if s.AnchorWithComment != "" {
+			a.exact[s.AnchorWithComment] = i
+			a.byFolded[Fold(s.AnchorWithComment)] = i
+		}
+	}
+	for i, s := range slices.Backward(p.Sections) {
 		a.exact[s.Anchor] = i
 		a.byFolded[Fold(s.Anchor)] = i
 	}

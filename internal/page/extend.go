@@ -18,6 +18,10 @@ const (
 	WikilinkScheme = "wikilink:"
 	// TagScheme is followed by the target of a reference of the kind Tag, as a URL.
 	TagScheme = "sitetag:"
+	// HashtagScheme is followed by a #tag without its hash, escaped as in a query.
+	HashtagScheme = "hashtag:"
+	// RefScheme is followed by the index of a reference, in a list that comes with the HTML.
+	RefScheme = "ref:"
 )
 
 // Scan is a page that its parser has read, for [Options.Extend] to add to.

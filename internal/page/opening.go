@@ -21,7 +21,7 @@ func (p *Page) Opening(text string) (line int, paragraph string) {
 		for next < len(p.Sections) && p.Sections[next].Body <= offset {
 			next++
 		}
-		trimmed := strings.TrimSpace(row)
+		trimmed := strings.TrimSpace(p.WithoutComments(text, Range{Start: offset, End: offset + len(row)}))
 		inHeading := next < len(p.Sections) && offset >= p.Sections[next].Start
 		skip := offset < p.Body || inHeading || trimmed == "" || SyntaxOf(p.Path) == AsciiDoc && isSetting(trimmed)
 		if start >= 0 && skip {
@@ -37,7 +37,7 @@ func (p *Page) Opening(text string) (line int, paragraph string) {
 	if start < 0 {
 		return 1, p.Summary
 	}
-	return line, strings.TrimSpace(textfile.LF(text[start:end]))
+	return line, strings.TrimSpace(textfile.LF(p.WithoutComments(text, Range{Start: start, End: end})))
 }
 
 // Prose returns text with each link reduced to the words that a reader sees.

@@ -17,6 +17,10 @@ type Options struct {
 	HeadingAttributes bool
 	Indented          Indented
 	MarkdownInHTML    MarkdownInHTML
+	// ShowsPercentSigns takes %%words%% for text, and not for a comment.
+	ShowsPercentSigns bool
+	// KeepsLineBreaks shows each line of a paragraph on a line of its own.
+	KeepsLineBreaks bool
 	// MediaInHTML also takes the files of a video, a sound or a srcset for references.
 	MediaInHTML bool
 

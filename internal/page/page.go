@@ -64,6 +64,8 @@ type Page struct {
 	Silences []Silence
 	// ListBlocks are the lists that wikitool keeps up to date, in order.
 	ListBlocks []ListBlock
+	// Comments enclose Obsidian's %%comments%%, with their marks, in order. A reader is shown none of them.
+	Comments []Range
 	// Unreadable says why the page, or its frontmatter, could not be read.
 	Unreadable string
 }
@@ -73,7 +75,9 @@ type Section struct {
 	Level  int
 	Title  string
 	Anchor string
-	Line   int
+	// AnchorWithComment is set if the heading has a comment. A forge shows that, and so gives it this anchor.
+	AnchorWithComment string
+	Line              int
 	// Start is the offset of the heading's first line, and Body that of the line after its last.
 	Start, Body int
 }
@@ -225,6 +229,27 @@ func (p *Page) Names() []string {
 		seen[Fold(name)] = true
 		return isKnown
 	})
+}
+
+// InComment reports whether an offset is in one of the page's comments.
+func (p *Page) InComment(offset int) bool {
+	i := sort.Search(len(p.Comments), func(i int) bool { return p.Comments[i].End > offset })
+	return i < len(p.Comments) && p.Comments[i].Start <= offset
+}
+
+// WithoutComments returns a part of the page's text as a reader sees it.
+func (p *Page) WithoutComments(text string, part Range) string {
+	var b strings.Builder
+	at := part.Start
+	first := sort.Search(len(p.Comments), func(i int) bool { return p.Comments[i].End > at })
+	for _, comment := range p.Comments[first:] {
+		if comment.Start >= part.End {
+			break
+		}
+		b.WriteString(text[at:max(comment.Start, at)])
+		at = min(comment.End, part.End)
+	}
+	return b.String() + text[at:part.End]
 }
 
 // SectionAt returns the index of the section that holds a line of the page's own file, or NoSection.

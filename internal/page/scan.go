@@ -51,7 +51,7 @@ func (p *Page) AddSilence(comment string, line int, alone bool) {
 
 // CheckFactLimit reports whether p has more facts than the limit, and if so records that the parser stops near a line.
 func (p *Page) CheckFactLimit(line int) bool {
-	if len(p.Sections)+len(p.IDs)+len(p.Refs)+len(p.Blocks)+len(p.Problems)+len(p.Tags) <= maxFacts {
+	if len(p.Sections)+len(p.IDs)+len(p.Refs)+len(p.Blocks)+len(p.Problems)+len(p.Tags)+len(p.Comments) <= maxFacts {
 		return false
 	}
 	p.Unreadable = TooManyFacts

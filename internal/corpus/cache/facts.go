@@ -29,7 +29,7 @@ func (e *encoder) page(p *page.Page) {
 	e.bool(p.MayHaveMoreAnchors)
 	e.int(int(p.Status), p.StatusLine, p.Body, p.Size, p.Lines, p.Words, len(p.Sections))
 	for _, s := range p.Sections {
-		e.string(s.Title, s.Anchor)
+		e.string(s.Title, s.Anchor, s.AnchorWithComment)
 		e.int(s.Level, s.Line, s.Start, s.Body)
 	}
 	e.int(len(p.Refs))
@@ -56,6 +56,10 @@ func (e *encoder) page(p *page.Page) {
 		e.string(b.Flags, b.Digest)
 		e.int(b.FlagsStart, b.Line, b.Start, b.End, b.OtherLine)
 	}
+	e.int(len(p.Comments))
+	for _, c := range p.Comments {
+		e.int(c.Start, c.End)
+	}
 }
 
 func (d *decoder) head(path relpath.Wiki) page.Page {
@@ -81,7 +85,7 @@ func (d *decoder) page(path relpath.Wiki) *page.Page {
 		HasTOML: d.bool(), IsTemplate: d.bool(), HasSiteAnchors: d.bool(), MayHaveMoreAnchors: d.bool(),
 		Status: page.Status(d.int()), StatusLine: d.int(), Body: d.int(), Size: d.int(), Lines: d.int(), Words: d.int(),
 		Sections: decodeList(d, func() page.Section {
-			return page.Section{Title: d.string(), Anchor: d.string(), Level: d.int(), Line: d.int(), Start: d.int(), Body: d.int()}
+			return page.Section{Title: d.string(), Anchor: d.string(), AnchorWithComment: d.string(), Level: d.int(), Line: d.int(), Start: d.int(), Body: d.int()}
 		}),
 		Refs: decodeList(d, d.ref),
 		Blocks: decodeList(d, func() page.Block {
@@ -99,6 +103,7 @@ func (d *decoder) page(path relpath.Wiki) *page.Page {
 		ListBlocks: decodeList(d, func() page.ListBlock {
 			return page.ListBlock{Flags: d.string(), Digest: d.string(), FlagsStart: d.int(), Line: d.int(), Start: d.int(), End: d.int(), OtherLine: d.int()}
 		}),
+		Comments: decodeList(d, func() page.Range { return page.Range{Start: d.int(), End: d.int()} }),
 	}
 }
 

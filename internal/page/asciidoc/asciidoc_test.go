@@ -3,6 +3,7 @@ package asciidoc
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,6 +78,16 @@ func TestBombsAreRefused(t *testing.T) {
 		}
 		if !strings.Contains(problems, c.want) || c.want == "" && problems != "" {
 			t.Errorf("%s: %q", name, problems)
+		}
+	}
+}
+
+func TestConflictMarkersInAListingAreAnExample(t *testing.T) {
+	const markers = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n"
+	for text, want := range map[string]bool{"----\n" + markers + "----\n": false, "Words.\n\n" + markers: true} {
+		problems := Parse("a.adoc", text, page.Options{}).Problems
+		if got := slices.ContainsFunc(problems, func(p page.Problem) bool { return p.Rule == "conflict-markers" }); got != want {
+			t.Errorf("%q has the problems %+v", text, problems)
 		}
 	}
 }

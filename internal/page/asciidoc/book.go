@@ -50,11 +50,19 @@ func (b *Book) file(name relpath.Wiki) *File {
 
 // Compose reads the document whose entry file has that text. With nil files, it follows no include.
 func Compose(name relpath.Wiki, text string, files Files, opts page.Options) *Book {
+	return compose(name, text, files, opts, nil)
+}
+
+func compose(name relpath.Wiki, text string, files Files, opts page.Options, source *Source) *Book {
 	b := &Book{Document: page.Document{Page: &page.Page{Path: name}}, Files: map[relpath.Wiki]*File{}, seen: map[seenKey]bool{}}
-	s := &scanner{Book: b, opts: opts, attrs: builtIns(), ids: map[string]bool{}, counts: map[string]int{}}
-	maps.Copy(s.attrs, opts.Attributes)
-	s.attrs["docdir"] = rootMark + "/" + string(name.Dir())
-	s.attrs["docname"] = page.Name(name)
+	s := &scanner{Book: b, source: source, opts: opts, attrs: map[string]string{}, ids: map[string]bool{}, counts: map[string]int{}}
+	initial := builtIns()
+	maps.Copy(initial, opts.Attributes)
+	initial["docdir"] = rootMark + "/" + string(name.Dir())
+	initial["docname"] = page.Name(name)
+	for attribute, value := range initial {
+		s.set(attribute, value)
+	}
 	r := &reader{scanner: s, files: files, stack: []relpath.Wiki{name}}
 	// A static site's frontmatter is not AsciiDoc.
 	fm, _ := page.FindFrontmatter(text)

@@ -32,8 +32,8 @@ func FuzzBook(f *testing.F) {
 					t.Errorf("%#v lies outside %s", ref, name)
 				}
 			}
-			if own := b.Refine(Parse(name, files[string(name)], page.Options{})); file.Whole {
-				Render(b.View(own))
+			if own := b.Refine(Parse(name, files[string(name)], page.Options{})); file.Whole && b.View(own).Size != file.To-file.From {
+				t.Errorf("the view of %s is not its part of the book", name)
 			}
 		}
 	})

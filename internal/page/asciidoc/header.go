@@ -1,6 +1,9 @@
 package asciidoc
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Header is what the entry file has before its first block.
 type Header struct {
@@ -38,8 +41,8 @@ func (s *scanner) noteEntry(l line) {
 	setting := HeaderLine{Text: l.raw, Offset: l.offset}
 	if last := len(s.Header.Settings) - 1; last >= 0 && s.Header.Settings[last].goesOnAt(l.offset) {
 		setting.Attribute = s.Header.Settings[last].Attribute
-	} else if m := patterns().entry.FindStringSubmatch(l.text); m != nil {
-		setting.Attribute = strings.Trim(strings.ToLower(m[1]), "!")
+	} else if name, _, ok := EntryIn(l.text); ok {
+		setting.Attribute = strings.Trim(name, "!")
 	}
 	if setting.Attribute != "" {
 		s.Header.Settings = append(s.Header.Settings, setting)
@@ -56,5 +59,36 @@ func (r *reader) noteConditional(l line) {
 	if r.isInHeader(l) {
 		r.Header.Settings = append(r.Header.Settings, HeaderLine{Text: l.raw, Offset: l.offset})
 		r.Header.OpenConditionals = len(r.conditionals)
+	}
+}
+
+// readByline sets the attributes that the author line or the revision line gives.
+func (s *scanner) readByline(text string) {
+	s.source.markByline()
+	if s.headerLines == 1 {
+		first, _, _ := strings.Cut(text, ";")
+		name, email, hasEmail := strings.Cut(first, "<")
+		s.set("author", strings.TrimSpace(name))
+		if names := strings.Fields(name); len(names) > 0 {
+			s.set("firstname", names[0])
+			s.set("lastname", names[len(names)-1])
+		}
+		if hasEmail {
+			s.set("email", strings.Trim(email, "> "))
+		}
+		return
+	}
+	text, remark, hasRemark := strings.Cut(text, ": ")
+	if hasRemark {
+		s.set("revremark", remark)
+	}
+	number, date, hasBoth := strings.Cut(text, ",")
+	if hasBoth || strings.HasPrefix(text, "v") {
+		s.set("revnumber", strings.TrimLeftFunc(number, func(r rune) bool { return !unicode.IsDigit(r) }))
+	} else {
+		date = text
+	}
+	if date != "" {
+		s.set("revdate", strings.TrimSpace(date))
 	}
 }

@@ -27,8 +27,18 @@ func (s *scanner) underlines(l line) bool {
 	s.meta = s.firstMeta
 	s.paragraph = 0
 	s.header = s.headerBefore
+	s.source.dropLine()
 	s.heading(s.first, l, level, title)
 	return true
+}
+
+// HeadingIn reads a line such as "== Title".
+func HeadingIn(text string) (level int, title string, ok bool) {
+	m := patterns().heading.FindStringSubmatch(text)
+	if m == nil {
+		return 0, "", false
+	}
+	return len(m[1]) - 1, strings.TrimRight(strings.TrimSuffix(m[2], " "+m[1]), " \t"), true
 }
 
 func (s *scanner) heading(first, last line, level int, title string) {
@@ -43,6 +53,7 @@ func (s *scanner) heading(first, last line, level int, title string) {
 	if first == last {
 		s.references(first, page.InHeading)
 	}
+	title = s.count(title)
 	shown, forID := s.convert(title)
 	if _, wanted := s.attrs["sectids"]; meta.id == "" && wanted && !isTitle {
 		meta.id = s.generateID(forID)
@@ -55,8 +66,9 @@ func (s *scanner) heading(first, last line, level int, title string) {
 	if isTitle {
 		s.header = inHeader
 		s.Header.HasTitle = true
-		s.attrs["doctitle"] = shown
+		s.set("doctitle", shown)
 	}
+	s.source.markHeading(Heading{Level: level, Title: title, ID: meta.id, IsTitle: isTitle, IsDiscrete: meta.discrete()})
 	s.Titles = append(s.Titles, shown, title)
 	if meta.discrete() {
 		return

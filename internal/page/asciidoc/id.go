@@ -1,104 +1,58 @@
 package asciidoc
 
 import (
+	"cmp"
 	"html"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+
+	"wikitool/internal/page/asciidoc/inline"
+	"wikitool/internal/page/element"
 )
 
-// maxValue bounds a line after its attributes are put in, since values can double themselves.
-const maxValue = 16 << 10
-
-func builtIns() map[string]string {
-	return map[string]string{
-		"sectids": "", "idprefix": "_", "idseparator": "_", "backend": "html5", "backend-html5": "", "basebackend-html": "", "asciidoctor": "",
-		"doctype": "article", "outfilesuffix": ".html", "empty": "", "blank": "", "sp": " ", "nbsp": "\u00a0", "zwsp": "\u200b", "wj": "\u2060",
-		"apos": "'", "quot": `"`, "lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”", "deg": "°", "plus": "&#43;", "brvbar": "¦", "vbar": "|",
-		"amp": "&", "lt": "<", "gt": ">", "startsb": "[", "endsb": "]", "caret": "^", "asterisk": "*", "tilde": "~", "backslash": `\`,
-		"backtick": "`", "two-colons": "::", "two-semicolons": ";;", "cpp": "C&#43;&#43;", "pp": "&#43;&#43;",
-	}
-}
-
-// expand puts in the values of attributes. One that is not set stays as written, unless drop is set.
-func (s *scanner) expand(text string, drop bool) string {
-	var b strings.Builder
-	for b.Len() < maxValue {
-		before, rest, found := strings.Cut(text, "{")
-		end := strings.IndexByte(rest[:min(len(rest), 200)], '}')
-		if !found || end < 0 {
-			break
-		}
-		value, set := s.attrs[strings.ToLower(rest[:end])]
-		if escaped := strings.HasSuffix(before, `\`); escaped || !set && !drop {
-			b.WriteString(strings.TrimSuffix(before, `\`) + "{")
-			text = rest
-			continue
-		}
-		b.WriteString(before + value)
-		text = rest[end+1:]
-	}
-	return b.String() + text
-}
-
-type rewrite struct {
-	pattern *regexp.Regexp
-	with    string
-}
-
-// markup takes out what Asciidoctor would turn into HTML tags.
-var markup = sync.OnceValue(func() []rewrite {
-	rules := []rewrite{
-		{pattern: regexp.MustCompile(`(?:image|icon|anchor|indexterm):[^\s\[][^\[]*\[[^\]]*\]|\(\(\(.*?\)\)\)|\[\[[^\]]+\]\]`), with: ""},
-		{
-			pattern: regexp.MustCompile(`(?:(?:link|xref|mailto):|https?://)[^\s\[]+\[([^\]]+)\]|pass:[a-z,]*\[([^\]]*)\]|<<[^,>]+, *([^>]+)>>`),
-			with:    "$1$2$3",
-		},
-		{pattern: regexp.MustCompile(`(?:link:)?(https?://[^\s\[]+)\[\]|\[[^\]]+\]([#*_` + "`" + `])`), with: "$1$2"},
-	}
-	for _, mark := range []string{`\*`, "`", "_", "#", `\+`} {
-		rules = append(rules,
-			rewrite{pattern: regexp.MustCompile(mark + mark + `(\S.*?)` + mark + mark), with: "$1"},
-			rewrite{
-				pattern: regexp.MustCompile(`(^|[^\pL\pN_;:}\\])` + mark + `([^\s+]|[^\s+].*?\S)` + mark + `($|[^\pL\pN_])`),
-				with:    "$1$2$3",
-			})
-	}
-	return rules
-})
-
-// replacements takes out what would become a character reference, which an id drops.
-var replacements = sync.OnceValue(func() []rewrite {
-	return []rewrite{
-		{
-			pattern: regexp.MustCompile(`\((?:C|R|TM)\)|(?:^| )--(?: |$)|\.\.\.|[-=]>|<[-=]|&(?:[a-zA-Z]{2,}\d{0,2}|#\d{2,6}|#x[\da-fA-F]{2,5});`),
-			with:    "",
-		},
-		{pattern: regexp.MustCompile(`([\pL\pN_])--([\pL\pN_])`), with: "$1$2"},
-	}
-})
-
-func rewriteAll(text string, rules []rewrite) string {
-	for _, r := range rules {
-		// Twice, since neighbours share the character between them.
-		text = r.pattern.ReplaceAllString(r.pattern.ReplaceAllString(text, r.with), r.with)
-	}
-	return text
-}
+// tagOrReference matches what an id leaves out of a converted title.
+var tagOrReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^>]+>|&#?\w+;`) })
 
 // convert returns a title as a reader sees it, and as its id is made from it.
+// The first keeps its straight quotes and its hyphens, since people type it to name the section.
 func (s *scanner) convert(title string) (shown, forID string) {
-	if strings.ContainsAny(title, "*`_#+[(<") {
-		title = rewriteAll(title, markup())
+	if !strings.ContainsAny(title, "*`_#+[(<>{&^~$\\") && !strings.Contains(title, "--") && !strings.Contains(title, "...") {
+		return title, title
 	}
-	title = s.expand(title, false)
-	forID = title
-	if strings.ContainsAny(title, "(-.<>&") {
-		forID = rewriteAll(title, replacements())
-	}
-	return strings.TrimSpace(html.UnescapeString(title)), forID
+	converted := inline.Convert(title, inline.Normal, &titleContext{attrs: s.attrs})
+	return plainText(title, s.attrs), tagOrReference().ReplaceAllString(converted, "")
+}
+
+func plainText(text string, attrs map[string]string) string {
+	converted := inline.Convert(text, inline.Normal&^inline.Replacements, &titleContext{attrs: attrs})
+	// Without replacements, the character references that the writer typed have yet to be read.
+	return strings.TrimSpace(html.UnescapeString(element.Text(converted)))
+}
+
+// PlainText returns the words that a reader sees of a line that is read out of its document.
+func PlainText(text string) string { return plainText(text, builtIns()) }
+
+// titleContext is the document as a heading sees it while the rest has yet to be read.
+type titleContext struct {
+	attrs map[string]string
+	spent int
+}
+
+func (t *titleContext) Attribute(name string) (string, bool) {
+	value, isSet := t.attrs[name]
+	t.spent += len(value)
+	return value, isSet && t.spent <= maxValue
+}
+
+func (*titleContext) Count(_, first string) string { return inline.Next("", first) }
+func (*titleContext) Address(_, _ string) string   { return "" }
+func (*titleContext) Footnote(_, _ string) string  { return "" }
+
+func (*titleContext) CrossReference(_, target, labelHTML string) string {
+	return cmp.Or(labelHTML, html.EscapeString("["+target+"]"))
 }
 
 func (s *scanner) generateID(title string) string {

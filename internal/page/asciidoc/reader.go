@@ -2,8 +2,8 @@
 // through includes. It follows Asciidoctor, ids included.
 //
 // [Parse] reads one file alone, which is what the cache holds. [Compose] reads a [Book], which is a
-// document with all that it includes, and [Book.Refine] corrects a file's page from it. [Render] makes
-// the HTML that package render then sanitises.
+// document with all that it includes, and [Book.Refine] corrects a file's page from it. [Preprocess]
+// also keeps the lines, from which package display makes HTML.
 package asciidoc
 
 import (
@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"wikitool/internal/page"
+	"wikitool/internal/page/asciidoc/attrlist"
 	"wikitool/internal/text/relpath"
 )
 
@@ -90,6 +91,7 @@ func (r *reader) read(f *File, text string, keep func(number int, text string) b
 		case strings.HasPrefix(l.text, "include::") && r.include(l):
 			continue
 		}
+		r.source.addLine(l)
 		r.emit(l, r.scan(l))
 	}
 }
@@ -108,8 +110,8 @@ func (r *reader) emit(l line, invisible bool) {
 	r.text.WriteString(l.raw)
 }
 
-// directive splits "name::target[attributes]".
-func directive(text string) (name, target, attrs string, ok bool) {
+// Directive splits "name::target[attributes]".
+func Directive(text string) (name, target, attrs string, ok bool) {
 	name, rest, found := strings.Cut(text, "::")
 	target, attrs, open := strings.Cut(rest, "[")
 	attrs, closed := strings.CutSuffix(attrs, "]")
@@ -122,7 +124,7 @@ func (r *reader) conditional(l *line) bool {
 	if !strings.HasPrefix(l.text, "if") && !strings.HasPrefix(l.text, "endif::") {
 		return false
 	}
-	name, target, content, ok := directive(l.text)
+	name, target, content, ok := Directive(l.text)
 	if !ok || !slices.Contains([]string{"ifdef", "ifndef", "ifeval", "endif"}, name) {
 		return false
 	}
@@ -195,7 +197,7 @@ func (r *reader) evaluate(expr string) bool {
 // inactive records the references or the entry of a line that a conditional hides, so that a move can keep them right.
 func (r *reader) inactive(l line) {
 	r.noteEntry(l)
-	if name, target, _, ok := directive(l.text); ok && name == "include" {
+	if name, target, _, ok := Directive(l.text); ok && name == "include" {
 		r.includeRef(l, target, page.Dormant)
 	} else if !strings.HasPrefix(l.text, "//") {
 		r.references(l, page.Dormant)
@@ -205,7 +207,7 @@ func (r *reader) inactive(l line) {
 // includeRef records an include, and returns its target, or "" if only a site's build could resolve it.
 func (r *reader) includeRef(l line, written string, flags page.RefFlags) string {
 	target := r.expand(written, false)
-	if r.isLeftToBuild(target) || r.isURL(target) {
+	if r.isLeftToBuild(target) || isURL(target, r.opts) {
 		return ""
 	}
 	if rest, ok := strings.CutPrefix(target, rootMark); ok {
@@ -232,7 +234,7 @@ func relativeTo(from relpath.Wiki, file string) string {
 
 // include follows a directive, and reports whether it put the file in the line's place.
 func (r *reader) include(l line) bool {
-	_, written, list, ok := directive(l.text)
+	_, written, list, ok := Directive(l.text)
 	if !ok || written == "" {
 		return false
 	}
@@ -242,8 +244,8 @@ func (r *reader) include(l line) bool {
 }
 
 func (r *reader) follow(l line, written, list string) bool {
-	attrs := parseAttributes(r.expand(list, false))
-	optional := strings.Contains(attrs["opts"]+attrs["options"], "optional")
+	attrs := attrlist.Parse(r.expand(list, false))
+	optional := slices.Contains(attrs.Options(), "optional")
 	fail := func(format string, args ...any) bool {
 		r.problem(l, "broken-include", path.Base(written), fmt.Sprintf(format, args...))
 		r.Incomplete = fmt.Sprintf(format, args...)
@@ -285,16 +287,16 @@ func (r *reader) follow(l line, written, list string) bool {
 	f := r.file(file)
 	start := r.text.Len()
 	former, had := r.attrs["leveloffset"]
-	offset, shifts := attrs["leveloffset"]
+	offset, shifts := attrs.Lookup("leveloffset")
 	if shifts {
 		r.set("leveloffset", offset)
-		r.scan(line{file: f})
+		r.endParagraph(f)
 	}
 	r.stack = append(r.stack, file)
 	r.read(f, text, keep, page.SyntaxOf(file) == page.AsciiDoc || file.Ext() == ".txt")
 	r.stack = r.stack[:len(r.stack)-1]
 	if shifts {
-		r.scan(line{file: f})
+		r.endParagraph(f)
 		if had {
 			r.attrs["leveloffset"] = former
 		} else {
@@ -310,6 +312,13 @@ func (r *reader) follow(l line, written, list string) bool {
 		fail("%s has no tag %q; mark a region with tag::%[2]s[] and end::%[2]s[]", file, tag)
 	}
 	return true
+}
+
+// endParagraph reads a blank line that is not in the text, as Asciidoctor has one on each side of an include that shifts levels.
+func (r *reader) endParagraph(f *File) {
+	blank := line{file: f, at: r.text.Len()}
+	r.source.addLine(blank)
+	r.scan(blank)
 }
 
 func (r *reader) exhausted() bool { return r.includes > maxIncludes || r.spent > maxExpanded }

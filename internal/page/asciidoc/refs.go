@@ -8,10 +8,11 @@ import (
 	"unicode/utf8"
 
 	"wikitool/internal/page"
+	"wikitool/internal/text/relpath"
 )
 
-// inline matches, in this order: what hides its content, anchors, and references.
-var inline = sync.OnceValue(func() *regexp.Regexp {
+// referencePattern matches, in this order: what hides its content, anchors, and references.
+var referencePattern = sync.OnceValue(func() *regexp.Regexp {
 	const id = `([\pL_:][\pL\pN_:.-]*)`
 	return regexp.MustCompile("`[^`]+`" + `|\+\+\+.*?\+\+\+|\B\+[^\s+](?:[^+]*[^\s+])?\+\B|pass:[a-z,]*\[[^\]]*\]|\\(?:<<|\[\[|\w+:)` +
 		`|\[\[\[?` + id + `(?:,[^\]]*)?\]\]|\banchor:` + id + `\[|\[#([\pL_][\pL\pN_:-]*)[^\]]*\][#*_]` +
@@ -27,7 +28,7 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 	const signs = "`+\\[]<>:"
 	from := strings.LastIndexByte(l.text[:strings.IndexAny(l.text, signs)], ' ') + 1
 	to := min(strings.LastIndexAny(l.text, signs)+2, len(l.text))
-	for _, m := range inline().FindAllStringSubmatchIndex(l.text[from:to], -1) {
+	for _, m := range referencePattern().FindAllStringSubmatchIndex(l.text[from:to], -1) {
 		for i := range m {
 			if m[i] >= 0 {
 				m[i] += from
@@ -51,7 +52,7 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 		if s.isLeftToBuild(target) || macro == "link" && strings.Contains(target, " ") {
 			continue
 		}
-		ref, ok := s.reference(macro, target)
+		ref, ok := referenceTo(macro, target, s.Path.Dir(), s.attrs["imagesdir"], s.opts)
 		if macro == "image" && flags&page.Dormant == 0 {
 			s.Blocks = append(s.Blocks, page.Block{
 				Kind:  page.ImageBlock,
@@ -69,31 +70,30 @@ func (s *scanner) references(l line, flags page.RefFlags) {
 	}
 }
 
-func (s *scanner) hasResourceIDs() bool { return s.opts.LocateInclude != nil }
+func hasResourceIDs(opts page.Options) bool { return opts.LocateInclude != nil }
 
 // isLeftToBuild reports whether a target has an attribute that is not set, or is a resource id outside a site that has those.
 func (s *scanner) isLeftToBuild(target string) bool {
-	return target == "" || strings.Contains(target, "{") || strings.Contains(target, "$") && !s.hasResourceIDs()
+	return target == "" || strings.Contains(target, "{") || strings.Contains(target, "$") && !hasResourceIDs(s.opts)
 }
 
 // isURL tells a URL from a path or, in a site that has those, from a resource id such as "module:page.adoc".
-func (s *scanner) isURL(target string) bool {
-	if s.hasResourceIDs() {
+func isURL(target string, opts page.Options) bool {
+	if hasResourceIDs(opts) {
 		return strings.Contains(target, "//") || strings.HasPrefix(target, "data:")
 	}
 	return page.IsExternal(target)
 }
 
-// reference reads the target of a macro, or of <<...>> if macro is "".
-// Paths start in the folder of the including document, and an image's in its imagesdir.
-func (s *scanner) reference(macro, target string) (page.Ref, bool) {
-	dir := s.Path.Dir()
-	if macro == "image" && s.hasResourceIDs() {
-		return page.Ref{Kind: page.Xref, Flags: page.Embed, Target: target, Dir: dir}, !s.isURL(target)
+// referenceTo reads the target of a macro, or of <<...>> if macro is "".
+// Paths start in dir, which is the folder of the entry document, and an image's in the folder images below it.
+func referenceTo(macro, target string, dir relpath.Wiki, images string, opts page.Options) (page.Ref, bool) {
+	if macro == "image" && hasResourceIDs(opts) {
+		return page.Ref{Kind: page.Xref, Flags: page.Embed, Target: target, Dir: dir}, !isURL(target, opts)
 	}
 	if macro == "link" || macro == "image" {
 		ref, ok := page.ParseURL(target)
-		if images := s.attrs["imagesdir"]; macro == "image" {
+		if macro == "image" {
 			ok = ok && !page.IsExternal(images) && !path.IsAbs(images) && !strings.Contains(images, "{")
 			ref.Flags = page.Embed
 			dir = dir.Join(images)
@@ -109,7 +109,7 @@ func (s *scanner) reference(macro, target string) (page.Ref, bool) {
 		id = target
 	}
 	// A colon marks a page of another module.
-	canBeFound := !strings.Contains(file, ":") || s.hasResourceIDs() && !s.isURL(file)
+	canBeFound := !strings.Contains(file, ":") || hasResourceIDs(opts) && !isURL(file, opts)
 	return page.Ref{Kind: page.Xref, Target: file, Fragment: strings.TrimSpace(id), Dir: dir}, canBeFound
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"wikitool/internal/page"
+	"wikitool/internal/page/asciidoc/attrlist"
 )
 
 var patterns = sync.OnceValue(func() (p struct{ entry, anchor, attributes, heading, item, term, macro *regexp.Regexp }) {
@@ -49,6 +50,8 @@ const (
 // scanner finds sections, blocks and anchors in preprocessed lines.
 type scanner struct {
 	*Book
+	// source is nil unless the book is to be shown.
+	source *Source
 	opts   page.Options
 	attrs  map[string]string
 	ids    map[string]bool
@@ -97,11 +100,12 @@ func (s *scanner) scan(l line) (invisible bool) {
 	}
 	switch {
 	case s.verbatim():
-		if !s.inComment() && strings.Contains(l.text, "<<<<<<<") {
+		if !s.inComment() && (strings.HasPrefix(text, "<<<<<<<") || strings.HasPrefix(text, ">>>>>>>")) {
 			l.file.Code = append(l.file.Code, l.offset)
 		}
 		return s.inComment() || text == ""
 	case s.continued != "":
+		s.source.dropLine()
 		s.noteEntry(l)
 		s.entryValue(l, s.continued, s.attrs[s.continued]+" "+strings.TrimSpace(text))
 		return true
@@ -131,11 +135,12 @@ func (s *scanner) scan(l line) (invisible bool) {
 	case s.header == inHeader && s.headerLines < 2:
 		s.headerLines++ // the author, then the revision
 		s.noteByline(l)
+		s.readByline(text)
 		return false
 	case text[0] == '[' && s.blockAttributes(l):
 		s.paragraph = 0
 		return false
-	case s.paragraph == 0:
+	case s.paragraph == 0, text == "+" && s.inList:
 		return s.blockStart(l)
 	}
 	s.paragraph++
@@ -150,8 +155,8 @@ func (s *scanner) inTable() bool {
 	return len(s.blocks) > 0 && strings.ContainsAny(s.blocks[len(s.blocks)-1].closer[:1], "|,:!")
 }
 
-// closerOf returns the line that closes the block which text opens, or "".
-func closerOf(text string) string {
+// CloserOf returns the line that closes the block which text opens, or "".
+func CloserOf(text string) string {
 	switch {
 	case text == "--":
 		return text
@@ -166,7 +171,7 @@ func closerOf(text string) string {
 }
 
 func (s *scanner) open(l line) bool {
-	closer := closerOf(l.text)
+	closer := CloserOf(l.text)
 	if closer == "" {
 		return false
 	}
@@ -238,27 +243,41 @@ func (s *scanner) noteMetadata(l line) {
 	}
 }
 
+// BlockAnchorIn reads a line such as "[[id]]" or "[[id,label]]".
+func BlockAnchorIn(text string) (id, label string, ok bool) {
+	if !strings.HasPrefix(text, "[[") {
+		return "", "", false
+	}
+	m := patterns().anchor.FindStringSubmatch(text)
+	if m == nil || m[0] != text {
+		return "", "", false
+	}
+	return m[1], m[2], true
+}
+
+// IsAttributeList reports whether a line is one such as "[source,go]".
+func IsAttributeList(text string) bool {
+	return strings.HasPrefix(text, "[") && patterns().attributes.MatchString(text)
+}
+
 func (s *scanner) blockAttributes(l line) bool {
-	if m := patterns().anchor.FindStringSubmatch(l.text); m != nil && m[0] == l.text {
+	if id, label, ok := BlockAnchorIn(l.text); ok {
 		s.noteMetadata(l)
-		s.meta.id = m[1]
-		s.meta.reftext = m[2]
+		s.meta.id = id
+		s.meta.reftext = label
 		return true
 	}
-	if !patterns().attributes.MatchString(l.text) {
+	if !IsAttributeList(l.text) {
 		return false
 	}
 	s.noteMetadata(l)
-	list := s.expand(l.text[1:len(l.text)-1], false)
-	attrs := parseAttributes(list)
-	shorthand := attrs[""]
-	upTo := func(text string) string { return text[:strings.IndexAny(text+"#", "#.%")] }
-	_, id, _ := strings.Cut(shorthand, "#")
-	s.meta.id = cmp.Or(attrs["id"], upTo(id), s.meta.id)
-	s.meta.style = cmp.Or(upTo(shorthand), s.meta.style)
-	s.meta.reftext = cmp.Or(attrs["reftext"], s.meta.reftext)
-	if items := strings.Split(list, ","); len(items) > 1 && !strings.Contains(items[1], "=") {
-		s.meta.language = strings.TrimSpace(items[1])
+	var attrs attrlist.Block
+	attrs.Add(attrlist.Parse(s.expand(l.text[1:len(l.text)-1], false)))
+	s.meta.id = cmp.Or(attrs.ID, s.meta.id)
+	s.meta.style = cmp.Or(attrs.Style, s.meta.style)
+	s.meta.reftext = cmp.Or(attrs.Get("reftext"), s.meta.reftext)
+	if language := attrs.At(1); language != "" {
+		s.meta.language = language
 	} else if !isCodeStyle(s.meta.style) {
 		s.meta.language = s.meta.style // a diagram
 	}
@@ -274,8 +293,8 @@ func (s *scanner) blockStart(l line) (invisible bool) {
 		s.meta.reftext = cmp.Or(s.meta.reftext, text[1:])
 		return false
 	}
-	if m := p.heading.FindStringSubmatch(text); m != nil && s.mayBeHeading(s.meta) {
-		s.heading(l, l, len(m[1])-1, strings.TrimRight(strings.TrimSuffix(m[2], " "+m[1]), " \t"))
+	if level, title, ok := HeadingIn(text); ok && s.mayBeHeading(s.meta) {
+		s.heading(l, l, level, title)
 		return false
 	}
 	s.first = l

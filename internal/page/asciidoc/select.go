@@ -7,24 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-)
 
-// parseAttributes reads the named attributes of a list, and the first positional one as "".
-func parseAttributes(list string) map[string]string {
-	attrs := map[string]string{}
-	quoted := false
-	for i, item := range strings.FieldsFunc(list, func(r rune) bool {
-		quoted = quoted != (r == '"')
-		return r == ',' && !quoted
-	}) {
-		if name, value, ok := strings.Cut(item, "="); ok {
-			attrs[strings.TrimSpace(name)] = strings.Trim(value, ` "'`)
-		} else if i == 0 && !strings.HasPrefix(list, ",") {
-			attrs[""] = strings.TrimSpace(item)
-		}
-	}
-	return attrs
-}
+	"wikitool/internal/page/asciidoc/attrlist"
+)
 
 func splitList(s string) []string {
 	return strings.FieldsFunc(s, func(r rune) bool { return r == ';' || r == ',' })
@@ -32,9 +17,9 @@ func splitList(s string) []string {
 
 // selection returns the test for the lines that an include takes, or nil for all.
 // The other function returns, afterwards, the tags that were asked for and never seen.
-func selection(attrs map[string]string) (keep func(number int, text string) bool, unknown func() []string) {
+func selection(attrs attrlist.List) (keep func(number int, text string) bool, unknown func() []string) {
 	none := func() []string { return nil }
-	if ranges := splitList(attrs["lines"]); len(ranges) > 0 {
+	if ranges := splitList(attrs.Get("lines")); len(ranges) > 0 {
 		return func(number int, _ string) bool {
 			return slices.ContainsFunc(ranges, func(span string) bool {
 				first, last, isRange := strings.Cut(strings.TrimSpace(span), "..")
@@ -47,7 +32,7 @@ func selection(attrs map[string]string) (keep func(number int, text string) bool
 			})
 		}, none
 	}
-	if names := splitList(cmp.Or(attrs["tag"], attrs["tags"])); len(names) > 0 {
+	if names := splitList(cmp.Or(attrs.Get("tag"), attrs.Get("tags"))); len(names) > 0 {
 		return tagSelection(names)
 	}
 	return nil, none

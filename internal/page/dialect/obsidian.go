@@ -10,12 +10,13 @@ import (
 )
 
 type obsidian struct {
-	usualRules
-	vault relpath.Repo
+	vault               relpath.Repo
+	hasStrictLineBreaks bool
 }
 
 func openObsidian(s *setup) []*Site {
-	site := &Site{Folder: s.home, rules: obsidian{vault: s.home}}
+	settings := s.load(s.firstFile(s.home, ".obsidian/app.json"))
+	site := &Site{Folder: s.home, rules: obsidian{vault: s.home, hasStrictLineBreaks: settings.get("strictLineBreaks").isTrue()}}
 	folder := s.home
 	if root := s.Prefix.Join("."); glob.Under(root, folder) {
 		folder = root
@@ -43,6 +44,10 @@ func readCanvas(scan *page.Scan) {
 			scan.AddRefAt(page.Ref{Kind: page.Entry, Flags: page.FragmentOnly, Target: fileOf[l.object], Fragment: fragment}, l.start, l.end)
 		}
 	}
+}
+
+func (o obsidian) options(relpath.Repo) page.Options {
+	return page.Options{KeepsLineBreaks: !o.hasStrictLineBreaks}
 }
 
 func (o obsidian) route(from Source, ref page.Ref) Route {

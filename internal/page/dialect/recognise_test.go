@@ -205,7 +205,7 @@ func FuzzAPageInEachDialect(f *testing.F) {
 						t.Fatalf("%s: %+v lies outside the text", name, ref)
 					}
 				}
-				if _, err := markdown.Render(text, opts); err != nil {
+				if _, err := markdown.Render(page.Standalone(markdown.Parse(file, text, opts), text), "", opts); err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -81,6 +81,7 @@ func (s *Sites) Options(file relpath.Wiki) page.Options {
 	}
 	opts := site.rules.options(s.RepoPath(file))
 	opts.MediaInHTML = true
+	opts.ShowsPercentSigns = !site.keepsWikilinks // a site that is written in an editor keeps its comments too
 	if opts.Wikilinks == page.NoWikilinks && site.keepsWikilinks {
 		opts.Wikilinks = page.TargetFirst
 	}

@@ -34,7 +34,7 @@ func FuzzWikilinksAndSections(f *testing.F) {
 			}
 		}
 		for _, id := range append(p.IDs, "") {
-			if _, err := Render(Excerpt(page.Standalone(p, text), id), page.Options{}); err != nil {
+			if _, err := Render(page.Standalone(p, text), id, page.Options{}); err != nil {
 				t.Error(err)
 			}
 		}

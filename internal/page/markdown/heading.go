@@ -9,10 +9,22 @@ import (
 )
 
 func (w *walker) heading(n *ast.Heading) {
+	if w.page.InComment(w.base + n.Pos()) {
+		// A forge shows it, so a link may name it.
+		w.page.IDs = append(w.page.IDs, w.slugs.Slug(w.headingAsWritten(n)))
+		return
+	}
 	title, anchor := w.titleAndAnchor(n)
+	withComment := ""
+	if span, ok := spanOf(n.Source()); ok && len(w.page.Comments) > 0 && strings.Contains(w.body[span.Start:span.Stop], commentMark) {
+		withComment = w.slugs.Slug(w.headingAsWritten(n))
+	}
 	if n.Parent().Kind() != ast.KindDocument || w.onlyMarkdown {
 		// A heading in a quote or a list can be linked to, but divides nothing.
 		w.page.IDs = append(w.page.IDs, anchor)
+		if withComment != "" {
+			w.page.IDs = append(w.page.IDs, withComment)
+		}
 		return
 	}
 	first := w.lines.Line(w.base + n.Pos())
@@ -26,9 +38,16 @@ func (w *walker) heading(n *ast.Heading) {
 		start--
 	}
 	w.page.Sections = append(w.page.Sections, page.Section{
-		Level: n.Level, Title: strings.TrimSpace(title), Anchor: anchor,
+		Level: n.Level, Title: strings.TrimSpace(title), Anchor: anchor, AnchorWithComment: withComment,
 		Line: first, Start: w.lines.Start(start), Body: w.lines.Start(last + 1),
 	})
+}
+
+// headingAsWritten returns the text of a heading with its comments, as a forge shows it.
+func (w *walker) headingAsWritten(n *ast.Heading) string {
+	blind := *w
+	blind.page = &page.Page{}
+	return strings.TrimSpace(blind.plainText(n))
 }
 
 // isEmptyAnchor reports whether a line is one HTML anchor with no text, such as <a id="x"></a>.
@@ -81,9 +100,12 @@ func (w *walker) plainText(parent ast.Node) string {
 func (w *walker) textWith(parent ast.Node, change func(prose string) string) string {
 	var b strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() != ast.KindText && node.FirstChild() == nil && w.page.InComment(w.base+node.Pos()) {
+			continue
+		}
 		switch n := node.(type) {
 		case *ast.Text:
-			b.WriteString(change(n.Value.Value(w.src)))
+			b.WriteString(change(w.shownText(n)))
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				b.WriteByte(' ')
 			}
@@ -101,6 +123,19 @@ func (w *walker) textWith(parent ast.Node, change func(prose string) string) str
 		}
 	}
 	return b.String()
+}
+
+// shownText returns the words of a node that are in no comment.
+func (w *walker) shownText(n *ast.Text) string {
+	if len(w.page.Comments) == 0 || n.Value.IsOwned() {
+		return n.Value.Value(w.src)
+	}
+	span := n.Value.Index()
+	shown := w.page.WithoutComments(w.source, page.Range{Start: w.base + span.Start, End: w.base + span.Stop})
+	if len(shown) == span.Stop-span.Start {
+		return n.Value.Value(w.src)
+	}
+	return shown
 }
 
 func wikilinkLabel(link string, opts page.Options) string {

@@ -41,13 +41,15 @@ func parse(path relpath.Wiki, source string, opts page.Options) *page.Scan {
 	lines := textfile.NewLines(source)
 	p.ReadFrontmatter(source, lines, opts)
 	p.Title = cmp.Or(p.Title, opts.Title)
-	w := walker{page: p, opts: opts, lines: lines, slugs: page.NewSlugger(opts.Slugs), divided: len(source)-p.Body > pieceSize}
+	w := walker{page: p, opts: opts, source: source, lines: lines, slugs: page.NewSlugger(opts.Slugs), divided: len(source)-p.Body > pieceSize}
 	for at, piece := range pieces(source[p.Body:]) {
 		w.base = p.Body + at
 		w.body = piece
 		w.src = []byte(piece)
 		w.definitions = nil
-		w.walk(w.parse(markdownParser()))
+		tree := w.parse(markdownParser())
+		w.findComments(tree)
+		w.walk(tree)
 		w.referenceLinks()
 		w.blockIDs()
 		if p.CheckFactLimit(lines.Line(w.base)) {
@@ -83,10 +85,12 @@ func withoutDefinedFootnotes(problems []page.Problem, source string) []page.Prob
 
 // walker collects a page's facts from the syntax trees of its pieces.
 type walker struct {
-	page  *page.Page
-	opts  page.Options
-	lines *textfile.Lines
-	slugs *page.Slugger
+	page *page.Page
+	opts page.Options
+	// source is all of the page's text.
+	source string
+	lines  *textfile.Lines
+	slugs  *page.Slugger
 	// divided is true if there are several pieces.
 	divided bool
 
@@ -235,15 +239,22 @@ func (w *walker) tags(span text.Index) {
 		if before, _ := utf8.DecodeLastRuneInString(w.body[:at]); at > 0 && !unicode.IsSpace(before) {
 			continue
 		}
-		tag := w.body[at+1:]
-		if end := strings.IndexFunc(tag, endsTag); end >= 0 {
-			tag = tag[:end]
-		}
-		if IsTag(tag) {
+		if tag := tagAtStart(w.body[at+1:]); tag != "" {
 			w.page.Tags = append(w.page.Tags, tag)
 			w.tagSpans = append(w.tagSpans, page.Range{Start: w.base + at + 1, End: w.base + at + 1 + len(tag)})
 		}
 	}
+}
+
+// tagAtStart returns the tag with which the text after a hash starts, or "".
+func tagAtStart(text string) string {
+	if end := strings.IndexFunc(text, endsTag); end >= 0 {
+		text = text[:end]
+	}
+	if !IsTag(text) {
+		return ""
+	}
+	return text
 }
 
 func endsTag(r rune) bool {
@@ -262,13 +273,22 @@ func (w *walker) blockIDs() {
 	}
 	at := 0
 	for line := range strings.Lines(w.body) {
-		trimmed := strings.TrimRight(line, " \t\r\n|")
-		if i := strings.LastIndexByte(trimmed, '^'); i >= 0 && i+1 < len(trimmed) && !w.inCode(w.base+at+i) {
-			valid := !strings.ContainsFunc(trimmed[i+1:], func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-			if valid && (i == 0 || strings.ContainsRune(" \t]", rune(trimmed[i-1]))) {
-				w.page.IDs = append(w.page.IDs, trimmed[i:])
-			}
+		if id, offset := blockIDIn(line); id != "" && !w.inCode(w.base+at+offset) {
+			w.page.IDs = append(w.page.IDs, id)
 		}
 		at += len(line)
 	}
+}
+
+// blockIDIn returns the ^id that ends a line, or "", and its offset.
+func blockIDIn(line string) (id string, offset int) {
+	line = strings.TrimRight(line, " \t\r\n|")
+	i := strings.LastIndexByte(line, '^')
+	if i < 0 || i+1 == len(line) || i > 0 && !strings.ContainsRune(" \t]", rune(line[i-1])) {
+		return "", 0
+	}
+	if strings.ContainsFunc(line[i+1:], func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return "", 0
+	}
+	return line[i:], i
 }

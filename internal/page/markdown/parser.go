@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"iter"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -23,19 +24,31 @@ func (w *walker) parse(p parser.Parser) ast.Node {
 	return p.Parse(w.src, parser.WithContext(pc))
 }
 
-var markdownParser = sync.OnceValue(func() parser.Parser { return newParser() })
+var markdownParser = sync.OnceValue(func() parser.Parser { return newParser(parser.WithExtensions(extension.NewTaskListItemParser())) })
 
-func newParser(more ...parser.Extension) parser.Parser {
-	return parser.New(
-		parser.WithExtensions(more...),
-		parser.WithExtensions(
-			extension.NewTableParser(), extension.NewFootnoteParser(),
-			extension.NewStrikethroughParser(), extension.NewTaskListItemParser(),
-		),
+func newParser(more ...parser.Option) parser.Parser {
+	return parser.New(append(more,
+		parser.WithExtensions(extension.NewTableParser(), extension.NewFootnoteParser(), extension.NewStrikethroughParser()),
 		// It must come before the parser of indented code, which has 500.
 		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](indentedParser{}, 450)),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](bracketParser{}, 150), util.Prioritized[parser.InlineParser](formulaParser{}, 150)),
-	)
+	)...)
+}
+
+// descendants yields all that is below a node, each node before its children.
+func descendants(root ast.Node) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for node := root.FirstChild(); node != nil && yield(node); {
+			if child := node.FirstChild(); child != nil {
+				node = child
+				continue
+			}
+			for node.NextSibling() == nil && node.Parent() != root {
+				node = node.Parent()
+			}
+			node = node.NextSibling()
+		}
+	}
 }
 
 // inHTMLParser reads Markdown between tags. It knows no blocks of HTML, and so takes those for paragraphs.

@@ -4,135 +4,145 @@ import (
 	"html"
 	"io"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
-	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/renderer"
 	render "github.com/yuin/goldmark/v2/renderer/html"
-	"github.com/yuin/goldmark/v2/text"
 
 	"wikitool/internal/page"
+	"wikitool/internal/page/element"
 	"wikitool/internal/text/textfile"
 )
 
-var finishing = sync.OnceValue(func() (p struct{ callout, blockID, customID, definition, item *regexp.Regexp }) {
-	p.definition = regexp.MustCompile(`^ {0,3}\[[^\]]+\]:\s*\S`)
-	p.item = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s`)
-	p.callout = regexp.MustCompile(`<blockquote>\s*<p>\[!(\w+)\][+-]?[ \t]*([^\n]*?)(?:\n|</p>)`)
-	p.blockID = regexp.MustCompile(`\s(\^[\w-]+)(</p>|</li>)`)
-	p.customID = regexp.MustCompile(`\s*\{:?\s*(?:#|id=)[^}<]*\}(</h\d>)`)
-	return p
-})
-
-// displayParser also finds bare URLs, which matter only to a reader.
-var displayParser = sync.OnceValue(func() parser.Parser { return newParser(extension.NewLinkifyParser()) })
-
-// Excerpt returns the section or the ^block of a page that an anchor names, or else its whole body.
-// A part comes with the page's definitions of links and footnotes.
-func Excerpt(d *page.Document, anchor string) string {
-	body := d.Text[d.Body:]
-	lines := strings.Split(textfile.LF(body), "\n")
-	part := ""
-	if i := slices.IndexFunc(d.Sections, func(s page.Section) bool { return s.Anchor == anchor }); i >= 0 && anchor != "" {
-		part = d.Text[d.Sections[i].Start:d.SectionEnd(i)]
-	} else if strings.HasPrefix(anchor, "^") {
-		part = block(lines, anchor)
-	}
-	if part == "" {
-		return body
-	}
-	definitions := slices.DeleteFunc(lines, func(line string) bool { return !finishing().definition.MatchString(line) })
-	return part + "\n\n" + strings.Join(definitions, "\n\n")
-}
-
-// block returns the list item or the paragraph that ends in an id, or the one before an id that stands alone.
-func block(lines []string, id string) string {
-	last := slices.IndexFunc(lines, func(line string) bool {
-		return strings.HasSuffix(page.Fold(" "+strings.TrimSpace(line)), " "+page.Fold(id))
-	})
-	if last > 0 && len(strings.TrimSpace(lines[last])) == len(id) {
-		for last--; last > 0 && strings.TrimSpace(lines[last]) == ""; {
-			last--
-		}
-	} else if last >= 0 && finishing().item.MatchString(lines[last]) {
-		return strings.TrimSpace(lines[last])
-	}
-	first := max(last, 0)
-	for first > 0 && strings.TrimSpace(lines[first-1]) != "" && lines[first-1][0] != '#' {
-		first--
-	}
-	return strings.Join(lines[first:last+1], "\n")
-}
-
-// Render returns Markdown, which has no frontmatter, as HTML. The HTML is not
-// safe, and its links are as they were written: it must be sanitised.
-func Render(body string, opts page.Options) (string, error) {
-	if opts.Extend != nil {
-		body = page.Apply(body, parse("excerpt.md", body, opts).Display)
-	}
-	w := walker{opts: opts, slugs: page.NewSlugger(opts.Slugs)}
+// Render returns a page as HTML, or only the section or the ^block that an anchor names.
+// The HTML is not safe, and its links are as they were written: it must be sanitised.
+func Render(d *page.Document, anchor string, opts page.Options) (string, error) {
+	w := walker{page: &page.Page{}, opts: opts, slugs: page.NewSlugger(opts.Slugs)}
+	part := excerptOf(d, anchor)
 	var out strings.Builder
-	for _, piece := range pieces(body) {
-		w.body = piece
-		w.src = []byte(piece)
-		rendered, err := w.render()
-		if err != nil {
+	for _, piece := range pieces(shownBody(d, opts)) {
+		tree := w.parseToShow(piece)
+		if strings.Contains(piece, inlineNoteMark) {
+			tree = w.parseToShow(w.withNotesDefined(tree))
+		}
+		blocks := w.decorate(tree)
+		part.prune(tree, blocks)
+		if err := w.htmlRenderer().Render(&out, w.src, tree); err != nil {
 			return "", err
 		}
-		out.WriteString(rendered)
 	}
 	return out.String(), nil
 }
 
-func (w *walker) render() (string, error) {
-	tree := w.parse(displayParser())
-	var name func(parent ast.Node)
-	name = func(parent ast.Node) {
-		for node := range parent.Children() {
-			if node.Kind() == ast.KindHeading {
-				_, id := w.titleAndAnchor(node)
-				node.SetAttribute("id", text.NewMultiLineValueFromString(id, text.IdentityDecoder))
-			}
-			name(node)
-		}
+// shownBody returns a page's text without its frontmatter and its comments, and with a site's notation made Markdown.
+func shownBody(d *page.Document, opts page.Options) string {
+	edits := append(hidingComments(d.Page, d.Text), page.Edit{End: d.Body})
+	if opts.Extend != nil {
+		edits = append(edits, parse(d.Path, d.Text, opts).Display...)
 	}
-	name(tree)
-	own := render.NodeRendererFunc(func(out io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (status ast.WalkStatus, err error) {
-		if entering {
-			_, err = io.WriteString(out, w.markup(node))
-		}
-		return ast.WalkContinue, err
-	})
-	var out strings.Builder
-	err := render.New(
-		render.WithUnsafe(),
-		render.WithExtensions(extension.NewTableHTMLRenderer(), extension.NewFootnoteHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer()),
-		render.WithNodeRenderers(map[ast.NodeKind]render.NodeRenderer{kindWikilink: own, kindFormula: own, kindLooseFootnote: own, kindIndented: own}),
-	).Render(&out, w.src, tree)
-	p := finishing()
-	result := p.callout.ReplaceAllString(out.String(), `<blockquote class="callout"><p class="callout-title"><span>$1</span> $2</p><p>`)
-	return p.customID.ReplaceAllString(p.blockID.ReplaceAllString(result, `<span id="$1"></span>$2`), "$1"), err
+	return textfile.LF(page.Apply(d.Text, edits))
 }
 
-func (w *walker) markup(node ast.Node) string {
-	switch n := node.(type) {
-	case *formula:
-		return "<code>" + html.EscapeString(w.body[n.start:n.end]) + "</code>"
-	case *looseFootnote:
-		return html.EscapeString("[^" + n.label + "]")
-	case *wikilink:
-		link := w.body[n.start:n.end]
-		address := page.WikilinkScheme + url.QueryEscape(link)
-		label := html.EscapeString(wikilinkLabel(link, w.opts))
-		if n.embed {
-			return `<img src="` + address + `" alt="` + label + `">`
+func (w *walker) parseToShow(piece string) ast.Node {
+	w.body = piece
+	w.src = []byte(piece)
+	return w.parse(displayParser())
+}
+
+func (w *walker) htmlRenderer() render.Renderer {
+	own := render.NodeRendererFunc(func(out io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+		before, after := w.markupOf(node)
+		if !entering {
+			before = after
 		}
-		return `<a href="` + address + `">` + label + "</a>"
+		_, err := io.WriteString(out, before)
+		return ast.WalkContinue, err
+	})
+	renderers := map[ast.NodeKind]render.NodeRenderer{}
+	for _, kind := range [...]ast.NodeKind{
+		kindWikilink, kindFormula, kindLooseFootnote, kindIndented, kindMarkup, kindHashtag, kindMathBlock, ast.KindBlockquote, ast.KindCodeBlock,
+	} {
+		renderers[kind] = own
 	}
-	return ""
+	options := []render.Option{
+		render.WithUnsafe(),
+		render.WithNodeRenderers(renderers),
+		render.WithExtensions(
+			// A style would be refused by the content security policy.
+			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+			extension.NewFootnoteHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(),
+		),
+	}
+	if w.opts.KeepsLineBreaks {
+		options = append(options, render.WithHardWraps())
+	}
+	return render.New(options...)
+}
+
+// markupOf returns the HTML before and after the children of a node that goldmark does not render.
+func (w *walker) markupOf(node ast.Node) (before, after string) {
+	switch n := node.(type) {
+	case *markup:
+		return n.before, n.after
+	case *hashtag:
+		return `<a href="` + page.HashtagScheme + url.QueryEscape(n.name) + `">`, "</a>"
+	case *formula:
+		return element.Math(w.body[n.start:n.end]), ""
+	case *mathBlock:
+		return element.Source("Math", string(n.formula)), ""
+	case *looseFootnote:
+		return html.EscapeString("[^" + n.label + "]"), ""
+	case *wikilink:
+		return WikilinkHTML(w.body[n.start:n.end], n.embed, w.opts), ""
+	case *ast.Blockquote:
+		if _, isCallout := n.Attribute(calloutAttribute); !isCallout {
+			return "<blockquote>\n", "</blockquote>\n"
+		}
+	case *ast.CodeBlock:
+		language, _ := n.Language(w.src)
+		code := n.Value.Str(w.src)
+		if what := element.Drawn(language); what != "" {
+			return element.Source(what, code), ""
+		}
+		return element.ListingStart(language) + html.EscapeString(code) + element.ListingEnd + "\n", ""
+	}
+	return "", ""
+}
+
+// WikilinkHTML returns a whole "[[...]]" as a link, or as an image if it embeds its target.
+func WikilinkHTML(link string, embeds bool, opts page.Options) string {
+	address := page.WikilinkScheme + url.QueryEscape(link)
+	label := html.EscapeString(wikilinkLabel(link, opts))
+	if embeds {
+		return `<img src="` + address + `" alt="` + label + `">`
+	}
+	return `<a href="` + address + `">` + label + "</a>"
+}
+
+// PlainText returns the words that a reader sees of a few lines.
+func PlainText(lines string, opts page.Options) string {
+	w := walker{page: &page.Page{}, opts: opts}
+	tree := w.parseToShow(lines)
+	for _, node := range slices.Collect(descendants(tree)) {
+		if link, ok := node.(*wikilink); ok && link.embed {
+			if ref, _ := page.ParseWikilink(lines[link.start:link.end], opts); page.MediaType(ref.Target) != "" {
+				link.Parent().RemoveChild(link) // a picture has no words
+			}
+		}
+	}
+	var words []string
+	for node := range descendants(tree) {
+		switch n := node.(type) {
+		case *ast.Paragraph, *ast.Heading:
+			words = append(words, w.plainText(n))
+		case *ast.CodeBlock:
+			words = append(words, n.Value.Str(w.src))
+		case *ast.HTMLBlock:
+			words = append(words, element.Text(n.Value.Str(w.src)))
+		}
+	}
+	return strings.Join(words, " ")
 }

@@ -83,6 +83,12 @@ func (s *scorer) weighLine(line string) (total float64, at int) {
 	return total, at
 }
 
+// Snippet returns the part of a text that has the weightiest of the query's terms.
+func (res *Result) Snippet(text string) string {
+	_, at := res.newScorer().weighLine(text)
+	return clipAround(text, at)
+}
+
 // clipAround returns the part of text around the offset at, on one line.
 func clipAround(text string, at int) string {
 	const lead = 60
