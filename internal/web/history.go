@@ -29,9 +29,7 @@ func (s *server) history(r *http.Request) (string, *historyView, error) {
 	}
 	v := &historyView{HistoryResult: res, HistoryRequest: req}
 	if res.NextOffset != nil {
-		query := r.URL.Query()
-		query.Set("offset", strconv.Itoa(*res.NextOffset))
-		v.Next = "?" + query.Encode()
+		v.Next = withParameter(r, "offset", strconv.Itoa(*res.NextOffset))
 	}
 	if res.Path == "" {
 		return "Recent changes", v, nil

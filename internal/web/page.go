@@ -1,18 +1,22 @@
 package web
 
 import (
-	"html/template"
 	"net/http"
+	"net/url"
 	"path"
+	"strconv"
 
+	"wikitool/internal/query/render"
 	"wikitool/internal/text/plain"
+	"wikitool/internal/text/relpath"
 	"wikitool/wiki"
 )
 
 // pageView is what the template "page" is given.
 type pageView struct {
 	*wiki.ViewResult
-	Body template.HTML
+	// CameFrom is the old path by which the reader reached the page, or "".
+	CameFrom string
 	// NeedsTitle is true unless the page opens with a heading of the first level.
 	NeedsTitle bool
 	Map        neighbourMap
@@ -31,18 +35,19 @@ type mapNode struct {
 
 func (s *server) page(r *http.Request) (string, *pageView, error) {
 	name := path.Clean(r.PathValue("path"))
-	res, err := s.wiki.View(r.Context(), wiki.ViewRequest{Path: name, FrontPage: r.URL.Path == "/"})
+	res, err := s.wiki.View(r.Context(), wiki.ViewRequest{Path: name, FrontPage: r.URL.Path == "/", AllBacklinks: r.FormValue("backlinks") == "all"})
 	if err != nil {
 		return "", nil, err
 	}
-	v := &pageView{ViewResult: res}
+	v := &pageView{ViewResult: res, CameFrom: r.FormValue("from")}
 	switch {
+	case res.MovedFrom != "":
+		return "", nil, redirection(render.PageURL(relpath.Wiki(res.Page.Path), "") + "?from=" + url.QueryEscape(res.MovedFrom))
 	case res.Page == nil && name == ".":
 		return "Pages", v, nil
 	case res.Page == nil:
 		return name, v, nil
 	}
-	v.Body = template.HTML(res.Page.HTML)
 	v.NeedsTitle = len(res.Page.Outline) == 0 || res.Page.Outline[0].Level > 1
 	v.Map = drawNeighbours(res.Page.Neighbours)
 	return res.Page.Title, v, nil
@@ -56,4 +61,21 @@ func drawNeighbours(neighbours []wiki.Neighbour) neighbourMap {
 		drawing.Nodes = append(drawing.Nodes, mapNode{Neighbour: neighbour, Y: rowHeight*row + rowHeight/2})
 	}
 	return drawing
+}
+
+func (s *server) source(r *http.Request) (string, *wiki.SourceResult, error) {
+	name := r.PathValue("path")
+	res, err := s.wiki.ViewSource(r.Context(), name)
+	if err != nil {
+		return "", nil, fileError(name, err)
+	}
+	return name, res, nil
+}
+
+// lineURL returns the address of a line of a file, or "" if the site does not serve the file.
+func lineURL(path string, line int) string {
+	if relpath.Wiki(path).IsOutside() {
+		return ""
+	}
+	return (&url.URL{Path: "/source/" + path, Fragment: "L" + strconv.Itoa(max(line, 1))}).String()
 }

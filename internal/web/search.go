@@ -15,7 +15,8 @@ type searchView struct {
 	Type, Tag, Path, Where string
 	Result                 *wiki.SearchResult
 	Error                  *fault.Error
-	Next                   string
+	// Next is the address of more results, and Suggested that of the suggestion, with the same filters.
+	Next, Suggested string
 }
 
 func (s *server) search(r *http.Request) (string, *searchView, error) {
@@ -33,17 +34,18 @@ func (s *server) search(r *http.Request) (string, *searchView, error) {
 	offset, _ := strconv.Atoi(r.FormValue("offset"))
 	var err error
 	v.Result, err = s.wiki.Search(r.Context(), wiki.SearchRequest{
-		Query: s.completed(r.Context(), r.FormValue("q")), Window: wiki.Window{Limit: 20, Offset: offset},
+		Query: s.completed(r.Context(), r.FormValue("q")), PlainSnippets: true, Window: wiki.Window{Limit: 20, Offset: offset},
 		Filter: wiki.Filter{Types: given(v.Type), Tags: given(v.Tag), Paths: given(v.Path), Where: given(v.Where)},
 	})
 	// A filter that is half typed is no failure of the page.
 	if err != nil {
 		v.Error = fault.From(err)
-	} else if v.Result.NextOffset != nil {
-		query := r.URL.Query()
-		query.Set("offset", strconv.Itoa(*v.Result.NextOffset))
-		v.Next = "/search?" + query.Encode()
+		return "Search", v, nil
 	}
+	if v.Result.NextOffset != nil {
+		v.Next = withParameter(r, "offset", strconv.Itoa(*v.Result.NextOffset))
+	}
+	v.Suggested = withParameter(r, "q", v.Result.Suggestion)
 	return "Search", v, nil
 }
 
@@ -72,13 +74,11 @@ type piece struct {
 
 // marked divides a hit's snippet at its matches.
 func marked(hit wiki.Hit) []piece {
-	// A snippet is source text. Here the commonest signs of its markup are only noise.
-	tidy := strings.NewReplacer("**", "", "`", "", "#### ", "", "### ", "", "## ", "", "- [x] ", "", "- [ ] ", "").Replace
 	var pieces []piece
 	done := 0
 	for _, m := range hit.Marks {
-		pieces = append(pieces, piece{Text: tidy(hit.Snippet[done:m[0]]), Marked: false}, piece{Text: hit.Snippet[m[0]:m[1]], Marked: true})
+		pieces = append(pieces, piece{Text: hit.Snippet[done:m[0]]}, piece{Text: hit.Snippet[m[0]:m[1]], Marked: true})
 		done = m[1]
 	}
-	return append(pieces, piece{Text: tidy(hit.Snippet[done:])})
+	return append(pieces, piece{Text: hit.Snippet[done:]})
 }

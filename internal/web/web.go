@@ -6,22 +6,18 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"embed"
-	"errors"
 	"html/template"
 	"net/http"
-	"path"
+	"net/url"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"wikitool/internal/fault"
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
-	"wikitool/internal/page"
 	"wikitool/internal/query/render"
 	"wikitool/internal/text/disguise"
 	"wikitool/internal/text/plain"
@@ -32,7 +28,7 @@ import (
 //go:embed static views.html review.html
 var files embed.FS
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 type server struct {
@@ -53,21 +49,28 @@ func New(w *wiki.Wiki, reviewer Reviewer) (http.Handler, error) {
 	}
 	s := &server{wiki: w, reviewer: reviewer, views: views}
 	mux := http.NewServeMux()
-	mux.Handle("GET /static/", http.FileServerFS(files))
+	mux.HandleFunc("GET /", s.noSuchAddress)
+	for _, name := range [...]string{"app.js", "article.css", "icon.svg", "style.css"} {
+		mux.Handle("GET /static/"+name, http.FileServerFS(files))
+	}
 	mux.HandleFunc("GET /file/{path...}", s.file)
 	mux.Handle("GET /{$}", view(s, "page", (*server).page))
 	mux.Handle("GET /page/{path...}", view(s, "page", (*server).page))
+	mux.Handle("GET /source/{path...}", view(s, "source", (*server).source))
 	mux.Handle("GET /search", view(s, "search", (*server).search))
 	mux.Handle("GET /history", view(s, "history", (*server).history))
 	mux.Handle("GET /history/{path...}", view(s, "history", (*server).history))
 	mux.Handle("GET /health", view(s, "health", (*server).health))
 	mux.Handle("GET /review", withInlineImages(view(s, "review", (*server).review)))
-	return readOnly(mux), nil
+	return s.readOnly(mux), nil
 }
 
 func templateFuncs() template.FuncMap {
 	return template.FuncMap{
 		"pageURL":      func(path, anchor string) string { return render.PageURL(relpath.Wiki(path), anchor) },
+		"lineURL":      lineURL,
+		"sanitised":    func(html string) template.HTML { return template.HTML(html) },
+		"lineNumber":   func(index int) int { return index + 1 },
 		"historyURL":   historyURL,
 		"count":        plain.Count,
 		"number":       plain.Number,
@@ -85,7 +88,7 @@ func templateFuncs() template.FuncMap {
 }
 
 // readOnly refuses every method that could change something, and tells the browser to run nothing from a page.
-func readOnly(next http.Handler) http.Handler {
+func (s *server) readOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", policy)
@@ -95,7 +98,7 @@ func readOnly(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-store")
 		if r.Method != http.MethodGet && r.Method != http.MethodHead {
 			header.Set("Allow", "GET, HEAD")
-			http.Error(w, "this site only reads", http.StatusMethodNotAllowed)
+			s.showError(w, r, withStatus{status: http.StatusMethodNotAllowed, error: fault.Usage(fault.CodeUsage, "this site only reads")})
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -115,7 +118,7 @@ func view[T any](s *server, name string, build func(*server, *http.Request) (str
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		pinned, err := s.wiki.Pin(r.Context())
 		if err != nil {
-			s.showError(w, err)
+			s.showError(w, r, err)
 			return
 		}
 		// All that one view shows is from one commit.
@@ -127,7 +130,7 @@ func view[T any](s *server, name string, build func(*server, *http.Request) (str
 			err = s.views.ExecuteTemplate(&out, name, content)
 		}
 		if err != nil {
-			atCommit.showError(w, err)
+			atCommit.showError(w, r, err)
 			return
 		}
 		sendHTML(w, http.StatusOK, &out)
@@ -142,47 +145,15 @@ func (s *server) name() string {
 	return name
 }
 
-func (s *server) showError(w http.ResponseWriter, err error) {
-	e := fault.From(err)
-	status := http.StatusConflict
-	if e.Usage {
-		status = http.StatusNotFound
-	} else if fault.Is(e, fault.CodeNotReady) {
-		status = http.StatusServiceUnavailable
-	}
-	var out bytes.Buffer
-	content := layout[*fault.Error]{Wiki: s.name(), Title: "Nothing to show", Remote: s.wiki.RemoteStatus(), Data: e}
-	if err := s.views.ExecuteTemplate(&out, "error", content); err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	sendHTML(w, status, &out)
-}
-
 func sendHTML(w http.ResponseWriter, status int, body *bytes.Buffer) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	_, _ = body.WriteTo(w) // a reader who has gone needs no answer
 }
 
-// file serves an attachment so that it cannot run, even if it is an SVG opened on its own.
-func (s *server) file(w http.ResponseWriter, r *http.Request) {
-	name := r.PathValue("path")
-	data, err := s.wiki.File(r.Context(), name)
-	if fault.Is(err, fault.CodeNeedsCheckout) || fault.Is(err, fault.CodeNotReady) {
-		s.showError(w, err)
-		return
-	} else if errors.Is(err, wiki.ErrTooLarge) {
-		http.Error(w, "the file is larger than the limit of 16 MiB", http.StatusForbidden)
-		return
-	} else if err != nil {
-		http.NotFound(w, r)
-		return
-	}
-	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'")
-	w.Header().Set("Content-Type", cmp.Or(page.MediaType(name), "text/plain; charset=utf-8"))
-	if page.MediaType(name) == "application/pdf" {
-		w.Header().Set("Content-Disposition", "attachment")
-	}
-	http.ServeContent(w, r, path.Base(name), time.Time{}, bytes.NewReader(data))
+// withParameter returns the request's own address with one parameter changed.
+func withParameter(r *http.Request, name, value string) string {
+	query := r.URL.Query()
+	query.Set(name, value)
+	return (&url.URL{Path: r.URL.Path, RawQuery: query.Encode()}).String()
 }

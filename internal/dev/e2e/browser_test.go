@@ -45,6 +45,51 @@ func browse(t *testing.T, quiet *atomic.Bool) context.Context {
 	return ctx
 }
 
+type css = chromedp.CSS
+
+// browser is Chromium with a wiki's site.
+type browser struct {
+	t    *testing.T
+	ctx  context.Context
+	site string
+	// quiet lets the console have errors, as it does for a page with the status 404.
+	quiet *atomic.Bool
+}
+
+func openSite(t *testing.T, d sandbox.Dir) browser {
+	b := browser{t: t, quiet: new(atomic.Bool)}
+	b.site, _ = serve(t, d, "web")
+	b.ctx = browse(t, b.quiet)
+	return b
+}
+
+func (b browser) visit(path string) chromedp.Action[chromedp.Void] {
+	return chromedp.Navigate(b.site + path)
+}
+
+// check does some actions, and then waits for a JavaScript expression to have a value.
+// In it, all(selector) is an array of elements, texts(selector) their words, and inView(element) whether its top can be seen.
+func (b browser) check(expression, want string, actions ...chromedp.Action[chromedp.Void]) {
+	const helpers = `const all = (selector) => [...document.querySelectorAll(selector)];
+		const texts = (selector) => all(selector).map(e => e.innerText.trim().replace(/\s+/g, " ")).join("|");
+		const inView = (e) => { const box = e.getBoundingClientRect(); return e.contains(document.elementFromPoint(box.left + 2, box.top + 2)) };`
+	b.t.Helper()
+	if err := chromedp.Do(b.ctx, actions...); err != nil {
+		b.t.Fatalf("before %s: %v", expression, err)
+	}
+	script := `{` + helpers + ` document.readyState == "complete" ? String(` + expression + `) : "still loading" }`
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		// It fails while one page gives way to the next.
+		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script))
+		if err == nil && got == want {
+			return
+		}
+		if time.Now().After(deadline) {
+			b.t.Fatalf("%s is %q (%v), want %q", expression, got, err, want)
+		}
+	}
+}
+
 func TestBrowserFromSearchToReview(t *testing.T) {
 	d := exampleWiki(t)
 	d.Git("init", "-q", "--bare", "../remote.git")
@@ -53,7 +98,6 @@ func TestBrowserFromSearchToReview(t *testing.T) {
 	d.Write(sandbox.Files{"long.md": strings.Repeat("A line.\n", 1000)})
 	site, _ := serve(t, d, "web")
 	ctx := browse(t, new(atomic.Bool))
-	type css = chromedp.CSS
 	d.Must(chromedp.Do(ctx,
 		chromedp.Navigate(site+"search"), chromedp.SendKeys(css("input[name=q]"), "hedgehogs"),
 		chromedp.Poll[chromedp.Void](`location.search == "?q=hedgehogs"`), chromedp.KeyEvent(kb.ArrowDown+kb.Enter),
@@ -114,20 +158,10 @@ func TestBrowserShowsTheExceptionAmong300Pages(t *testing.T) {
 	after["bed 231.md"] = strings.Replace(after["bed 231.md"], "12", "21", 1)
 	d := sandbox.Repo(t, before)
 	d.Write(after)
-	site, _ := serve(t, d, "web")
-	ctx := browse(t, new(atomic.Bool))
-	type css = chromedp.CSS
-	check := func(expression, want string, actions ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		d.Must(chromedp.Do(ctx, actions...))
-		got, err := chromedp.Run(ctx, chromedp.Evaluate[string]("String("+expression+")"))
-		d.Must(err)
-		if got != want {
-			t.Errorf("%s is %s, want %s", expression, got, want)
-		}
-	}
+	b := openSite(t, d)
+	check := b.check
 	check(`[...document.querySelectorAll(".attention a")].filter(a => a.getBoundingClientRect().bottom < 600).map(a => a.text)`, "bed 170.md:4,bed 231.md:3",
-		chromedp.EmulateViewport(1000, 600), chromedp.Navigate(site+"review"), chromedp.Poll[chromedp.Void](`document.readyState == "complete"`))
+		chromedp.EmulateViewport(1000, 600), b.visit("review"))
 	check(`[...document.images].map(image => image.naturalWidth)`, "10,20")
 	check(`document.querySelectorAll(".file[open]").length`, "3")
 	check(`document.querySelectorAll(".file[open]").length`, "301", chromedp.Click(css(`.files button[name=open]`)))

@@ -1,35 +1,65 @@
 // Every view works without this file. It adds search as you type, keys, the copy button, and a review's filter without a reload.
 "use strict";
 
-const form = document.querySelector("form.search");
-const box = document.querySelector("input[name=q]");
+const form = document.querySelector("form[action='/search']");
+const box = form.elements.q;
+const results = document.querySelector("header .results, main > .results");
+const isSearchPage = !results.closest("header");
+const hits = () => [...results.querySelectorAll(".hit")];
 let pending;
 
-if (form) box.setSelectionRange(box.value.length, box.value.length);
-
-form?.addEventListener("input", async () => {
+async function search() {
   pending?.abort();
   pending = new AbortController();
   const url = "/search?" + new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
   try {
     const response = await fetch(url, { signal: pending.signal });
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    document.querySelector(".results").replaceChildren(...fresh.querySelector(".results").childNodes);
-    history.replaceState(null, "", url);
+    results.replaceChildren(...fresh.querySelector("main > .results").children);
+    if (isSearchPage) history.replaceState(null, "", url);
   } catch (error) {
-    if (error.name !== "AbortError") document.querySelector(".results").textContent = "The server does not answer.";
+    if (error.name !== "AbortError") results.textContent = "The server does not answer.";
   }
+}
+
+form.addEventListener("input", search);
+box.setSelectionRange(box.value.length, box.value.length);
+
+// The history entry notes which hit was followed, so that Back returns to it.
+results.addEventListener("click", (event) => {
+  history.replaceState({ query: box.value, hit: hits().indexOf(event.target.closest(".hit")) }, "");
+  if (!isSearchPage) setTimeout(() => document.activeElement.blur()); // the hit may be in this very page
 });
+
+addEventListener("pageshow", async () => {
+  const place = history.state;
+  if (!place) {
+    if (isSearchPage) box.focus({ preventScroll: true });
+    return;
+  }
+  if (!isSearchPage) {
+    history.replaceState(null, "");
+    box.value = place.query;
+    await search();
+    box.focus({ preventScroll: true });
+  }
+  hits()[place.hit]?.focus({ preventScroll: isSearchPage });
+});
+
+// A browser that gives no focus to a clicked link would close the header's results before the click.
+if (!isSearchPage) results.addEventListener("mousedown", (event) => event.preventDefault());
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input")) {
     event.preventDefault();
     box.focus();
   }
+  const isSearching = isSearchPage || form.contains(event.target);
+  if (event.key === "Escape" && isSearching) event.target.blur();
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (form && step) {
+  if (step && isSearching) {
     event.preventDefault();
-    const stops = [box, ...document.querySelectorAll(".hit")];
+    const stops = [box, ...hits()];
     stops[Math.max(stops.indexOf(document.activeElement), 0) + step]?.focus();
   }
 });
@@ -72,6 +102,11 @@ for (const link of document.querySelectorAll(".attention a")) {
   });
 }
 
-const tree = document.querySelector(".tree");
-const current = tree?.querySelector("[aria-current]");
-if (current) tree.scrollTop = current.offsetTop - tree.clientHeight / 2;
+function centreTree() {
+  const tree = document.querySelector("main > .tree");
+  const current = tree?.querySelector("[aria-current]");
+  if (current) tree.scrollTop = current.offsetTop - tree.clientHeight / 2;
+}
+
+centreTree();
+addEventListener("hashchange", () => location.hash === "#wikitool-tree" && centreTree());
