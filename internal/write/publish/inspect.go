@@ -17,6 +17,7 @@ import (
 )
 
 // movingFile is a file that differs between the two trees of a move, as the checkout has it now.
+// It may also be the new name of such a file, which neither tree has.
 type movingFile struct {
 	git.Change
 	// staged is its entry in the index, and onDisk the entry that staging it now would give.
@@ -58,9 +59,7 @@ func (pc *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*mo
 	}
 	m := &moveState{byPath: map[relpath.Repo]*movingFile{}, leaving: map[string]relpath.Repo{}}
 	for _, c := range changes {
-		f := &movingFile{Change: c}
-		m.files = append(m.files, f)
-		m.byPath[c.New.Path] = f
+		m.add(c)
 		if c.New.ID == "" {
 			m.leaving[strings.ToLower(string(c.Old.Path))] = c.Old.Path
 		}
@@ -71,10 +70,30 @@ func (pc *pinnedCheckout) inspectMove(ctx context.Context, from, to git.ID) (*mo
 		}
 		return pc.readFiles(ctx, m)
 	}
-	if err := pc.underLock(ctx, pc.Repo, func() error { return change.Retry(ctx, read) }); err != nil {
+	readUnderLock := func() error { return pc.underLock(ctx, pc.Repo, func() error { return change.Retry(ctx, read) }) }
+	if err := readUnderLock(); err != nil {
 		return nil, err
 	}
+	renamed, err := pc.uncommittedRenames(ctx, from, m)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range renamed {
+		absent := git.Entry{Path: name}
+		m.add(git.Change{Old: absent, New: absent})
+	}
+	if len(renamed) > 0 {
+		if err := readUnderLock(); err != nil {
+			return nil, err
+		}
+	}
 	return m, pc.checkNothingInTheWay(ctx, m)
+}
+
+func (m *moveState) add(c git.Change) {
+	f := &movingFile{Change: c}
+	m.files = append(m.files, f)
+	m.byPath[c.New.Path] = f
 }
 
 func (pc *pinnedCheckout) readFiles(ctx context.Context, m *moveState) error {

@@ -130,6 +130,7 @@ func (pc *pinnedCheckout) mergeEdits(ctx context.Context, state *moveState, to g
 	result := mergedLayer{tree: to}
 	for _, f := range state.files {
 		switch entry := layer(f); {
+		case entry == f.Old && f.Old == f.New: // a new name that only the other layer has
 		case entry == f.Old:
 			result.changes = append(result.changes, f.Change)
 		case entry == f.onDisk && f.Old.ID == "" && pc.buildsOn(ctx, f.version, f.New):
