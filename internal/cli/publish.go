@@ -281,7 +281,9 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		}
 		p.line("%s %s as %s to %s", p.style(green, "Published"), what, git.Short(*out.Commit), out.Destination())
 		for _, commit := range out.Commits[:min(len(out.Commits), 10)] {
-			p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
+			if commit.ID != *out.Commit {
+				p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
+			}
 		}
 		printMerged(p, out.Merged)
 		printLeftOut(p, o.scope)
