@@ -27,7 +27,7 @@ import (
 )
 
 // magic opens every cache file. Its number changes with the format.
-const magic = "wikitool cache 1\n"
+const magic = "wikitool cache 2\n"
 
 // FileStat is the stat data by which a file is known to be unchanged. The zero value proves nothing.
 type FileStat struct{ Size, Modified, Changed, Inode int64 }
