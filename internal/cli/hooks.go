@@ -14,7 +14,7 @@ type hooksOptions struct {
 	preCommit bool
 	server    bool
 	merge     bool
-	agent     optionalString
+	agents    []string
 	wikis     []string
 }
 
@@ -23,7 +23,7 @@ func hooksCommand() command {
 	which := []flag{
 		boolFlag(&o.preCommit, "pre-commit", "the pre-commit hook: secrets and new lint errors in what is staged"),
 		boolFlag(&o.server, "server", "the pre-receive hook, in a bare repository"),
-		optionalFlag(&o.agent, "agent", "NAME", "the guard of a coding agent: "+strings.Join(hooks.Agents(), ", ")).withChoices(hooks.Agents()...),
+		listFlag(&o.agents, "agent", "NAME", "the guard of a coding agent: "+strings.Join(hooks.Agents(), ", ")).withChoices(hooks.Agents()...),
 		boolFlag(&o.merge, "merge", "the merge driver, with which a plain git pull merges pages as prose"),
 	}
 	return command{
@@ -36,7 +36,7 @@ func hooksCommand() command {
 				name: "install", summary: "Install or repair hooks, and keep those that are there",
 				about:   "It installs the pre-push hook, and any other that a flag names. With --server it installs only that one.\nIt exits with 3 if you must add lines by hand before the gate is on.",
 				flags:   append(which, listFlag(&o.wikis, "wiki", "FOLDER", "with --server, a wiki's folder in the repository")),
-				example: "wikitool hooks install\nwikitool hooks install --agent claude",
+				example: "wikitool hooks install\nwikitool hooks install --agent claude --agent codex",
 				run:     o.install,
 			},
 			{
@@ -111,10 +111,14 @@ func (o *hooksOptions) hookNames(c *call) ([]string, error) {
 	if o.merge {
 		names = append(names, hooks.Merge)
 	}
-	if client, found := clients.Find(o.agent.value); found && client.Agent != "" {
-		names = append(names, client.Agent)
-	} else if o.agent.given {
-		return nil, c.usageError("there is no hook for the agent %q; there is one for %s", o.agent.value, strings.Join(hooks.Agents(), ", "))
+	for _, agent := range o.agents {
+		client, found := clients.Find(agent)
+		if !found || client.Agent == "" {
+			return nil, c.usageError("there is no hook for the agent %q; there is one for %s", agent, strings.Join(hooks.Agents(), ", "))
+		}
+		if !slices.Contains(names, client.Agent) {
+			names = append(names, client.Agent)
+		}
 	}
 	if o.server {
 		if len(names) > 0 {
@@ -138,7 +142,7 @@ func (o *hooksOptions) install(c *call) error {
 	}
 	var out hooksOutput
 	var outcome error
-	// The agent's hook goes first, so that nothing has been installed if its settings file turns out to be invalid.
+	// The agents' hooks go first, so that git's are not installed if a settings file turns out to be invalid.
 	for _, name := range slices.Backward(names) {
 		h, err := hooks.Install(c.ctx, hooks.Options{Dir: c.root(), Hook: name, Wikis: o.wikis})
 		if err != nil {
