@@ -17,8 +17,7 @@ type Options struct {
 	HeadingAttributes bool
 	Indented          Indented
 	MarkdownInHTML    MarkdownInHTML
-	// ShowsPercentSigns takes %%words%% for text, and not for a comment.
-	ShowsPercentSigns bool
+	Comments          CommentStyle
 	// KeepsLineBreaks shows each line of a paragraph on a line of its own.
 	KeepsLineBreaks bool
 	// MediaInHTML also takes the files of a video, a sound or a srcset for references.
@@ -71,4 +70,17 @@ const (
 	// InMarkedHTML is for a block that has the attribute "markdown".
 	InMarkedHTML
 	InAllHTML
+)
+
+// CommentStyle says what stands between two pairs of percent signs.
+type CommentStyle uint8
+
+// The styles.
+const (
+	// LikelyComments is for a wiki that Obsidian may or may not have written. Two mentions of "%%" far apart enclose no comment.
+	LikelyComments CommentStyle = iota
+	// AllComments is for a vault, in which each mark closes the one before.
+	AllComments
+	// NoComments takes the signs for text.
+	NoComments
 )

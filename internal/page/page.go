@@ -64,7 +64,7 @@ type Page struct {
 	Silences []Silence
 	// ListBlocks are the lists that wikitool keeps up to date, in order.
 	ListBlocks []ListBlock
-	// Comments enclose Obsidian's %%comments%%, with their marks, in order. A reader is shown none of them.
+	// Comments enclose Obsidian's %%comments%% or AsciiDoc's comment blocks, with their marks, in order. A reader is shown none of them.
 	Comments []Range
 	// Unreadable says why the page, or its frontmatter, could not be read.
 	Unreadable string

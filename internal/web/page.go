@@ -6,6 +6,7 @@ import (
 	"path"
 	"strconv"
 
+	"wikitool/internal/page"
 	"wikitool/internal/query/render"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
@@ -17,7 +18,7 @@ type pageView struct {
 	*wiki.ViewResult
 	// CameFrom is the old path by which the reader reached the page, or "".
 	CameFrom string
-	// NeedsTitle is true unless the page opens with a heading of the first level.
+	// NeedsTitle is true unless the page opens with a heading of the first level or, as a part of an AsciiDoc book may, of any.
 	NeedsTitle bool
 	Map        neighbourMap
 }
@@ -48,7 +49,7 @@ func (s *server) page(r *http.Request) (string, *pageView, error) {
 	case res.Page == nil:
 		return name, v, nil
 	}
-	v.NeedsTitle = len(res.Page.Outline) == 0 || res.Page.Outline[0].Level > 1
+	v.NeedsTitle = len(res.Page.Outline) == 0 || res.Page.Outline[0].Level > 1 && page.SyntaxOf(res.Page.Path) != page.AsciiDoc
 	v.Map = drawNeighbours(res.Page.Neighbours)
 	return res.Page.Title, v, nil
 }

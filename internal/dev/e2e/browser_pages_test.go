@@ -139,7 +139,7 @@ func TestBrowserLandsOnAFindingsLine(t *testing.T) {
 		"broken-link true,orphan false false", b.visit("health"))
 	const landed = `all(":target").map(line => line.id + " " + line.firstChild.innerText + " " + inView(line) + " " + line.querySelector(".error").innerText)`
 	b.check(landed, "L401 See [[gone]]. true broken-link", chromedp.Click(css(".rule a")))
-	b.check(landed, "L401 See [[gone]]. true broken-link", b.visit("page/long.md"), chromedp.Click(css("#wikitool-about li a")))
+	b.check(landed, "L401 See [[gone]]. true broken-link", b.visit("page/long.md"), chromedp.Click(css("#wikitool-findings li a")))
 }
 
 func TestBrowserOnAPhoneHasEverythingOneTapAway(t *testing.T) {

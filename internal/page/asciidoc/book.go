@@ -101,6 +101,7 @@ func Parse(name relpath.Wiki, text string, opts page.Options) *page.Page {
 	p.IDs = b.Targets()
 	// These are the blocks of the file by itself. One may open in an included file, so View has a book's own.
 	p.Blocks = b.Blocks
+	p.Comments = b.Files[name].Comments
 	if opts.Extend != nil {
 		// A site gives the page its addresses. What it adds to Markdown's notation means nothing here.
 		refs := slices.Clone(p.Refs)
@@ -161,6 +162,7 @@ func (b *Book) View(own *page.Page) *page.Document {
 	p.Lines = textfile.NewLines(d.Text).Count()
 	p.Sections = nil
 	p.Blocks = nil
+	p.Comments = nil
 	for _, s := range b.within(f) {
 		s.Start = max(s.Start-f.From, 0)
 		s.Body -= f.From

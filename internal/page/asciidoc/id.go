@@ -9,8 +9,10 @@ import (
 	"sync"
 	"unicode"
 
+	"wikitool/internal/page"
 	"wikitool/internal/page/asciidoc/inline"
 	"wikitool/internal/page/element"
+	"wikitool/internal/page/fields"
 )
 
 // tagOrReference matches what an id leaves out of a converted title.
@@ -23,17 +25,31 @@ func (s *scanner) convert(title string) (shown, forID string) {
 		return title, title
 	}
 	converted := inline.Convert(title, inline.Normal, &titleContext{attrs: s.attrs})
-	return plainText(title, s.attrs), tagOrReference().ReplaceAllString(converted, "")
+	return plainText(title, &titleContext{attrs: s.attrs}), tagOrReference().ReplaceAllString(converted, "")
 }
 
-func plainText(text string, attrs map[string]string) string {
-	converted := inline.Convert(text, inline.Normal&^inline.Replacements, &titleContext{attrs: attrs})
+func plainText(text string, doc inline.Document) string {
+	converted := inline.Convert(text, inline.Normal&^inline.Replacements, doc)
 	// Without replacements, the character references that the writer typed have yet to be read.
 	return strings.TrimSpace(html.UnescapeString(element.Text(converted)))
 }
 
-// PlainText returns the words that a reader sees of a line that is read out of its document.
-func PlainText(text string) string { return plainText(text, builtIns()) }
+// PlainText returns the words that a reader sees of a line that is read with no more of its document than its header's fields.
+func PlainText(text string, header fields.Value) string {
+	attrs := builtIns()
+	for _, field := range header.Items {
+		attrs[field.Key] = field.Text
+	}
+	return plainText(text, lineContext{titleContext: &titleContext{attrs: attrs}})
+}
+
+// lineContext lets the words of an id stand in for the title of what it names.
+type lineContext struct{ *titleContext }
+
+func (lineContext) CrossReference(_, target, labelHTML string) string {
+	id := target[strings.LastIndexByte(target, '#')+1:]
+	return cmp.Or(labelHTML, html.EscapeString(strings.NewReplacer("_", " ", "-", " ").Replace(page.TrimExt(id))))
+}
 
 // titleContext is the document as a heading sees it while the rest has yet to be read.
 type titleContext struct {

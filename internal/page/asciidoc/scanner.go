@@ -208,6 +208,9 @@ func isCodeStyle(style string) bool {
 
 // close ends block i at l, or with a zero line, at the end of the document.
 func (s *scanner) close(i int, l line) {
+	if s.inComment() && s.blocks[len(s.blocks)-1].opened.file == l.file {
+		l.file.Comments = append(l.file.Comments, page.Range{Start: s.blocks[len(s.blocks)-1].opened.offset, End: l.offset + len(l.text)})
+	}
 	for n, b := range s.blocks[i:] {
 		if n > 0 || l.file == nil {
 			s.problem(b.opened, "unclosed-block", b.closer, "this block is never closed; end it with a line of exactly "+b.closer)

@@ -47,7 +47,7 @@ func readCanvas(scan *page.Scan) {
 }
 
 func (o obsidian) options(relpath.Repo) page.Options {
-	return page.Options{KeepsLineBreaks: !o.hasStrictLineBreaks}
+	return page.Options{Comments: page.AllComments, KeepsLineBreaks: !o.hasStrictLineBreaks}
 }
 
 func (o obsidian) route(from Source, ref page.Ref) Route {

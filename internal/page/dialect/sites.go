@@ -81,7 +81,9 @@ func (s *Sites) Options(file relpath.Wiki) page.Options {
 	}
 	opts := site.rules.options(s.RepoPath(file))
 	opts.MediaInHTML = true
-	opts.ShowsPercentSigns = !site.keepsWikilinks // a site that is written in an editor keeps its comments too
+	if !site.keepsWikilinks {
+		opts.Comments = page.NoComments // only a site that is written in an editor has them
+	}
 	if opts.Wikilinks == page.NoWikilinks && site.keepsWikilinks {
 		opts.Wikilinks = page.TargetFirst
 	}

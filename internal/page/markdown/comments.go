@@ -14,7 +14,7 @@ const commentMark = "%%"
 // findComments records Obsidian's comments that open in the piece being read. One may close in a later piece.
 // Their links and tags still count, as they do in Obsidian, so the parser reads them like any other text.
 func (w *walker) findComments(tree ast.Node) {
-	if w.opts.ShowsPercentSigns || !strings.Contains(w.body, commentMark) {
+	if w.opts.Comments == page.NoComments || !strings.Contains(w.body, commentMark) {
 		return
 	}
 	for node := range descendants(tree) {
@@ -23,6 +23,8 @@ func (w *walker) findComments(tree ast.Node) {
 			if !n.Value.IsOwned() {
 				w.commentsFrom(n.Value.Index(), endOfBlock(n))
 			}
+		case *wikilink:
+			w.commentsFrom(text.NewIndex(n.start, n.end), n.end)
 		case *ast.HTMLBlock:
 			if span, ok := spanOf(n.Value.Segments()); ok && n.HTMLBlockKind >= ast.HTMLBlockKind6 {
 				w.commentsFrom(span, span.Stop)
@@ -54,32 +56,43 @@ func (w *walker) commentsFrom(span text.Index, blockEnd int) {
 			return
 		}
 		at += n
-		if end, ok := commentEnd(w.source, at, w.base+blockEnd); ok {
+		if end, ok := w.commentEnd(at, w.base+blockEnd); ok {
 			w.page.Comments = append(w.page.Comments, page.Range{Start: at, End: end})
 		}
 		at = len(w.source) - len(strings.TrimLeft(w.source[at:], "%"))
 	}
 }
 
-// commentEnd returns the end of the comment that opens at an offset. Marks in the middle of a line must close in their
-// own block, so that two mentions of "%%" do not hide all that is between them. Marks that start a line need not close at all.
-// A longer run of percent signs opens none.
-func commentEnd(source string, start, blockEnd int) (int, bool) {
+// commentEnd returns the end of the comment that opens at an offset of a block. A longer run of percent signs opens none.
+// A mark that starts its line need not be closed at all.
+func (w *walker) commentEnd(start, blockEnd int) (int, bool) {
 	from := start + len(commentMark)
-	before := strings.TrimRight(source[:start], " \t>")
-	after := strings.TrimLeft(source[from:], " \t\r")
-	startsLine := before == "" || strings.HasSuffix(before, "\n")
-	reach := source[:max(blockEnd, from)]
-	if startsLine || strings.HasPrefix(after, "\n") {
-		reach = source
-	}
-	switch n := strings.Index(reach[from:], commentMark); {
-	case strings.HasSuffix(source[:start], `\`), strings.HasPrefix(source[from:], "%"):
+	if strings.HasSuffix(w.source[:start], `\`) || strings.HasPrefix(w.source[from:], "%") {
 		return 0, false
-	case n >= 0:
-		return from + n + len(commentMark), true
 	}
-	return len(source), startsLine
+	before := strings.TrimRight(w.source[:start], " \t>")
+	startsLine := before == "" || strings.HasSuffix(before, "\n")
+	n := strings.Index(w.source[from:], commentMark)
+	if n < 0 {
+		return len(w.source), startsLine
+	}
+	end := from + n + len(commentMark)
+	isLikely := end <= blockEnd || startsLine || w.endsLine(from) || w.endsLine(end)
+	return end, isLikely || w.opts.Comments == page.AllComments
+}
+
+func (w *walker) endsLine(at int) bool {
+	rest := strings.TrimLeft(w.source[at:], " \t\r")
+	return rest == "" || rest[0] == '\n'
+}
+
+// hasUnclosedComment reports whether a page's last comment runs to its end for want of a second mark.
+func hasUnclosedComment(d *page.Document) bool {
+	if len(d.Comments) == 0 {
+		return false
+	}
+	last := d.Comments[len(d.Comments)-1]
+	return !strings.HasSuffix(d.Text[last.Start+len(commentMark):last.End], commentMark)
 }
 
 // hidingComments returns the edits that take a page's comments out of its text, with the lines that only they fill.

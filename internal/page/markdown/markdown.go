@@ -258,12 +258,17 @@ func tagAtStart(text string) string {
 }
 
 func endsTag(r rune) bool {
-	return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("_-/", r)
+	return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune("_-/", r) && !isEmoji(r)
+}
+
+func isEmoji(r rune) bool {
+	const joiner = '\u200d'
+	return r == joiner || r >= '☀' && unicode.In(r, unicode.So, unicode.Sk)
 }
 
 // IsTag reports whether a name can be written as a #tag in the text.
 func IsTag(name string) bool {
-	return strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsFunc(name, endsTag)
+	return (strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsFunc(name, isEmoji)) && !strings.ContainsFunc(name, endsTag)
 }
 
 // blockIDs records each ^id that ends a line.

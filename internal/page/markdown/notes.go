@@ -14,8 +14,24 @@ const inlineNoteMark = "^["
 // withNotesDefined returns the piece being read with each of Obsidian's ^[inline notes] made a footnote of the usual kind,
 // so that both kinds are numbered together.
 func (w *walker) withNotesDefined(tree ast.Node) string {
-	var edits []page.Edit
+	notes := w.inlineNotes(tree)
 	var definitions strings.Builder
+	for i, note := range notes {
+		label := fmt.Sprintf("[^inline-note-%d]", i)
+		notes[i].Text = label
+		definitions.WriteString(label + ":")
+		for line := range strings.Lines(note.Text) {
+			definitions.WriteString(" " + strings.Trim(line, "> \t\r\n"))
+		}
+		definitions.WriteString("\n\n")
+	}
+	// The definitions come first, where no listing can be open. The comment ends the last of them.
+	return definitions.String() + "<!---->\n\n" + page.Apply(w.body, notes)
+}
+
+// inlineNotes returns the edits that replace each note with what stands between its brackets.
+func (w *walker) inlineNotes(tree ast.Node) []page.Edit {
+	var notes []page.Edit
 	done := 0
 	for node := range descendants(tree) {
 		words, ok := node.(*ast.Text)
@@ -28,22 +44,14 @@ func (w *walker) withNotesDefined(tree ast.Node) string {
 			if !strings.HasPrefix(w.body[at:], inlineNoteMark) || strings.HasSuffix(w.body[:at], `\`) {
 				continue
 			}
-			note, ok := inlineNote(w.body[at+len(inlineNoteMark) : max(endOfBlock(words), at+len(inlineNoteMark))])
-			if !ok {
-				continue
+			from := at + len(inlineNoteMark)
+			if note, ok := inlineNote(w.body[from:max(endOfBlock(words), from)]); ok {
+				done = from + len(note) + len("]")
+				notes = append(notes, page.Edit{Start: at, End: done, Text: note})
 			}
-			done = at + len(inlineNoteMark) + len(note) + len("]")
-			label := fmt.Sprintf("[^inline-note-%d]", len(edits))
-			edits = append(edits, page.Edit{Start: at, End: done, Text: label})
-			definitions.WriteString(label + ":")
-			for line := range strings.Lines(note) {
-				definitions.WriteString(" " + strings.Trim(line, "> \t\r\n"))
-			}
-			definitions.WriteString("\n\n")
 		}
 	}
-	// The definitions come first, where no listing can be open. The comment ends the last of them.
-	return definitions.String() + "<!---->\n\n" + page.Apply(w.body, edits)
+	return notes
 }
 
 // inlineNote returns what stands before the bracket that closes a note. What looks like a regular expression or a link is none.

@@ -24,7 +24,7 @@ func Render(d *page.Document, anchor string, opts page.Options) (string, error) 
 	part := excerptOf(d, anchor)
 	var out strings.Builder
 	for _, piece := range pieces(shownBody(d, opts)) {
-		tree := w.parseToShow(piece)
+		tree := w.withoutUnendedListings(w.parseToShow(piece))
 		if strings.Contains(piece, inlineNoteMark) {
 			tree = w.parseToShow(w.withNotesDefined(tree))
 		}
@@ -33,6 +33,9 @@ func Render(d *page.Document, anchor string, opts page.Options) (string, error) 
 		if err := w.htmlRenderer().Render(&out, w.src, tree); err != nil {
 			return "", err
 		}
+	}
+	if anchor == "" && hasUnclosedComment(d) {
+		out.WriteString(`<p class="small"><em>The rest of this page is in a comment that is never closed.</em></p>`)
 	}
 	return out.String(), nil
 }
@@ -51,6 +54,27 @@ func (w *walker) parseToShow(piece string) ast.Node {
 	w.src = []byte(piece)
 	return w.parse(displayParser())
 }
+
+// withoutUnendedListings takes a <pre> or a <script> that starts a line and is never ended for text.
+// CommonMark would read all the rest of the page as its content.
+func (w *walker) withoutUnendedListings(tree ast.Node) ast.Node {
+	const most = 8
+	for range most {
+		block, ok := tree.LastChild().(*ast.HTMLBlock)
+		if !ok || block.HTMLBlockKind != ast.HTMLBlockKind1 {
+			break
+		}
+		span, _ := spanOf(block.Value.Segments())
+		if _, isEnded := listingEndTag.First(w.body[span.Start:]); isEnded {
+			break
+		}
+		tag := span.Start + strings.IndexByte(w.body[span.Start:], '<')
+		tree = w.parseToShow(w.body[:tag] + `\` + w.body[tag:])
+	}
+	return tree
+}
+
+var listingEndTag = page.NewPattern("</", `(?i)</(?:pre|script|style|textarea)>`)
 
 func (w *walker) htmlRenderer() render.Renderer {
 	own := render.NodeRendererFunc(func(out io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
@@ -126,6 +150,13 @@ func WikilinkHTML(link string, embeds bool, opts page.Options) string {
 func PlainText(lines string, opts page.Options) string {
 	w := walker{page: &page.Page{}, opts: opts}
 	tree := w.parseToShow(lines)
+	if notes := w.inlineNotes(tree); len(notes) > 0 {
+		for i := range notes {
+			notes[i].Text = " (" + notes[i].Text + ")"
+		}
+		lines = page.Apply(lines, notes)
+		tree = w.parseToShow(lines)
+	}
 	for _, node := range slices.Collect(descendants(tree)) {
 		if link, ok := node.(*wikilink); ok && link.embed {
 			if ref, _ := page.ParseWikilink(lines[link.start:link.end], opts); page.MediaType(ref.Target) != "" {

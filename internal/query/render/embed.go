@@ -42,14 +42,14 @@ func (w *rewriter) embed(t token) {
 	link := `href="` + html.EscapeString(to.address) + `">` + label + "</a>"
 	switch kind, _, _ := strings.Cut(MediaType(string(to.file)), "/"); {
 	case to.isBroken:
-		w.out.WriteString(`<span class="broken" title="This file is missing">` + label + "</span>")
+		w.out.WriteString(`<span class="broken" title="` + to.whatIsMissing() + `">` + label + "</span>")
 	case kind == "image":
 		w.out.WriteString(`<img loading="lazy" alt="` + label + `"` + source + ">")
 	case to.address == "", w.inLink:
 		w.out.WriteString(label)
 	case kind == "audio", kind == "video":
 		w.out.WriteString("<" + kind + ` controls preload="metadata" title="` + label + `"` + source + "></" + kind + ">")
-	case to.part != nil && w.mayEmbed(*to.part):
+	case to.isEmbeddable && w.mayEmbed(*to.part):
 		w.out.WriteString(`<div class="embed"><a ` + link + w.embeddedPage(*to.part) + "</div>")
 	case to.part != nil, to.file != "":
 		w.out.WriteString("<a " + link)

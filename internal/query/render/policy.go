@@ -21,7 +21,7 @@ const (
 )
 
 // classes are those that the style sheet has for an article, and for nothing around it.
-const classes = "attribution big broken byline callout callout-title conum embed example footnotes lead line-through marked math overline " +
+const classes = "attribution big broken byline callout callout-title conum embed example footnotes inert lead line-through marked math overline " +
 	"remote sidebar small source tag task title underline verse"
 
 // ownIDPrefix starts the ids of the elements around an article, and so none of a page's.

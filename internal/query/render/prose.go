@@ -41,7 +41,7 @@ func (p *Prose) Sentence(n, column int) string {
 
 var (
 	// asciiDocOpening matches the marks of a heading, an item or a title, and all of a line that is not shown.
-	asciiDocOpening = page.NewPattern("", `^(?:[=*.-]+ +|\.|//.*|:[\w!-]+:.*|\[.*\]$|(?:include|ifn?def|ifeval|endif)::.*|[-=*_.+|]+$)`)
+	asciiDocOpening = page.NewPattern("", `^(?:[=*.-]+ +|\.|//.*|:[\w!-]+:.*|\[.*\]$|(?:include|ifn?def|ifeval|endif)::.*|[-=*_.+|<']+$)`)
 	// markdownEnding matches a block's id, the type of a listing, or a table's rule.
 	markdownEnding = page.NewPattern("", "(?:^| )\\^[\\w-]+$|^(?:```|~~~).*|^[-|: ]+$")
 	footnoteMark   = page.NewPattern("^", `\[\^[^\] ]+\]:?`)
@@ -58,9 +58,9 @@ func (p *Prose) part(n, from, to int) string {
 	case start < p.page.Body:
 		words = strings.Trim(page.Prose(written), `-"' `)
 	case page.SyntaxOf(p.page.Path) == page.AsciiDoc:
-		words = asciidoc.PlainText(without(asciiDocOpening, written))
+		words = asciidoc.PlainText(without(asciiDocOpening, written), p.page.Fields)
 	default:
-		words = markdown.PlainText(withNotesInPlace(without(footnoteMark, without(markdownEnding, written))), p.opts)
+		words = markdown.PlainText(without(footnoteMark, without(markdownEnding, written)), p.opts)
 	}
 	if strings.HasPrefix(written, "|") {
 		words = strings.ReplaceAll(strings.Trim(words, "| "), "|", " · ")
@@ -79,17 +79,6 @@ func without(pattern page.Pattern, text string) string {
 	var edits []page.Edit
 	for m := range pattern.In(text) {
 		edits = append(edits, page.Edit{Start: m.Start(0), End: m.End(0)})
-	}
-	return page.Apply(text, edits)
-}
-
-var inlineNote = page.NewPattern("^[", `\^\[([^\]]* [^\]]*)\]`)
-
-// withNotesInPlace puts each ^[inline note] into parentheses.
-func withNotesInPlace(text string) string {
-	var edits []page.Edit
-	for m := range inlineNote.In(text) {
-		edits = append(edits, page.Edit{Start: m.Start(0), End: m.End(0), Text: " (" + m.Text(1) + ")"})
 	}
 	return page.Apply(text, edits)
 }

@@ -70,6 +70,9 @@ func TestWhatAPageShows(t *testing.T) {
 		"a block's id in any case":      {"a.md", "[[kale#^WHY]] ![[kale#^why]]", `href="/page/kale.md#%5Ewhy">kale#^why</a><p><span id="embed1-^why"></span>Hardy. </p>`},
 		"an embed in an embed":          {"a.md", "![[kale]]", `<p>Tall. </p><div class="embed">`},
 		"and a circle of them":          {"a.md", "![[leek]]", `In May. <a href="/page/leek.md">leek</a>`},
+		"an embed of a hidden heading":  {"a.md", "%%\n# Draft\n%%\n\n![[a#Draft]]", `<p><a href="/page/a.md#Draft">a#Draft</a></p>`},
+		"a heading that is missing":     {"a.md", "[[kale#Gone]]", `<a class="broken" href="/page/kale.md#Gone" title="The page has no such heading or block">`},
+		"a link for another program":    {"a.md", "[a](zotero://b)", `<a class="inert" title="This link is not followed from here: zotero://b">a</a>`},
 		"a picture's size":              {"a.md", "![[map.png|90x45]]", `alt="map.png" src="/file/map.png" width="90" height="45"`},
 		"a recording":                   {"a.md", "![[talk.ogg]]", `<audio controls="" preload="metadata" title="talk.ogg" src="/file/talk.ogg"></audio>`},
 		"one in HTML":                   {"a.md", `<audio controls><source src="talk.ogg"></audio>`, `src="/file/talk.ogg"></audio>`},
@@ -99,6 +102,9 @@ func TestProseIsWhatAReaderSees(t *testing.T) {
 		{"a.md", "| a | *b* |\n|---|---|", 1, "a · b"},
 		{"a.md", "%%\nprivate\n%%", 2, ""},
 		{"a.md", "```\n# a *b*\n```", 2, "# a *b*"},
+		{"a.md", "Okra^[see [[b]] here].", 1, "Okra (see b here)."},
+		{"a.adoc", "////\n== Private\n////", 2, ""},
+		{"a.adoc", ":boat: Wren\n\n{boat} in <<a#_high_tide>>", 3, "Wren in high tide"},
 		{"a.adoc", "** A *bold* https://example.org[link]", 1, "A bold link"},
 	} {
 		p, file := corpus.Parse(c.file, []byte(c.text), page.Options{})

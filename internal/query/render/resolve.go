@@ -25,12 +25,18 @@ type destination struct {
 	// file is set for an attachment, and part for a page.
 	file relpath.Wiki
 	part *part
+	// written is set if there is no address.
+	written string
+	// isEmbeddable is true of a whole page, a section or a block, but not of any other anchor.
+	isEmbeddable bool
 	// title is set if it is to be the link's text.
 	title string
 }
 
 func (d destination) attributes() []html.Attribute {
 	switch {
+	case d.isBroken && d.part != nil:
+		return []html.Attribute{{Key: "title", Val: d.whatIsMissing()}, {Key: "href", Val: d.address}, {Key: "class", Val: "broken"}}
 	case d.isBroken:
 		return []html.Attribute{{Key: "title", Val: "This link is broken"}, {Key: "class", Val: "broken"}}
 	case d.isTag:
@@ -38,7 +44,14 @@ func (d destination) attributes() []html.Attribute {
 	case d.address != "":
 		return []html.Attribute{{Key: "href", Val: d.address}}
 	}
-	return nil
+	return []html.Attribute{{Key: "title", Val: "This link is not followed from here: " + plain.Clip(d.written, maxTitle)}, {Key: "class", Val: "inert"}}
+}
+
+func (d destination) whatIsMissing() string {
+	if d.part != nil {
+		return "The page has no such heading or block"
+	}
+	return "This file is missing"
 }
 
 // resolve takes an href or a src as a parser or the page's writer has put it.
@@ -57,7 +70,7 @@ func (w *rewriter) resolve(written string) destination {
 		if u, err := url.Parse(strings.ReplaceAll(strings.TrimSpace(written), " ", "%20")); err == nil && plain.Among(u.Scheme, "http https mailto") {
 			return destination{address: u.String()}
 		}
-		return destination{}
+		return destination{written: written}
 	}
 	if ref.Target == "" && strings.HasPrefix(ref.Fragment, "fn") && strings.Contains(ref.Fragment, ":") {
 		return destination{address: "#" + w.prefix + ref.Fragment} // a footnote
@@ -107,9 +120,9 @@ func (w *rewriter) follow(link display.Link) destination {
 	case edge.Page != links.NoPage:
 		return w.inPage(link, edge.Page)
 	case !edge.Found() || edge.File.IsOutside():
-		return destination{isBroken: edge.Match == links.Broken}
+		return destination{isBroken: edge.Match == links.Broken, written: link.Ref.String()}
 	case edge.Match == links.Folder && !hasPagesUnder(w.graph.Snapshot, edge.File):
-		return destination{}
+		return destination{written: link.Ref.String()}
 	case edge.Match == links.Folder:
 		return destination{address: PageURL(edge.File, "")}
 	}
@@ -120,11 +133,13 @@ func (w *rewriter) inPage(link display.Link, number int) destination {
 	target := w.graph.Page(number)
 	to := destination{part: &part{page: number, anchor: foldedBlockID(link.Ref.Fragment)}}
 	title := target.Title
+	to.isEmbeddable = link.Ref.Fragment == "" || strings.HasPrefix(link.Ref.Fragment, "^")
 	if link.Ref.Fragment != "" {
 		found := w.graph.FindAnchor(link.From, link.Ref, number)
 		to.isBroken = !found.IsFound && !found.IsUnknown && link.Ref.Fragment != "top"
 		title = ""
 		if found.Section != page.NoSection {
+			to.isEmbeddable = true
 			to.part.anchor = target.Sections[found.Section].Anchor
 			title = target.Sections[found.Section].Title
 		}

@@ -94,6 +94,8 @@ func TestBlocks(t *testing.T) {
 		"a last row that is not full": {"[cols=2]\n|===\n|a |b\n|c\n|===", "<tr><td><p>c</p>"},
 		"a list's first number":       {"4. Four\n5. Five", `<ol start="4">`},
 		"marks in two code spans":     {"`a/**/z` and `b/**/z`, `*.a` and `*.b`", "<code>a/**/z</code> and <code>b/**/z</code>, <code>*.a</code> and <code>*.b</code>"},
+		"names that end in pluses":    {"C++ and C++, `i++` and `j++`", "C++ and C++, <code>i++</code> and <code>j++</code>"},
+		"a path's backslash":          {"`C:\\Users\\*` and *this*", `<code>C:\Users\*</code> and <strong>this</strong>`},
 		"code that is only marks":     {"`###` and `****`", "<code>###</code> and <code>****</code>"},
 	} {
 		if got := render(c.text); !strings.Contains(got, c.want) {

@@ -121,6 +121,10 @@ func (l *lexer) construct(at int) int {
 	if l.input[at] == '`' && (at == 0 || at > l.code.End) {
 		l.noteCode(at)
 	}
+	if l.endsName(at) {
+		l.add("++")
+		return at + len("++")
+	}
 	found, ok := l.findPassthrough(at, start)
 	switch {
 	case !ok:
@@ -226,6 +230,16 @@ func (l *lexer) findPassthrough(at, start int) (foundPassthrough, bool) {
 		}
 	}
 	return l.betweenPluses(at, start)
+}
+
+// endsName reports whether the plus signs of "C++" or "i++" are at an offset. Asciidoctor would drop two such pairs.
+func (l *lexer) endsName(at int) bool {
+	after, ok := strings.CutPrefix(l.input[at:], "++")
+	if !ok {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(l.input[:at])
+	return isWord(before) && (after == "" || strings.ContainsRune(" \n`,.;:)/", rune(after[0])))
 }
 
 func (l *lexer) untilBracket(from int, convert func(string) string) (foundPassthrough, bool) {

@@ -121,7 +121,10 @@ func (p *parser) pair(f *format) {
 		}
 		switch {
 		case *opener == none && p.opens(f, at) && p.before(at) == '\\':
-			escaped = at
+			// Within a span, a backslash after a word is that of a path, such as `C:\Users\*`.
+			if len(waiting) == 1 || f.reach != wholeWords || !isWord(p.before(at-1)) {
+				escaped = at
+			}
 		case *opener == none && p.opens(f, at):
 			waiting[len(waiting)-1] = at
 		case *opener != none && at > *opener+len(f.opener) && p.closes(f, at):
