@@ -25,7 +25,7 @@ func syncCommand() command {
 		name: "sync", group: groupPublish, summary: "Bring in the remote's commits, and keep local edits",
 		args: "[PATH...]", maxArgs: many,
 		about: "It never stashes and never leaves conflict markers. On a conflict it changes nothing, and shows each place.\n" +
-			"--keep settles those places, in the named files or in all. What it drops can be restored.\n" +
+			"--keep settles those places, in the named files or in all that are left. What it drops can be restored.\n" +
 			"On the branch of a pull request it brings in the default branch too, and returns there once that is merged.",
 		flags: []flag{
 			remoteFlag(&o.remote),

@@ -14,6 +14,7 @@ import (
 	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page"
 	"wikitool/internal/page/merge"
+	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textfile"
 )
@@ -88,13 +89,18 @@ func (f *contested) readSide(ctx context.Context, e *git.Entry, tree git.ID) ([]
 	return f.read(ctx, *e)
 }
 
+// structuredExtensions are those of files that no program could read with one side's lines after the other's.
+const structuredExtensions = ".base .canvas .json .svg .toml .xml .yaml .yml"
+
 // resolve finds the file's places, and returns the entries that end its conflict. They are nil if it stays.
 func (f *contested) resolve(ctx context.Context, keep merge.Keep) ([]git.Entry, error) {
 	if f.Mine == "" && f.Theirs == "" {
 		return f.withoutSides(), nil
 	}
 	if f.Mine != "" && f.Theirs != "" && f.isReadable {
-		if result, isText := merge.File(f.contents, merge.Options{Syntax: f.syntax, Keep: keep}); isText {
+		result, isText := merge.File(f.contents, merge.Options{Syntax: f.syntax, Keep: keep})
+		wouldBreak := keep == merge.KeepBoth && len(result.Places) > 0 && plain.Among(strings.ToLower(f.Name.Ext()), structuredExtensions)
+		if isText && !wouldBreak {
 			return f.resolveText(ctx, result)
 		}
 	}

@@ -24,6 +24,9 @@ type Choice struct {
 	Keep merge.Keep   `json:"keep"`
 }
 
+// IsForAll reports whether the choice names no path.
+func (c Choice) IsForAll() bool { return c.Path == "." }
+
 // Merger merges commits.
 type Merger struct {
 	Draft *draft.Draft
@@ -111,7 +114,7 @@ func (m *Merger) resolve(ctx context.Context, byGit draft.Merged, trees merge.Si
 
 func (m *Merger) choiceFor(file relpath.Wiki) merge.Keep {
 	for _, choice := range slices.Backward(m.Choices) {
-		if choice.Path == "." || glob.Under(file, choice.Path) {
+		if choice.IsForAll() || glob.Under(file, choice.Path) {
 			return choice.Keep
 		}
 	}

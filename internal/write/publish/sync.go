@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/conflict"
+	"wikitool/internal/text/glob"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/write/change"
 )
@@ -60,6 +61,9 @@ func Sync(ctx context.Context, location Location, choices ...conflict.Choice) (*
 		// A sync sends nothing, so it may as well build on a commit that was made meanwhile.
 		if restarts == maxRestarts || !errors.Is(err, change.ErrMoved) {
 			pc.recordConflict(ctx, err)
+			if conflict.Of(err) != nil {
+				pc.noteIdleChoices(ctx, choices)
+			}
 			return res, err
 		}
 		pc.Target = pc.home
@@ -115,8 +119,24 @@ func (pc *pinnedCheckout) syncWithTarget(ctx context.Context, choices []conflict
 // choose sets the choices for a merge with the target, together with those that wait for it.
 func (pc *pinnedCheckout) choose(choices []conflict.Choice) {
 	pc.Choices = nil
-	if len(choices) > 0 {
-		pc.Choices = slices.Concat(pc.waitingChoices(), choices)
+	if len(choices) == 0 {
+		return
+	}
+	pc.Choices = slices.Concat(pc.waitingChoices(), choices)
+	// The last choice for a file counts. One for all files is for those that have none yet, so it goes first.
+	if i := slices.IndexFunc(pc.Choices, conflict.Choice.IsForAll); i >= 0 {
+		forAll := pc.Choices[i]
+		pc.Choices = slices.Insert(slices.Delete(pc.Choices, i, i+1), 0, forAll)
+	}
+}
+
+// noteIdleChoices names each path whose choice has settled nothing, while other files are still in conflict.
+func (pc *pinnedCheckout) noteIdleChoices(ctx context.Context, choices []conflict.Choice) {
+	for _, choice := range choices {
+		isUsed := slices.ContainsFunc(pc.Settled, func(s conflict.Settlement) bool { return glob.Under(s.Path, choice.Path) })
+		if !isUsed && !choice.IsForAll() {
+			change.Notify(ctx, "nothing in %s is in conflict; give a path as it is listed below", choice.Path)
+		}
 	}
 }
 
