@@ -134,7 +134,7 @@ type HTTPOptions struct {
 func (s *Server) ListenHTTP(ctx context.Context, o HTTPOptions) error {
 	if slices.Contains(s.extras, "memory") && o.Token == "" {
 		return fault.Usage(fault.CodeTokenRequired, "memories are served over HTTP only with a token, even on loopback").
-			Then("Give one with --token-file.")
+			Then("Give one with --token-file or WIKITOOL_MCP_TOKEN.")
 	}
 	mux := http.NewServeMux()
 	// The guard checks the host, on loopback and off it.

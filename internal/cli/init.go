@@ -75,7 +75,8 @@ func printInit(p *printer, res *setup.Result) {
 		p.line("\n%s", res.Hint)
 	}
 	changedSettings := func(s setup.Step) bool { return (s.Name == "config" || s.Name == "tune") && s.Status == setup.Done }
-	if slices.ContainsFunc(res.Steps, changedSettings) {
+	lacksRemote := func(s setup.Step) bool { return s.Name == "allow-list" && s.Status == setup.Skipped }
+	if slices.ContainsFunc(res.Steps, changedSettings) && !slices.ContainsFunc(res.Steps, lacksRemote) {
 		p.line("\nNext: `wikitool lint`, then `wikitool publish`. The settings take effect on the gates once they are\npublished, and that first publish asks for a token.")
 	}
 }

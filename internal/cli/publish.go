@@ -235,6 +235,12 @@ func printLeftOut(p *printer, scope outgoing.Scope) {
 	}
 }
 
+func printUndone(p *printer, undone *publish.Undone) {
+	if undone != nil {
+		p.line("  It reverses %s %s", git.Short(undone.Commit), plain.Clip(undone.Subject, 200))
+	}
+}
+
 func printSwitch(p *printer, res *publish.Result) {
 	if res.Switched {
 		p.line("The checkout is now on the branch %s, and the next publish goes there too.", res.Branch)
@@ -270,6 +276,7 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		printApproval(p, out.Summary)
 		printForecast(p, out.Forecast)
 		p.line("\nThis would be published. Nothing was changed.")
+		printUndone(p, out.Undoes)
 		if out.Switched {
 			p.line("The checkout would go over to the branch %s.", out.Branch)
 		}
@@ -280,6 +287,7 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 			what = "a merge, with no change of your own,"
 		}
 		p.line("%s %s as %s to %s", p.style(green, "Published"), what, git.Short(*out.Commit), out.Destination())
+		printUndone(p, out.Undoes)
 		for _, commit := range out.Commits[:min(len(out.Commits), 10)] {
 			if commit.ID != *out.Commit {
 				p.line("  with the earlier commit %s %s", git.Short(commit.ID), commit.Subject)
@@ -292,6 +300,8 @@ func (o *publishOptions) print(c *call, p *printer, out publishOutput) {
 		p.block(out.Forecast.Text())
 		if out.PullRequest != "" {
 			p.line("Pull request: %s", out.PullRequest)
+		} else if out.Switched && out.Forecast != nil {
+			p.line("Next, open a pull request for that branch.")
 		}
 	case publish.Refused:
 		advice := report.Advice{Opening: "Nothing was changed.", Confirm: out.Confirm, Approve: out.Approve}

@@ -107,7 +107,7 @@ func (o *reviewOptions) run(c *call) error {
 		}
 		printLeftOut(p, scope)
 		if out.Status == review.Nothing {
-			p.line("%s.", out.Headline())
+			p.line("%s", strings.TrimSpace(out.Headline()+". "+out.Hint))
 			return
 		}
 		printReviewed(p, out.Review)

@@ -29,7 +29,7 @@ func skillsQueryCommands() []command {
 			name: wiki.OpSearch, summary: "Rank components for a task in plain words", args: "TASK...", minArgs: 1, maxArgs: many,
 			flags: []flag{
 				stringFlag(&o.kind, "kind", "KIND", strings.Join(skills.Kinds(), ", ")).withChoices(skills.Kinds()...),
-				intFlag(&o.limit, "limit", "show at most N (10 by default)"),
+				intFlag(&o.limit, "limit", "show at most N (10 by default, and with 0)"),
 			},
 			example: "wikitool skills search my tests fail at random",
 			run:     o.run,

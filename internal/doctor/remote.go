@@ -55,7 +55,7 @@ func (d *checker) publishRemotes(ctx context.Context) (Check, error) {
 		if len(r.Remotes) > 1 && !d.CI {
 			return warn(fmt.Sprintf("Gate not armed: there are %d remotes, and every target passes", len(r.Remotes)), allow), nil
 		}
-		return ok("Gate not armed: there is no allow-list, so every target passes"), nil
+		return ok("Gate not armed: there is no allow-list, so every target passes; `wikitool init` makes one"), nil
 	}
 	// CI clones by a URL of its own, and does not publish.
 	i := slices.IndexFunc(r.Remotes, func(s remotes.RemoteStatus) bool { return s.Name == name })

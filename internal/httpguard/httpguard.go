@@ -52,7 +52,7 @@ func Serve(ctx context.Context, cfg Config, handler http.Handler, ready func(add
 	}
 	if !net.ParseIP(host).IsLoopback() && cfg.Token == "" && !cfg.BehindProxy {
 		return fault.Usage(fault.CodeTokenRequired, "%s is not on loopback, and no token is set", cfg.Addr).
-			Then("Give one with --token-file, or say --behind-proxy if a proxy authenticates every request.")
+			Then("Give one with --token-file or WIKITOOL_MCP_TOKEN, or say --behind-proxy if a proxy authenticates every request.")
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
 	if err != nil {

@@ -109,7 +109,7 @@ func (in *initializer) run(ctx context.Context) (res *Result, err error) {
 		{name: "agents", needsGit: false, run: in.instruct},
 	} {
 		status := Skipped
-		message := "the wiki is not in git; run `git init`, then `wikitool init` again"
+		message := "no " + step.name + ", since the wiki is not in git; run `git init`, then `wikitool init` again"
 		if in.repo != nil || !step.needsGit {
 			status, message, err = step.run(ctx)
 			if err != nil {
@@ -189,7 +189,7 @@ func (in *initializer) arm(ctx context.Context) (status, message string, err err
 	}
 	name := outgoing.DefaultRemote(settings, &in.snapshot.Config, branch)
 	if !slices.Contains(settings.Remotes(), name) {
-		return Skipped, fmt.Sprintf("there is no remote %q yet; once there is, run `wikitool remotes allow %s`", name, name), nil
+		return Skipped, fmt.Sprintf("there is no remote %q yet; add it with `git remote add %s URL`, then run `wikitool init` again", name, name), nil
 	}
 	urls, err := in.repo.PushURLs(ctx, name)
 	if err == nil {

@@ -96,6 +96,9 @@ func (r *Report) AdviceForAgents(shown string) string {
 	if !r.Tripped(gates.Lint) || r.Tripped(gates.Remote) || r.Tripped(gates.Secrets) {
 		return stop
 	}
+	if r.LintSettingsDiffer {
+		return "fix the errors that `wikitool lint` reports too, and no others, and try again.\nIf it is still held then, " + stop
+	}
 	return "fix the lint errors first, before you ask anyone, and try again.\nIf it is still held then, or an error is meant to stay, " + stop
 }
 

@@ -54,7 +54,9 @@ type Review struct {
 	Conflict  *fault.Error     `json:"conflict"`
 	Conflicts []conflict.Place `json:"conflicts"`
 	// Merges show each page that was merged as prose: how the result differs from the remote's version.
-	Merges []digest.Diff  `json:"merges"`
+	Merges []digest.Diff `json:"merges"`
+	// Hint says where to look instead, if there is nothing to publish from a branch that is not the default one.
+	Hint   string         `json:"hint,omitempty"`
 	Report *report.Report `json:"-"`
 }
 

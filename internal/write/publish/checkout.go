@@ -69,6 +69,8 @@ type pinnedCheckout struct {
 	droppedEdits git.ID
 	// hangUp ends the connection to the remote, if one is shared.
 	hangUp func()
+	// undoes is set once an undo has been staged.
+	undoes *Undone
 }
 
 // shareConnection has all the command's calls to the remote take one connection.

@@ -56,6 +56,8 @@ type Result struct {
 	Switched bool   `json:"switched,omitempty"`
 	// PullRequest is the address at which the forge offers to open one, or shows it.
 	PullRequest string `json:"pull_request_url,omitempty"`
+	// Undoes is set for an undo that has something to reverse.
+	Undoes *Undone `json:"undoes,omitempty"`
 	// HookMessage is the refusal of a hook, here or on the server.
 	HookMessage string         `json:"hook_message,omitempty"`
 	Report      *report.Report `json:"-"`
@@ -126,6 +128,7 @@ func (j *job) run(ctx context.Context) (*Result, error) {
 		return nil, j.mentionChanges(err)
 	}
 	res.Branch = j.Target.RemoteBranch()
+	res.Undoes = j.undoes
 	res.Switched = j.switched || res.Status == Planned && j.switchTo != nil
 	return res, nil
 }

@@ -11,6 +11,7 @@ import (
 	"wikitool/internal/outgoing/digest"
 	"wikitool/internal/outgoing/report"
 	"wikitool/internal/outgoing/review"
+	"wikitool/internal/text/plain"
 )
 
 // ReviewOptions describe a review.
@@ -61,6 +62,9 @@ func Review(ctx context.Context, o ReviewOptions) (*review.Review, error) {
 		if reviewed.Status == review.Ready {
 			reviewed.Status = review.Blocked
 		}
+	}
+	if main := j.remote.Default(); reviewed.Status == review.Nothing && main != "" && main != j.Target.Ref {
+		reviewed.Hint = "`" + plain.Shell("wikitool", "review", "--since", j.Target.Remote+"/"+main.Branch()) + "` shows all that this branch has."
 	}
 	reviewed.Offline = j.offline
 	reviewed.Fetched = j.fetchedAt()

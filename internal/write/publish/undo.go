@@ -9,6 +9,7 @@ import (
 	"wikitool/internal/git"
 	"wikitool/internal/outgoing"
 	"wikitool/internal/outgoing/conflict"
+	"wikitool/internal/outgoing/secrets"
 	"wikitool/internal/page/merge"
 	"wikitool/internal/text/plain"
 	"wikitool/internal/text/relpath"
@@ -17,6 +18,12 @@ import (
 // Undo reverses a commit, or else this checkout's last publish, with a new commit that passes the same gates.
 func Undo(ctx context.Context, o Options) (*Result, error) {
 	return (&job{Options: o, undoing: true}).run(ctx)
+}
+
+// Undone names what an undo reverses: a commit, or a publish by its last one.
+type Undone struct {
+	Commit  git.ID `json:"commit"`
+	Subject string `json:"subject"`
 }
 
 // reversal is a change that is to be undone.
@@ -215,15 +222,16 @@ func (pc *pinnedCheckout) stageUndo(ctx context.Context, o Options) (*outgoing.S
 	if err := pc.refuseEditsInUndo(state.edited()); err != nil {
 		return nil, err
 	}
+	work, err := pc.workUnder(ctx, r.after)
+	if err != nil {
+		return nil, err
+	}
+	subject, err := pc.Repo.Subject(ctx, work.ID)
+	if err != nil {
+		return nil, err
+	}
+	pc.undoes = &Undone{Commit: r.after, Subject: secrets.Mask(subject)}
 	if staging.Message == "" {
-		work, err := pc.workUnder(ctx, r.after)
-		if err != nil {
-			return nil, err
-		}
-		subject, err := pc.Repo.Subject(ctx, work.ID)
-		if err != nil {
-			return nil, err
-		}
 		staging.Message = fmt.Sprintf("Undo \"%s\"\n\nThis reverses %s.", subject, r.name)
 	}
 	staging.Commit, err = pc.Draft.Commit(ctx, staging.Tree, staging.Message, staging.Head)
