@@ -13,10 +13,10 @@ import (
 // Source is a book as a parser of blocks needs it: the lines that are left when its includes and
 // conditionals have been followed, and the values that attributes have at each. Attribute entries are left out.
 type Source struct {
-	Book    *Book
-	Options page.Options
-	Lines   []Line
+	Book  *Book
+	Lines []Line
 
+	opts page.Options
 	// settings has the values that each attribute takes, in order.
 	settings map[string][]setting
 }
@@ -54,7 +54,7 @@ type setting struct {
 
 // Preprocess is [Compose] for a book that is to be shown.
 func Preprocess(name relpath.Wiki, text string, files Files, opts page.Options) *Source {
-	source := &Source{Options: opts, settings: map[string][]setting{}}
+	source := &Source{opts: opts, settings: map[string][]setting{}}
 	source.Book = compose(name, text, files, opts, source)
 	return source
 }
@@ -100,7 +100,7 @@ func (s *Source) LinesOf(file relpath.Wiki) []Line {
 // It reports false for a target that leaves the wiki, or that only a site's build can resolve.
 func (s *Source) Reference(macro, target string, index int) (page.Ref, bool) {
 	images, _ := s.Attribute("imagesdir", index)
-	return referenceTo(macro, target, s.Book.Path.Dir(), images, s.Options)
+	return referenceTo(macro, target, s.Book.Path.Dir(), images, s.opts)
 }
 
 // The scanner calls the methods below for every book. They do nothing for one that has no Source.

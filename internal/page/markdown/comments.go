@@ -72,13 +72,15 @@ func (w *walker) commentEnd(start, blockEnd int) (int, bool) {
 	}
 	before := strings.TrimRight(w.source[:start], " \t>")
 	startsLine := before == "" || strings.HasSuffix(before, "\n")
+	inVault := w.opts.Comments == page.AllComments
+	// Elsewhere, a line such as "%%time" is more likely a notebook's.
+	opensBlock := startsLine && (inVault || w.endsLine(from) || w.source[from] == ' ')
 	n := strings.Index(w.source[from:], commentMark)
 	if n < 0 {
-		return len(w.source), startsLine
+		return len(w.source), opensBlock
 	}
 	end := from + n + len(commentMark)
-	isLikely := end <= blockEnd || startsLine || w.endsLine(from) || w.endsLine(end)
-	return end, isLikely || w.opts.Comments == page.AllComments
+	return end, inVault || opensBlock || end <= blockEnd || w.endsLine(from) || w.endsLine(end)
 }
 
 func (w *walker) endsLine(at int) bool {

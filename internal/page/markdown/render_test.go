@@ -30,6 +30,7 @@ func TestObsidiansSyntaxIsRendered(t *testing.T) {
 		"a listing that is never ended": {"<pre> keeps\n\n<script> runs\n\n*a*", "<p>&lt;pre&gt; keeps</p><p>&lt;script&gt; runs</p><p><em>a</em></p>"},
 		"percent signs in code":         {"`%%` a `%%`\n```\n%% b\n```", "<p><code>%%</code> a <code>%%</code></p><pre><code>%% b</code></pre>"},
 		"percent signs, far apart":      {"Write %% for it.\n\nOr %% again.", "<p>Write %% for it.</p><p>Or %% again.</p>"},
+		"a notebook's command":          {"%%time\n\na", "<p>%%time</p><p>a</p>"},
 		"a run of percent signs":        {"A mask: ##-%%%%%%%@", "<p>A mask: ##-%%%%%%%@</p>"},
 		"a highlight":                   {"==a *b*== c == d === e", "<p><mark>a <em>b</em></mark> c == d === e</p>"},
 		"a tag":                         {"#a/b_c, #1984 d#e", `<p><a href="hashtag:a%2Fb_c">#a/b_c</a>, #1984 d#e</p>`},

@@ -37,9 +37,6 @@ func PageURL(file relpath.Wiki, anchor string) string {
 // FileURL returns the address of an attachment.
 func FileURL(file relpath.Wiki) string { return (&url.URL{Path: "/file/" + string(file)}).String() }
 
-// TagURL returns the address that lists the pages with a tag.
-func TagURL(tag string) string { return "/search?tag=" + url.QueryEscape(tag) }
-
 // renderer turns a page, with those that it embeds, into balanced HTML.
 type renderer struct {
 	graph  *links.Graph

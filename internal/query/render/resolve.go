@@ -57,8 +57,7 @@ func (d destination) whatIsMissing() string {
 // resolve takes an href or a src as a parser or the page's writer has put it.
 func (w *rewriter) resolve(written string) destination {
 	if tag, ok := strings.CutPrefix(written, page.HashtagScheme); ok {
-		tag, _ = url.QueryUnescape(tag) // what cannot be read is no tag
-		return destination{address: TagURL(tag), isTag: true}
+		return destination{address: "/search?tag=" + tag, isTag: true}
 	}
 	if number, ok := strings.CutPrefix(written, page.RefScheme); ok {
 		if n, err := strconv.Atoi(number); err == nil && n >= 0 && n < len(w.links) {
