@@ -75,7 +75,12 @@ func (s *server) suggest(r *http.Request, v *errorView) {
 		return
 	}
 	words := strings.ReplaceAll(page.Hyphenate(page.Name(name)), "-", " ")
-	found, err := s.wiki.Search(r.Context(), wiki.SearchRequest{Query: words, PlainSnippets: true, Window: wiki.Window{Limit: 5}})
+	req := wiki.SearchRequest{Query: words, PlainSnippets: true, Window: wiki.Window{Limit: 5}}
+	found, err := s.wiki.Search(r.Context(), req)
+	if err == nil && found.Suggestion != "" {
+		req.Query = found.Suggestion
+		found, err = s.wiki.Search(r.Context(), req)
+	}
 	if err == nil {
 		v.Hits = found.Results
 	}

@@ -15,7 +15,13 @@ async function search() {
   try {
     const response = await fetch(url, { signal: pending.signal });
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    // A quick typist is among the hits before the last answer comes.
+    const focused = hits().indexOf(document.activeElement);
     results.replaceChildren(...fresh.querySelector("main > .results").children);
+    if (focused >= 0) {
+      box.focus(); // this keeps the header's results open
+      hits()[focused]?.focus();
+    }
     if (isSearchPage) history.replaceState(null, "", url);
   } catch (error) {
     if (error.name !== "AbortError") results.textContent = "The server does not answer.";
