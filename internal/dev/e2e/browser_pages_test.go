@@ -32,9 +32,9 @@ func TestBrowserShowsAsciiDocAsItIsMeant(t *testing.T) {
 	b.check(`texts("article > ol > li")`, "Cast off. untie|Steer.")
 	b.check(`all("td").map(td => all("td").findIndex(other => other.offsetLeft == td.offsetLeft)) + " " + texts("td li")`, "0,1,0,3 item")
 	b.check(`texts(".source")`, "Mermaid diagram, shown as source A --> B")
-	b.check(`texts(":target")`, "Twice a day. ↩︎", chromedp.Click(css("sup a")))
+	b.check(`texts(":target")`, "Twice a day. ↩︎", click("sup a"))
 	b.check(`texts("article h2 + p a")`, "Harbour fees", b.visit("page/part.adoc"))
-	b.check(`location.pathname + " " + texts(":target")`, "/page/book.adoc Harbour fees", chromedp.Click(css("article h2 + p a")))
+	b.check(`location.pathname + " " + texts(":target")`, "/page/book.adoc Harbour fees", click("article h2 + p a"))
 }
 
 func TestBrowserShowsObsidiansSyntax(t *testing.T) {
@@ -51,12 +51,12 @@ func TestBrowserShowsObsidiansSyntax(t *testing.T) {
 	b.check(`getComputedStyle(all(".math")[0], "::before").content`, `"math "`)
 	b.check(`all("td").map(td => getComputedStyle(td).textAlign.replace("-webkit-", ""))`, "left,right")
 	b.check(`texts(".callout") + " " + new Set(all(".callout-title").map(e => getComputedStyle(e).color)).size`, "Frost|Tip Water it.|Mine 3")
-	b.check(`texts("details.callout")`, "Frost Cover it.", chromedp.Click(css(".callout summary")))
+	b.check(`texts("details.callout")`, "Frost Cover it.", click(".callout summary"))
 	b.check(`texts(".embed pre, .embed .embed p")`, "one two|Innermost.")
 	b.check(`texts("aside dd dl") + " " + all("aside dd a").map(a => a.pathname)`, "bed north /page/parts.md")
 	b.check(`texts(".backlinks p")`, "Back to note.")
-	b.check(`texts("li:has(> :target)")`, "Parent Child", chromedp.Click(css(`article a[href$=item]`)))
-	b.check(`texts(".hit strong")`, "Note", b.visit("page/note.md"), chromedp.Click(css(".tag")))
+	b.check(`texts("li:has(> :target)")`, "Parent Child", click(`article a[href$=item]`))
+	b.check(`texts(".hit strong")`, "Note", b.visit("page/note.md"), click(".tag"))
 	b.check(`texts(".hit p").slice(0, 22) + " " + /secret/.test(texts(".results"))`, "A bright day (In May.) false", b.visit("search?q=bright"))
 }
 
@@ -121,7 +121,7 @@ func TestBrowserLeadsOnFromAWrongAddress(t *testing.T) {
 	b.check(`location.pathname`, "/page/crops/alliums.md", b.visit("page/leek.md"))
 	b.quiet.Store(true)
 	for path, link := range map[string]string{
-		"page/bean.md": "/history/bean.md", "page/soups.md": "/page/recipes/kale.md",
+		"page/bean.md": "/history/bean.md", "page/soups.md": "/page/recipes/kale.md", "page/whyte.md": "/page/crops/alliums.md",
 		"nowhere": "", "file/gone.png": "", "static/gone.css": "", "source/gone.md": "", "history/gone.md": "",
 	} {
 		b.check(`performance.getEntriesByType("navigation")[0].responseStatus + " " + texts("header nav a") + " " + all("main a").map(a => a.pathname)`,
@@ -138,8 +138,8 @@ func TestBrowserLandsOnAFindingsLine(t *testing.T) {
 	b.check(`all(".rule").map(rule => rule.querySelector("span").innerText + " " + rule.open) + " " + document.body.innerHTML.includes("`+token+`")`,
 		"broken-link true,orphan false false", b.visit("health"))
 	const landed = `all(":target").map(line => line.id + " " + line.firstChild.innerText + " " + inView(line) + " " + line.querySelector(".error").innerText)`
-	b.check(landed, "L401 See [[gone]]. true broken-link", chromedp.Click(css(".rule a")))
-	b.check(landed, "L401 See [[gone]]. true broken-link", b.visit("page/long.md"), chromedp.Click(css("#wikitool-findings li a")))
+	b.check(landed, "L401 See [[gone]]. true broken-link", click(".rule a"))
+	b.check(landed, "L401 See [[gone]]. true broken-link", b.visit("page/long.md"), click("#wikitool-findings li a"))
 }
 
 func TestBrowserOnAPhoneHasEverythingOneTapAway(t *testing.T) {
@@ -151,14 +151,14 @@ func TestBrowserOnAPhoneHasEverythingOneTapAway(t *testing.T) {
 	b.check(`all(".panels a").map(inView) + " " + (document.documentElement.scrollWidth <= innerWidth)`, "true,true,true true",
 		chromedp.EmulateViewport(375, 667), b.visit("page/hub.md"), chromedp.Evaluate[chromedp.Void](`scrollTo(0, 500)`))
 	tap := func(panel string) chromedp.Action[chromedp.Void] {
-		return chromedp.Click(css(`.panels a[href="#wikitool-` + panel + `"]`))
+		return click(`.panels a[href="#wikitool-` + panel + `"]`)
 	}
 	b.check(`inView(all(".tree [aria-current]")[0])`, "true", tap("tree"))
 	b.check(`inView(all(".backlinks a")[0])`, "true", tap("backlinks"))
-	b.check(`scrollY + " " + inView(all(".backlinks a")[0])`, "500 false", chromedp.Click(css(":target .close")))
-	b.check(`inView(all("#end")[0])`, "true", tap("outline"), chromedp.Click(css(`.outline a[href="#end"]`)))
+	b.check(`scrollY + " " + inView(all(".backlinks a")[0])`, "500 false", click(":target .close"))
+	b.check(`inView(all("#end")[0])`, "true", tap("outline"), click(`.outline a[href="#end"]`))
 	b.check(`all(":target .backlinks p").length`, "30", tap("backlinks"))
-	b.check(`all(":target .backlinks p").length`, "40", chromedp.Click(css(".backlinks .more")))
+	b.check(`all(":target .backlinks p").length`, "40", click(".backlinks .more"))
 }
 
 func TestBrowserSearchKeepsItsFiltersAndItsPlace(t *testing.T) {
@@ -169,17 +169,21 @@ func TestBrowserSearchKeepsItsFiltersAndItsPlace(t *testing.T) {
 	b := openSite(t, sandbox.Repo(t, pages))
 	b.check(`texts(".results .warning").includes("pest")`, "true", chromedp.EmulateViewport(1000, 500), b.visit("search?q=slugs&type=pets"))
 	b.check(`location.search + " " + texts(".hit p")`, "?q=hedgehogs&type=pest Hedgehogs eat them at night.",
-		b.visit("search?q=hedghogs&type=pest"), chromedp.Click(css(".results .quiet a")))
+		b.visit("search?q=hedghogs&type=pest"), click(".results .quiet a"))
 
 	back := chromedp.Evaluate[chromedp.Void](`history.back()`)
 	const focused = `document.activeElement.pathname + " " + inView(document.activeElement)`
-	b.check(`all(".hit").length`, "20", b.visit("search"), chromedp.SendKeys(css("input[name=q]"), "mulch"))
+	b.check(`all(".hit").length`, "20", b.visit("search"), typeInto("input[name=q]", "mulch"))
 	b.check(`location.search + " " + all(".hit mark").length`, "?q=mulch 20")
-	b.check(`location.pathname`, "/page/bed%2015.md", chromedp.Click(css(`.hit[href*="15.md"]`)))
+	b.check(`location.pathname`, "/page/bed%2015.md", click(`.hit[href*="15.md"]`))
 	b.check(focused, "/page/bed%2015.md true", back)
 
-	b.check(`texts("header .hit strong")`, "Slugs", b.visit("health"), chromedp.SendKeys(css("header input"), "hedgehogs"))
+	b.check(`texts("header .hit strong")`, "Slugs", b.visit("health"), typeInto("header input", "hedgehogs"))
 	b.check(`texts("header .hit mark") + " " + inView(all("header .hit")[0])`, "Hedgehogs true")
-	b.check(`location.pathname`, "/page/slugs.md", chromedp.KeyEvent(kb.ArrowDown+kb.Enter))
+	b.check(`document.activeElement.pathname`, "/page/slugs.md", chromedp.KeyEvent(kb.ArrowDown))
+	// An answer that comes late must not take the focus away.
+	b.check(`window.hasAnswered + " " + document.activeElement.pathname`, "true /page/slugs.md",
+		chromedp.Evaluate[chromedp.Void](`search().then(() => window.hasAnswered = true)`))
+	b.check(`location.pathname`, "/page/slugs.md", chromedp.KeyEvent(kb.Enter))
 	b.check(`location.pathname + " " + `+focused, "/health /page/slugs.md true", back)
 }

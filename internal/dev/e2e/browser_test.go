@@ -45,8 +45,6 @@ func browse(t *testing.T, quiet *atomic.Bool) context.Context {
 	return ctx
 }
 
-type css = chromedp.CSS
-
 // browser is Chromium with a wiki's site.
 type browser struct {
 	t    *testing.T
@@ -65,6 +63,26 @@ func openSite(t *testing.T, d sandbox.Dir) browser {
 
 func (b browser) visit(path string) chromedp.Action[chromedp.Void] {
 	return chromedp.Navigate(b.site + path)
+}
+
+// click presses the mouse on an element of a page that has loaded. It goes by the element's place, since
+// the ids by which chromedp.Click knows nodes are void for a moment after each navigation.
+func click(selector string) chromedp.Action[chromedp.Void] {
+	return chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		place, err := chromedp.Run(ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(`{
+			const element = document.querySelector(%q);
+			element.scrollIntoViewIfNeeded();
+			const box = element.getClientRects()[0];
+			[box.left + box.width / 2, box.top + box.height / 2] }`, selector)))
+		if err != nil {
+			return fmt.Errorf("%s: %w", selector, err)
+		}
+		return chromedp.Do(ctx, chromedp.MouseClickXY(place[0], place[1]))
+	})
+}
+
+func typeInto(selector, keys string) chromedp.Action[chromedp.Void] {
+	return chromedp.Steps(click(selector), chromedp.KeyEvent(keys))
 }
 
 // check does some actions, and then waits for a JavaScript expression to have a value.
@@ -96,18 +114,15 @@ func TestBrowserFromSearchToReview(t *testing.T) {
 	d.Git("remote", "add", "origin", d.Join("../remote.git"))
 	d.Git("push", "-qu", "--no-verify", "origin", "main")
 	d.Write(sandbox.Files{"long.md": strings.Repeat("A line.\n", 1000)})
-	site, _ := serve(t, d, "web")
-	ctx := browse(t, new(atomic.Bool))
-	d.Must(chromedp.Do(ctx,
-		chromedp.Navigate(site+"search"), chromedp.SendKeys(css("input[name=q]"), "hedgehogs"),
-		chromedp.Poll[chromedp.Void](`location.search == "?q=hedgehogs"`), chromedp.KeyEvent(kb.ArrowDown+kb.Enter),
-		chromedp.WaitVisible(css("h1#slugs")), chromedp.Click(css(".backlinks a")),
-		chromedp.WaitVisible(css("h1#courgette")), chromedp.Click(css(".path a")),
-		chromedp.Click(css(".change summary")), chromedp.WaitVisible(css(".change ins")), chromedp.Click(css(`header a[href="/review"]`)),
-		chromedp.WaitVisible(css(".confirm button")), chromedp.Poll[chromedp.Void](`document.readyState == "complete"`),
-		chromedp.Click(css(".confirm button")), chromedp.Poll[chromedp.Void](`document.querySelector(".confirm button").textContent != "Copy"`),
-	))
-	command, err := chromedp.Run(ctx, chromedp.Text(css(".confirm code")))
+	b := openSite(t, d)
+	b.check(`location.search`, "?q=hedgehogs", b.visit("search"), typeInto("input[name=q]", "hedgehogs"))
+	b.check(`texts("article h1")`, "Slugs", chromedp.KeyEvent(kb.ArrowDown+kb.Enter))
+	b.check(`texts("article h1")`, "Courgette", click(".backlinks a"))
+	b.check(`texts("h1").startsWith("History of")`, "true", click(".path a"))
+	b.check(`all(".change ins")[0].checkVisibility()`, "true", click(".change summary"))
+	b.check(`texts(".confirm button")`, "Copy", click(`header a[href="/review"]`))
+	b.check(`["Copied", "Selected"].includes(texts(".confirm button"))`, "true", click(".confirm button"))
+	command, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`document.querySelector(".confirm code").textContent`))
 	d.Must(err)
 	if out := d.OK("sh", "-c", command); !strings.Contains(command, "--confirm") || !strings.HasPrefix(out, "Published") {
 		t.Errorf("%s: %s", command, out)
@@ -164,7 +179,7 @@ func TestBrowserShowsTheExceptionAmong300Pages(t *testing.T) {
 		chromedp.EmulateViewport(1000, 600), b.visit("review"))
 	check(`[...document.images].map(image => image.naturalWidth)`, "10,20")
 	check(`document.querySelectorAll(".file[open]").length`, "3")
-	check(`document.querySelectorAll(".file[open]").length`, "301", chromedp.Click(css(`.files button[name=open]`)))
-	check(`document.querySelectorAll(".file:not([hidden])").length`, "11", chromedp.SendKeys(css(".files input"), "D 23"))
-	check(`document.querySelector(":target:not([hidden])").dataset.path`, "bed 170.md", chromedp.Click(css(".attention a")))
+	check(`document.querySelectorAll(".file[open]").length`, "301", click(`.files button[name=open]`))
+	check(`document.querySelectorAll(".file:not([hidden])").length`, "11", typeInto(".files input", "D 23"))
+	check(`document.querySelector(":target:not([hidden])").dataset.path`, "bed 170.md", click(".attention a"))
 }
