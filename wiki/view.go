@@ -33,7 +33,7 @@ type ViewResult struct {
 	Listing []TreeEntry `json:"listing"`
 	// Tree has the wiki's folders, opened along the way there.
 	Tree []TreeEntry `json:"tree"`
-	// MovedFrom is the path that was asked for, if history shows that the page once had it.
+	// MovedFrom is the path or the name that was asked for, if history shows that the page once had it.
 	MovedFrom string `json:"moved_from,omitempty"`
 	Stamp
 }
@@ -117,7 +117,7 @@ func (w *Wiki) View(ctx context.Context, req ViewRequest) (*ViewResult, error) {
 	})
 }
 
-// movedTo returns the page that once had a path. Where history cannot be read, as outside git, none had.
+// movedTo returns the page that once had a path or a name. Where history cannot be read, as outside git, none had.
 func (w *Wiki) movedTo(ctx context.Context, s *corpus.Snapshot, old relpath.Wiki) (number int, ok bool) {
 	past, err := history.OpenCheckout(ctx, w.loader, s.Config, w.kept.history)
 	if err != nil {
@@ -126,7 +126,11 @@ func (w *Wiki) movedTo(ctx context.Context, s *corpus.Snapshot, old relpath.Wiki
 	defer past.Close()
 	reader := s.Reader(ctx)
 	defer reader.Close()
-	latest, err := past.MovedTo(s, reader, old)
+	former, err := past.Locate(s, string(old))
+	if err != nil {
+		return 0, false
+	}
+	latest, err := past.MovedTo(s, reader, former.Path)
 	if err != nil {
 		return 0, false
 	}

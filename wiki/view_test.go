@@ -55,6 +55,21 @@ func TestViewGivesAPageOrAListing(t *testing.T) {
 	}
 }
 
+func TestViewFollowsAMoveByAnyOldName(t *testing.T) {
+	t.Parallel()
+	d := sandbox.Repo(t, files{"crops/kale.md": "Hardy and green.\n", "crops/leek.md": "Tall and white.\n"})
+	d.OK("sh", "-ec", "git mv crops/kale.md greens.md; git rm -q crops/leek.md; git commit -qm Tidy")
+	w := open(d)
+	for _, old := range []string{"crops/kale.md", "crops/kale", "Kale"} {
+		if res, err := w.View(t.Context(), wiki.ViewRequest{Path: old}); err != nil || res.Page.Path != "greens.md" || res.MovedFrom != old {
+			t.Errorf("%s: got %+v and %v", old, res, err)
+		}
+	}
+	if _, err := w.View(t.Context(), wiki.ViewRequest{Path: "leek"}); err == nil {
+		t.Error("a deleted page is shown")
+	}
+}
+
 func TestHealthNamesTheMostWantedPage(t *testing.T) {
 	t.Parallel()
 	res, err := garden(t).Health(t.Context())

@@ -7,7 +7,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"wikitool/internal/corpus"
-	"wikitool/internal/page"
 	"wikitool/internal/text/relpath"
 	"wikitool/internal/text/textdiff"
 )
@@ -19,7 +18,7 @@ func (h *History) MovedTo(now *corpus.Snapshot, reader *corpus.Reader, old relpa
 	if err != nil {
 		return "", err
 	}
-	i := slices.IndexFunc(gone, func(p formerPage) bool { return p.Path == old || page.TrimExt(p.Path) == old })
+	i := slices.IndexFunc(gone, func(p formerPage) bool { return p.Path == old })
 	if i < 0 {
 		return "", nil
 	}
